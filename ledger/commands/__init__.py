@@ -1,0 +1,32 @@
+"""Typed commands, each with the `decide` that turns it into events. A file holds one subject."""
+
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ledger.commands.base import Command
+
+_SUBJECTS = {
+    "campaign": ("init", "rules", "terrain", "session", "note"),
+    "roster": ("add", "copy", "set", "remove", "levels", "skill"),
+    "gear": ("weapon", "armour", "deadly-blow", "equip", "unequip", "reload", "discard"),
+    "enlist": ("enlist",),
+    "fights": ("fight", "join", "leave", "phase"),
+    "attack": ("attack",),
+    "injuries": ("hurt", "fall", "heal", "stabilise", "adjust", "mark", "unmark"),
+    "actions": ("recover", "hold", "stand", "move", "aim", "feint", "dodge", "block", "suppress"),
+    "powers": ("sustain", "release", "spend"),
+    "checks": ("check", "contest", "roll", "fumble"),
+    "time": ("rest", "wait", "travel"),
+}
+SUBJECT_OF = {kind: subject for subject, kinds in _SUBJECTS.items() for kind in kinds}
+"""The closed table of stored command names. A subject is imported only when one of its commands is needed."""
+
+CLASSES: dict[str, type["Command"]] = {}
+
+
+@cache
+def command_class(kind: str) -> type["Command"]:
+    import_module(f"{__name__}.{SUBJECT_OF[kind]}")
+    return CLASSES[kind]

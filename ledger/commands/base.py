@@ -1,0 +1,94 @@
+"""What every command shares: a permanent name, the binding of typed names, and `decide`."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, ClassVar, Self
+
+import attrs
+
+from ledger import limits, names
+from ledger.commands import CLASSES
+from ledger.commands.scene import Scene
+from ledger.errors import Malformed, Refused
+from ledger.record import record
+from ledger.state import Id, State
+
+ONE_PERSON = ("actor", "target")
+SEVERAL_PEOPLE = ("actors", "targets")
+"""Fields with these names hold characters: names as typed, and ids once bound."""
+
+
+@record
+class Command:
+    kind: ClassVar[str]
+
+    def __init_subclass__(cls) -> None:
+        if "kind" in vars(cls):
+            CLASSES[cls.kind] = cls
+
+    def bind(self, state: State) -> Self:
+        """This command as it is stored: characters as ids, and the rest in its settled spelling."""
+        _check_sizes(self)
+        people: dict[str, Any] = {}
+        for field, typed in attrs.asdict(self, recurse=False).items():
+            if field in ONE_PERSON and typed is not None:
+                people[field] = one_person(state, typed)
+            elif field in SEVERAL_PEOPLE:
+                people[field] = several_people(state, typed)
+        bound = attrs.evolve(self, **people)
+        if not all(
+            people.get(field.name, True) for field in attrs.fields(type(self)) if field.default is attrs.NOTHING
+        ):
+            raise Malformed(f"`{self.kind}` needs a character's name.", "`hero status` lists them.")
+        return bound.settle(state)
+
+    def settle(self, state: State) -> Self:
+        """Check and tidy whatever else was typed. Doing so twice changes nothing."""
+        return self
+
+    def decide(self, scene: Scene) -> None:
+        """Add this command's events to the scene, or raise `Refused`."""
+        raise NotImplementedError
+
+
+def _check_sizes(value: Any) -> None:
+    for field, item in attrs.asdict(value, recurse=False).items():
+        if isinstance(item, int):
+            limits.within(field.replace("_", "-"), item)
+        elif attrs.has(type(item)):
+            _check_sizes(item)
+
+
+def one_person(state: State, typed: str) -> Id:
+    found = several_people(state, (typed,))
+    if len(found) != 1:
+        raise Refused(f"'{typed}' must be one character here.", "Give a single name.")
+    return found[0]
+
+
+def several_people(state: State, typed: Iterable[str]) -> tuple[Id, ...]:
+    roster = {character.name: who for who, character in state.characters.items()}
+    hint = "" if roster else "Nobody is on the roster yet: `hero add NAME` adds someone."
+    found = (
+        name if name in state.characters else roster[names.match(name, roster, "character", hint)]
+        for text in typed
+        for name in _split(text, set(map(names.key, roster)))
+    )
+    return tuple(dict.fromkeys(found))
+
+
+def _split(text: str, known: set[str]) -> Iterator[str]:
+    """Commas and ranges make several names, unless they are part of somebody's."""
+    parts = names.clean_text(text).split(",")
+    while parts:
+        taken = next((n for n in range(len(parts), 0, -1) if names.key(",".join(parts[:n])) in known), 0)
+        if taken:
+            yield ",".join(parts[:taken])
+        elif parts[0].strip():
+            yield from names.expand_range(parts[0].strip())
+        del parts[: taken or 1]
+
+
+def not_negative(**values: int | None) -> None:
+    for name, value in values.items():
+        if value is not None:
+            limits.within(name.replace("_", "-"), value, 0)

@@ -1,0 +1,111 @@
+"""Commands about the campaign as a whole."""
+
+from typing import Self
+
+import attrs
+from attrs import Factory
+
+from ledger import events as ev
+from ledger import names, numbers
+from ledger.commands.base import Command
+from ledger.commands.scene import Scene
+from ledger.errors import Malformed, Refused
+from ledger.record import record
+from ledger.rules import switches, travel
+from ledger.state import State
+
+
+def _preset(typed: str | None) -> str | None:
+    return typed and names.match(typed, switches.PRESETS, "preset")
+
+
+@record
+class Init(Command):
+    kind = "init"
+    preset: str | None = None
+    title: str = ""
+
+    def settle(self, state: State) -> Self:
+        return attrs.evolve(self, preset=_preset(self.preset), title=names.clean_text(self.title, "The title"))
+
+    def decide(self, scene: Scene) -> None:
+        preset = self.preset or "house"
+        scene.set(ev.CAMPAIGN, title=self.title)
+        scene.emit(ev.RulesChosen(switches.PRESETS[preset], preset=preset))
+
+
+@record
+class ChangeRules(Command):
+    kind = "rules"
+    preset: str | None = None
+    values: dict[str, str] = Factory(dict)
+
+    def settle(self, state: State) -> Self:
+        values = dict(switches.read_switch(*pair) for pair in self.values.items())
+        return attrs.evolve(self, preset=_preset(self.preset), values=values)
+
+    def decide(self, scene: Scene) -> None:
+        base = switches.PRESETS[self.preset] if self.preset else scene.rules
+        scene.emit(ev.RulesChosen(switches.switched(base, self.values), scene.rules, self.preset))
+
+
+@record
+class DefineTerrain(Command):
+    kind = "terrain"
+    name: str
+    km_per_mu: str
+
+    def settle(self, state: State) -> Self:
+        if not numbers.amount(self.km_per_mu, "Kilometres per MU"):
+            raise Refused("A terrain of 0 km per MU could never be crossed.", "Road is 2, and mountains 0.25.")
+        return attrs.evolve(self, name=names.key(names.clean_name(self.name, "A terrain")))
+
+    def decide(self, scene: Scene) -> None:
+        rate = numbers.amount(self.km_per_mu, "Kilometres per MU")
+        old = travel.terrains(scene.state).get(self.name)
+        scene.set(ev.CAMPAIGN, terrains=tuple((dict(scene.state.terrains) | {self.name: str(rate)}).items()))
+        was = f"{numbers.decimal(old)} -> " if old else ""
+        scene.emit(ev.Updated(ev.CAMPAIGN, "terrain", f"{self.name}: {was}{numbers.decimal(rate)} km"))
+
+
+def start_or_end(what: str, step: str, has_title: bool) -> str:
+    step = {"begin": "start", "stop": "end"}.get(step.lower(), step.lower())
+    if step not in ("start", "end") or (step == "end" and has_title):
+        raise Malformed(f"`{what}` takes `start`, with a title if you like, or a bare `end`.", f"Try `{what} start`.")
+    return step
+
+
+@record
+class Session(Command):
+    kind = "session"
+    step: str
+    title: str = ""
+
+    def settle(self, state: State) -> Self:
+        step = start_or_end(self.kind, self.step, bool(self.title))
+        return attrs.evolve(self, step=step, title=names.clean_text(self.title, "The title"))
+
+    def decide(self, scene: Scene) -> None:
+        if self.step == "end" and not scene.state.session_open:
+            raise Refused("No session is open.", "`session start` begins one.")
+        if scene.state.session_open:
+            scene.set(ev.CAMPAIGN, session_open=False)
+            scene.emit(ev.SessionMarked(scene.state.sessions, begins=False))
+        if self.step == "start":
+            scene.set(ev.CAMPAIGN, session_open=True, sessions=scene.state.sessions + 1)
+            scene.emit(ev.SessionMarked(scene.state.sessions, True, self.title))
+
+
+@record
+class Note(Command):
+    kind = "note"
+    text: str
+
+    def settle(self, state: State) -> Self:
+        text = names.clean_text(self.text, "The note")
+        if not text:
+            raise Malformed("The note is empty.", "Try `note The bridge is down`.")
+        return attrs.evolve(self, text=text)
+
+    def decide(self, scene: Scene) -> None:
+        scene.emit(ev.Noted(self.text))

@@ -1,0 +1,22 @@
+"""Bounds on input, each well above real use. `docs/limits.md` lists them."""
+
+from ledger.errors import Refused
+
+NUMBER = 10_000
+DECIMALS = 3
+DICE = 200
+COUNT = 200
+ROSTER = 1_000
+SHOTS = 100
+DAYS = 3_660
+NAME = 120
+TEXT = 4_000
+LINE = 10_000
+FILE_BYTES = 32 * 2**20
+XML_DEPTH = 60
+
+
+def within(what: str, value: int, least: int = -NUMBER, most: int = NUMBER) -> int:
+    if not least <= value <= most:
+        raise Refused(f"{what} cannot be {value}.", f"Give a number from {least:,} to {most:,}.")
+    return value

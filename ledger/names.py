@@ -1,0 +1,90 @@
+"""Cleaning the GM's words, and finding what a typed name means."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from ledger import limits
+from ledger.errors import Malformed, Refused
+
+# Controls, line separators, direction overrides and lone surrogates: none belongs in a name or a note.
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def clean_text(text: str, what: str = "The text", most: int = limits.TEXT) -> str:
+    cleaned = " ".join(UNPRINTABLE.sub(" ", unicodedata.normalize("NFC", text)).split())
+    if len(cleaned) > most:
+        raise Refused(f"{what} has {len(cleaned):,} characters.", f"Shorten it to {most:,}.")
+    return cleaned
+
+
+def clean_name(text: str, what: str = "A name") -> str:
+    name = clean_text(text, what, limits.NAME)
+    if not name:
+        raise Malformed(f"{what} cannot be empty.", "Give at least one letter.")
+    if name[0] in "#-":
+        raise Malformed(f"{what} cannot start with '{name[0]}': {name}.", "Start it with a letter or a digit.")
+    return name
+
+
+def key(name: str) -> str:
+    """Two names are the same if their keys are."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().replace("’", "'").split())
+
+
+def _loose(name: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFKD", key(name)) if not unicodedata.combining(c))
+
+
+def candidates(typed: str, names: Iterable[str]) -> list[str]:
+    """The best matches: exact, else without accents, else `g3` for Goblin3, else by prefix."""
+    known = list(names)
+    wanted = key(typed)
+    if exact := [name for name in known if key(name) == wanted]:
+        return exact[:1]
+    wanted = _loose(typed)
+    if not wanted:
+        return []
+    loose = [(_loose(name), name) for name in known]
+    patterns = [re.escape(wanted), re.escape(wanted) + ".*"]
+    if short := re.fullmatch(r"(\D+?) ?([0-9]+)", wanted):
+        patterns.insert(1, rf"{re.escape(short[1])}\D*{short[2]}")
+    for pattern in patterns:
+        if found := [name for plain, name in loose if re.fullmatch(pattern, plain)]:
+            return found
+    return []
+
+
+def suggest(typed: str, names: Iterable[str]) -> str:
+    """A hint that lists the near names, or failing that the known ones."""
+    from difflib import get_close_matches
+
+    known = {key(name): name for name in names}
+    if near := get_close_matches(key(typed), known, n=4):
+        return f"Did you mean {listing((known[name] for name in near), 'or')}?"
+    shown = list(known.values())
+    return f"There are: {', '.join(shown[:24])}{', ...' if len(shown) > 24 else '.'}" if shown else ""
+
+
+def match(typed: str, names: Iterable[str], what: str, hint: str = "") -> str:
+    known = list(names)
+    found = candidates(typed, known)
+    if len(found) > 1:
+        raise Refused(f"'{typed}' could be {listing(found[:12], 'or')}.", "Type more of the name.")
+    if not found:
+        raise Refused(f"There is no {what} called '{typed}'.", f"{suggest(typed, known)} {hint}".strip())
+    return found[0]
+
+
+def expand_range(typed: str) -> list[str]:
+    """`Goblin1-3` is Goblin1, Goblin2 and Goblin3. Any other name is itself."""
+    found = re.fullmatch(r"(.*[^0-9])([0-9]{1,6})[-–]([0-9]{1,6})", typed.strip())
+    if not found or int(found[2]) >= int(found[3]):
+        return [typed]
+    limits.within("The number of names in a range", int(found[3]) - int(found[2]) + 1, 1, limits.COUNT)
+    return [f"{found[1]}{n}" for n in range(int(found[2]), int(found[3]) + 1)]
+
+
+def listing(words: Iterable[str], joint: str = "and") -> str:
+    *most, last = list(words) or [""]
+    return f"{', '.join(most)} {joint} {last}" if most else last

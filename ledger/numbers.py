@@ -1,0 +1,56 @@
+"""Numbers as people type them, and exact fractions as they are stored."""
+
+import re
+from fractions import Fraction
+
+from ledger import limits
+from ledger.errors import Malformed, Refused
+
+Exact = str
+"""A fraction kept as text, `3` or `7/2`, so that JSON does not round it."""
+
+_DASHES = str.maketrans(dict.fromkeys("‐‑‒–—−", "-"))
+
+
+def plain_signs(text: str) -> str:
+    """Read any dash as a minus."""
+    return text.strip().translate(_DASHES)
+
+
+def whole(text: str | int, what: str) -> int:
+    found = re.fullmatch(r"([+-]?[0-9]{1,12})(\.0*)?", plain_signs(str(text)))
+    if not found:
+        raise Malformed(f"{what} must be a whole number, not '{text}'.", "Write it like 12 or -2.")
+    return limits.within(what, int(found[1]))
+
+
+def amount(text: str | int | float, what: str) -> Fraction:
+    """A number of 0 or more that may have decimals."""
+    typed = plain_signs(str(text))
+    if not re.fullmatch(r"[+-]?([0-9]{1,12}(\.[0-9]{0,20})?|\.[0-9]{1,20})", typed):
+        raise Malformed(f"{what} must be a number, not '{text}'.", "Write it like 12 or 7.5.")
+    value = Fraction(typed)
+    if not 0 <= value <= limits.NUMBER:
+        raise Refused(f"{what} cannot be {text}.", f"Give a number from 0 to {limits.NUMBER:,}.")
+    if (value * 10**limits.DECIMALS).denominator != 1:
+        raise Refused(f"{what} has too many decimals: {text}.", f"Give at most {limits.DECIMALS}.")
+    return value
+
+
+def inches(text: str | int | float, what: str) -> Fraction:
+    """A distance: `6`, `6in` and `12m` are all 6 inches."""
+    typed = str(text).strip().lower()
+    if typed.endswith("m"):
+        return amount(typed[:-1], what) / 2
+    return amount(re.sub(r'(in|["”])$', "", typed), what)
+
+
+def decimal(value: Fraction | Exact | float, places: int = limits.DECIMALS) -> str:
+    """For reading: `7.5`, `12`."""
+    return f"{float(Fraction(value)):.{places}f}".rstrip("0").removesuffix(".")
+
+
+def number(value: Fraction | Exact) -> int | float:
+    """For JSON: an integer where that is exact."""
+    exact = Fraction(value)
+    return exact.numerator if exact.denominator == 1 else float(exact)

@@ -1,0 +1,61 @@
+"""Characteristics: their keys, their defaults, and the figured ones."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+
+from ledger import limits, names, numbers
+from ledger.errors import Refused
+from ledger.rules.rounding import half_up
+from ledger.sheet import Sheet
+
+PRIMARY = ("STR", "DEX", "CON", "BODY", "INT", "EGO", "PRE")
+KEYS = tuple(field.name for field in attrs.fields(Sheet))
+_BY_LOWER_CASE = {key.lower(): key for key in KEYS}
+_LEAST = {"BODY": 1, "STUN": 1} | dict.fromkeys(("PD", "ED", "SPD", "REC", "END", "MD", "luck", "martial"), 0)
+SUSPICIOUS_DCV = 8
+"""A typed DCV this far above the figured one was probably written as DCV + 10."""
+
+
+def read_value(key: str, value: str | int) -> tuple[str, str | int]:
+    """A key and its value as they are kept. Reading them a second time changes nothing."""
+    known = _BY_LOWER_CASE.get(key.strip().lower())
+    if known is None:
+        raise Refused(f"A character has no '{key}'.", names.suggest(key, KEYS))
+    if known == "name":
+        return known, names.clean_name(str(value))
+    if known in ("side", "species"):
+        return known, names.key(names.clean_name(str(value), f"A {known}"))
+    if known == "load":
+        return known, numbers.decimal(numbers.amount(str(value).lower().removesuffix("kg"), "The load"))
+    if known == "running":
+        return known, half_up(numbers.inches(value, "Running"), 1)
+    return known, limits.within(known, numbers.whole(value, known), _LEAST.get(known, -limits.NUMBER))
+
+
+def figure(name: str, given: Mapping[str, str | int]) -> Sheet:
+    """A whole sheet from the values that were given."""
+    primary = {key: int(given.get(key, 10)) for key in PRIMARY}
+    strength, dex, con, body, _, ego, _ = (max(0, value) for value in primary.values())
+    figured = {
+        "PD": half_up(strength, 5),
+        "ED": half_up(con, 5),
+        "SPD": 1 + dex // 10,
+        "REC": half_up(strength, 5) + half_up(con, 5),
+        "END": 2 * con,
+        "STUN": body + half_up(strength, 2) + half_up(con, 2),
+        "OCV": combat_value(dex),
+        "DCV": combat_value(dex),
+        "ECV": combat_value(ego),
+    }
+    values: dict[str, Any] = {"side": "party", **primary, **figured, **given, "name": name}
+    return Sheet(**values)
+
+
+def combat_value(characteristic: int) -> int:
+    return half_up(max(0, characteristic), 3)
+
+
+def characteristic_roll(value: int) -> int:
+    return 9 + half_up(value, 5)

@@ -1,0 +1,80 @@
+"""The dice that an attack rolls: Damage Classes, STR and falls."""
+
+from fractions import Fraction
+
+from ledger.rules.dice import Dice, parse_dice
+from ledger.rules.manoeuvres import Manoeuvre
+from ledger.rules.rounding import up
+from ledger.sheet import Weapon
+from ledger.state import Tally
+
+POINTS_PER_DC = 5
+"""STR and Active Points alike."""
+FIST = Weapon("fist", "0", hand=True)
+_FALLS = ((15, 10), (30, 15), (50, 20), (75, 25))
+
+
+def killing_dice(dc: int) -> Dice:
+    whole, step = divmod(dc, 3)
+    return Dice(whole, half=step == 2, flat=int(step == 1))
+
+
+def killing_dc(dice: Dice) -> int:
+    return 3 * dice.whole + (2 if dice.half else _pip(dice))
+
+
+def _pip(dice: Dice) -> int:
+    """The part of a flat addition that is a step on the killing ladder."""
+    return 0 if dice.half else max(-1, min(1, dice.flat))
+
+
+def str_dice(strength: int) -> Dice:
+    whole, over = divmod(max(0, strength), POINTS_PER_DC)
+    return Dice(whole, half=over >= 3)
+
+
+def uses_str(weapon: Weapon) -> bool:
+    return not (weapon.ranged or weapon.no_str or weapon.mental)
+
+
+def too_weak(weapon: Weapon, strength: int) -> int:
+    """The OCV and DC lost for want of STR."""
+    return up(max(0, weapon.str_min - strength), POINTS_PER_DC) if weapon.str_min else 0
+
+
+def attack_dice(weapon: Weapon, strength: int, manoeuvre: Manoeuvre, velocity: int) -> tuple[Dice, Tally]:
+    """The dice, and the Damage Classes that went into them."""
+    own = parse_dice(weapon.damage)
+    force = (strength // 2 if manoeuvre.half_str else strength) if uses_str(weapon) else 0
+    by_manoeuvre = manoeuvre.dc_at(velocity, killing=weapon.killing)
+    if weapon.hand:
+        fist = str_dice(force)
+        dc, by_str, excess = own.whole, fist.whole, 0
+        own = fist._replace(whole=dc)
+    else:
+        dc = killing_dc(own) if weapon.killing else own.whole
+        by_str = max(0, force - weapon.str_min) // POINTS_PER_DC
+        excess = max(0, by_str + by_manoeuvre - dc)
+    whole = dc + by_str + by_manoeuvre - excess
+    final = max(min(1, whole), whole - too_weak(weapon, strength))
+    working = (
+        (weapon.name, dc),
+        ("STR", by_str),
+        ("manoeuvre", by_manoeuvre),
+        ("at most double", -excess),
+        ("too weak", final - whole),
+    )
+    if not weapon.killing:
+        dice = own._replace(whole=final)
+    elif final == dc:
+        dice = own
+    else:
+        dice = killing_dice(final)
+        dice = dice._replace(flat=dice.flat + own.flat - _pip(own))
+    return dice, tuple(term for term in working if term[1])
+
+
+def falling_dice(inches: Fraction) -> Dice:
+    if inches <= 10:
+        return Dice(max(1, int(inches)))
+    return Dice(next((dice for height, dice in _FALLS if inches <= height), 30))

@@ -1,0 +1,80 @@
+"""Layers of defence, Combat Luck and Armour Piercing."""
+
+from typing import NamedTuple
+
+from ledger.names import key
+from ledger.rules.rounding import up
+from ledger.sheet import Armour
+from ledger.state import Character, Rules
+
+LUCK_PER_LEVEL = 3
+LUCK_LEVELS_ALLOWED = 2
+_UNLUCKY = ("surprised", "ko", "asleep", "restrained", "grabbed")
+
+
+class Layer(NamedTuple):
+    name: str
+    size: int
+    resistant: bool = True
+    hardened: int = 0
+
+
+class Defence(NamedTuple):
+    """What is left of some layers after piercing."""
+
+    resistant: int
+    whole: int
+
+
+def in_use(character: Character) -> list[Armour]:
+    """The armour and shields that count just now."""
+    powers = [key(power) for power, _ in character.sustained]
+    return [
+        piece
+        for piece in character.armour
+        if piece.name not in character.unequipped and (piece.power is None or key(piece.power) in powers)
+    ]
+
+
+def keeps_luck(character: Character) -> bool:
+    return not character.has(*_UNLUCKY)
+
+
+def layers(character: Character, location: int, rules: Rules, *, energy: bool, lucky: bool) -> tuple[Layer, ...]:
+    """The layers at a location, in the order in which they are pierced."""
+
+    def layer(piece: Armour) -> Layer:
+        return Layer(piece.name, piece.ed if energy else piece.pd, hardened=piece.hardened)
+
+    sheet = character.sheet
+    covering = [piece for piece in in_use(character) if not piece.locations or location in piece.locations]
+    pieces = (piece for piece in covering if not piece.innate)
+    best = max(pieces, key=lambda piece: (layer(piece).size, piece.hardened), default=None)
+    worn = [layer(best)] if best else []
+    levels = min(sheet.luck, LUCK_LEVELS_ALLOWED) if rules.luck_limits else sheet.luck
+    luck = [Layer("Combat Luck", LUCK_PER_LEVEL * levels, hardened=1)] if lucky else []
+    stacked = worn + luck
+    if rules.luck_limits and best and best.pd > 1:
+        stacked = [max(stacked, key=lambda each: each.size)]
+    resistant = stacked + [layer(piece) for piece in covering if piece.innate]
+    natural = Layer("ED", sheet.ED, False) if energy else Layer("PD", sheet.PD, False)
+    ordered = (*sorted(resistant, key=lambda each: -each.hardened), natural)
+    return tuple(each for each in ordered if each.size)
+
+
+def pierce(stack: tuple[Layer, ...], levels: int, normal_body: int, rules: Rules) -> Defence:
+    if rules.piercing == "half":
+        return Defence(_halve([layer for layer in stack if layer.resistant], levels), _halve(list(stack), levels))
+    resistant = whole = spent = 0
+    for layer in stack:
+        allowance = normal_body * (levels - layer.hardened)
+        taken = max(0, min(layer.size, allowance - spent))
+        spent += taken
+        whole += layer.size - taken
+        resistant += layer.size - taken if layer.resistant else 0
+    return Defence(resistant, whole)
+
+
+def _halve(stack: list[Layer], levels: int) -> int:
+    soft = sum(layer.size for layer in stack if layer.hardened < levels)
+    return sum(layer.size for layer in stack) - soft + up(soft, 2)

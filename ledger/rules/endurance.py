@@ -1,0 +1,36 @@
+"""What things cost in END, and who may recover."""
+
+from fractions import Fraction
+
+from ledger.rules.damage_classes import uses_str
+from ledger.rules.dice import Dice
+from ledger.rules.rounding import half_down, up
+from ledger.sheet import Weapon
+from ledger.state import Character, Rules, Tally
+
+DEFENDING = 1
+"""The END for a dodge or a block."""
+RECOVERS_EACH_PHASE = -10
+RECOVERS_EACH_TURN = -20
+RECOVERS_EACH_FIFTH_TURN = -30
+
+
+def ceiling(character: Character) -> int:
+    return max(0, character.sheet.END - character.lte_lost)
+
+
+def for_attack(weapon: Weapon, strength: int, shots: int, rules: Rules) -> Tally:
+    effort = max(1, half_down(strength, rules.str_end)) if uses_str(weapon) else 0
+    return (("STR", effort), (weapon.name, weapon.end * shots))
+
+
+def for_move(inches: Fraction) -> int:
+    return max(1, half_down(inches, 5))
+
+
+def burn_dice(short: int) -> Dice:
+    return Dice(up(short, 2))
+
+
+def ko_recovers_at_turn_end(stun: int, turns_out: int) -> bool:
+    return stun >= RECOVERS_EACH_TURN or (stun >= RECOVERS_EACH_FIFTH_TURN and turns_out % 5 == 0)

@@ -1,0 +1,100 @@
+"""Attack rolls, DCV and skill checks."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from ledger.rules import defence, travel
+from ledger.rules.rounding import up
+from ledger.state import Character, Rules, Tally
+
+AREA_DCV = 3
+DODGE_DCV = 3
+SUPPRESSION_OCV = -2
+FURTHER_BLOCK_OCV = -2
+LANDS = ("hit", "critical")
+SUCCEEDS = ("success", "critical")
+_HALVING = ("prone", "stunned", "recovering", "grabbed", "surprised")
+_HELPLESS = ("dead", "ko", "asleep", "restrained")
+
+
+class Dcv(NamedTuple):
+    value: int
+    terms: Tally
+    cut: str = ""  # why it was halved or is nil
+
+
+def terms(base: tuple[str, int], *modifiers: tuple[str, int]) -> Tally:
+    """A sum's working, without the modifiers that are 0."""
+    return (base, *(term for term in modifiers if term[1]))
+
+
+def total(working: Tally) -> int:
+    return sum(value for _, value in working)
+
+
+def current_ocv(character: Character) -> int:
+    return character.sheet.OCV + character.ocv_levels
+
+
+def current_dcv(character: Character, modifier: int = 0, *, surprised: bool = False) -> Dcv:
+    working = terms(
+        ("DCV", character.sheet.DCV),
+        ("levels", character.dcv_levels),
+        *((piece.name, piece.dcv) for piece in defence.in_use(character)),
+        ("encumbrance", travel.encumbrance(character.sheet).dcv),
+        ("lingering", character.lingering),
+        ("GM", modifier),
+    )
+    value = max(0, total(working))
+    for condition in _HELPLESS:
+        if condition in character.conditions:
+            return Dcv(0, working, f"nil, {condition}")
+    for condition in _HALVING:
+        if condition in character.conditions or (surprised and condition == "surprised"):
+            return Dcv(up(value, 2), working, f"halved, {condition}")
+    return Dcv(value, working)
+
+
+def natural(roll: int, rules: Rules) -> int:
+    """An attack or block roll, read so that high is good."""
+    return 21 - roll if rules.attack_roll == "low" else roll
+
+
+def margin(roll: int, ocv: int, dcv: int, rules: Rules) -> int:
+    return natural(roll, rules) + ocv - 10 - dcv
+
+
+def verdict(roll: int, by: int, rules: Rules) -> str:
+    """The verdict of an attack roll that has the margin `by`."""
+    face = natural(roll, rules)
+    if face == 3:
+        return "fumble" if rules.criticals else "miss"
+    if face == 18 and not rules.criticals:
+        return "hit"
+    if face == 18 and by >= 1:
+        return "critical"
+    return "hit" if by >= 0 else "miss"
+
+
+def autofire_hits(by: int, shots: int) -> int:
+    return max(1, min(shots, 1 + by // 2))
+
+
+def range_penalty(inches: Fraction) -> int:
+    penalty, reach = 0, 4
+    while inches > reach:
+        penalty, reach = penalty - 2, reach * 2
+    return penalty
+
+
+def check_verdict(roll: int, by: int) -> str:
+    if roll == 3:
+        return "critical"
+    if roll == 18:
+        return "fumble"
+    return "success" if by >= 0 else "failure"
+
+
+def feint_effect(result: str, by: int) -> tuple[int, int]:
+    """The OCV that a feint gains, and the DCV that it loses."""
+    return (max(0, by) // 2, 0) if result in SUCCEEDS else (0, max(0, -by) // 2)

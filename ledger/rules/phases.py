@@ -1,0 +1,69 @@
+"""Who is dealt a Phase, and what each action takes of it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ledger.names import key
+from ledger.state import Character, Rules
+
+LAST_SEGMENT = 12
+LAST_FACE = 1
+_EVERY = tuple(range(1, 13))
+CHART: dict[int, tuple[int, ...]] = {
+    0: (),
+    1: (7,),
+    2: (6, 12),
+    3: (4, 8, 12),
+    4: (3, 6, 9, 12),
+    5: (3, 5, 8, 10, 12),
+    6: (2, 4, 6, 8, 10, 12),
+    7: (2, 4, 6, 7, 9, 11, 12),
+    8: (2, 3, 5, 6, 8, 9, 11, 12),
+    9: (2, 3, 4, 6, 7, 8, 10, 11, 12),
+    10: (2, 3, 4, 5, 6, 8, 9, 10, 11, 12),
+    11: _EVERY[1:],
+    12: _EVERY,
+}
+
+
+class Cost(NamedTuple):
+    """What an action needs of a Phase, and what it leaves of each kind that will do."""
+
+    needs: str
+    leaves: dict[str, str | None]
+
+
+HALF = Cost("half a Phase", {"full": "half", "half": None, "held": "held-half", "held-half": None})
+FINAL = Cost("half a Phase", dict.fromkeys(HALF.leaves))
+FULL = Cost("a full Phase", dict.fromkeys(("full", "held")))
+HOLD = Cost("a Phase that is not yet held", {"full": "held", "half": "held-half"})
+HELD = ("held", "held-half")
+
+
+def has_enough(phase: str | None, cost: Cost) -> bool:
+    return ("full" if phase == "dealt" else phase) in cost.leaves
+
+
+def chart(spd: int) -> tuple[int, ...]:
+    return CHART[min(spd, 12)]
+
+
+def next_on_chart(after: int, speeds: Iterable[int]) -> int:
+    """The next Segment in which someone acts. Segment 12 is never skipped."""
+    return min((segment for spd in speeds for segment in chart(spd) if segment > after), default=LAST_SEGMENT)
+
+
+def is_dealt(spd: int, segment: int, rules: Rules) -> bool:
+    return spd >= segment if rules.turn_order == "die" else segment in chart(spd)
+
+
+def ends_turn(segment: int, rules: Rules) -> bool:
+    return segment == (LAST_FACE if rules.turn_order == "die" else LAST_SEGMENT)
+
+
+def acting_dex(character: Character) -> int:
+    return character.sheet.DEX + character.sheet.initiative
+
+
+def in_order(characters: Iterable[Character]) -> list[Character]:
+    return sorted(characters, key=lambda each: (-acting_dex(each), -each.sheet.SPD, key(each.name)))

@@ -1,0 +1,66 @@
+"""The switches that a table may set, and the presets of them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+
+from ledger import names
+from ledger.errors import Refused
+from ledger.state import Rules
+
+_ON_OFF = {"on": True, "off": False}
+
+
+def _choices(*values: int | str) -> dict[str, int | str]:
+    return {str(value): value for value in values}
+
+
+SWITCHES: dict[str, Mapping[str, int | str]] = {
+    "turn-order": _choices("die", "chart"),
+    "phase-die": _choices(*range(2, 21)),
+    "free-recovery": _ON_OFF,
+    "attack-roll": _choices("high", "low"),
+    "criticals": _ON_OFF,
+    "hit-locations": _choices("on", "armour-only", "off"),
+    "stunning": _ON_OFF,
+    "piercing": _choices("rolled", "half"),
+    "killing-stun": _choices("roll", *range(1, 6)),
+    "luck-limits": _ON_OFF,
+    "healing": _choices("week", "month"),
+    "aim-max": _choices(*range(1, 10)),
+    "str-end": _choices(5, 10),
+    "dcv-display": _choices("plain", "plus-ten"),
+}
+
+_SCIFI = Rules(criticals=False, piercing="half", luck_limits=False, healing="month")
+PRESETS = {
+    "house": Rules(),
+    "fantasy": Rules(turn_order="chart", free_recovery=False, aim_max=1, dcv_display="plus-ten"),
+    "scifi": _SCIFI,
+    "book": attrs.evolve(_SCIFI, turn_order="chart", attack_roll="low", hit_locations="off", aim_max=1),
+}
+
+
+def read_switch(switch: str, value: str) -> tuple[str, str]:
+    """A switch and its value, each as it is spelled in `SWITCHES`."""
+    switch = names.match(switch.replace("_", "-"), SWITCHES, "switch")
+    value = value.strip().lower().replace("armor", "armour")
+    if value not in SWITCHES[switch]:
+        raise Refused(f"{switch} cannot be '{value}'.", f"It may be {names.listing(SWITCHES[switch], 'or')}.")
+    return switch, value
+
+
+def switched(rules: Rules, switches: Mapping[str, str]) -> Rules:
+    values: dict[str, Any] = {name.replace("-", "_"): SWITCHES[name][value] for name, value in switches.items()}
+    return attrs.evolve(rules, **values)
+
+
+def settings(rules: Rules) -> dict[str, str]:
+    """Every switch and its value, as the GM would type them."""
+    values = {switch: getattr(rules, switch.replace("-", "_")) for switch in SWITCHES}
+    return {name: ("off", "on")[value] if isinstance(value, bool) else str(value) for name, value in values.items()}
+
+
+def preset_of(rules: Rules) -> str | None:
+    return next((name for name, preset in PRESETS.items() if preset == rules), None)

@@ -1,0 +1,113 @@
+"""The game at one moment. It holds no history: that is the log's job."""
+
+from attrs import Factory
+
+from ledger.numbers import Exact
+from ledger.record import record
+from ledger.sheet import Armour, DeadlyBlow, Sheet, Weapon
+
+Id = str
+"""A character's identity: the entry that made them and an index, as in `#12.0`."""
+
+Tally = tuple[tuple[str, int], ...]
+
+DERIVED = ("stunned", "ko", "recovering", "dying", "stable", "dead")
+MARKABLE = ("prone", "surprised", "grabbed", "restrained", "asleep")
+
+
+@record
+class Rules:
+    turn_order: str = "die"
+    phase_die: int = 6
+    free_recovery: bool = True
+    attack_roll: str = "high"
+    criticals: bool = True
+    hit_locations: str = "on"
+    stunning: bool = True
+    piercing: str = "rolled"
+    killing_stun: int | str = "roll"
+    luck_limits: bool = True
+    healing: str = "week"
+    aim_max: int = 3
+    str_end: int = 5
+    dcv_display: str = "plain"
+
+
+@record
+class Character:
+    id: Id
+    sheet: Sheet
+    stun: int
+    end: int
+    body: int
+    conditions: tuple[str, ...] = ()
+    fumbles: tuple[tuple[str, str], ...] = ()  # open ones, oldest first: (melee, ranged or skill; with what)
+
+    # Gear and training
+    weapons: tuple[Weapon, ...] = ()
+    armour: tuple[Armour, ...] = ()
+    skills: Tally = ()
+    blows: tuple[DeadlyBlow, ...] = ()
+    unequipped: tuple[str, ...] = ()
+    fired: Tally = ()  # shots since each weapon was loaded
+    blows_used: Tally = ()  # by weapon; "" is the Deadly Blow for all the rest
+    ocv_levels: int = 0
+    dcv_levels: int = 0
+    sustained: Tally = ()  # each power and its END, in the order begun
+
+    # Over days
+    lte_lost: int = 0
+    body_progress: Exact = "0"
+    lte_progress: Exact = "0"
+    march_mu: Exact = "0"
+    march_load: Exact = "0"  # this march's LTE for the load, before rounding
+    march_far: Exact = "0"  # and for distance
+
+    # Over a fight
+    fighting: bool = False
+    phase: str | None = None  # dealt (not yet started), full, half, held or held-half
+    owes_phase: bool = False
+    lingering: int = 0
+    feint: int = 0
+    aim: int = 0
+    aim_at: Id | None = None
+    blocks: int = 0  # successes in a row
+    suppress_with: str | None = None
+    suppress_shots: int = 0
+    ko_turns: int = 0
+
+    # Over a Segment
+    acted: bool = False
+    took_stun: bool = False
+    spent_end: bool = False
+    regained_stun: int = 0
+    regained_end: int = 0
+    blocking: tuple[Id, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.sheet.name
+
+    @property
+    def alive(self) -> bool:
+        return "dead" not in self.conditions
+
+    def has(self, *conditions: str) -> bool:
+        """Whether any of these conditions holds."""
+        return any(condition in self.conditions for condition in conditions)
+
+
+@record
+class State:
+    title: str = ""
+    rules: Rules = Rules()
+    characters: dict[Id, Character] = Factory(dict)
+    terrains: tuple[tuple[str, Exact], ...] = ()  # the GM's own, in km per MU
+    hours: Exact = "0"
+    sessions: int = 0  # begun so far
+    session_open: bool = False
+    fights: int = 0
+    fight_open: bool = False
+    turn: int | None = None
+    segment: int | None = None
+    turn_ends: bool = False  # when the open Segment closes
