@@ -41,6 +41,11 @@ class Command:
             raise Malformed(f"`{self.kind}` needs a character's name.", "`hero status` lists them.")
         return bound.settle(state)
 
+    def people(self) -> list[Id]:
+        """Everyone that it names."""
+        one = (getattr(self, field, None) for field in ONE_PERSON)
+        return [*filter(None, one), *(who for field in SEVERAL_PEOPLE for who in getattr(self, field, ()))]
+
     def settle(self, state: State) -> Self:
         """Check and tidy whatever else was typed. Doing so twice changes nothing."""
         return self

@@ -1,0 +1,114 @@
+"""Proof: checking the log and its snapshots, receipts, and making the snapshots anew."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from ledger.errors import Damaged, Malformed, StorageError
+from ledger.store import codec, rows, snapshots
+from ledger.store.journal import Journal
+from ledger.store.rows import PLAY, Row
+from ledger.story import loading, order, restating
+from ledger.story.resolving import same_outcome
+
+Track = Callable[[Iterable[Any], int, str], Iterable[Any]]
+"""Wraps long work for a progress bar: the items, how many there are, and what is being done."""
+RECEIPT_DIGITS = 32
+REBUILD_HINT = "The log itself is sound. `hero rebuild` makes every cache anew."
+
+
+def untracked(items: Iterable[Any], total: int, what: str) -> Iterable[Any]:
+    return items
+
+
+class Findings(NamedTuple):
+    entries: int
+    snapshots: int
+    drifted: list[int]  # the entries that today's rules would decide otherwise
+
+
+def receipt(row: Row) -> str:
+    return f"heroledger:{row.number}:{row.hash[:RECEIPT_DIGITS]}"
+
+
+def check_receipt(journal: Journal, text: str) -> int:
+    """The number of entries that a receipt vouches for."""
+    found = re.search(rf"heroledger:([1-9][0-9]{{0,17}}):([0-9a-f]{{{RECEIPT_DIGITS}}})", text.lower())
+    if not found:
+        raise Malformed("That is not a whole receipt.", "Paste all of the line that `hero receipt` printed.")
+    number = int(found[1])
+    hint = "Check that the receipt is this campaign's. If it is, `hero restore` a backup that it matches."
+    if number > journal.tip:
+        raise StorageError(
+            f"The log has been shortened: the receipt is for {number} entries, and it has {journal.tip}.", hint
+        )
+    if receipt(journal.row(number)) != found[0]:
+        raise StorageError(f"The log is not the one in the receipt: it differs at or before entry {number}.", hint)
+    return number
+
+
+def checked(chain: Iterable[Row]) -> Iterator[Row]:
+    before = None
+    for row in chain:
+        rows.check_link(row, before)
+        yield row
+        before = row
+
+
+def verify(journal: Journal, track: Track = untracked) -> Findings:
+    """Raises `Damaged` at the first bad entry, or `StorageError` for a bad snapshot. It changes nothing."""
+    for _ in checked(track(journal.rows(), journal.tip, "Checking the chain")):
+        pass
+    state, drifted = loading.NOTHING.state, []
+    story = order.places(journal, journal.head)
+    for place in track(story, len(story), "Playing it again"):
+        entry = order.entry_at(journal, place)
+        if not entry.retracted:
+            today = restating.as_of_today(entry, state)
+            if today is None or not same_outcome(today, entry):
+                drifted.append(entry.number)
+            state = restating.after(state, entry)
+    count = _check_snapshots(journal, track)
+    if loading.load(journal, journal.head).standing.state != state:
+        raise StorageError("The snapshots do not lead to the same state as the log.", REBUILD_HINT)
+    return Findings(journal.tip, count, drifted)
+
+
+def _check_snapshots(journal: Journal, track: Track) -> int:
+    """Oldest first, each against a fold from those already checked, and so from nothing."""
+    numbers, at_most = [], journal.tip
+    while (stored := journal.snapshot(at_most)) and isinstance(stored.number, int):
+        if str(stored.seal).startswith(f"{snapshots.SCHEMA}:"):
+            numbers.append(stored.number)
+        at_most = stored.number - 1
+    for number in track(reversed(numbers), len(numbers), "Checking snapshots"):
+        stored = journal.snapshot(number)
+        if (
+            not stored
+            or snapshots.thaw(stored, journal.row(number)) != loading.load(journal, number, afresh=True).standing
+        ):
+            raise StorageError(f"The snapshot at entry {number} does not match the log.", REBUILD_HINT)
+    return len(numbers)
+
+
+def rebuild_snapshots(journal: Journal, track: Track = untracked) -> int:
+    """Drop every snapshot, and take them again along the story."""
+    if journal.database:
+        journal.database.reset_snapshots()
+    standing, unsaved, count = loading.NOTHING, 0, 0
+    chain = order.chain_to(journal, journal.head)
+    for number in track(chain, len(chain), "Taking snapshots"):
+        row, unsaved = journal.row(number), unsaved + 1
+        try:
+            standing = (
+                loading.advance(standing, row.entries) if row.kind == PLAY else loading.load(journal, number).standing
+            )
+        except codec.UNREADABLE as error:
+            raise Damaged(number, f"it does not fit the story before it ({error})") from None
+        if row.kind != PLAY or unsaved >= snapshots.EVERY:
+            journal.stage_snapshot(number, standing)
+            unsaved, count = 0, count + 1
+            if count % 500 == 0:
+                journal.commit()
+    journal.commit()
+    return count

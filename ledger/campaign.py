@@ -1,0 +1,248 @@
+"""A campaign: the one door through which entries are written. `docs/python.md` says which parts are public."""
+
+import os
+import random
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+from ledger import names
+from ledger.commands.cup import Ask, Cup, Die, read_dice
+from ledger.errors import Conflict, Damaged, Refused
+from ledger.state import Character, State
+from ledger.store import snapshots
+from ledger.store.database import Database
+from ledger.store.journal import Journal
+from ledger.store.rows import PLAY, Entry, Row
+from ledger.store.snapshots import Standing
+from ledger.story import loading, moves, order, refs, resolving
+from ledger.story.loading import Position
+from ledger.story.refs import Ref
+from ledger.story.resolving import Marks
+
+if TYPE_CHECKING:
+    from ledger.commands.base import Command
+    from ledger.story.corrections import Site
+    from ledger.story.restating import Restated
+
+ATTEMPTS = 200
+"""How often an ordinary command is decided again when other writers get in first."""
+NO_MARKS = Marks()
+
+
+class Written(NamedTuple):
+    """What a write did."""
+
+    row: Row
+    before: State
+    after: State
+    restated: Sequence["Restated"] = ()
+
+    @property
+    def number(self) -> int:
+        return self.row.number
+
+
+class Campaign:
+    def __init__(self, journal: Journal, seed: int | None = None) -> None:
+        self.journal = journal
+        self._random = random.SystemRandom() if seed is None else random.Random(seed)
+        self._position: Position | None = None
+        self._batches = 0
+
+    # Opening and closing
+
+    @classmethod
+    def create(
+        cls, path: str | os.PathLike[str], rules: str | None = None, title: str = "", seed: int | None = None
+    ) -> Self:
+        """Start a campaign in a new file."""
+        with cls.creating(Path(path)) as campaign:
+            campaign.enter("init", preset=rules, title=title)
+        return cls.open(path, seed)
+
+    @classmethod
+    def in_memory(cls, rules: str | None = None, title: str = "", seed: int | None = None) -> Self:
+        campaign = cls(Journal(), seed)
+        campaign.enter("init", preset=rules, title=title)
+        return campaign
+
+    @classmethod
+    @contextmanager
+    def creating(cls, path: Path) -> Iterator[Self]:
+        """An empty campaign, to be given its `init`. The file appears only if the block succeeds."""
+        with Database.creating(path) as database:
+            yield cls(Journal(database))
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str], seed: int | None = None, *, read_only: bool = False) -> Self:
+        database = Database(Path(path), read_only=read_only)
+        try:
+            journal = Journal(database)
+            if not journal.tip:
+                raise Damaged(1, "it is missing")
+        except BaseException:
+            database.close()
+            raise
+        return cls(journal, seed)
+
+    def close(self) -> None:
+        if self.journal.database:
+            self.journal.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    # Reading
+
+    @property
+    def position(self) -> Position:
+        """The story's head and its state, with whatever other writers have added."""
+        if not self._batches:
+            self.journal.refresh()
+        head = self.journal.head
+        if self._position is None or self._position.head != head:
+            self._position = loading.load(self.journal, head)
+            if self._position.unsaved > 2 * snapshots.EVERY:  # the cache was lost
+                self._save(self._position.standing)
+                if not self._batches:
+                    self.journal.commit()
+        return self._position
+
+    @property
+    def state(self) -> State:
+        return self.position.standing.state
+
+    def character(self, name: str) -> Character:
+        from ledger.commands.base import one_person
+
+        state = self.state
+        return state.characters[one_person(state, name)]
+
+    def story(self) -> Iterator[Entry]:
+        """The standing entries in order, each in its latest form."""
+        return (entry for entry in order.entries(self.journal, self.position.head) if not entry.retracted)
+
+    def find(self, ref: Ref) -> Entry:
+        return refs.find(self.journal, self.position.head, ref)
+
+    def as_of(self, ref: Ref) -> Standing:
+        """The game just after an entry."""
+        entry = self.find(ref)
+        return loading.advance(loading.split(self.journal, self.journal.head, entry.number)[0], [entry])
+
+    # Writing
+
+    @contextmanager
+    def batch(self, *, keep: bool = True) -> Iterator[None]:
+        """Commit all that the block writes in one transaction, or nothing if it raises. `keep=False` is a dry run."""
+        position, tip = self.position, self.journal.tip
+        self._batches += 1
+        kept = False
+        try:
+            yield
+            if keep and self._batches == 1:
+                self.journal.commit()
+            kept = keep
+        finally:
+            self._batches -= 1
+            if not kept:
+                self.journal.discard(tip)
+                self._position = position
+
+    def cup(self, given: Iterable[Die] = (), kept: Iterable[Die] = (), ask: Ask | None = None) -> Cup:
+        return Cup(given, kept, partial(self._random.randint, 1), ask)
+
+    def enter(
+        self, kind: str, /, rolls: Mapping[str, Any] | None = None, marks: Marks = NO_MARKS, **fields: Any
+    ) -> Written:
+        """Write a command given by its name and fields, with typed rolls by purpose."""
+        from ledger.commands.building import build
+
+        return self.play(build(kind, fields), self.cup(read_dice(rolls or {})), marks)
+
+    def play(self, command: "Command", cup: Cup, marks: Marks = NO_MARKS) -> Written:
+        """If another writer gets in first, the command is decided again, with the same dice."""
+        for _ in range(ATTEMPTS - 1):
+            try:
+                return self._play(command, cup, marks)
+            except Conflict:
+                continue
+        return self._play(command, cup, marks)
+
+    def _play(self, command: "Command", cup: Cup, marks: Marks) -> Written:
+        with self.batch():
+            head, standing, unsaved = self.position
+            if (command.kind == "init") != (head == 0):
+                raise Refused("This campaign has already started.", "`rules PRESET` changes its rules.")
+            entry = marks.on(resolving.blank(self.journal.tip + 1))
+            entry, state = resolving.declare(entry, command, standing.state, cup)
+            row = self.journal.stage(PLAY, parent=head or None, entries=(entry,))
+            after = Standing(state, standing.flags + (row.number,) * entry.in_doubt)
+            self._position = Position(row.number, after, unsaved + 1)
+            if unsaved + 1 >= snapshots.EVERY:
+                self._save(after)
+            return Written(row, standing.state, state)
+
+    def undo(self, steps: int = 1, reason: str = "", label: str | None = None) -> Written:
+        return self._move("undo", moves.undo, steps, reason, label)
+
+    def redo(self, steps: int = 1, reason: str = "", label: str | None = None) -> Written:
+        return self._move("redo", moves.redo, steps, reason, label)
+
+    def _move(
+        self, kind: str, plan: Callable[[Journal, int], moves.Move], steps: int, reason: str, label: str | None
+    ) -> Written:
+        with self.batch():
+            before = self.state
+            row = self.journal.stage(kind, **_why(reason, label), **plan(self.journal, steps)._asdict())
+            return Written(row, before, self.state)
+
+    def retract(self, ref: Ref, reason: str = "", *, cascade: bool = False) -> Written:
+        from ledger.story import corrections
+
+        return self.correct("retract", ref, corrections.retract, reason, cascade=cascade)
+
+    def reinstate(self, ref: Ref, reason: str = "", *, cascade: bool = False) -> Written:
+        from ledger.story import corrections
+
+        return self.correct("reinstate", ref, corrections.reinstate, reason, cascade=cascade)
+
+    def correct(
+        self,
+        kind: str,
+        ref: Ref,
+        revise: Callable[["Site"], list["Restated"]],
+        reason: str = "",
+        label: str | None = None,
+        *,
+        cascade: bool = False,
+    ) -> Written:
+        """Write one of `story.corrections`. A conflict is not retried, lest it strike another writer's entry."""
+        from ledger.story import corrections
+
+        with self.batch():
+            head, before = self.position.head, self.state
+            site = corrections.locate(self.journal, head, ref, retracted=kind == "reinstate")
+            restated = revise(site)
+            if not cascade:
+                corrections.refuse_orphans(restated)
+            entries = tuple(each.new for each in restated)
+            row = self.journal.stage(
+                kind, **_why(reason, label), parent=head, target=site.entry.number, entries=entries
+            )
+            self._save(loading.load(self.journal, row.number).standing)
+            return Written(row, before, self.state, restated)
+
+    def _save(self, standing: Standing) -> None:
+        self.journal.stage_snapshot(self.journal.head, standing)
+        self._position = Position(self.journal.head, standing, 0)
+
+
+def _why(reason: str, label: str | None) -> dict[str, Any]:
+    return {"reason": names.clean_text(reason, "The reason"), "label": label and refs.read_label(label)}

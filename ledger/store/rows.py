@@ -1,0 +1,168 @@
+"""The rows of the log, and the hash chain that links them."""
+
+from collections.abc import Callable
+from hashlib import sha256
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import msgspec
+from attrs import Factory
+from msgspec import Raw
+
+from ledger.commands import command_class
+from ledger.commands.cup import Die
+from ledger.errors import Damaged, StorageError
+from ledger.events import Event
+from ledger.record import record
+from ledger.state import Id
+from ledger.store import codec
+
+if TYPE_CHECKING:
+    from ledger.commands.base import Command
+
+FORMAT = 1
+UPCASTS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
+"""For each older format, how a row of it is read as the next. The stored bytes never change."""
+
+PLAY = "entry"
+CORRECTIONS = ("retract", "reinstate", "amend", "insert", "accept")
+MOVES = ("undo", "redo")
+
+
+class Flag(NamedTuple):
+    kind: str  # forced, no-effect, needs-dice or rules-changed
+    text: str
+
+
+@record
+class Entry:
+    """A story entry in one of its forms: the command as declared, its dice, and what came of them."""
+
+    number: int
+    at: str
+    kind: str
+    args: Raw
+    outcome: Raw
+    dice: tuple[Die, ...] = ()
+    names: dict[Id, str] = Factory(dict)  # of everyone it mentions, as they were called then
+    label: str | None = None
+    note: str = ""
+    secret: bool = False
+    force: bool = False
+    flags: tuple[Flag, ...] = ()
+    accepted: bool = False
+    retracted: bool = False
+
+    @property
+    def command(self) -> "Command":
+        return codec.decode(self.args, command_class(self.kind))
+
+    @property
+    def events(self) -> list[Event]:
+        """Decoded anew each time. A retracted entry still has them, but they no longer count."""
+        return codec.decode_events(self.outcome)
+
+    @property
+    def in_doubt(self) -> bool:
+        return bool(self.flags) and not (self.accepted or self.retracted)
+
+
+@record
+class Row:
+    """One numbered row of the record: a story entry, a correction, or a move of the head."""
+
+    format: int
+    number: int
+    kind: str
+    prev: str  # the hash of the row before
+    at: str
+    by: str
+    hash: str = ""
+    reason: str = ""
+    label: str | None = None
+
+    # An entry or a correction becomes the head.
+    parent: int | None = None
+    target: int | None = None  # a correction's REF
+    entries: tuple[Entry, ...] = ()  # for a correction: the entry corrected or inserted, then those restated
+
+    # Undo and redo move it.
+    moved_to: int | None = None
+    stepped: tuple[int, ...] = ()  # the rows undone or redone
+    redo: tuple[int, ...] = ()  # the top of the redo stack, next first
+    redo_below: int | None = None  # the row that holds the rest of it
+
+    @property
+    def head(self) -> int:
+        """The head of the story once this row was written."""
+        return self.moved_to or self.number
+
+
+_OPENING = b'{"hash":"'
+_HASH_END = len(_OPENING) + 64
+_BODY = _HASH_END + len(b'",')
+
+
+class Sealed(NamedTuple):
+    """A row's stored bytes: a JSON object whose first member is the SHA-256 of all the bytes after that member."""
+
+    number: int
+    kind: str
+    data: bytes
+
+    @classmethod
+    def of(cls, row: Row) -> "Sealed":
+        body = codec.encode(row)[1:]
+        return cls(row.number, row.kind, b'%b%b",%b' % (_OPENING, sha256(body).hexdigest().encode(), body))
+
+    def open(self) -> Row:
+        row = unseal(self.number, self.data)
+        if row.kind != self.kind:
+            raise Damaged(self.number, "it is filed under the wrong kind")
+        return row
+
+
+def unseal(number: int, data: bytes) -> Row:
+    if not isinstance(data, bytes) or data[:_BODY] != b'%b%b",' % (_OPENING, sha256(data[_BODY:]).hexdigest().encode()):
+        raise Damaged(number, "its bytes no longer match its hash")
+    try:
+        current = data.startswith(b'"format":%d,' % FORMAT, _BODY)
+        row = codec.decode(data if current else _upcast(data), Row)
+    except codec.UNREADABLE as error:
+        raise Damaged(number, f"it cannot be read ({error})") from None
+    if row.number != number:
+        raise Damaged(number, f"entry {row.number} stands in its place")
+    return row
+
+
+def _upcast(data: bytes) -> bytes:
+    fields = msgspec.json.decode(data)
+    require_known(fields["format"])
+    for version in range(fields["format"], FORMAT):
+        fields = UPCASTS[version](fields)
+    return msgspec.json.encode(fields)
+
+
+def require_known(version: int) -> None:
+    if version > FORMAT:
+        raise StorageError(
+            f"This campaign is in format {version}, and this heroledger reads only up to format {FORMAT}.",
+            "Upgrade heroledger. The campaign has not been touched.",
+        )
+
+
+def check_link(row: Row, before: Row | None) -> None:
+    """Check that a row follows from the one before it, and that all of it decodes."""
+    if row.prev != (before.hash if before else ""):
+        raise Damaged(row.number, "it does not follow from the entry before it")
+    if row.kind in MOVES:
+        sound = before is not None and all(0 < n < row.number for n in (row.moved_to or 0, *row.redo, *row.stepped))
+    else:
+        aimed = row.kind == PLAY or (row.kind in CORRECTIONS and 1 < (row.target or 0) < row.number)
+        sound = aimed and bool(row.entries) and row.parent == (before.head if before else None)
+    if not sound:
+        raise Damaged(row.number, "it points at the wrong entries")
+    try:
+        for entry in row.entries:
+            _ = entry.command, entry.events
+    except codec.UNREADABLE as error:
+        raise Damaged(row.number, f"it cannot be read ({error})") from None

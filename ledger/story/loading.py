@@ -1,0 +1,70 @@
+"""The state at any point of the story, from the nearest snapshot that still holds."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ledger.events import Event
+from ledger.evolve import fold
+from ledger.state import State
+from ledger.store import snapshots
+from ledger.store.journal import Journal
+from ledger.store.rows import Entry
+from ledger.store.snapshots import Standing
+from ledger.story import order
+from ledger.story.order import Place
+
+NOTHING = Standing(State())
+
+
+class Position(NamedTuple):
+    head: int
+    standing: Standing
+    unsaved: int  # entries folded since the snapshot
+
+
+def advance(standing: Standing, entries: Iterable[Entry]) -> Standing:
+    flags = list(standing.flags)
+
+    def events() -> Iterator[Event]:
+        for entry in entries:
+            if not entry.retracted:
+                if entry.flags and entry.in_doubt:
+                    flags.append(entry.number)
+                yield from entry.events
+
+    state = fold(standing.state, events())
+    return Standing(state, tuple(flags))
+
+
+def _reach(journal: Journal, head: int, past: int | None, below: int) -> tuple[Standing, list[Place]]:
+    """A snapshot of a row below `below` and from before the entry `past`, and the story from there on."""
+    tail: list[Place] = []
+    nearest, looked = None, False
+    for step in order.backward(journal, head):
+        if past is None and step.untouched and step.row < below:
+            if not looked or (nearest and nearest.number > step.row):
+                nearest, looked = journal.snapshot(step.row), True
+            if nearest and nearest.number == step.row and (found := snapshots.thaw(nearest, journal.row(step.row))):
+                return found, tail[::-1]
+        tail += step.places
+        if past is not None and any(place.number == past for place in step.places):
+            past = None
+    return NOTHING, tail[::-1]
+
+
+def load(journal: Journal, head: int, *, afresh: bool = False) -> Position:
+    """The story at a head. `afresh` passes over that head's own snapshot."""
+    base, tail = _reach(journal, head, None, below=head if afresh else head + 1)
+    return Position(head, advance(base, (order.entry_at(journal, place) for place in tail)), len(tail))
+
+
+def split(journal: Journal, head: int, number: int) -> tuple[Standing, list[Place]]:
+    """The game just before an entry of the story, and the story from that entry on."""
+    base, tail = _reach(journal, head, number, below=head + 1)
+    at = next(index for index, place in enumerate(tail) if place.number == number)
+    return advance(base, (order.entry_at(journal, place) for place in tail[:at])), tail[at:]
+
+
+def from_nothing(journal: Journal, head: int) -> Standing:
+    """The same as `load`, with no snapshot."""
+    return advance(NOTHING, order.entries(journal, head))

@@ -1,0 +1,49 @@
+"""Undo and redo: moving the head along the parent chain, as in git."""
+
+from typing import NamedTuple
+
+from ledger import limits
+from ledger.errors import Refused
+from ledger.store.journal import Journal
+
+
+class Move(NamedTuple):
+    """The fields of an undo's or a redo's row."""
+
+    moved_to: int
+    stepped: tuple[int, ...]
+    redo: tuple[int, ...]
+    redo_below: int | None
+
+
+def undo(journal: Journal, steps: int) -> Move:
+    head, stepped = journal.head, list[int]()
+    for _ in range(limits.within("--steps", steps, 1)):
+        parent = journal.row(head).parent
+        if parent is None:
+            raise _too_far("undo", len(stepped), "Entry 1 starts the campaign, and stays.")
+        stepped.append(head)
+        head = parent
+    last = journal.row(journal.tip)
+    return Move(head, tuple(stepped), tuple(reversed(stepped)), last.number if last.redo else None)
+
+
+def redo(journal: Journal, steps: int) -> Move:
+    last = journal.row(journal.tip)
+    stack, below, stepped = last.redo, last.redo_below, list[int]()
+    for _ in range(limits.within("--steps", steps, 1)):
+        if not stack:
+            raise _too_far("redo", len(stepped), "`redo` follows `undo`, and any new entry ends the chance.")
+        stepped.append(stack[0])
+        stack = stack[1:]
+        if not stack and below:
+            stack, below = journal.row(below).redo, journal.row(below).redo_below
+    return Move(stepped[-1], tuple(stepped), stack, below)
+
+
+def _too_far(verb: str, possible: int, hint: str) -> Refused:
+    if possible:
+        return Refused(
+            f"There {'is' if possible == 1 else 'are'} only {possible} to {verb}.", f"Give --steps {possible}."
+        )
+    return Refused(f"There is nothing to {verb}.", hint)

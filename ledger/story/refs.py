@@ -1,0 +1,64 @@
+"""Finding the entry that a REF means: a number, a label or `last`."""
+
+import re
+
+from ledger import names
+from ledger.errors import Malformed, Refused
+from ledger.store.journal import Journal
+from ledger.store.rows import MOVES, PLAY, Entry
+from ledger.story import order
+
+Ref = int | str
+
+
+def read_label(typed: str) -> str:
+    label = names.clean_name(typed, "A label")
+    if number_in(label) is not None or names.key(label) == "last" or " " in label:
+        raise Malformed(f"'{label}' cannot be a label.", "Give one word that is neither a number nor `last`.")
+    return label
+
+
+def number_in(ref: Ref) -> int | None:
+    found = re.fullmatch(r"#?([0-9]{1,18})", str(ref).strip())
+    return int(found[1]) if found else None
+
+
+def find(journal: Journal, head: int, ref: Ref, *, retracted: bool = False) -> Entry:
+    """An entry of the story in its latest form. With `retracted`, `last` is the last retracted one."""
+    number = number_in(ref)
+    if number is not None:
+        return _by_number(journal, head, number)
+    wanted, labels = names.key(str(ref)), []
+    for entry in order.entries_backward(journal, head):
+        if entry.retracted == retracted if wanted == "last" else names.key(entry.label or "") == wanted != "":
+            return entry
+        if entry.label:
+            labels.append(entry.label)
+    if wanted == "last":
+        raise Refused("No entry is retracted.", "`redo` brings back what `undo` took away.")
+    hint = f"{names.suggest(wanted, labels)} A REF is an entry's number, its label or `last`; `hero log` shows them."
+    raise Refused(f"No entry in the story is labelled '{ref}'.", hint.strip())
+
+
+def _by_number(journal: Journal, head: int, number: int) -> Entry:
+    if not 1 <= number <= journal.tip:
+        raise Refused(f"There is no entry {number}: the last is {journal.tip}.", "`hero log` shows the numbers.")
+    row = journal.row(number)
+    if row.kind in MOVES:
+        raise Refused(
+            f"Entry {number} is an {row.kind}, not part of the story.", "`undo` and `redo` reverse each other."
+        )
+    if row.kind not in (PLAY, "insert"):
+        raise Refused(
+            f"Entry {number} is a correction ({row.kind} {row.target}), not part of the story.",
+            f"Name entry {row.target} itself, or `undo` the correction.",
+        )
+    on_chain = False
+    for step in order.backward(journal, head):
+        on_chain = on_chain or step.row == number
+        if step.row < number and not on_chain:
+            break
+        for place in step.places:
+            if place.number == number:
+                return order.entry_at(journal, place)
+    raise Refused(f"Entry {number} was undone, so it is not in the story.", "`redo` brings it back, or enter it again.")

@@ -1,0 +1,91 @@
+"""Deciding a command into an entry, for the first time or again."""
+
+import re
+
+import attrs
+from msgspec import Raw
+
+from ledger import clock, names
+from ledger.commands.base import Command
+from ledger.commands.cup import Cup, Unrolled
+from ledger.commands.scene import Scene
+from ledger.errors import HeroError, Missing
+from ledger.record import record
+from ledger.state import State
+from ledger.store import codec
+from ledger.store.rows import Entry, Flag
+from ledger.story import refs
+
+_ID = re.compile(rb'"(#[0-9]+\.[0-9]+)"')
+
+
+@record
+class Marks:
+    """What any writing command may carry besides its own options."""
+
+    label: str | None = None
+    note: str = ""
+    secret: bool = False
+    force: bool = False
+
+    def on(self, entry: Entry) -> Entry:
+        """The entry with these marks added to its own."""
+        return attrs.evolve(
+            entry,
+            label=entry.label if self.label is None else refs.read_label(self.label),
+            note=names.clean_text(self.note, "The note") or entry.note,
+            secret=self.secret or entry.secret,
+            force=self.force or entry.force,
+        )
+
+
+def blank(number: int) -> Entry:
+    return Entry(number, clock.now(), "", Raw(b"{}"), Raw(b"[]"))
+
+
+def declare(entry: Entry, command: Command, state: State, cup: Cup) -> tuple[Entry, State]:
+    """Give an entry a command as typed, which must be legal here. Also returns the state after it."""
+    bound = command.bind(state)
+    entry = attrs.evolve(entry, kind=command.kind, args=Raw(codec.encode(bound)))
+    return _decide(entry, bound, state, cup, played=False)
+
+
+def again(entry: Entry, state: State) -> tuple[Entry, State]:
+    """Decide an entry afresh from its stored command and dice. Raises `Missing`, and flags anything else."""
+    command, cup = entry.command, Cup(kept=entry.dice)
+    if not all(who in state.characters for who in command.people()):
+        absent = (entry.names.get(who, who) for who in command.people() if who not in state.characters)
+        raise Missing(f"{names.listing(absent)} would not be there.")
+    try:
+        return _decide(entry, command, state, cup, played=True)
+    except Missing:
+        raise
+    except HeroError as refusal:
+        return _outcome(entry, state, Scene(state, cup, entry.number), Flag("no-effect", refusal.message)), state
+
+
+def _decide(entry: Entry, command: Command, state: State, cup: Cup, *, played: bool) -> tuple[Entry, State]:
+    scene = Scene(state, cup, entry.number, force=entry.force, played=played)
+    try:
+        command.decide(scene)
+    except Unrolled as missing:
+        scene = Scene(state, cup, entry.number)
+        scene.unrolled.append(str(missing))
+    flags = [Flag("forced", excuse) for excuse in scene.excuses]
+    if scene.unrolled:
+        flags.append(Flag("needs-dice", f"Nobody rolled {names.listing(dict.fromkeys(scene.unrolled))}."))
+    return _outcome(entry, state, scene, *flags), scene.state
+
+
+def _outcome(entry: Entry, before: State, scene: Scene, *flags: Flag) -> Entry:
+    outcome = codec.encode_events(scene.events)
+    mentioned = map(bytes.decode, _ID.findall(bytes(entry.args) + bytes(outcome)))
+    cast = {who: before.characters.get(who) or scene.state.characters.get(who) for who in mentioned}
+    called = {who: character.name for who, character in cast.items() if character}
+    return attrs.evolve(entry, outcome=outcome, dice=scene.cup.dice, names=called, flags=flags, accepted=False)
+
+
+def same_outcome(a: Entry, b: Entry) -> bool:
+    """Whether two forms of an entry tell the same thing, with the same doubts."""
+    doubts = [[flag for flag in entry.flags if flag.kind != "rules-changed"] for entry in (a, b)]
+    return doubts[0] == doubts[1] and a.names == b.names and (a.outcome == b.outcome or a.events == b.events)

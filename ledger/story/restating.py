@@ -1,0 +1,76 @@
+"""Carrying a change forward: each later entry is decided again, once, from its stored command and dice."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import attrs
+
+from ledger.errors import Missing
+from ledger.events import CAMPAIGN
+from ledger.evolve import fold
+from ledger.state import State
+from ledger.store.rows import Entry, Flag
+from ledger.story.resolving import again, same_outcome
+
+RULES_CHANGED = Flag("rules-changed", "The program's rules have changed since this was played; it now follows today's.")
+
+
+class Restated(NamedTuple):
+    old: Entry | None  # None for an inserted entry
+    new: Entry
+    orphaned: str = ""  # what it names that is no longer there; `new` is then retracted
+
+
+def after(state: State, entry: Entry) -> State:
+    return state if entry.retracted else fold(state, entry.events)
+
+
+def restate(later: Iterable[Entry], old: State, new: State) -> list[Restated]:
+    """The later entries that change, given the state before them as it was and as it now is."""
+    changed = []
+    for entry in later:
+        if old == new:
+            break
+        if entry.retracted:
+            continue
+        result, new = restate_one(entry, old, new)
+        if result:
+            changed.append(result)
+        old = after(old, entry)
+    return changed
+
+
+def restate_one(entry: Entry, old: State, new: State) -> tuple[Restated | None, State]:
+    """An entry's new form, if it has one, and the new state after it."""
+    try:
+        fresh, state = again(entry, new)
+    except Missing as missing:
+        return Restated(entry, attrs.evolve(entry, retracted=True), missing.message), new
+    if same_outcome(fresh, entry):
+        return None, state
+    today = as_of_today(entry, old)
+    if today is None or not same_outcome(today, entry):
+        if today and same_outcome(today, fresh) and _still_applies(entry, old, new):
+            return None, after(new, entry)
+        fresh = attrs.evolve(fresh, flags=(*fresh.flags, RULES_CHANGED))
+    elif RULES_CHANGED in entry.flags and not entry.accepted:
+        fresh = attrs.evolve(fresh, flags=(*fresh.flags, RULES_CHANGED))
+    return Restated(entry, fresh), state
+
+
+def as_of_today(entry: Entry, before: State) -> Entry | None:
+    """What today's rules make of an entry, from the state in which it was played."""
+    try:
+        return again(entry, before)[0]
+    except Missing:
+        return None
+
+
+def _still_applies(entry: Entry, old: State, new: State) -> bool:
+    """Whether the correction left alone every value that the stored outcome assigns."""
+
+    def value(state: State, who: str, field: str) -> object:
+        return getattr(state if who == CAMPAIGN else state.characters.get(who), field, Missing)
+
+    changes = (change for event in entry.events for change in event.changes)
+    return all(value(old, who, field) == value(new, who, field) for who, field, _, _ in changes)

@@ -1,0 +1,100 @@
+"""The whole record in and out: export, import, backup and restore."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from itertools import count, islice
+from pathlib import Path
+
+from ledger import audit
+from ledger.audit import Track, untracked
+from ledger.errors import Damaged, Refused, StorageError
+from ledger.store import rows, sqlite_file
+from ledger.store.database import LOG, Database
+from ledger.store.journal import Journal
+from ledger.store.rows import Row, Sealed
+
+_BATCH = 2_000
+
+
+def _linked(lines: Iterable[bytes]) -> Iterator[Sealed]:
+    before = None
+    for number, data in enumerate(lines, 1):
+        row = rows.unseal(number, data)
+        rows.check_link(row, before)
+        yield Sealed(number, row.kind, data)
+        before = row
+
+
+def export_record(path: Path) -> Iterator[bytes]:
+    """Each row's stored bytes. From a damaged file it gives all that precede the damage, then raises `Damaged`."""
+    return (sealed.data for sealed in _linked(_salvage(path)))
+
+
+def _salvage(path: Path) -> Iterator[bytes]:
+    # Row by row, past the recorder and the index: a fault must cost only the rows that come after it.
+    with closing(sqlite_file.connect(path, writable=sqlite_file.is_writable(path), salvage=True)) as connection:
+        for number in count(1):
+            try:
+                found = connection.execute(f"SELECT state FROM {LOG} WHERE rowid >= ? LIMIT 1", (number,)).fetchone()
+            except (sqlite3.Error, UnicodeDecodeError) as error:
+                raise Damaged(number, str(error)) from None
+            if found is None:
+                return
+            yield found[0]
+
+
+def import_record(lines: Iterable[bytes], path: Path, track: Track = untracked) -> Row:
+    """Make a new campaign of exported rows, and return its last."""
+    sealed = _linked(lines)
+    with Database.creating(path) as database:
+        while batch := list(islice(sealed, _BATCH)):
+            database.append(batch)
+        journal = Journal(database)
+        if not journal.tip:
+            raise Refused("There are no entries to import.", "`hero export -o FILE` makes a file that `import` reads.")
+        audit.rebuild_snapshots(journal, track)
+        return journal.row(journal.tip)
+
+
+def backup(database: Database, path: Path) -> Row:
+    """A whole and consistent copy, even while others are writing. Returns its last row."""
+    sqlite_file.require_vacant(path)
+    with sqlite_file.drafted(path) as draft:
+        database.sql.execute("VACUUM INTO ?", (str(draft.resolve()),))
+        with closing(Database(draft, read_only=True)) as copy:
+            journal = Journal(copy)
+            last = journal.row(journal.tip)
+        sqlite_file.place(draft, path)
+    return last
+
+
+def restore(source: Path, path: Path, track: Track = untracked) -> tuple[Row, Path | None]:
+    """Put a checked backup in a campaign's place. Returns its last row, and where the old file is kept."""
+    if not source.is_file():
+        raise Refused(f"There is no backup at {source}.", "Name a file that `hero backup` made.")
+    if path.exists() and (not path.is_file() or source.samefile(path)):
+        raise Refused(f"{path} cannot be restored from {source}.", "Name the backup; -f names the campaign to replace.")
+    path = path.resolve() if path.is_symlink() else path
+    with sqlite_file.drafted(path) as draft:
+        try:
+            last = import_record(track(_salvage(source), 0, "Checking the backup"), draft, track)
+        except Damaged as damage:
+            message = f"The backup {source} is itself damaged, at entry {damage.number}. Nothing was changed."
+            raise StorageError(message, "Try another backup.") from None
+        kept = None
+        if path.exists():
+            _require_closed(path)
+            kept = sqlite_file.set_aside(path)
+        sqlite_file.place(draft, path)
+    return last, kept
+
+
+def _require_closed(path: Path) -> None:
+    try:
+        with closing(sqlite3.connect(sqlite_file.uri(path, writable=True), uri=True, timeout=1)) as connection:
+            connection.execute("PRAGMA locking_mode=EXCLUSIVE")
+            connection.execute("BEGIN EXCLUSIVE")
+    except (sqlite3.Error, UnicodeDecodeError) as error:
+        if "locked" in str(error):  # any other fault is a reason to restore
+            raise StorageError(f"{path} is open in another program.", "Leave `hero play`, and try again.") from None
