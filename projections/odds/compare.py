@@ -1,0 +1,61 @@
+"""An attacker's choices, ranked: each weapon to hand, at each called shot."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+import attrs
+
+from ledger.commands.attack import Attack
+from ledger.errors import Refused
+from ledger.rules import gear, locations
+from ledger.rules.damage import Harm
+from ledger.sheet import Weapon
+from ledger.state import Character, Rules, State
+from projections.odds import Odds, odds
+
+MEASURES = {"stun": "mean_stun", "body": "mean_body", "hit": "hit", "stunned": "stunned", "ko": "ko", "dying": "dying"}
+"""What choices may be ranked by, and its field in `Odds`."""
+
+
+class Choice(NamedTuple):
+    attack: Attack
+    odds: Odds
+
+
+class Comparison(NamedTuple):
+    choices: list[Choice]  # the best first
+    left_out: dict[str, str]  # weapons that cannot make this attack, and why
+
+
+def compare(state: State, attack: Attack, measure: str = "stun") -> Comparison:
+    """A weapon or called shot that the attack names stays fixed. Ties go by mean STUN, then mean BODY."""
+    choices: list[Choice] = []
+    refusals: dict[str, Refused] = {}
+    for weapon in _weapons(state.characters[attack.actor], attack):
+        try:
+            choices += [Choice(each, odds(state, each)) for each in _variants(attack, weapon, state.rules)]
+        except Refused as refusal:
+            refusals[weapon.name] = refusal
+    if not choices:
+        raise next(iter(refusals.values()))
+
+    def worth(choice: Choice) -> tuple[Fraction, ...]:
+        return getattr(choice.odds, MEASURES[measure]), choice.odds.mean_stun, choice.odds.mean_body
+
+    return Comparison(sorted(choices, key=worth, reverse=True), {name: why.message for name, why in refusals.items()})
+
+
+def _weapons(actor: Character, attack: Attack) -> list[Weapon]:
+    weapons = gear.weapons(actor)
+    if attack.weapon:
+        return [weapons[attack.weapon]]
+    return [weapon for name, weapon in weapons.items() if name not in actor.unequipped]
+
+
+def _variants(attack: Attack, weapon: Weapon, rules: Rules) -> list[Attack]:
+    # With several weapons, --shots is the most that each fires.
+    shots = attack.shots if attack.weapon or not attack.shots else min(attack.shots, max(1, weapon.autofire))
+    calls = [attack.called]
+    if attack.called is None and Harm.of(weapon).is_located(rules):
+        calls += [*locations.SPECIAL_SHOTS, *locations.LOCATIONS]
+    return [attrs.evolve(attack, weapon=weapon.name, called=called, shots=shots) for called in calls]

@@ -1,0 +1,94 @@
+"""The reference tables, worked out from the rules that are played."""
+
+from collections import Counter
+from fractions import Fraction
+from typing import NamedTuple
+
+from ledger.rules import damage, damage_classes, locations, travel
+from ledger.rules.dice import THREE_DICE, Dice
+from ledger.rules.locations import Location
+from ledger.state import Rules, State
+from projections.odds.counting import throws
+
+DAMAGE_CLASSES = 20
+
+
+class Spread(NamedTuple):
+    least: int
+    mean: Fraction
+    greatest: int
+
+    @classmethod
+    def of(cls, ways: Counter[int]) -> "Spread":
+        return cls(min(ways), Fraction(sum(value * count for value, count in ways.items()), ways.total()), max(ways))
+
+
+class Rolled(NamedTuple):
+    """Some dice, and their damage before defence and a location's N STUN and BODYx."""
+
+    dice: Dice
+    stun: Spread
+    body: Spread
+
+
+class DamageClass(NamedTuple):
+    dc: int
+    strength: int
+    active_points: int
+    normal: Rolled
+    killing: Rolled
+
+
+class Terrain(NamedTuple):
+    name: str
+    km_per_mu: Fraction
+    own: bool  # the GM defined it
+
+
+def damage_table(rules: Rules) -> list[DamageClass]:
+    multipliers = stun_multipliers(rules)
+    return [
+        DamageClass(
+            dc,
+            dc * damage_classes.POINTS_PER_DC,
+            dc * damage_classes.POINTS_PER_DC,
+            _rolled(Dice(dc), damage.Harm(), Counter([1])),
+            _rolled(damage_classes.killing_dice(dc), damage.Harm(killing=True), multipliers),
+        )
+        for dc in range(1, DAMAGE_CLASSES + 1)
+    ]
+
+
+def stun_multipliers(rules: Rules) -> Counter[int]:
+    """The ways to get each STUN multiplier, for a killing attack that is not aimed at a location."""
+    ways = Counter[int]()
+    for place, here in throws(THREE_DICE).items():
+        for roll, count in throws(damage.MULTIPLIER_DIE).items():
+            ways[damage.fixed_multiplier(place.total, rules) or roll.total] += here * count
+    return ways
+
+
+def _rolled(dice: Dice, harm: damage.Harm, multipliers: Counter[int]) -> Rolled:
+    stun, body = Counter[int](), Counter[int]()
+    for roll, ways in throws(dice, with_body=not harm.killing).items():
+        for multiplier, times in multipliers.items():
+            counted = damage.count(roll, harm, multiplier)
+            stun[counted.stun] += ways * times
+            body[counted.body] += ways * times
+    return Rolled(dice, Spread.of(stun), Spread.of(body))
+
+
+def location_table() -> list[tuple[Location, Fraction]]:
+    """Each hit location, and the chance of rolling it."""
+    ways = {roll.total: count for roll, count in throws(THREE_DICE).items()}
+    return [
+        (location, Fraction(sum(ways[roll] for roll in location.rolls), sum(ways.values())))
+        for location in locations.LOCATIONS.values()
+    ]
+
+
+def terrain_table(state: State) -> list[Terrain]:
+    """The fastest first."""
+    own = dict(state.terrains)
+    terrains = (Terrain(name, Fraction(rate), name in own) for name, rate in travel.terrains(state).items())
+    return sorted(terrains, key=lambda terrain: -terrain.km_per_mu)

@@ -1,0 +1,163 @@
+"""The same dice in a changed story, beside what happened. Nothing is written, and no die is ever rolled."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+import attrs
+
+from ledger import events as ev
+from ledger.campaign import Campaign
+from ledger.errors import Missing, Refused
+from ledger.rules import switches
+from ledger.state import State
+from ledger.store.rows import Entry, Flag
+from ledger.store.snapshots import Standing
+from ledger.story import corrections, loading, order
+from ledger.story.corrections import Site
+from ledger.story.refs import Ref
+from ledger.story.resolving import again
+from ledger.story.restating import Restated, after, restate_one
+
+Revise = Callable[[Site], list[Restated]]
+"""One of `story.corrections`, ready to apply. Its cup must have no way to roll or ask for dice."""
+
+
+class Parting(NamedTuple):
+    """The first entry after which the two games differ in more than their rules. `whatif` may be retracted."""
+
+    actual: Entry
+    whatif: Entry
+
+
+class Doubt(NamedTuple):
+    """Why an entry could not have gone as it did. The flag is one of an entry's own, or else `missing`."""
+
+    entry: Entry
+    flag: Flag
+
+
+class WhatIf(NamedTuple):
+    actual: Standing
+    whatif: Standing
+    rules: dict[str, str]
+    parting: Parting | None
+    changed: list[int]  # the entries from the parting on that read differently
+    doubts: list[Doubt]
+
+
+def whatif(
+    campaign: Campaign,
+    *,
+    fight: int | None = None,
+    rules: Mapping[str, str] | None = None,
+    without: Sequence[Ref] = (),
+    amend: Sequence[tuple[Ref, Revise]] = (),
+) -> WhatIf:
+    """Both stories, told to the end of `fight` or of the campaign. `rules` hold from its start, over any later ones."""
+    journal, head = campaign.journal, campaign.position.head
+    switched = dict(switches.read_switch(*pair) for pair in (rules or {}).items())
+    edits = _edits(campaign, without, amend)
+    story = [place.number for place in order.places(journal, head)]
+    start, end = (story[0], story[-1]) if fight is None else _bounds(campaign, fight)
+    for number in edits:
+        if story.index(number) > story.index(end):
+            raise Refused(f"Entry {number} comes after fight {fight}, which ends at {end}.", "Leave out --fight.")
+
+    first = min([*edits, start if switched else end], key=story.index)
+    standing, tail = loading.split(journal, head, first)
+    telling = _Telling(standing)
+    for place in tail:
+        if place.number == start:
+            telling.switched = switched
+        telling.tell(order.entry_at(journal, place), edits.get(place.number, []))
+        if place.number == end:
+            break
+    return WhatIf(telling.actual, telling.whatif, switched, telling.parting, telling.changed, telling.doubts)
+
+
+def _edits(campaign: Campaign, without: Sequence[Ref], amend: Sequence[tuple[Ref, Revise]]) -> dict[int, list[Revise]]:
+    def number_of(ref: Ref) -> int:
+        entry = campaign.find(ref)
+        if entry.kind == "init":
+            raise Refused("Entry 1 starts the campaign, and stays as it is.", "--rule SWITCH=VALUE tries other rules.")
+        if entry.retracted:
+            raise Refused(f"Entry {entry.number} is retracted, so it is not in the story.", "`hero log` shows what is.")
+        return entry.number
+
+    left_out = {number_of(ref) for ref in without}
+    edits: dict[int, list[Revise]] = {number: [corrections.retract] for number in sorted(left_out)}
+    for ref, revise in amend:
+        number = number_of(ref)
+        if number in left_out:
+            raise Refused(f"Entry {number} cannot be both left out and amended.", "Give --without or --amend for it.")
+        edits.setdefault(number, []).append(revise)
+    return edits
+
+
+def _bounds(campaign: Campaign, fight: int) -> tuple[int, int]:
+    """The first and last entries of a fight. One that is still open runs to the end of the story."""
+    end = 0
+    for entry in order.entries_backward(campaign.journal, campaign.position.head):
+        end = end or entry.number
+        for event in entry.events if entry.kind == "fight" and not entry.retracted else ():
+            if isinstance(event, ev.FightMarked) and event.number == fight:
+                if event.begins:
+                    return entry.number, end
+                end = entry.number
+    raise Refused(f"There is no fight {fight}.", "`hero fights` lists them.")
+
+
+class _Telling:
+    """The two stories, advanced together an entry at a time."""
+
+    def __init__(self, standing: Standing) -> None:
+        self.actual = self.whatif = standing
+        self.switched: Mapping[str, str] = {}
+        self.parting: Parting | None = None
+        self.changed: list[int] = []
+        self.doubts: list[Doubt] = []
+
+    def tell(self, entry: Entry, edits: list[Revise]) -> None:
+        if entry.retracted:
+            return
+        old, new = self.actual.state, self.whatif.state
+        self.actual = loading.advance(self.actual, [entry])
+        if edits:
+            result: Restated | None = _edited(entry, edits, old, new)
+            new = after(new, result.new) if result else new
+        elif old == new:
+            result, new = None, self.actual.state
+        else:
+            result, new = restate_one(entry, old, new)
+        if self.switched:
+            new = attrs.evolve(new, rules=switches.switched(new.rules, self.switched))
+        told = result.new if result else entry
+        self.whatif = Standing(new, self.whatif.flags + (entry.number,) * told.in_doubt)
+
+        if self.parting is None and attrs.evolve(new, rules=self.actual.state.rules) != self.actual.state:
+            self.parting = Parting(entry, told)
+        if result:
+            self.changed += [entry.number] * (self.parting is not None)
+            flags = [Flag("missing", result.orphaned)] if result.orphaned else told.flags
+            self.doubts += [Doubt(entry, flag) for flag in flags if flag not in entry.flags]
+
+
+def _edited(entry: Entry, edits: list[Revise], old: State, new: State) -> Restated:
+    def revised(state: State) -> Entry:
+        form = entry
+        for revise in edits:
+            form = revise(Site(form, state, iter(())))[0].new
+        return form
+
+    try:
+        return Restated(entry, revised(new))
+    except Refused as refusal:
+        # If only the other changes stand in its way, it is treated like any later entry, and doubted.
+        try:
+            form = revised(old)
+        except Refused:
+            raise Refused(f"Entry {entry.number} cannot be amended so. {refusal.message}", refusal.hint) from None
+    try:
+        return Restated(entry, again(form, new)[0])
+    except Missing as missing:
+        return Restated(entry, attrs.evolve(form, retracted=True), missing.message)
