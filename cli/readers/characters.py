@@ -1,0 +1,28 @@
+"""Characters from a file, whichever kind it is."""
+
+from pathlib import Path
+
+from cli.readers import hdc, roster, text
+from cli.readers.reading import Reading
+from ledger import names
+from ledger.errors import Malformed, Refused
+
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+def read_characters(path: Path, name: str | None = None) -> Reading:
+    """A HERO Designer character or a CSV roster. `name` replaces the name of its one character."""
+    name = None if name is None else names.clean_name(name)
+    source = names.UNPRINTABLE.sub(" ", str(path))
+    data = text.read_bytes(path)
+    if data.startswith(_WORKBOOKS):
+        raise Refused(
+            f"{source} is a workbook or an archive, not a .hdc or CSV file.",
+            "Save the sheet as CSV, or unpack the archive, and name that file.",
+        )
+    content = text.decode(data, source)
+    if not content.strip():
+        raise Malformed(f"{source} is empty.", "Name a HERO Designer .hdc file or a CSV roster.")
+    if content.lstrip().startswith("<") or path.suffix.lower() == ".hdc":
+        return hdc.read(content, source, name)
+    return roster.read(content, source, name)
