@@ -35,7 +35,11 @@ class Damaged(StorageError):
             "`hero restore BACKUP` puts a backup in its place. Without one, `hero export -o saved.jsonl` "
             "saves all that precedes the damage, and `hero -f new.db import saved.jsonl` carries on from it.",
         )
-        self.number = number
+        self.number, self.problem = number, problem
+
+
+class Corrupt(StorageError):
+    """SQLite finds the file's own structure broken. The log within it may yet be whole."""
 
 
 class Conflict(StorageError):

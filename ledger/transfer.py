@@ -75,14 +75,22 @@ def restore(source: Path, path: Path, track: Track = untracked) -> tuple[Row, Pa
         raise Refused(f"There is no backup at {source}.", "Name a file that `hero backup` made.")
     if path.exists() and (not path.is_file() or source.samefile(path)):
         raise Refused(f"{path} cannot be restored from {source}.", "Name the backup; -f names the campaign to replace.")
-    path = path.resolve() if path.is_symlink() else path
+    try:
+        return _replace(source, path, track)
+    except Damaged as damage:
+        message = f"The backup {source} is itself damaged, at entry {damage.number}. Nothing was changed."
+        raise StorageError(message, "Try another backup.") from None
+
+
+def remake(path: Path, track: Track = untracked) -> Path | None:
+    """Move a whole log out of a file that is broken elsewhere. Returns where the old file is kept."""
+    return _replace(path, path, track)[1]
+
+
+def _replace(source: Path, path: Path, track: Track) -> tuple[Row, Path | None]:
+    path, kept = path.resolve() if path.is_symlink() else path, None
     with sqlite_file.drafted(path) as draft:
-        try:
-            last = import_record(track(_salvage(source), 0, "Checking the backup"), draft, track)
-        except Damaged as damage:
-            message = f"The backup {source} is itself damaged, at entry {damage.number}. Nothing was changed."
-            raise StorageError(message, "Try another backup.") from None
-        kept = None
+        last = import_record(track(_salvage(source), 0, "Checking the log"), draft, track)
         if path.exists():
             _require_closed(path)
             kept = sqlite_file.set_aside(path)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from eventsourcing.persistence import PersistenceError
 
-from ledger.errors import Refused, StorageError
+from ledger.errors import Corrupt, Refused, StorageError
 from ledger.store import rows
 
 APPLICATION_ID = int.from_bytes(b"HERO")
@@ -86,7 +86,7 @@ def _explain(path: Path, error: Exception) -> StorageError:
         return StorageError(
             f"Cannot use {path}: {cause}.", "Check that its folder exists and that you may write there."
         )
-    return StorageError(f"{path} is damaged or cut short ({cause}).", RESTORE_HINT)
+    return Corrupt(f"{path} is damaged or cut short ({cause}).", RESTORE_HINT)
 
 
 def read_only(path: Path) -> StorageError:

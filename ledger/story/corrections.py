@@ -1,6 +1,6 @@
 """The five corrections. Each gives one entry a new form, and returns that with all that it restates."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import attrs
@@ -15,9 +15,6 @@ from ledger.story import loading, order, refs, resolving
 from ledger.story.resolving import Marks
 from ledger.story.restating import Restated, after, restate
 
-Refill = Callable[[Entry], Cup]
-"""The dice for an amended or inserted entry: those it had, those given now, and a way to get the rest."""
-
 
 class Site(NamedTuple):
     """A correction's REF, the state just before it, and the story after it."""
@@ -27,13 +24,17 @@ class Site(NamedTuple):
     later: Iterator[Entry]
 
 
-def locate(journal: Journal, head: int, ref: refs.Ref, *, retracted: bool = False) -> Site:
-    entry = refs.find(journal, head, ref, retracted=retracted)
+def require_correctable(entry: Entry) -> None:
     if entry.kind == "init":
         raise Refused(
             "Entry 1 starts the campaign, and corrections begin after it.",
             "`rules` changes the rules from now on, and `insert 2 rules ...` from near the start.",
         )
+
+
+def locate(journal: Journal, head: int, ref: refs.Ref, *, retracted: bool = False) -> Site:
+    entry = refs.find(journal, head, ref, retracted=retracted)
+    require_correctable(entry)
     standing, tail = loading.split(journal, head, entry.number)
     return Site(entry, standing.state, (order.entry_at(journal, place) for place in tail[1:]))
 
@@ -74,19 +75,18 @@ def accept(site: Site) -> list[Restated]:
     return [Restated(site.entry, attrs.evolve(site.entry, accepted=True))]
 
 
-def amend(site: Site, revise: Callable[[Entry], tuple[Command, Marks]], refill: Refill) -> list[Restated]:
-    """`revise` gives the new command. The number, label, note and secrecy stay; force must be given again."""
+def amend(site: Site, command: Command, marks: Marks, cup: Cup) -> list[Restated]:
+    """The number, label, note and secrecy stay; force must be given again."""
     _require_standing(site.entry)
-    command, marks = revise(site.entry)
     _require_playable(command)
     entry = marks.on(attrs.evolve(site.entry, force=False))
-    return _replace(site, resolving.declare(entry, command, site.before, refill(entry))[0])
+    return _replace(site, resolving.declare(entry, command, site.before, cup)[0])
 
 
-def insert(site: Site, number: int, command: Command, marks: Marks, refill: Refill) -> list[Restated]:
+def insert(site: Site, number: int, command: Command, marks: Marks, cup: Cup) -> list[Restated]:
     _require_playable(command)
     old, entry = after(site.before, site.entry), marks.on(resolving.blank(number))
-    entry, new = resolving.declare(entry, command, old, refill(entry))
+    entry, new = resolving.declare(entry, command, old, cup)
     return [Restated(None, entry), *restate(site.later, old, new)]
 
 

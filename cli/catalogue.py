@@ -1,0 +1,76 @@
+"""Every command, by task. Each is imported only when it is called for."""
+
+from functools import cache
+from importlib import import_module
+
+import click
+
+from cli.clicking import spelling
+from ledger import names
+from ledger.errors import Malformed
+
+# Each task lists its modules, and each module its commands. Those in `cli.grammar` append a story entry.
+_TASKS = {
+    "Setting up": {
+        "commands.starting": "init rules add",
+        "grammar.setup": "copy set remove weapon armour levels skill deadly-blow equip unequip reload discard terrain",
+    },
+    "Playing": {
+        "prompt": "play",
+        "grammar.play": "session fight join leave phase attack hurt fall recover hold stand move aim feint dodge block "
+        "contest suppress sustain release spend check roll fumble stabilise heal mark unmark adjust "
+        "rest wait travel note",
+        "commands.run": "run",
+    },
+    "Fixing mistakes": {"commands.correcting": "undo redo retract reinstate amend insert flags accept"},
+    "Looking": {
+        "commands.standing": "status sheet healing",
+        "commands.log": "log",
+        "commands.history": "explain history sessions fights",
+        "commands.replay": "replay demo",
+        "commands.table": "table",
+    },
+    "Analysing": {
+        "commands.stats": "stats",
+        "commands.odds": "odds",
+        "commands.whatif": "whatif",
+        "commands.report": "report",
+        "commands.sql": "sql",
+    },
+    "Keeping it safe": {
+        "commands.proof": "receipt verify rebuild",
+        "commands.files": "export import backup restore",
+    },
+    "Your shell": {"completion": "completion"},
+}
+TASKS = {task: " ".join(modules.values()).split() for task, modules in _TASKS.items()}
+_HOMES = {name: module for modules in _TASKS.values() for module, held in modules.items() for name in held.split()}
+WRITING = frozenset(
+    [name for name, module in _HOMES.items() if module.startswith("grammar.")]
+    + [name for name in ("rules", "add", *TASKS["Fixing mistakes"]) if name != "flags"]
+)
+"""The commands that append an entry to a campaign that exists, and so may stand in a session file."""
+
+
+def known(typed: str) -> str | None:
+    """A command's proper name, if it is one."""
+    return spelling(typed) if spelling(typed) in _HOMES else None
+
+
+def find(typed: str) -> click.Command:
+    name = known(typed)
+    if name is None:
+        near = names.suggest(typed, _HOMES)
+        hint = near if near.startswith("Did") else "`hero --help` lists them."
+        raise Malformed(f"There is no command called '{names.clean_text(typed[:80])}'.", hint)
+    return _load(name)
+
+
+@cache
+def _load(name: str) -> click.Command:
+    if _HOMES[name].startswith("grammar."):
+        from cli.commands.writing import command_for
+
+        return command_for(name)
+    module = import_module(f"cli.{_HOMES[name]}")
+    return next(each for each in vars(module).values() if isinstance(each, click.Command) and each.name == name)

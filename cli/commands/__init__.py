@@ -1,0 +1,1 @@
+"""The click commands. `cli.catalogue` says which file holds each."""

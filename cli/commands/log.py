@@ -1,0 +1,126 @@
+"""`log`: the story, or the whole record."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import TypeVar
+
+import click
+
+from cli import terminal
+from cli.clicking import INTEGER, command, scoped, spelling
+from cli.desk import Desk
+from cli.render import entries, json_forms
+from ledger import limits, names
+from ledger.commands import SUBJECT_OF
+from ledger.events import KINDS
+from ledger.store.rows import CORRECTIONS, MOVES, Entry, Row
+from ledger.story import order
+
+T = TypeVar("T")
+Test = Callable[[Entry], bool]
+
+
+@command("log", "log --last 20")
+@scoped
+@click.option("--who", metavar="NAME", help="Only entries that involve this character.")
+@click.option("--kind", metavar="KIND", help="Only this command, or entries with this kind of event.")
+@click.option("--search", metavar="WORDS", help="Only entries with these words in a note or a fumble.")
+@click.option("--last", type=INTEGER, metavar="N", help="Only the last so many.")
+@click.option("--record", is_flag=True, help="All that was ever entered, with corrections and what they struck out.")
+def log(
+    desk: Desk,
+    session: int | None,
+    fight: int | None,
+    who: str | None,
+    kind: str | None,
+    search: str | None,
+    last: int | None,
+    record: bool,
+    as_json: bool,
+) -> None:
+    """List the story's entries, or the whole record."""
+    if last is not None:
+        limits.within("--last", last, 1, 10**9)
+    kind = kind and names.match(
+        spelling(kind), dict.fromkeys((*SUBJECT_OF, *KINDS, *CORRECTIONS, *MOVES)), "kind of entry"
+    )
+    wanted = _test(desk, who, search)
+    if record:
+        _show_record(desk, _rows(desk, session, fight, wanted, kind, last), as_json)
+        return
+    journal = desk.campaign.journal
+    if last and session is None and fight is None:
+        story = order.entries_backward(journal, journal.head)
+    else:
+        places = desk.stretch(session, fight).places
+        story = (order.entry_at(journal, place) for place in (reversed(places) if last else places))
+    chosen = _ending((each for each in story if not each.retracted and wanted(each) and _is(each, kind)), last)
+    desk.show(as_json, lambda: map(json_forms.logged, chosen), lambda: _or_nothing(map(entries.told, chosen)))
+
+
+def _test(desk: Desk, who: str | None, search: str | None) -> Test:
+    if who is None and search is None:
+        return lambda entry: True
+    from projections import readmodels
+
+    with readmodels.current(desk.campaign, terminal.track) as models:
+        people = None if who is None else models.people(who)
+        found = None if search is None else models.search(search)
+    return lambda entry: (
+        (found is None or entry.number in found) and (people is None or not entry.names.keys().isdisjoint(people))
+    )
+
+
+def _is(entry: Entry, kind: str | None) -> bool:
+    if kind is None or kind == entry.kind or (kind, entry.kind) == ("add", "enlist"):
+        return True
+    return kind in KINDS and any(event.kind == kind for event in entry.events)
+
+
+def _ending(items: Iterable[T], last: int | None) -> Iterable[T]:
+    """With `last`, the items come newest first."""
+    return list(islice(items, last))[::-1] if last else items
+
+
+def _or_nothing(groups: Iterable[list[str]]) -> Iterator[str]:
+    empty = True
+    for lines in groups:
+        empty = False
+        yield from lines
+    yield from ["No entry matches."] * empty
+
+
+def _rows(
+    desk: Desk, session: int | None, fight: int | None, wanted: Test, kind: str | None, last: int | None
+) -> Iterable[Row]:
+    journal = desk.campaign.journal
+    numbers: Iterable[int] = range(1, journal.tip + 1)
+    if session is not None or fight is not None:
+        places = desk.stretch(session, fight).places
+        inside = {place.number for place in places}
+        # What was entered meanwhile, and whatever later corrected it.
+        played = [number for number in inside if journal.row(number).target is None] or [places[0].number]
+        span = range(min(played), (max(played) if desk.campaign.position.head not in inside else journal.tip) + 1)
+        later = (row for row in map(journal.row, journal.numbers_of((*CORRECTIONS, *MOVES))))
+        for row in later:
+            if not inside.isdisjoint((*row.stepped, row.target)):
+                inside.add(row.number)
+        numbers = inside.union(span)
+
+    def shown(row: Row) -> bool:
+        about = row.entries[:1] or [entry for number in row.stepped for entry in journal.row(number).entries[:1]]
+        return any(wanted(entry) and (kind == row.kind or _is(entry, kind)) for entry in about)
+
+    return _ending(filter(shown, map(journal.row, sorted(numbers, reverse=bool(last)))), last)
+
+
+def _show_record(desk: Desk, rows: Iterable[Row], as_json: bool) -> None:
+    from cli.render import record
+    from projections.record import fates
+
+    later = fates(desk.campaign.journal)
+    desk.show(
+        as_json,
+        lambda: (record.as_json(row, later[row.number]) for row in rows),
+        lambda: _or_nothing(record.told(row, later[row.number]) for row in rows),
+    )

@@ -1,0 +1,127 @@
+"""`replay` and `demo`: the story told again."""
+
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from cli import session as session_files
+from cli import terminal
+from cli.clicking import command, scoped
+from cli.desk import Desk
+from cli.grammar.words import quote
+from cli.render import board, entries, json_forms
+from ledger import events as ev
+from ledger import names, numbers
+from ledger.campaign import Campaign
+from projections.scope import Frame, Stretch
+
+
+def in_memory(path: Path, seed: int | None) -> Desk:
+    """A desk on which a session file has been played, with no file of its own."""
+    desk = Desk(Path(), seed, Campaign.in_memory(seed=seed))
+    session_files.run(desk, path)
+    return desk
+
+
+def _rule(text: str) -> list[str]:
+    return ["", f"── {text} ".ljust(min(72, terminal.width()), "─")]
+
+
+def _scene(frame: Frame) -> list[str]:
+    """One entry, under any heading that it opens, and with the board if it ends a fight."""
+    entry, events, before, after = frame
+    lines = []
+    for event in events:
+        if isinstance(event, ev.SessionMarked | ev.FightMarked) and event.begins:
+            lines += _rule(f"{event.kind.title()} {event.number}")
+    if after.turn and after.turn != before.turn:
+        lines += _rule(f"Turn {after.turn}")
+    lines += entries.told(entry, events)
+    if before.fight_open and not after.fight_open:
+        fought = [each for who, each in after.characters.items() if before.characters[who].fighting]
+        lines += [*_rule(f"After fight {after.fights}"), *board.table(after, fought), ""]
+    return lines
+
+
+def _scenes(stretch: Stretch) -> Iterator[list[str]]:
+    last = None
+    for last in stretch.frames():
+        yield _scene(last)
+    if last and (last.after.fight_open or not last.before.fight_open):
+        yield [*_rule("At the end"), *board.board(last.after)]
+
+
+def _carry_on() -> bool:
+    if terminal.is_interactive():
+        return click.getchar().lower() not in ("q", "\x1b")
+    return sys.stdin.readline().strip().lower() != "q"
+
+
+def _tell(stretch: Stretch, *, step: bool, delay: str | None, as_json: bool) -> None:
+    pause = float(numbers.amount(delay or 0, "--delay"))
+    if as_json:
+        terminal.say_json(map(json_forms.logged, stretch.entries()))
+        return
+    terminal.say(["Any key shows the next entry; q stops."] * step)
+    for lines in _scenes(stretch):
+        terminal.say(lines)
+        if step and not _carry_on():
+            break
+        if pause:
+            time.sleep(pause)
+
+
+_STEP = click.option("--step", is_flag=True, help="Wait for a key after each entry.")
+_DELAY = click.option("--delay", metavar="S", help="Wait so many seconds after each entry.")
+
+
+@command("replay", "replay --fight 2 --step")
+@click.argument("file", required=False, type=click.Path(path_type=Path, readable=False))
+@scoped
+@click.option("--from", "first", metavar="REF", help="Start at this entry.")
+@click.option("--to", "last", metavar="REF", help="Stop after this entry.")
+@_STEP
+@_DELAY
+def replay(
+    desk: Desk,
+    file: Path | None,
+    session: int | None,
+    fight: int | None,
+    first: str | None,
+    last: str | None,
+    step: bool,
+    delay: str | None,
+    as_json: bool,
+) -> None:
+    """Tell the story again, Turn by Turn.
+
+    With FILE, a session file is played in memory, and no campaign is needed.
+    """
+    source = desk if file is None else in_memory(file, desk.seed)
+    _tell(source.stretch(session, fight, first, last), step=step, delay=delay, as_json=as_json)
+
+
+@command("demo", "demo firefight")
+@click.argument("sample", default="ambush", metavar="[SAMPLE]")
+@_STEP
+@_DELAY
+def demo(desk: Desk, sample: str, step: bool, delay: str | None, as_json: bool) -> None:
+    """Replay a bundled sample: ambush, trek, duel or firefight."""
+    samples = session_files.samples()
+    path = samples[names.match(sample, samples, "sample")]
+    _tell(in_memory(path, desk.seed).stretch(None, None), step=step, delay=delay, as_json=as_json)
+    if not as_json:
+        terminal.say(
+            [
+                "",
+                f"That was a session file, played in memory: {path}",
+                f"The other samples: {', '.join(f'`hero demo {name}`' for name in samples if name != path.stem)}.",
+                "To get its report, to open in a browser:",
+                "  hero -f demo.db init",
+                f"  hero -f demo.db run {quote(str(path))}",
+                "  hero -f demo.db report -o demo.html",
+            ]
+        )

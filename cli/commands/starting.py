@@ -1,0 +1,122 @@
+"""`init`, `rules` and `add`: the setting-up commands that do more than append what was typed."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import attrs
+import click
+
+from cli.commands import writing
+from cli.desk import Desk
+from cli.grammar import verb_for
+from cli.grammar.shared import Common
+from cli.render import entries, json_forms
+from ledger.campaign import Campaign
+from ledger.commands.base import Command
+from ledger.errors import Malformed
+from ledger.rules import switches
+from ledger.store import sqlite_file
+from ledger.store.journal import Journal
+
+_INIT, _RULES, _ADD = map(verb_for, ("init", "rules", "add"))
+
+
+def _init(desk: Desk, /, **values: Any) -> None:
+    common, command = Common.of(values), _INIT.build(_INIT.fields(values))
+    if common.dry_run:
+        sqlite_file.require_vacant(desk.path)
+        campaign = Campaign(Journal())
+        written = campaign.play(command, campaign.cup(), common.marks)
+    else:
+        with Campaign.creating(desk.path) as campaign:
+            written = campaign.play(command, campaign.cup(), common.marks)
+    entry = written.row.entries[0]
+    ending = writing.DRY_RUN if common.dry_run else f"It is kept in {desk.path}. `hero add NAME` brings in a character."
+    desk.show(
+        common.as_json,
+        lambda: json_forms.written(entry, dry_run=common.dry_run),
+        lambda: [*entries.told(entry), ending],
+    )
+
+
+def _rules(desk: Desk, /, **values: Any) -> None:
+    if values["values"]:
+        writing.run_verb(desk, _RULES, **values)
+        return
+    if desk.script:
+        raise Malformed("A bare `rules` only shows them.", "Give a preset, or SWITCH=VALUE.")
+    chosen = desk.campaign.state.rules
+    preset, settings = switches.preset_of(chosen), switches.settings(chosen)
+
+    def lines() -> list[str]:
+        shown = [f"The {preset} rules:" if preset else "This table's own rules:"]
+        for switch, value in settings.items():
+            choices = list(switches.SWITCHES[switch])
+            offered = f"{choices[0]} to {choices[-1]}" if len(choices) > 6 else ", ".join(choices)
+            shown.append(f"  {switch:15}{value:13}({offered})")
+        return shown
+
+    desk.show(values["as_json"], lambda: {"preset": preset, **settings}, lines)
+
+
+def add_params() -> list[click.Parameter]:
+    return [
+        *(param.for_click() for param in _ADD.params),
+        click.Option(
+            ["--file", "files"],
+            multiple=True,
+            type=click.Path(readable=False),
+            metavar="FILE",
+            help="A HERO Designer .hdc, or a CSV roster. It repeats.",
+        ),
+        click.Option(["--name", "rename"], metavar="NEW", help="With --file: the name to go by."),
+        click.Option(["--update"], is_flag=True, help="With --file: replace the sheet, and keep wounds."),
+    ]
+
+
+def addition(values: Mapping[str, Any], folder: Path = Path()) -> tuple[Command, list[str]]:
+    """The command that the words of `add` mean, and what there is to say about any files."""
+    fields, files = _ADD.fields(values), values["files"]
+    if not files:
+        if "name" not in fields or "=" in fields["name"] or values["rename"] or values["update"]:
+            raise Malformed(
+                "`add` needs a NAME, or --file, which --name and --update go with.", f"Try `hero {_ADD.example}`."
+            )
+        return _ADD.build(fields), []
+    if "name" in fields:
+        raise Malformed(
+            f"'{fields['name']}' does not go with --file.", "Give --file before each file, and --name to rename."
+        )
+    if values["rename"] and len(files) > 1:
+        raise Malformed("--name cannot serve several files.", "Add them one at a time.")
+    return _enlisting([folder / file if (folder / file).exists() else Path(file) for file in files], fields, values)
+
+
+def _enlisting(paths: list[Path], fields: Mapping[str, Any], values: Mapping[str, Any]) -> tuple[Command, list[str]]:
+    from cli.readers.characters import read_characters
+    from ledger.commands.enlist import Enlist
+
+    recruits, remarks = [], []
+    side = {"side": fields["side"]} if "side" in fields else {}
+    for path in paths:
+        reading = read_characters(path, values["rename"])
+        for each in reading.recruits:
+            recruits.append(attrs.evolve(each, values=each.values | side, count=fields.get("count", each.count)))
+        for heading, lines in (
+            ("Note", reading.notes),
+            ("Guessed", reading.guessed),
+            ("Left out", reading.left_out),
+            ("To finish", reading.to_finish),
+        ):
+            remarks += [f"{heading} ({path.name}):"] * bool(lines) + [f"  {line}" for line in lines]
+    return Enlist(tuple(recruits), values["update"], ", ".join(path.name for path in paths)), remarks
+
+
+def _add(desk: Desk, /, **values: Any) -> None:
+    command, remarks = addition(values, desk.script.parent if desk.script else Path())
+    writing.write(desk, command, (), Common.of(values), remarks)
+
+
+init, rules, add = _INIT.for_click(), _RULES.for_click(), _ADD.for_click(add_params())
+init.callback, rules.callback, add.callback = map(click.pass_obj, (_init, _rules, _add))

@@ -1,0 +1,72 @@
+"""The arguments and options of writing commands, as plain data. A command's click form is built when it runs."""
+
+from typing import Any, Literal, NamedTuple
+
+import click
+
+from cli.clicking import INTEGER
+
+Shape = Literal["text", "number", "flag", "group", "names", "words", "pairs", "list", "die", "dice"]
+"""`group` is one word for one or more characters, and `names` a word each. `words` is text that needs no quotes,
+`pairs` is KEY=VALUE, and `list` has commas. A `die` is one roll, and `dice` one for each hit or contestant."""
+
+
+class Param(NamedTuple):
+    flag: str  # empty for an argument
+    field: str  # of the command; for a roll, its purpose
+    metavar: str  # also tells completion what to offer
+    shape: Shape = "text"
+    help: str = ""
+    required: bool = False
+
+    @property
+    def is_roll(self) -> bool:
+        return self.shape in ("die", "dice")
+
+    @property
+    def key(self) -> str:
+        """Its name among click's values."""
+        return f"{self.field}_roll" if self.is_roll else self.field
+
+    def for_click(self, *, required: bool = True) -> click.Parameter:
+        settings: dict[str, Any] = {"required": self.required and required, "metavar": self.metavar}
+        if self.shape == "number":
+            settings["type"] = INTEGER
+        if self.shape == "flag":
+            return click.Option([self.flag, self.key], is_flag=True, help=self.help)
+        if self.flag:
+            return click.Option([self.flag, self.key], multiple=self.shape == "dice", help=self.help, **settings)
+        many = self.shape in ("names", "words", "pairs")
+        shown = self.metavar + "..." * (many and self.shape != "words")
+        settings["metavar"] = shown if self.required else f"[{shown}]"
+        return click.Argument([self.key], nargs=-1 if many else 1, **settings)
+
+
+def arg(field: str, metavar: str, shape: Shape = "text", *, required: bool = True) -> Param:
+    return Param("", field, metavar, shape, required=required)
+
+
+def option(
+    flag: str, metavar: str, help: str, shape: Shape = "text", field: str = "", *, required: bool = False
+) -> Param:
+    return Param(flag, field or flag[2:].replace("-", "_"), metavar, shape, help, required)
+
+
+def number(flag: str, help: str, field: str = "", *, required: bool = False) -> Param:
+    return option(flag, "N", help, "number", field, required=required)
+
+
+def switch(flag: str, help: str) -> Param:
+    return option(flag, "", help, "flag")
+
+
+ACTOR = arg("actor", "NAME")
+ACTORS = arg("actors", "NAME", "names")
+GROUP = arg("actors", "NAME", "group")
+KINDS_OF_DAMAGE = (
+    switch("--killing", "Killing damage, not normal."),
+    switch("--energy", "It meets ED, not PD."),
+    switch("--stun-only", "It does no BODY."),
+    switch("--no-defence", "General STUN that meets no defence."),
+    number("--piercing", "Levels of Armour Piercing."),
+)

@@ -1,0 +1,83 @@
+"""The words that follow REF in `amend` and `insert`: a whole command, or only the options to change."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import click
+
+from cli import catalogue
+from cli.clicking import spelling
+from cli.grammar import verb_for
+from cli.grammar.shared import Common
+from cli.grammar.verb import Verb, flatten
+from ledger import names
+from ledger.commands import SUBJECT_OF
+from ledger.commands.base import Command
+from ledger.commands.cup import Die, read_dice
+from ledger.errors import Malformed, Refused
+from ledger.rules import characters, switches
+from ledger.store.rows import Entry
+
+_WHO = {"new_actor": ("actor", "actors"), "new_target": ("target", "targets")}
+
+
+class Revision(NamedTuple):
+    command: Command
+    dice: tuple[Die, ...]
+    common: Common
+
+
+def whole_command(words: Sequence[str]) -> Revision:
+    name = catalogue.find(words[0]).name or ""
+    if name not in SUBJECT_OF:
+        raise Malformed(f"`{name}` is not a command of the story.", "Give one that sets up or plays, such as `attack`.")
+    verb = verb_for(name)
+    if name == "add":
+        from cli.commands import starting
+
+        values = verb.parse(words[1:], starting.add_params())
+        return Revision(starting.addition(values)[0], (), Common.of(values))
+    values = verb.parse(words[1:])
+    return Revision(verb.build(verb.fields(values)), read_dice(verb.rolls(values)), Common.of(values))
+
+
+def amendment(entry: Entry, words: Sequence[str]) -> Revision:
+    """Changing only options keeps the rest of the entry, its --force included."""
+    if words and words[0][:1].isalpha() and "=" not in words[0]:
+        return whole_command(words)
+    if entry.kind == "enlist":
+        raise Refused(
+            f"Entry {entry.number} came from a file.", f"Give it anew: `amend {entry.number} add --file FILE`."
+        )
+    verb = verb_for(entry.kind)
+    params = [param.for_click(required=False) for param in verb.params if param.flag or param.shape == "pairs"]
+    params += [click.Option([f"--{name[4:]}", name], multiple=True) for name in _WHO]
+    values = verb.parse(words, [*params, click.Option(["--unset"], multiple=True)])
+    fields, changes = flatten(entry.command), verb.fields(values) | _people(verb, values)
+    for option in values["unset"]:
+        fields.pop(_optional_field(verb, option), None)
+    if "values" in changes:
+        read = switches.read_switch if verb.name == "rules" else characters.read_value
+        changes["values"] = fields.get("values", {}) | dict(read(*pair) for pair in changes["values"].items())
+    common = Common.of(values).merged(Common(force=entry.force))
+    return Revision(verb.build(fields | changes), read_dice(verb.rolls(values)), common)
+
+
+def _people(verb: Verb, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Where a command names people in only one part, either option means that part."""
+    parts = [param.field for param in verb.params if any(param.field in fields for fields in _WHO.values())]
+    changes = {}
+    for option, fields in _WHO.items():
+        if values[option]:
+            if not parts:
+                raise Refused(f"`{verb.name}` has no {fields[0]}.", "Give the whole command anew instead.")
+            field = next((part for part in parts if part in fields), parts[0])
+            changes[field] = values[option] if field.endswith("s") else ",".join(values[option])
+    return changes
+
+
+def _optional_field(verb: Verb, option: str) -> str:
+    optional = {
+        param.flag[2:]: param.field for param in verb.params if param.flag and not (param.required or param.is_roll)
+    }
+    return optional[names.match(spelling(option).lstrip("-"), optional, f"option of `{verb.name}` to unset")]

@@ -1,0 +1,84 @@
+"""The options that every writing command takes, defined once."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import click
+
+from cli.clicking import Function, Shared
+from ledger.errors import Malformed
+
+if TYPE_CHECKING:
+    from ledger.story.resolving import Marks
+
+HELP = [
+    ("--json", "Print one JSON value, as any command can."),
+    ("--dry-run", "Show what would happen, and write nothing."),
+    ("--force", "Override a refusal that is the GM's to waive."),
+    ("--note TEXT", "Keep a remark with the entry."),
+    ("--secret", "Leave the entry out of what players get."),
+    ("--label WORD", "Name the entry, to refer to it later."),
+    ("--ask", "Ask for every roll that was not typed."),
+    ("--auto", "Ask nothing: the program rolls what was not typed."),
+    ("--leave-unrolled", "Roll nothing: skip and flag what lacks dice."),
+]
+_CORRECTING = [
+    ("--reason TEXT", "Why, for the record."),
+    ("--cascade", "Also retract later entries that would name nothing."),
+]
+
+
+class Common(NamedTuple):
+    as_json: bool = False
+    dry_run: bool = False
+    force: bool = False
+    note: str | None = None
+    secret: bool = False
+    label: str | None = None
+    ask: bool = False
+    auto: bool = False
+    leave_unrolled: bool = False
+    reason: str | None = None
+    cascade: bool = False
+
+    @classmethod
+    def of(cls, values: Mapping[str, Any]) -> "Common":
+        common = cls(**{name: values[name] for name in cls._fields if name in values})
+        if common.ask and common.auto:
+            raise Malformed("--ask and --auto contradict each other.", "Give one of them.")
+        return common
+
+    def merged(self, other: "Common") -> "Common":
+        return Common.of({name: mine or theirs for name, mine, theirs in zip(self._fields, self, other, strict=True)})
+
+    @property
+    def marks(self) -> "Marks":
+        from ledger.story.resolving import Marks
+
+        return Marks(self.label, self.note or "", self.secret, self.force)
+
+    @property
+    def why(self) -> str:
+        """For a row that is not a story entry, a note is a reason."""
+        return self.reason or self.note or ""
+
+
+def options(*, correcting: bool = False) -> list[click.Parameter]:
+    return [_option(click.Option, *row) for row in _CORRECTING if correcting] + [_option(Shared, *row) for row in HELP]
+
+
+def _option(cls: type[click.Option], usage: str, help: str) -> click.Parameter:
+    flag, _, metavar = usage.partition(" ")
+    return cls(
+        [flag, "as_json"] if flag == "--json" else [flag], is_flag=not metavar, metavar=metavar or None, help=help
+    )
+
+
+def writing(function: Function, *, correcting: bool = False) -> Function:
+    """Give a decorated command the shared options. Put it last, next to the function."""
+    function.__click_params__ = options(correcting=correcting)[::-1]  # type: ignore[attr-defined]  # as click's own do
+    return function
+
+
+def correcting(function: Function) -> Function:
+    return writing(function, correcting=True)

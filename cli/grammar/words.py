@@ -1,0 +1,34 @@
+"""A line as words, and words as a line."""
+
+import re
+from collections.abc import Iterable
+
+from ledger import limits
+from ledger.errors import Malformed
+
+_Q = '"“”„‟'
+# A quote opens only at the start of a word or after `=`, so 6" is a distance. Inside, a doubled quote is a quote.
+_WORD = re.compile(rf"\s*(?:(#.*)|([^\s={_Q}]+=)?[{_Q}]((?:[^{_Q}]|([{_Q}])\4)*+)([{_Q}]?)(\S*)|(\S+))", re.DOTALL)
+
+
+def split(line: str) -> list[str]:
+    if len(line) > limits.LINE:
+        raise Malformed(f"The line has {len(line):,} characters.", f"Keep each line to {limits.LINE:,}.")
+    words = []
+    for comment, key, quoted, _, closing, tail, bare in _WORD.findall(line.strip()):
+        if comment:
+            break
+        if not (bare or closing):
+            raise Malformed("A quotation mark is never closed.", 'End the quoted words with ".')
+        words.append(bare or key + re.sub(rf"([{_Q}])\1", r"\1", quoted) + tail)
+    return words
+
+
+def quote(word: str) -> str:
+    if word and not re.search(rf"^#|[\s{_Q}]", word):
+        return word
+    return '"' + re.sub(f"[{_Q}]", r"\g<0>\g<0>", word) + '"'
+
+
+def join(words: Iterable[str]) -> str:
+    return " ".join(map(quote, words))

@@ -1,0 +1,74 @@
+"""An entry as the GM reads it: what happened, then each number from old to new."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+from cli.render import narration, phrases
+from ledger import events as ev
+from ledger.state import Id
+from ledger.store.rows import Entry
+from projections import outcomes
+from projections.outcomes import Net
+
+_LABELS = {"body": "BODY", "stun": "STUN", "end": "END", "lte_lost": "LTE lost"}
+
+
+def numbered(number: int, lines: Iterable[str]) -> list[str]:
+    tag = f"#{number}  "
+    return [(" " * len(tag) if index else tag) + line for index, line in enumerate(lines)]
+
+
+def told(entry: Entry, events: Sequence[ev.Event] | None = None) -> list[str]:
+    return numbered(entry.number, body(entry, entry.events if events is None else events))
+
+
+def body(entry: Entry, events: Sequence[ev.Event]) -> list[str]:
+    return [
+        *words(entry, events),
+        *generated(events),
+        *changes(outcomes.net_changes(events), entry.names),
+        *marks(entry),
+    ]
+
+
+def words(entry: Entry, events: Sequence[ev.Event]) -> list[str]:
+    """Never empty: an entry that a correction has left with no effect is shown as it was declared."""
+    if said := narration.sentences(events, entry.names):
+        return said
+    from cli.grammar.lines import as_declared
+
+    return [f"`{as_declared(entry)}` has no effect."]
+
+
+def generated(events: Sequence[ev.Event]) -> list[str]:
+    rolls = [each for each in events if isinstance(each, ev.Rolled) and not each.typed]
+    shown = "; ".join(f"{roll.purpose} {','.join(map(str, roll.faces))}" for roll in rolls).removeprefix("roll ")
+    return [f"(The program rolled: {shown}.)"] if rolls else []
+
+
+def marks(entry: Entry) -> list[str]:
+    status = "Accepted" if entry.accepted else "Flagged"
+    tags = [f"label {entry.label}"] * bool(entry.label) + ["secret"] * entry.secret
+    return [
+        *[f"Note: {entry.note}"] * bool(entry.note),
+        *[f"[{', '.join(tags)}]"] * bool(tags),
+        *(f"{status}: {flag.text} ({flag.kind})" for flag in entry.flags),
+    ]
+
+
+def change_parts(fields: Mapping[str, tuple[Any, Any]]) -> list[str]:
+    parts = [f"{label} {fields[field][0]} -> {fields[field][1]}" for field, label in _LABELS.items() if field in fields]
+    old, new = fields.get("conditions", ((), ()))
+    gained, lost = [each.upper() for each in new if each not in old], [each for each in old if each not in new]
+    return (
+        parts
+        + [", ".join(gained)] * bool(gained)
+        + [f"no longer {' or '.join(lost)}"] * bool(lost and "dead" not in new)
+    )
+
+
+def changes(net: Net, names: Mapping[Id, str]) -> list[str]:
+    """A row a character. Mooks who fare alike share one."""
+    alike = groupby(net, lambda who: (names[who].rstrip("0123456789"), "   ".join(change_parts(net[who]))))
+    return phrases.columns((phrases.group([names[who] for who in them]), text) for (_, text), them in alike)

@@ -1,0 +1,85 @@
+"""Entries and rows as `--json` gives them. Characters are given by name. Fields may be added, never taken away."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import attrs
+
+from ledger import events as ev
+from ledger.state import Id
+from ledger.store.rows import Entry, Row
+from projections import outcomes
+
+if TYPE_CHECKING:
+    from ledger.campaign import Written
+
+Json = dict[str, Any]
+_PROSE = ("text", "title", "detail")
+
+
+def _named(value: Any, names: Mapping[Id, str]) -> Any:
+    if isinstance(value, str):
+        return names.get(value, value)
+    return [_named(item, names) for item in value] if isinstance(value, tuple | list) else value
+
+
+def event(each: ev.Event, names: Mapping[Id, str]) -> Json:
+    fields = {name: value if name in _PROSE else _named(value, names) for name, value in attrs.asdict(each).items()}
+    changes = [dict(zip(ev.Change._fields, change, strict=True)) for change in fields.pop("changes")]
+    return {"kind": each.kind, **fields, "changes": [change | {"who": change["who"] or None} for change in changes]}
+
+
+def _outcome(entry: Entry) -> Json:
+    events = entry.events
+    return {
+        "result": outcomes.result(entry, events),
+        "events": [event(each, entry.names) for each in events],
+        "flags": [flag._asdict() for flag in entry.flags],
+    }
+
+
+def written(entry: Entry, *, dry_run: bool) -> Json:
+    return {"entry": entry.number, **_outcome(entry), "dry_run": dry_run}
+
+
+def logged(entry: Entry) -> Json:
+    from cli.grammar.lines import as_declared
+
+    marks = {name: getattr(entry, name) for name in ("label", "note", "secret", "force", "accepted", "retracted")}
+    dice = [{"purpose": die.purpose, "index": die.index, "roll": str(die), "typed": die.typed} for die in entry.dice]
+    heading = {"entry": entry.number, "at": entry.at, "command": as_declared(entry), "kind": entry.kind}
+    return heading | _outcome(entry) | marks | {"dice": dice}
+
+
+def row_event(row: Row) -> Json:
+    """An undo, a redo or a correction, in the shape of an event."""
+    what = {"entries": list(row.stepped)} if row.moved_to else {"target": row.target}
+    return {"kind": row.kind, **what, "reason": row.reason}
+
+
+def correction_result(done: "Written") -> Json:
+    if done.row.moved_to:
+        return {"head": done.row.moved_to, "entries": list(done.row.stepped)}
+    own, *later = (each.new for each in done.restated)
+    return ({} if own.retracted else outcomes.result(own, own.events)) | {
+        "target": done.row.target,
+        "restated": [entry.number for entry in later if not entry.retracted],
+        "cascaded": [entry.number for entry in later if entry.retracted],
+        "flagged": [entry.number for entry in (own, *later) if entry.in_doubt],
+    }
+
+
+def corrected(done: "Written", *, dry_run: bool) -> Json:
+    totals = outcomes.difference(done.before, done.after)
+    return {
+        "entry": done.number,
+        "result": correction_result(done),
+        "events": [row_event(done.row)],
+        "restated": [{"old": each.old and logged(each.old), "new": logged(each.new)} for each in done.restated],
+        "totals": [
+            {"name": done.after.characters[who].name, "field": field, "old": old, "new": new}
+            for who, fields in totals.items()
+            for field, (old, new) in fields.items()
+        ],
+        "dry_run": dry_run,
+    }

@@ -1,0 +1,93 @@
+"""One character's sheet, and everyone's healing."""
+
+from fractions import Fraction
+from typing import Any
+
+from cli.render import board, phrases
+from ledger.rules import characters, damage_classes, deadly_blow, gear, manoeuvres, travel
+from ledger.state import Character, State
+from projections import board as figures
+
+
+def sheet(character: Character, state: State) -> list[str]:
+    values = character.sheet
+    lines = [f"{values.name} ({values.side}, {values.species})"]
+    for keys in (characters.PRIMARY, ("PD", "ED", "SPD", "REC", "END", "STUN"), ("OCV", "DCV", "ECV", "MD")):
+        lines.append("  " + "  ".join(f"{key} {getattr(values, key)}" for key in keys))
+    burden = travel.encumbrance(values)
+    lines.append(
+        f'  Running {values.running}", load {values.load} kg: move {travel.move(values)}", BOMR {travel.bomr(values)}'
+        + f", {burden.dcv} DCV" * bool(burden.dcv)
+        + f", {burden.end} END a Turn" * bool(burden.end)
+    )
+    extras = (
+        (values.initiative, f"Initiative {values.initiative:+}"),
+        (values.luck, f"Combat Luck {values.luck}"),
+        (values.martial, f"Martial Arts {values.martial} Active Points"),
+        (
+            character.ocv_levels or character.dcv_levels,
+            f"Levels {character.ocv_levels:+} OCV, {character.dcv_levels:+} DCV",
+        ),
+    )
+    lines += [f"  {text}" for present, text in extras if present]
+    for title, items in (("Attacks", _attacks(character)), ("Armour", _armour(character))):
+        lines += [title] * bool(items) + [f"  {item}" for item in items]
+    if character.skills:
+        lines += ["Skills", "  " + ", ".join(f"{skill} {roll}-" for skill, roll in character.skills)]
+    return [*lines, *board.table(state, [character])]
+
+
+def _put_away(character: Character, item: str) -> str:
+    return " (not equipped)" * (item in character.unequipped)
+
+
+def _attacks(character: Character) -> list[str]:
+    lines = []
+    for weapon in gear.weapons(character).values():
+        dice = str(damage_classes.attack_dice(weapon, character.sheet.STR, manoeuvres.STRIKE, 0)[0])
+        described = f"{dice} normal" if weapon is damage_classes.FIST else phrases.weapon(weapon)
+        with_str = f"; {dice} at this STR" * (dice != weapon.damage and weapon is not damage_classes.FIST)
+        lines.append(f"{weapon.name}{_put_away(character, weapon.name)}: {described}{with_str}")
+    for blow in character.blows:
+        left = deadly_blow.uses_left(character, blow)
+        lines.append(f"Deadly Blow: {phrases.deadly_blow(blow)}{f'; {left} left' * (left is not None)}")
+    return lines
+
+
+def _armour(character: Character) -> list[str]:
+    return [f"{piece.name}{_put_away(character, piece.name)}: {phrases.armour(piece)}" for piece in character.armour]
+
+
+def healing(state: State) -> list[str]:
+    patients = figures.forecast(state)["characters"]
+    lines = [f"It is {phrases.clock(state.hours)}. Natural healing is REC BODY a {state.rules.healing}."]
+    if not patients:
+        return [*lines, "Nobody is wounded or short of Long Term END."]
+    return lines + phrases.columns(
+        (name, text)
+        for each in patients
+        for name, text in zip((each["name"], "", ""), _prognosis(each, Fraction(state.hours)), strict=False)
+    )
+
+
+def _prognosis(patient: dict[str, Any], now: Fraction) -> list[str]:
+    lines, body = [], f"BODY {patient['body']}/{patient['max_body']}"
+    if patient["hours_to_heal"] is None:
+        lines.append(
+            f"{body}, "
+            + ("DYING: `stabilise` or `heal` comes first." if patient["dying"] else "and REC 0 never heals.")
+        )
+    elif hours := patient["hours_to_heal"]:
+        percent = int(patient["healing_progress"] * 100)
+        next_point = phrases.duration(patient["hours_to_next_point"])
+        lines.append(f"{body}. Next point {board.bar(percent, 100)} {percent}%, in {next_point}.")
+        lines.append(f"Whole in {phrases.duration(hours)}, on {phrases.clock(now + Fraction(hours))}.")
+    if patient["lte_lost"]:
+        rest = patient["hours_to_rest"]
+        when = (
+            f"after {phrases.duration(rest)} of rest, on {phrases.clock(now + Fraction(rest))}"
+            if rest
+            else "never, at REC 0"
+        )
+        lines.append(f"LTE lost {patient['lte_lost']}. Back {when}.")
+    return lines

@@ -1,0 +1,80 @@
+"""Session files: one command a line, with `expect` and `!` lines that append nothing."""
+
+from importlib.resources import files
+from pathlib import Path
+from typing import NamedTuple
+
+from cli import catalogue, terminal
+from cli.desk import Desk
+from cli.expecting import expect
+from cli.grammar import words
+from cli.readers.text import read_text
+from ledger.errors import HeroError, Malformed, Refused
+
+_EXCERPT = 200
+
+
+class Tally(NamedTuple):
+    entries: int
+    checks: int  # `expect` and `!` lines
+
+
+def samples() -> dict[str, Path]:
+    """The bundled session files: inside the package once installed, and beside it in a checkout."""
+    package = Path(str(files("cli")))
+    folder = next(each for each in (package / "sample_sessions", package.parent / "sample_sessions") if each.is_dir())
+    return {path.stem: path for path in sorted(folder.glob("*.hero"))}
+
+
+def run(desk: Desk, path: Path) -> Tally:
+    """Play a file on the desk's campaign: all of it, or none."""
+    lines = read_text(path).split("\n")
+    outer, checks = desk.script, 0
+    desk.script, desk.last = path, None
+    try:
+        with desk.campaign.batch():
+            first = desk.campaign.journal.tip
+            for number, line in terminal.track(enumerate(lines, 1), len(lines), f"Running {path.name}"):
+                try:
+                    checks += _play(desk, words.split(line))
+                except HeroError as error:
+                    where = f"{'standard input' if str(path) == '-' else path}, line {number}"
+                    excerpt = line.strip()[:_EXCERPT] + "..." * (len(line.strip()) > _EXCERPT)
+                    raise Refused(f"{where}:\n  {excerpt}\n{error.message} Nothing was written.", error.hint) from None
+    finally:
+        desk.script = outer
+    return Tally(desk.campaign.journal.tip - first, checks)
+
+
+def _play(desk: Desk, line: list[str]) -> bool:
+    """Whether the line was a check."""
+    if not line:
+        return False
+    if line[0].lower() == "expect":
+        expect(desk, line[1:])
+    elif line[0].startswith("!"):
+        _must_refuse(desk, [word for word in (line[0][1:], *line[1:2]) if word] + line[2:])
+    else:
+        _write(desk, line)
+        return False
+    return True
+
+
+def _write(desk: Desk, line: list[str]) -> None:
+    if line[:1] == ["hero"]:
+        line = line[1:]
+    if not line:
+        raise Malformed("There is no command on this line.", "Write one, as you would after `hero`.")
+    name = catalogue.find(line[0]).name
+    if name not in catalogue.WRITING:
+        hint = "`rules PRESET` chooses the rules." if name == "init" else f"Give `hero {name}` afterwards."
+        raise Malformed(f"`{name}` cannot stand in a session file, which only adds entries to a campaign.", hint)
+    desk.execute(line)
+
+
+def _must_refuse(desk: Desk, line: list[str]) -> None:
+    try:
+        _write(desk, line)
+    except Refused:
+        return
+    raise Refused("This should have been refused, and was not.", "Take away the `!` if it is meant to be played.")

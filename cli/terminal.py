@@ -1,0 +1,158 @@
+"""Words on the screen and answers from the keyboard. All that the GM sees passes through here."""
+
+import io
+import os
+import re
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from typing import Any, TextIO
+
+import click
+import msgspec
+
+from ledger.errors import HeroError
+from ledger.names import UNPRINTABLE
+
+_COLOURS = {
+    "red": r"DYING|DEAD|KO|Fumble!|Error:",
+    "yellow": r"STUNNED|Warning:|Forced:|Flagged:|Hint:",
+    "green": r"Critical!|Hit(?=[.,])|Success\.",
+    "cyan": r"^#[0-9]+",
+}
+_PAINTED = re.compile(
+    "|".join(rf"(?P<{colour}>(?<!\w)(?:{words})(?!\w))" for colour, words in _COLOURS.items()) + "|[█░]{4,}"
+)
+_ASCII = str.maketrans({"█": "#", "░": ".", "·": "-", "─": "-", "×": "x"})
+
+
+def prepare() -> None:
+    """A console that cannot show a character shows `?` for it, rather than failing."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+
+
+def is_interactive() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty() and sys.stderr.isatty())
+
+
+def width() -> int:
+    """The terminal's columns, or 80 for a pipe."""
+    try:
+        return max(40, os.get_terminal_size(sys.stdout.fileno()).columns or 80)
+    except (OSError, ValueError):
+        return 80
+
+
+def printable(text: str) -> str:
+    return UNPRINTABLE.sub(" ", text)
+
+
+def cells(text: str) -> int:
+    """How many columns some text takes."""
+    if max(text, default=" ") < "\u0300":
+        return len(text)
+    from wcwidth import wcswidth
+
+    return max(0, int(wcswidth(printable(text))))
+
+
+def pad(text: str, columns: int) -> str:
+    return text + " " * (columns - cells(text))
+
+
+def paint(line: str) -> str:
+    """Colour the words that matter, and each bar by how full it is. The words carry the meaning."""
+
+    def colour(found: re.Match[str]) -> str:
+        full = found[0].count("█") / len(found[0])
+        return click.style(
+            found[0], fg=found.lastgroup or ("green" if full > 0.6 else "yellow" if full > 0.3 else "red")
+        )
+
+    return _PAINTED.sub(colour, line)
+
+
+def wrap(line: str, columns: int) -> list[str]:
+    """Fold a long line under its own first word, past any entry number."""
+    if len(line) <= columns:
+        return [line]
+    import textwrap
+
+    lead = re.match(r"(#[0-9]+|Error:|Hint:)? *", line)
+    indent = " " * min(columns // 2, len(lead[0]) if lead else 0)
+    return textwrap.wrap(line, columns, subsequent_indent=indent, break_on_hyphens=False)
+
+
+def say(lines: Iterable[str], *, err: bool = False) -> None:
+    stream: TextIO = sys.stderr if err else sys.stdout
+    live, columns = stream.isatty(), width()
+    coloured = live and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    plain = not (stream.encoding or "utf").lower().startswith("utf")
+    for line in lines:
+        for part in wrap(printable(line), columns) if live else [printable(line)]:
+            text = paint(part) if coloured else part
+            text = text.translate(_ASCII) if plain else text
+            if coloured:
+                click.echo(text, stream)  # which also speaks to Windows consoles
+            else:
+                stream.write(text + "\n")
+    stream.flush()
+
+
+def to_json(value: Any) -> str:
+    """JSON in ASCII, which every console and pipe can carry, and in which no control character survives."""
+    text = msgspec.json.encode(value).decode()
+    if text.isascii() and "\x7f" not in text:
+        return text
+    import json
+
+    return json.dumps(json.loads(text), separators=(",", ":"))
+
+
+def say_json(value: Any) -> None:
+    """An iterator is printed as a list, an item at a time."""
+    if isinstance(value, Iterator):
+        opening = "["
+        for item in value:
+            sys.stdout.write(opening + to_json(item))
+            opening = ",\n"
+        sys.stdout.write("[]\n" if opening == "[" else "]\n")
+    else:
+        sys.stdout.write(to_json(value) + "\n")
+    sys.stdout.flush()
+
+
+def complain(error: HeroError) -> None:
+    say(f"Error: {error.message}".split("\n") + [f"Hint: {error.hint}"] * bool(error.hint), err=True)
+
+
+def read_line(prompt: str) -> str:
+    """Questions go to stderr, so that `--json` keeps stdout to itself."""
+    sys.stderr.write(printable(prompt) + " ")
+    sys.stderr.flush()
+    answer = sys.stdin.readline(1000)
+    if not answer:
+        raise click.Abort
+    return answer.strip()
+
+
+def track(items: Iterable[Any], total: int, what: str) -> Iterator[Any]:
+    """Yield the items, with a progress bar at a terminal once they have taken a second. A `total` of 0 is unknown."""
+    remaining, done, started = iter(items), 0, time.monotonic()
+    for done, item in enumerate(remaining, 1):
+        yield item
+        if not done % 64 and sys.stderr.isatty() and time.monotonic() > started + 1:
+            break
+    else:
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False, redirect_stderr=False) as bar:
+        task = bar.add_task(what, total=total or None, completed=done)
+        for count, item in enumerate(remaining, done + 1):
+            yield item
+            if not count % 64:
+                bar.update(task, completed=count)

@@ -1,0 +1,64 @@
+"""What an entry came to, read from its events alone."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from ledger import events as ev
+from ledger.state import Id, State
+from ledger.store.rows import Entry
+
+VITALS = ("body", "stun", "end", "lte_lost", "conditions")
+Net = dict[Id, dict[str, tuple[Any, Any]]]
+"""For each character, the old and new value of each of their `VITALS` that changed."""
+
+
+def result(entry: Entry, events: Sequence[ev.Event]) -> dict[str, Any]:
+    """The `result` of a writing command's JSON, which is also what `expect last` reads."""
+    found: dict[str, Any] = {}
+    for event in events:
+        if isinstance(event, ev.Attacked):
+            found |= {"verdict": event.verdict, "margin": event.margin, "dcv_hit": event.dcv + event.margin}
+            found |= {"hits": event.hits, "targets": [_taken(entry, events, who) for who in event.targets]}
+        elif isinstance(event, ev.Struck) and event.cause in ("hurt", "fall"):
+            found["targets"] = [_taken(entry, events, event.who)]
+        elif isinstance(event, ev.Checked) and entry.kind not in ("attack", "contest"):
+            found |= {"verdict": event.verdict, "margin": event.margin}
+        elif isinstance(event, ev.Contested):
+            found["winner"] = event.winner and entry.names[event.winner]
+        elif isinstance(event, ev.SegmentOpened):
+            found |= {"turn": event.turn, "segment": event.segment}
+            found["order"] = [entry.names[who] for who, _ in event.order]
+        elif isinstance(event, ev.Rolled) and entry.kind == "roll":
+            found |= {"total": event.total, "faces": list(event.faces)}
+    return found
+
+
+def _taken(entry: Entry, events: Sequence[ev.Event], who: Id) -> dict[str, Any]:
+    hits = [event for event in events if isinstance(event, ev.Struck) and event.who == who]
+    return {"name": entry.names[who], "stun": sum(hit.stun for hit in hits), "body": sum(hit.body for hit in hits)}
+
+
+def verdict(entry: Entry) -> str | None:
+    outcome = result(entry, entry.events)
+    return outcome.get("verdict") or ((outcome["winner"] or "tie") if "winner" in outcome else None)
+
+
+def net_changes(events: Iterable[ev.Event]) -> Net:
+    net: Net = {}
+    for event in events:
+        for who, field, old, new in event.changes:
+            if who != ev.CAMPAIGN and field in VITALS:
+                fields = net.setdefault(who, {})
+                fields[field] = (fields[field][0] if field in fields else old, new)
+    return _only_changed(net)
+
+
+def difference(before: State, after: State) -> Net:
+    """How those who are in both states differ between them."""
+    pairs = ((old, after.characters[who]) for who, old in before.characters.items() if who in after.characters)
+    return _only_changed({old.id: {f: (getattr(old, f), getattr(new, f)) for f in VITALS} for old, new in pairs})
+
+
+def _only_changed(net: Net) -> Net:
+    changed = {who: {f: pair for f, pair in fields.items() if pair[0] != pair[1]} for who, fields in net.items()}
+    return {who: fields for who, fields in changed.items() if fields}

@@ -1,0 +1,90 @@
+"""Asking the read models where things are in the story."""
+
+import zlib
+from typing import Any, NamedTuple
+
+from sqlite_utils import Database
+
+from ledger import names
+from ledger.errors import Refused
+from ledger.state import Id, State
+from ledger.store import codec
+from ledger.store.journal import Journal
+from ledger.store.snapshots import Standing
+from ledger.story import loading, order
+from ledger.story.order import Place
+
+
+class Span(NamedTuple):
+    title: str
+    first: int
+    last: int
+
+
+class Models:
+    """`seq` is an entry's position in the story, from 1. Retracted entries keep theirs."""
+
+    def __init__(self, db: Database, journal: Journal) -> None:
+        self.db, self.journal = db, journal
+
+    @property
+    def length(self) -> int:
+        return int(self.db.execute("SELECT coalesce(max(seq), 0) FROM _story").fetchone()[0])
+
+    def seq_of(self, entry: int) -> int:
+        """One past the end for an entry that is not there."""
+        found = self.db.execute("SELECT seq FROM _story WHERE entry = ?", (entry,)).fetchone()
+        return int(found[0]) if found else self.length + 1
+
+    def places(self, first: int, last: int) -> list[Place]:
+        query = "SELECT entry, source FROM _story WHERE seq BETWEEN ? AND ? ORDER BY seq"
+        return [Place(*row) for row in self.db.execute(query, (first, last))]
+
+    def state_before(self, seq: int) -> State:
+        query = "SELECT seq, state FROM _checkpoints WHERE seq <= ? ORDER BY seq DESC LIMIT 1"
+        try:
+            start, packed = self.db.execute(query, (seq,)).fetchone()
+            state = codec.decode(zlib.decompress(packed), State)
+        except (zlib.error, *codec.UNREADABLE):  # none yet, or a damaged one
+            start, state = 1, State()
+        entries = (order.entry_at(self.journal, place) for place in self.places(start, seq - 1))
+        return loading.advance(Standing(state), entries).state
+
+    def span(self, what: str, number: int) -> Span:
+        """A `session` or a `fight`."""
+        count = self.db.execute(f"SELECT coalesce(max(number), 0) FROM {what}s").fetchone()[0]
+        if not 1 <= number <= count:
+            hint = f"`hero {what}s` lists 1 to {count}." if count else f"`hero {what} start` begins the first."
+            raise Refused(f"There is no {what} {number}.", hint)
+        title, first, last = self.db.execute(
+            f"SELECT title, seq, last_seq FROM {what}s WHERE number = ?", (number,)
+        ).fetchone()
+        return Span(f"{what.title()} {number}{': ' * bool(title)}{title}", first, last or self.length)
+
+    def spans(self, what: str) -> list[dict[str, Any]]:
+        """Every `session` or `fight`, with how much happened in it."""
+        within = "e.seq BETWEEN s.seq AND coalesce(s.last_seq, 1 << 62)"
+        size = (
+            "coalesce(max(e.turn), 0) AS turns, s.session" if what == "fight" else "count(DISTINCT e.fight) AS fights"
+        )
+        return list(
+            self.db.query(
+                f"SELECT s.number, s.title, s.at, s.first_entry, s.last_entry, count(*) AS entries, {size} "
+                f"FROM {what}s s JOIN entries e ON {within} GROUP BY s.number ORDER BY s.number"
+            )
+        )
+
+    def people(self, typed: str) -> list[Id]:
+        """Everyone who has gone by a name, oldest first. A short form means someone on the roster, if it can."""
+        everyone = self.db.execute("SELECT id, name, removed_seq FROM characters ORDER BY seq").fetchall()
+        known = dict.fromkeys(name for _, name, _ in everyone)
+        present = [name for _, name, removed in everyone if removed is None]
+        short = names.key(typed) not in map(names.key, known) and names.candidates(typed, present)
+        wanted = names.key(names.match(typed, present if short else known, "character"))
+        return [who for who, name, _ in everyone if names.key(name) == wanted]
+
+    def search(self, words: str) -> set[int]:
+        """The entries whose notes or fumbles have all these words."""
+        query = " ".join('"{}"*'.format(word.replace('"', '""')) for word in names.clean_text(words).split())
+        found = "SELECT entry FROM notes WHERE rowid IN (SELECT rowid FROM notes_fts WHERE notes_fts MATCH ?)"
+        return {entry for (entry,) in self.db.execute(found, (query,))} if query else set()

@@ -1,0 +1,49 @@
+"""The GM's own SQL, which can read and do nothing else."""
+
+import sqlite3
+from typing import Any, NamedTuple
+
+from ledger.errors import Refused
+from projections.readmodels.models import Models
+from projections.readmodels.schema import TABLES
+
+MOST_ROWS = 100_000
+MOST_STEPS = 500_000_000
+_STEPS_PER_CHECK = 100_000
+_READING = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE)
+_READING_PRAGMAS = ("table_info", "table_list", "data_version")
+
+
+class Answer(NamedTuple):
+    columns: list[str]
+    rows: list[tuple[Any, ...]]
+
+
+def _authorise(action: int, first: str | None, *_: str | None) -> int:
+    allowed = action in _READING or (action == sqlite3.SQLITE_PRAGMA and first in _READING_PRAGMAS)
+    return sqlite3.SQLITE_OK if allowed else sqlite3.SQLITE_DENY
+
+
+def ask(models: Models, sql: str) -> Answer:
+    connection = models.db.conn
+    checks = iter(range(MOST_STEPS // _STEPS_PER_CHECK, 0, -1))
+    connection.execute("SELECT 1 FROM notes_fts LIMIT 0")  # connecting to a virtual table looks like a write
+    connection.execute("PRAGMA query_only=ON")
+    connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, 2**24)
+    connection.set_authorizer(_authorise)
+    connection.set_progress_handler(lambda: not next(checks, 0), _STEPS_PER_CHECK)
+    tables = ", ".join(name for name in TABLES if not name.startswith("_"))
+    try:
+        cursor = connection.execute(sql)
+        rows = cursor.fetchmany(MOST_ROWS + 1)
+    except (sqlite3.Error, ValueError) as error:
+        if "authoriz" in str(error):
+            raise Refused("`sql` can only read: give it a SELECT.", f"The tables are {tables}.") from None
+        if "interrupted" in str(error):
+            raise Refused("That query was stopped: it takes too long.", "Narrow it with WHERE or LIMIT.") from None
+        raise Refused(f"That query cannot run: {str(error).rstrip('.')}.", f"The tables are {tables}.") from None
+    if cursor.description is None:
+        raise Refused("There is no query there.", 'Try `hero sql "select * from fights"`.')
+    if len(rows) > MOST_ROWS:
+        raise Refused(f"That query gives more than {MOST_ROWS:,} rows.", "Narrow it with WHERE or LIMIT.")
+    return Answer([column[0] for column in cursor.description], rows)

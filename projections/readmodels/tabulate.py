@@ -1,0 +1,116 @@
+"""From entries to the rows of the read models."""
+
+import zlib
+from collections import defaultdict
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+from sqlite_utils import Database
+
+from ledger import events as ev
+from ledger.evolve import fold
+from ledger.state import State
+from ledger.store import codec
+from ledger.store.rows import Entry
+from ledger.story.order import Place
+from projections.readmodels.schema import TABLES
+
+_CHECKPOINT_EVERY = 500
+
+
+class Batch:
+    """The rows for a run of entries, gathered so that each table is written in one go."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self._rows: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
+        self._updates: list[tuple[str, tuple[Any, ...]]] = []
+
+    def add(self, seq: int, place: Place, entry: Entry) -> None:
+        self._rows["_story"].append((seq, *place))
+        events, before = [] if entry.retracted else entry.events, self.state
+        if seq % _CHECKPOINT_EVERY == 1 or (events and entry.kind in ("fight", "session") and not before.fight_open):
+            self._rows["_checkpoints"].append((seq, zlib.compress(codec.encode(before), 1)))
+        if entry.retracted:
+            return
+        after = self.state = fold(before, events)
+        session = after.sessions if before.session_open or after.session_open else None
+        fight = after.fights if before.fight_open or after.fight_open else None
+        forced = any(event.kind == "forced" for event in events)
+        when = (session, fight, after.turn, after.segment, _hours(after.hours))
+        marks = (entry.label, entry.secret, forced, entry.in_doubt)
+        self._rows["entries"].append((seq, entry.number, entry.at, entry.kind, *when, *marks))
+        if entry.note:
+            self._rows["notes"].append((seq, entry.number, "remark", None, entry.note))
+        for event in events:
+            if found := _row_of(event, entry.names):
+                self._rows[found[0]].append((seq, entry.number, *found[1]))
+            else:
+                self._follow(event, seq, entry, session)
+
+    def _follow(self, event: ev.Event, seq: int, entry: Entry, session: int | None) -> None:
+        """Sessions, fights and characters each last over many entries."""
+        if isinstance(event, ev.SessionMarked | ev.FightMarked):
+            table = f"{event.kind}s"
+            if event.begins:
+                row = (event.number, event.title, entry.at, entry.number, None, seq, None)
+                self._rows[table].append((*row, session) if event.kind == "fight" else row)
+            else:
+                statement = f"UPDATE {table} SET last_entry = ?, last_seq = ? WHERE number = ?"
+                self._updates.append((statement, (entry.number, seq, event.number)))
+        elif isinstance(event, ev.CharacterAdded):
+            added = event.character
+            self._rows["characters"].append((added.id, added.name, added.sheet.side, seq, entry.number, None))
+        elif isinstance(event, ev.CharacterRemoved):
+            self._updates.append(("UPDATE characters SET removed_seq = ? WHERE id = ?", (seq, event.who)))
+        elif isinstance(event, ev.SheetChanged):
+            for key, _, new in event.values:
+                if key in ("name", "side"):
+                    self._updates.append((f"UPDATE characters SET {key} = ? WHERE id = ?", (new, event.who)))
+
+    def write(self, db: Database) -> None:
+        for table, rows in self._rows.items():  # eight times as fast as `insert_all`
+            db.conn.executemany(f"INSERT INTO {table} VALUES ({','.join('?' * len(TABLES[table]))})", rows)
+        for statement, values in self._updates:
+            db.execute(statement, values)
+
+
+@lru_cache(maxsize=8)
+def _hours(exact: str) -> float:
+    return float(Fraction(exact))
+
+
+def _row_of(event: ev.Event, names: dict[str, str]) -> tuple[str, tuple[Any, ...]] | None:
+    match event:
+        case ev.Rolled():
+            faces = ",".join(map(str, event.faces))
+            return "rolls", (names.get(event.who or ""), event.purpose, event.dice, faces, event.total, event.typed)
+        case ev.Attacked():
+            targets, ocv = ", ".join(names[who] for who in event.targets), sum(term for _, term in event.ocv)
+            working = (event.roll, ocv, event.dcv, event.margin, event.verdict, event.hits)
+            return "attacks", (names[event.who], event.who, targets, event.weapon, *working)
+        case ev.Struck():
+            how = (names.get(event.by or ""), event.cause, event.place, event.killing)
+            return "damage", (
+                names[event.who],
+                event.who,
+                *how,
+                event.rolled_stun,
+                event.rolled_body,
+                event.stun,
+                event.body,
+            )
+        case ev.Recovered():
+            gains = (_gain(event, "stun"), _gain(event, "end"))
+            return "recoveries", (names[event.who], event.who, event.cause, *gains, ",".join(event.spoiled))
+        case ev.Noted():
+            return "notes", ("note", None, event.text)
+        case ev.FumbleResolved():
+            return "notes", ("fumble", names[event.who], event.text)
+    return None
+
+
+def _gain(event: ev.Recovered, field: str) -> int:
+    changes: tuple[Any, ...] = event.changes
+    return sum(new - old for who, name, old, new in changes if (who, name) == (event.who, field))

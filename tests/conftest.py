@@ -1,0 +1,78 @@
+import json
+import shlex
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from cli import main
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+class Hero:
+    """The `hero` command, run in this process, in an empty folder."""
+
+    def __init__(self, capture):
+        self._capture = capture
+
+    def __call__(self, line, *more):
+        self._capture.readouterr()
+        status = main.run([*shlex.split(line), *map(str, more)])
+        return Outcome(status, *self._capture.readouterr())
+
+    def ok(self, line, *more):
+        outcome = self(line, *more)
+        assert (outcome.status, outcome.err) == (0, "")
+        return outcome.out
+
+    def json(self, line, *more):
+        return json.loads(self.ok(line, *more, "--json"))
+
+    def refused(self, line, *more, status=1):
+        """The error of a command that must fail cleanly."""
+        outcome = self(line, *more)
+        assert (outcome.status, outcome.out) == (status, "")
+        assert outcome.err.startswith("Error: ")
+        return outcome.err
+
+    def script(self, text):
+        """Run the lines of a session file."""
+        Path("script.hero").write_text(text, encoding="utf-8")
+        return self.ok("run script.hero")
+
+    def character(self, name):
+        return self.json("status", name)["characters"][0]
+
+
+@pytest.fixture
+def bare(tmp_path, monkeypatch, capsys):
+    """`hero` with no campaign yet."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("HERO_FILE", raising=False)
+    monkeypatch.setenv("HERO_USER", "gm")
+    return Hero(capsys)
+
+
+@pytest.fixture
+def hero(bare):
+    """`hero` with a new campaign under the house rules."""
+    bare.ok("init")
+    return bare
+
+
+@pytest.fixture(scope="session")
+def hero_command():
+    """The start of an argument list that runs the real program."""
+    return [sys.executable, "-m", "cli"]
