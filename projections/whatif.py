@@ -6,6 +6,7 @@ from typing import NamedTuple
 import attrs
 
 from ledger import events as ev
+from ledger.audit import Track, untracked
 from ledger.campaign import Campaign
 from ledger.errors import Missing, Refused
 from ledger.rules import switches
@@ -23,7 +24,7 @@ Revise = Callable[[Site], list[Restated]]
 
 
 class Parting(NamedTuple):
-    """The first entry after which the two games differ in more than their rules. `whatif` may be retracted."""
+    """The first entry to raise a doubt, or to leave the games differing in more than rules. It may be left out."""
 
     actual: Entry
     whatif: Entry
@@ -52,6 +53,7 @@ def whatif(
     rules: Mapping[str, str] | None = None,
     without: Sequence[Ref] = (),
     amend: Sequence[tuple[Ref, Revise]] = (),
+    track: Track = untracked,
 ) -> WhatIf:
     """Both stories, told to the end of `fight` or of the campaign. `rules` hold from its start, over any later ones."""
     journal, head = campaign.journal, campaign.position.head
@@ -66,7 +68,7 @@ def whatif(
     first = min([*edits, start if switched else end], key=story.index)
     standing, tail = loading.split(journal, head, first)
     telling = _Telling(standing)
-    for place in tail:
+    for place in track(tail, story.index(end) - story.index(first) + 1, "Replaying"):
         if place.number == start:
             telling.switched = switched
         telling.tell(order.entry_at(journal, place), edits.get(place.number, []))
@@ -134,12 +136,12 @@ class _Telling:
         told = result.new if result else entry
         self.whatif = Standing(new, self.whatif.flags + (entry.number,) * told.in_doubt)
 
-        if self.parting is None and attrs.evolve(new, rules=self.actual.state.rules) != self.actual.state:
+        flags = [Flag("missing", result.orphaned)] if result and result.orphaned else told.flags
+        self.doubts += [Doubt(told, flag) for flag in flags if flag not in entry.flags]
+        if not self.parting and (self.doubts or attrs.evolve(new, rules=self.actual.state.rules) != self.actual.state):
             self.parting = Parting(entry, told)
-        if result:
-            self.changed += [entry.number] * (self.parting is not None)
-            flags = [Flag("missing", result.orphaned)] if result.orphaned else told.flags
-            self.doubts += [Doubt(entry, flag) for flag in flags if flag not in entry.flags]
+        if result and self.parting:
+            self.changed.append(entry.number)
 
 
 def _edited(entry: Entry, edits: list[Revise], old: State, new: State) -> Restated:

@@ -52,6 +52,7 @@ class Odds(NamedTuple):
     mean_body: Fraction
     targets: tuple[Fate, ...]
     plan: Plan
+    hits_on: list[int]  # the attack rolls that hit
 
 
 class _Landing(NamedTuple):
@@ -71,13 +72,14 @@ def odds(state: State, attack: Attack) -> Odds:
         for target, exposure in zip(targets, planned.exposures, strict=True)
     )
     return Odds(
-        Fraction(sum(verdicts[verdict] for verdict in hitting.LANDS), ROLLS),
-        Fraction(verdicts["critical"], ROLLS),
-        Fraction(verdicts["fumble"], ROLLS),
+        _chance(verdicts, *hitting.LANDS),
+        _chance(verdicts, "critical"),
+        _chance(verdicts, "fumble"),
         Fraction(sum(hits * ways for landing in landings for hits, ways in landing.hits.items()), ROLLS),
         *fates[0][1:],
         fates,
         planned,
+        sorted(roll for roll, verdict in verdicts.items() if verdict in hitting.LANDS),
     )
 
 
@@ -100,22 +102,25 @@ def _plan(state: State, attack: Attack) -> tuple[Plan, list[Character]]:
     return plan(attack, state.characters[attack.actor], targets, state.rules), targets
 
 
-def _attack_rolls(planned: Plan, rules: Rules) -> tuple[Counter[str], tuple[_Landing, ...]]:
+def _chance(verdicts: Mapping[int, str], *wanted: str) -> Fraction:
+    return Fraction(sum(ways for roll, ways in throws(THREE_DICE).items() if verdicts.get(roll.total) in wanted), ROLLS)
+
+
+def _attack_rolls(planned: Plan, rules: Rules) -> tuple[dict[int, str], tuple[_Landing, ...]]:
     if planned.blocked:
-        return Counter(blocked=ROLLS), ()
+        return {}, ()
     return _sort_rolls(hitting.total(planned.ocv), planned.dcv.value, planned.shots, planned.deadly, rules)
 
 
 @lru_cache(maxsize=2048)
 def _sort_rolls(
     ocv: int, dcv: int, shots: int, deadly: Deadly | None, rules: Rules
-) -> tuple[Counter[str], tuple[_Landing, ...]]:
-    verdicts = Counter[str]()
+) -> tuple[dict[int, str], tuple[_Landing, ...]]:
+    verdicts: dict[int, str] = {}
     kinds: dict[tuple[bool, bool], Counter[int]] = {}
     for roll, ways in throws(THREE_DICE).items():
         margin = hitting.margin(roll.total, ocv, dcv, rules)
-        verdict = hitting.verdict(roll.total, margin, rules)
-        verdicts[verdict] += ways
+        verdict = verdicts[roll.total] = hitting.verdict(roll.total, margin, rules)
         if verdict in hitting.LANDS:
             kind = (verdict == "critical", deadly is not None and not deadly.failure(margin))
             kinds.setdefault(kind, Counter())[hitting.autofire_hits(margin, shots)] += ways

@@ -23,6 +23,7 @@ class Choice(NamedTuple):
 
 
 class Comparison(NamedTuple):
+    measure: str
     choices: list[Choice]  # the best first
     left_out: dict[str, str]  # weapons that cannot make this attack, and why
 
@@ -42,7 +43,8 @@ def compare(state: State, attack: Attack, measure: str = "stun") -> Comparison:
     def worth(choice: Choice) -> tuple[Fraction, ...]:
         return getattr(choice.odds, MEASURES[measure]), choice.odds.mean_stun, choice.odds.mean_body
 
-    return Comparison(sorted(choices, key=worth, reverse=True), {name: why.message for name, why in refusals.items()})
+    left_out = {weapon: refusal.message for weapon, refusal in refusals.items()}
+    return Comparison(measure, sorted(choices, key=worth, reverse=True), left_out)
 
 
 def _weapons(actor: Character, attack: Attack) -> list[Weapon]:

@@ -83,6 +83,7 @@ def test_a_rule_that_changes_no_number_parts_nothing(campaign):
 def test_an_amended_miss_that_hits_lacks_dice_and_none_are_made_up(campaign):
     result = whatif(campaign, amend=[amending("miss", {"attack": 15})])
     assert (doubts(result), stun(result.whatif)) == ([("miss", "needs-dice")], stun(result.actual))
+    assert result.parting.actual.label == "miss"
 
 
 def test_someone_stunned_still_acts_and_is_doubted(campaign):

@@ -1,0 +1,86 @@
+"""`whatif`: the same dice in a changed story."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from cli import terminal
+from cli.clicking import INTEGER, command
+from cli.desk import Desk
+from ledger import names
+from ledger.errors import Malformed
+from ledger.rules import switches
+
+if TYPE_CHECKING:
+    from ledger.story.corrections import Site
+    from ledger.story.restating import Restated
+    from projections.whatif import Revise
+
+
+def _switches(typed: Sequence[str]) -> dict[str, str]:
+    """A preset stands for all its switches. A single switch overrides it, in whichever order they come."""
+    presets: dict[str, str] = {}
+    singles: dict[str, str] = {}
+    for word in typed:
+        switch, sign, value = word.partition("=")
+        if switch and value:
+            singles |= [switches.read_switch(switch, value)]
+        elif not sign and names.key(word) in switches.PRESETS:
+            presets = switches.settings(switches.PRESETS[names.key(word)])
+        else:
+            raise Malformed(
+                f"'{word}' is not SWITCH=VALUE or a preset.", "Try --rule piercing=half; `rules` lists them."
+            )
+    return presets | singles
+
+
+def _amendment(typed: str) -> tuple[str, "Revise"]:
+    from cli.grammar import revising, words
+    from ledger.commands.cup import Cup
+    from ledger.story import corrections
+
+    given = words.split(typed.strip().removeprefix("#"))
+    if len(given) < 2:
+        raise Malformed("--amend needs an entry and what to change.", 'Put both in quotes: --amend "57 --damage 9".')
+
+    def revise(site: "Site") -> list["Restated"]:
+        revision = revising.amendment(site.entry, given[1:])
+        return corrections.amend(site, revision.command, revision.common.marks, Cup(revision.dice, site.entry.dice))
+
+    return given[0], revise
+
+
+@command("whatif", 'whatif --fight 2 --rule piercing=half --amend "57 --roll 14"')
+@click.option(
+    "--fight", type=INTEGER, metavar="N", help="Change the rules from this fight's start, and stop at its end."
+)
+@click.option("--rule", multiple=True, metavar="SWITCH=VALUE", help="Play by this rule, or a whole preset. It repeats.")
+@click.option("--without", multiple=True, metavar="REF", help="Leave this entry out. It repeats.")
+@click.option(
+    "--amend", multiple=True, metavar='"REF OPTION..."', help="Change this entry, as `amend` would. It repeats."
+)
+def whatif(
+    desk: Desk,
+    fight: int | None,
+    rule: tuple[str, ...],
+    without: tuple[str, ...],
+    amend: tuple[str, ...],
+    as_json: bool,
+) -> None:
+    """Replay the same dice in a changed story.
+
+    It is shown beside what happened. Nothing is written, and no die is rolled.
+    """
+    from cli.render import divergence
+    from projections import whatif as stories
+
+    rules, amendments = _switches(rule), [_amendment(typed) for typed in amend]
+    campaign = desk.campaign
+    result = stories.whatif(campaign, fight=fight, rules=rules, without=without, amend=amendments, track=terminal.track)
+    asked = [*rule, *(f"without {ref}" for ref in without), *(f"amend {typed}" for typed in amend)]
+    desk.show(
+        as_json,
+        lambda: divergence.as_json(result, fight, campaign.journal.tip),
+        lambda: divergence.told(result, fight, asked),
+    )
