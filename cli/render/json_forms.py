@@ -17,16 +17,19 @@ Json = dict[str, Any]
 _PROSE = ("text", "title", "detail")
 
 
-def _named(value: Any, names: Mapping[Id, str]) -> Any:
+def _plain(value: Any, names: Mapping[Id, str]) -> Any:
     if isinstance(value, str):
         return names.get(value, value)
-    return [_named(item, names) for item in value] if isinstance(value, tuple | list) else value
+    if attrs.has(type(value)):
+        fields = attrs.asdict(value, recurse=False)
+        return {name: held if name in _PROSE else _plain(held, names) for name, held in fields.items()}
+    if isinstance(value, ev.Change):
+        return {name: _plain(held, names) for name, held in value._asdict().items()} | {"who": names.get(value.who)}
+    return [_plain(item, names) for item in value] if isinstance(value, tuple) else value
 
 
 def event(each: ev.Event, names: Mapping[Id, str]) -> Json:
-    fields = {name: value if name in _PROSE else _named(value, names) for name, value in attrs.asdict(each).items()}
-    changes = [dict(zip(ev.Change._fields, change, strict=True)) for change in fields.pop("changes")]
-    return {"kind": each.kind, **fields, "changes": [change | {"who": change["who"] or None} for change in changes]}
+    return {"kind": each.kind, **_plain(each, names)}
 
 
 def _outcome(entry: Entry) -> Json:
