@@ -1,0 +1,77 @@
+"""The statistics of a stretch of the story, gathered in one pass. `docs/analysis.md` states each measure."""
+
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from ledger import events as ev
+from ledger.state import Id
+from projections.scope import Frame
+from projections.stats import luck
+from projections.stats.cast import Cast
+from projections.stats.deeds import Deeds, Hurt
+from projections.stats.fairness import DiceCheck, Fairness
+from projections.stats.figures import Figures, combined
+from projections.stats.pacing import Pacing, PhaseDie
+from projections.stats.swings import Shift, Swings, TurningPoint
+
+__all__ = [
+    "DiceCheck",
+    "Figures",
+    "Hurt",
+    "PhaseDie",
+    "Shift",
+    "Statistics",
+    "TurningPoint",
+    "combined",
+    "statistics",
+]
+
+
+class Statistics(NamedTuple):
+    entries: int
+    fights: int
+    characters: list[Figures]  # one for each identity, so a name that was reused comes more than once
+    sides: list[Figures]
+    hurts: list[Hurt]  # the most STUN first
+    dice: list[DiceCheck]  # 3d6 typed and generated, then d6 typed and generated
+    phase_die: PhaseDie
+    turning_points: list[TurningPoint]  # the greatest first
+    names: dict[Id, str]  # the latest name of everyone in `hurts`
+
+
+def statistics(frames: Iterable[Frame], only: Collection[Id] | None = None) -> Statistics:
+    """Frames may be left out, such as secret ones.
+
+    With `only`, the characters, hurts, dice and turning points are just theirs. Sides and the phase die stay whole.
+    """
+    wanted = None if only is None else frozenset(only)
+    cast, fairness, swings = Cast(), Fairness(), Swings()
+    deeds, pacing = Deeds(cast), Pacing(cast)
+    entries = fights = latest_fight = 0
+    for frame in frames:
+        entries += 1
+        if frame.after.fight_open and frame.after.fights != latest_fight:
+            fights, latest_fight = fights + 1, frame.after.fights
+        for event in frame.events:
+            if isinstance(event, ev.Rolled):
+                if wanted is None or event.who in wanted:
+                    fairness.see(frame.entry, event)
+                continue
+            deeds.see(frame, event)
+            pacing.see(frame, event)
+            if isinstance(event, ev.Attacked):
+                luck.rate(cast.of(frame, event.who), frame, event)
+        if wanted is None or not wanted.isdisjoint(frame.entry.names):
+            swings.see(frame)
+    everyone = cast.characters()
+    return Statistics(
+        entries,
+        fights,
+        [each for each in everyone if wanted is None or each.ids[0] in wanted],
+        cast.sides(),
+        [hurt for hurt in deeds.hurts() if wanted is None or hurt.by in wanted or hurt.to in wanted],
+        fairness.checks(),
+        pacing.phase_die(),
+        swings.greatest,
+        {each.ids[0]: each.name for each in everyone},
+    )
