@@ -36,7 +36,12 @@ class Statistics(NamedTuple):
     dice: list[DiceCheck]  # 3d6 typed and generated, then d6 typed and generated
     phase_die: PhaseDie
     turning_points: list[TurningPoint]  # the greatest first
-    names: dict[Id, str]  # the latest name of everyone in `hurts`
+    others: list[Figures]  # with `only`, those whom they hurt or were hurt by
+
+    @property
+    def names(self) -> dict[Id, str]:
+        """The latest name of everyone in `characters` and `hurts`."""
+        return {each.ids[0]: each.name for each in (*self.characters, *self.others)}
 
 
 def statistics(frames: Iterable[Frame], only: Collection[Id] | None = None) -> Statistics:
@@ -64,14 +69,16 @@ def statistics(frames: Iterable[Frame], only: Collection[Id] | None = None) -> S
         if wanted is None or not wanted.isdisjoint(frame.entry.names):
             swings.see(frame)
     everyone = cast.characters()
+    hurts = [hurt for hurt in deeds.hurts() if wanted is None or hurt.by in wanted or hurt.to in wanted]
+    others = set() if wanted is None else {who for hurt in hurts for who in (hurt.by, hurt.to)} - wanted
     return Statistics(
         entries,
         fights,
         [each for each in everyone if wanted is None or each.ids[0] in wanted],
         cast.sides(),
-        [hurt for hurt in deeds.hurts() if wanted is None or hurt.by in wanted or hurt.to in wanted],
+        hurts,
         fairness.checks(),
         pacing.phase_die(),
         swings.greatest,
-        {each.ids[0]: each.name for each in everyone},
+        [each for each in everyone if each.ids[0] in others],
     )

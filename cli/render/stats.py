@@ -1,0 +1,256 @@
+"""The statistics as a page of small tables. A table with nothing in it is left out."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from cli import terminal
+from cli.render import entries, phrases
+from cli.render.phrases import count
+from ledger import events as ev
+from ledger import names
+from projections import outcomes
+from projections.stats import DiceCheck, Figures, PhaseDie, Statistics, TurningPoint, combined
+from projections.stats.grouping import grouped, hurts_between
+
+_MOST_HURTS = 12
+_MOST_LINES = 6
+"""Of one turning point's story."""
+_UNUSUAL = 2
+"""Standard deviations, beyond which a run of hits or misses is remarked on."""
+_ENOUGH_VARIANCE = 2
+"""Below this, about eight even chances, a standard deviation says too little."""
+
+
+class Row(NamedTuple):
+    label: str
+    figures: Figures
+
+
+def page(title: str, found: Statistics, who: str | None) -> Iterator[str]:
+    """With `who`, the statistics are of that character alone."""
+    title = title or "The whole campaign"
+    if who is not None and not found.characters:
+        yield from _prose(f"{title}: {who} took no part.")
+        return
+    cast = grouped(found.characters)
+    rows = _by_side(cast) if who is None else [Row(_label(each), each) for each in cast]
+    attacks = sum(each.attacks for each in cast)
+    sizes = [count(found.entries, "entry", "entries"), *[count(found.fights, "fight")] * (found.fights > 1)]
+    yield from _prose(f"{title} ({', '.join(sizes)}, {count(attacks, 'attack') if attacks else 'no attacks'})")
+    sections = [
+        _attacks(rows),
+        _luck(rows, cast),
+        _damage(rows),
+        _hurts(cast + grouped(found.others), found),
+        _locations(rows),
+        _phases(rows),
+        _phase_die(rows, found.phase_die),
+        _endurance(rows),
+        _dice(found.dice),
+        _turning_points(found),
+    ]
+    for section in filter(None, sections):
+        yield from ("", *section)
+    yield from ["There is nothing to count yet."] * (not any(sections))
+
+
+def _label(figures: Figures) -> str:
+    return figures.name + f" ({len(figures.ids):,})" * (len(figures.ids) > 1)
+
+
+def _by_side(cast: Sequence[Figures]) -> list[Row]:
+    """Each side's total is that of the rows under it."""
+    sides = defaultdict(list)
+    for each in cast:
+        sides[names.key(each.side)].append(each)
+    rows = []
+    for members in sides.values():
+        rows.append(Row(members[0].side, combined(members[0].side, "", members)))
+        rows += [Row(f"  {_label(each)}", each) for each in members]
+    return rows
+
+
+def _prose(*lines: str) -> list[str]:
+    return [part for line in lines if line for part in terminal.wrap(line, terminal.width())]
+
+
+def _table(headings: Sequence[str], body: Sequence[Sequence[object]]) -> list[str]:
+    """Long names in the first column are cut to leave room for the figures."""
+    if not body:
+        return []
+    table = [list(map(str, row)) for row in (headings, *body)]
+    figures = sum(max(map(len, column)) + 2 for column in list(zip(*table, strict=True))[1:])
+    room = max(12, terminal.width() - figures)
+    return phrases.columns(([_cut(row[0], room), *row[1:]] for row in table), range(1, len(headings)))
+
+
+def _cut(text: str, room: int) -> str:
+    """From the middle, since mooks differ at the end."""
+    if terminal.cells(text) <= room:
+        return text
+    head, tail = text[:-4], text[-4:]
+    while head and terminal.cells(f"{head}..{tail}") > room:
+        head = head[:-1]
+    return f"{head}..{tail}"
+
+
+def _counts(headings: str, rows: Iterable[Row], cells: Callable[[Figures], Sequence[object]]) -> list[str]:
+    """A table of those rows that have anything but noughts."""
+    body = [(label, *cells(figures)) for label, figures in rows]
+    return _table(headings.split("|"), [row for row in body if any(str(cell).strip("0/.-") for cell in row[1:])])
+
+
+def _attacks(rows: list[Row]) -> list[str]:
+    return _counts(
+        "ATTACKS|Made|Hit|Criticals|Fumbles|Blocked",
+        rows,
+        lambda f: (f.attacks, f.hits, f.criticals, f.fumbles, f.blocked),
+    )
+
+
+def _luck(rows: list[Row], cast: Sequence[Figures]) -> list[str]:
+    table = _counts(
+        "LUCK|Hits|Expected|STUN|Expected|BODY|Expected",
+        (row for row in rows if row.figures.attacks),
+        lambda f: (
+            *(f.hits, f"{f.expected_hits:.1f}"),
+            *(f.attack_stun, f"{f.expected_stun:.1f}"),
+            *(f.attack_body, f"{f.expected_body:.1f}"),
+        ),
+    )
+    judged = [each for each in cast if each.hits_variance >= _ENOUGH_VARIANCE]
+    remarks = [
+        f"{names.listing(them)} had an unusually {how} run of rolls to hit."
+        for how, sign in (("good", 1), ("bad", -1))
+        if (them := [_label(each) for each in judged if sign * each.luck > _UNUSUAL])
+    ]
+    ordinary = "No one's hits are beyond ordinary luck." if judged else "That is too few attacks to call anyone lucky."
+    unrated = sum(each.unrated_attacks for each in cast)
+    return table and table + _prose(
+        " ".join(["Expected is the exact average of the same attacks, as things stood.", *(remarks or [ordinary])]),
+        f"STUN and BODY leave out {count(unrated, 'attack')} whose damage cannot be rated." * bool(unrated),
+    )
+
+
+def _damage(rows: list[Row]) -> list[str]:
+    return _counts(
+        "DAMAGE (STUN/BODY)|Dealt|Taken|Stopped|Stunned|Out|Killed",
+        rows,
+        lambda f: (
+            *(f"{f.stun_dealt}/{f.body_dealt}", f"{f.stun_taken}/{f.body_taken}", f"{f.stun_stopped}/{f.body_stopped}"),
+            *(f.stunned, f.knocked_out, f.killed),
+        ),
+    )
+
+
+def _hurts(cast: Sequence[Figures], found: Statistics) -> list[str]:
+    label = {each.ids[0]: _cut(_label(each), 24) for each in cast}
+    hurts = hurts_between(cast, found.hurts)
+    body = [
+        (f"{label[hurt.by] if hurt.by else '(nobody)'} -> {label[hurt.to]}", hurt.hits, hurt.stun, hurt.body)
+        for hurt in hurts[:_MOST_HURTS]
+    ]
+    more = len(hurts) - len(body)
+    rest = [f"And {count(more, 'lesser pair')}; --who NAME shows one character's."] * bool(more)
+    return _table(("WHO HURT WHOM", "Hits", "STUN", "BODY"), body) + rest
+
+
+def _locations(rows: list[Row]) -> list[str]:
+    struck = [(_cut(label, 24), figures.locations_taken) for label, figures in rows if figures.locations_taken]
+    margin = max((terminal.cells(label) for label, _ in struck), default=0) + 2
+    lines = ["WHERE THEY WERE HIT"] * bool(struck)
+    for label, places in struck:
+        listed = ", ".join(f"{place}={times}" for place, times in places.most_common())  # folded only between places
+        for nth, part in enumerate(terminal.wrap(listed, terminal.width() - margin)):
+            lines.append(terminal.pad("" if nth else label, margin) + part.replace("=", " "))
+    return lines
+
+
+def _phases(rows: list[Row]) -> list[str]:
+    return _counts(
+        "PHASES|Dealt|Used|Lost:|stunned|out|idle|Aborted",
+        rows,
+        lambda f: (
+            *(f.phases_dealt, f.phases_used, f.phases_lost),
+            *(f.phases_stunned, f.phases_out, f.phases_idle, f.phases_aborted),
+        ),
+    )
+
+
+def _phase_die(rows: list[Row], die: PhaseDie) -> list[str]:
+    table = _counts(
+        "THE PHASE DIE|Phases|Expected|Per Turn|SPD",
+        (row for row in rows if row.figures.die_segments),
+        lambda f: (
+            *(f.die_phases, f"{f.expected_phases:.1f}"),
+            "-" if f.phases_per_turn is None else f"{f.phases_per_turn:.1f}",
+            f"{f.expected_phases_per_turn:.1f}",
+        ),
+    )
+    return table and table + _prose(
+        f"{count(die.segments, 'Segment')} and {count(die.turns, 'finished Turn')}. "
+        f"Open Segments: {die.open_segments:,}, against {die.expected_open:,.1f} expected. "
+        f"The longest Turn ran to {count(die.longest_turn, 'Segment')}."
+    )
+
+
+def _endurance(rows: list[Row]) -> list[str]:
+    table = _counts(
+        "END|Spent|STUN burned|Recoveries|Spoiled|Longest wait",
+        rows,
+        lambda f: (f.end_spent, f.stun_burned, f.recoveries, f.recoveries_spoiled, f.longest_wait),
+    )
+    return table and table + _prose("The wait is for a Recovery, in Segments.")
+
+
+def _dice(checks: Sequence[DiceCheck]) -> list[str]:
+    rolled = [check for check in checks if check.rolls]
+    if not rolled:
+        return []
+    body = [
+        (
+            f"{check.source} {'3d6 totals' if check.dice == '3d6' else 'faces'}",
+            *(check.rolls, f"{check.mean:.2f}", f"{check.fair_mean:.2f}", _finding(check)),
+        )
+        for check in rolled
+    ]
+    tested = any(check.p_value is not None for check in rolled)
+    return phrases.columns([("THE DICE", "Rolled", "Mean", "Fair", ""), *body], (1, 2, 3)) + _prose(
+        tested
+        * (
+            "The percentage is how often fair dice stray at least this far (a chi-squared test). "
+            "Under 1% is suspect. A slight bias takes thousands of rolls to show."
+        )
+    )
+
+
+def _finding(check: DiceCheck) -> str:
+    if check.p_value is None:
+        return f"too few to tell; it takes {check.minimum}"
+    chance = f"{check.p_value:.0%}" if check.p_value >= 0.1 else f"{check.p_value:.1%}"
+    chance = "under 0.1%" if check.p_value < 0.001 else chance
+    return f"{'suspect' if check.verdict == 'suspect' else 'no sign of bias'} ({chance})"
+
+
+def _turning_points(found: Statistics) -> list[str]:
+    told = [line for point in found.turning_points for line in _turning_point(point, several=found.fights > 1)]
+    heading = "TURNING POINTS, by how far they moved the share of its STUN that a side had left"
+    return told and _prose(heading, *told)
+
+
+def _turning_point(point: TurningPoint, *, several: bool) -> list[str]:
+    entry, events = point.entry, point.entry.events
+    when = ", ".join([f"Fight {point.fight}"] * several + [f"Turn {point.turn}"] * bool(point.turn))
+    moved = ", ".join(f"{s.side} {s.before:.0%} -> {s.after:.0%}" for s in point.shifts if s.before != s.after)
+    changes = {
+        who: {field: pair for field, pair in fields.items() if field != "end"}
+        for who, fields in outcomes.net_changes(events).items()
+        if "stun" in fields or "body" in fields
+    }
+    crux = [event for event in events if isinstance(event, ev.Attacked | ev.TurnEnded)]
+    said = events[events.index(crux[0]) :] if crux else [e for e in events if not isinstance(e, ev.Forced | ev.Warned)]
+    story = [entries.words(entry, said)[0], *entries.changes(changes, entry.names)]
+    if len(story) > _MOST_LINES:
+        story[_MOST_LINES - 1 :] = [f"`hero explain {entry.number}` has the rest."]
+    return entries.numbered(entry.number, [f"{when}{': ' * bool(when)}{moved}", *story])
