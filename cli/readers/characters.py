@@ -13,6 +13,13 @@ _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 def read_characters(path: Path, name: str | None = None) -> Reading:
     """A HERO Designer character or a CSV roster. `name` replaces the name of its one character."""
     name = None if name is None else names.clean_name(name)
+    try:
+        return _read(path, name)
+    except Malformed as error:  # the fault is in the file, not in how the command was typed
+        raise Refused(error.message, error.hint) from None
+
+
+def _read(path: Path, name: str | None) -> Reading:
     source = names.UNPRINTABLE.sub(" ", str(path))
     data = text.read_bytes(path)
     if data.startswith(_WORKBOOKS):

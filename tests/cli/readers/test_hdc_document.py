@@ -7,7 +7,7 @@ import pytest
 from cli.readers.characters import read_characters
 from cli.readers.hdc import document, items
 from ledger import limits
-from ledger.errors import HeroError
+from ledger.errors import HeroError, Refused
 from tests.cli.readers.hdc_files import character, fifth, modifier, only, power, read, tag
 
 
@@ -102,5 +102,5 @@ def test_a_bad_file_is_refused_with_its_name_and_the_cause(text, cause):
 @pytest.mark.parametrize(("data", "cause"), [(b"", "is empty"), (b"PK\x03\x04\x00", "is a workbook")])
 def test_a_file_of_neither_kind_is_refused(tmp_path, data, cause):
     (tmp_path / "foes.csv").write_bytes(data)
-    with pytest.raises(HeroError, match=f"foes.csv {cause}"):
+    with pytest.raises(Refused, match=f"foes.csv {cause}"):
         read_characters(tmp_path / "foes.csv")
