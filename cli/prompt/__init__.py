@@ -1,0 +1,40 @@
+"""`hero play`: the prompt for the table. `hero --help` imports this module, so the rest loads only when it runs."""
+
+import os
+import sys
+from contextlib import nullcontext, redirect_stdout
+
+import click
+
+from cli import terminal
+from cli.clicking import command
+from cli.desk import Desk
+from ledger.errors import HeroError
+
+
+@command("play", "play")
+@click.option("--auto", is_flag=True, help="Ask for no dice: the program rolls what was not typed.")
+def play(desk: Desk, auto: bool, as_json: bool) -> None:
+    """Run the game from a prompt, with the board in view.
+
+    It takes every command, and short forms of the commonest: `help` there lists them. It asks for each roll that was
+    not typed, and Enter lets the program roll. `quit` leaves.
+    """
+    from cli.prompt import plain
+    from cli.prompt.table import Table
+
+    table = Table(desk, asks=terminal.is_interactive(), auto=auto)
+    with redirect_stdout(sys.stderr) if as_json else nullcontext():
+        if table.asks and sys.stdout.isatty() and os.environ.get("TERM") not in ("dumb", "unknown"):
+            from cli.prompt.screen import Screen
+
+            Screen(table).run()
+        else:
+            plain.run(table)
+    if table.failures and not table.asks:
+        raise HeroError(
+            f"{table.failures} of the lines failed. The others were written.",
+            "`hero run FILE` writes all of a file or nothing.",
+        )
+    if as_json:
+        terminal.say_json({"entries": table.watch.seen})

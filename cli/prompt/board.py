@@ -1,0 +1,158 @@
+"""The board that stays under the prompt, fitted to the room that there is. It is plain text, never wider than asked."""
+
+import re
+from collections.abc import Sequence
+
+from cli.render import phrases
+from cli.render.board import bar, dcv, heading, remarks
+from cli.terminal import cells, pad, printable
+from ledger.rules import phases
+from ledger.state import Character, State
+from ledger.store.snapshots import Standing
+
+_LEFT_TO_READ = 11  # rows kept for the line being typed, its hint, and what the last command said
+_WIDE, _NARROW = 72, 38  # the least columns for a full row, and for a compact one
+_FIRST = ("DEAD", "DYING", "KO", "STUNNED", "STABLE", "ASLEEP", "PRONE")
+_BRIEFLY = {
+    "STUNNED": "STND",
+    "PRONE": "PRN",
+    "RECOVERING": "RCVR",
+    "SURPRISED": "SURP",
+    "GRABBED": "GRAB",
+    "RESTRAINED": "RSTR",
+    "holding": "held",
+    "open fumble": "fumble",
+    "owes a Phase": "owes",
+    "not in the fight": "out",
+}
+
+
+def room(rows: int) -> int:
+    """How many of a window's rows the board may take."""
+    return max(1, rows // 3, min(rows - _LEFT_TO_READ, rows * 2 // 3))
+
+
+def clip(text: str, columns: int) -> str:
+    if cells(text) <= columns:
+        return text
+    text = text[: 2 * columns]
+    while text and cells(text) >= columns:
+        text = text[:-1]
+    return text + "…" * (columns > 0)
+
+
+def with_phase(character: Character) -> str:
+    state = "stunned" if character.has("stunned") else "half" if character.phase in ("half", "held-half") else ""
+    return _name(character, 20) + f" ({state})" * bool(state)
+
+
+def draw(standing: Standing, waiting: Sequence[Character], columns: int, height: int, trouble: str = "") -> list[str]:
+    state, columns = standing.state, columns - 1  # a full line makes some terminals wrap
+    title = clip(f"── {_title(state, waiting)} ", columns)
+    notices = [f"Out of date: {trouble}"] if trouble else _notices(standing)
+    lines = [title + "─" * (columns - cells(title))]
+    lines += _grid(state, waiting, columns, height - 1 - len(notices)) + notices
+    return [clip(printable(line).rstrip(), columns) for line in lines[:height]]
+
+
+def _title(state: State, waiting: Sequence[Character]) -> str:
+    if not state.turn:
+        return heading(state)
+    holding = [each for each in phases.in_order(state.characters.values()) if each.phase in phases.HELD]
+    parts = [
+        f"Turn {state.turn}, {'die' if state.rules.turn_order == 'die' else 'Segment'} {state.segment}",
+        f"Up: {with_phase(waiting[0])}" if waiting else "Nobody is up: `p` is next",
+        f"holding: {phrases.group([each.name for each in holding])}" * bool(holding),
+        f"then {phrases.group([each.name for each in waiting[1:]])}" * bool(waiting[1:]),
+    ]
+    return " · ".join(filter(None, parts))
+
+
+def _notices(standing: Standing) -> list[str]:
+    fumbled = [each.name for each in standing.state.characters.values() if each.fumbles]
+    flags = ", ".join(f"#{number}" for number in standing.flags[:3]) + ", …" * (len(standing.flags) > 3)
+    said = [f"Flagged: {flags} (see `flags`)"] * bool(flags) + [f"Open fumbles: {', '.join(fumbled)}"] * bool(fumbled)
+    return [" · ".join(said)] * bool(said)
+
+
+def _grid(state: State, waiting: Sequence[Character], columns: int, height: int) -> list[str]:
+    """Full rows if they fit, then compact ones in columns, and at last only those who matter most."""
+    if height < 2:
+        return []
+    if not state.characters:
+        return ["Nobody is on the roster: `add NAME` or `add --file FILE` brings someone in."]
+    sides = list(dict.fromkeys(each.sheet.side for each in state.characters.values()))
+    shown = sorted(state.characters.values(), key=lambda each: sides.index(each.sheet.side))
+    if state.fight_open and len(shown) >= height:
+        shown = [each for each in shown if each.fighting or not each.alive] or shown
+    pointers = {each.id: "*" if at else ">" for at, each in enumerate(waiting)}
+    if columns >= _WIDE and len(shown) < height:
+        return _full(state, shown, pointers, columns, by_side=len(shown) + len(sides) <= height)
+    across = max(1, (columns + 1) // (_NARROW + 1))
+    hidden = 0
+    if len(shown) > across * (height - 1):
+        kept = {each.id for each in sorted(shown, key=lambda each: _rank(each, waiting))[: across * (height - 1) - 1]}
+        hidden, shown = len(shown) - len(kept), [each for each in shown if each.id in kept]
+    across = min(across, -(-(len(shown) + bool(hidden)) // (height - 1)))
+    width = (columns + 1) // across - 1
+    head, *rows = _compact(state, shown, pointers, width)
+    rows += [f" and {hidden} more: see `status`"] * bool(hidden)
+    down = -(-len(rows) // across)
+    grid = [[head] * across] + [rows[at::down] for at in range(down)]
+    return ["│".join(pad(clip(cell, width), width) for cell in row) for row in grid]
+
+
+def _rank(character: Character, waiting: Sequence[Character]) -> tuple[int, ...]:
+    """Whoever is up comes first, then the party, then the rest who are still to act; the fallen come last."""
+    place = next((at for at, each in enumerate(waiting) if each is character), len(waiting))
+    party = character.sheet.side == "party"
+    return place > 0 or not waiting, not character.alive, not party, character.has("ko"), place
+
+
+def _name(character: Character, columns: int) -> str:
+    """A long name keeps its number, which is what tells mooks apart."""
+    found = re.search(r"[0-9]{0,3}$", character.name)
+    number = found[0] if found else ""
+    return clip(character.name.removesuffix(number), columns - len(number)) + number
+
+
+def _remarks(character: Character, state: State, columns: int) -> str:
+    """The gravest first. What does not fit is abbreviated, and then counted as a `+`."""
+    said = sorted(remarks(character, state), key=lambda word: _FIRST.index(word) if word in _FIRST else len(_FIRST))
+    if cells(", ".join(said)) <= columns:
+        return ", ".join(said)
+    if character.has("ko", "dead"):
+        said = [word for word in said if word != "PRONE"]
+    if cells(" ".join(said)) > columns:
+        said = [_BRIEFLY.get(word, word) for word in said]
+    for kept in range(len(said), 0, -1):
+        if cells(text := " ".join(said[:kept]) + "+" * (kept < len(said))) <= columns:
+            return text
+    return clip(" ".join(said), columns)
+
+
+def _full(state: State, shown: Sequence[Character], pointers: dict[str, str], columns: int, by_side: bool) -> list[str]:
+    rows: list[tuple[list[str], Character | None]] = []
+    for at, each in enumerate(shown):
+        if not at or (by_side and each.sheet.side != shown[at - 1].sheet.side):
+            rows.append(([clip(each.sheet.side.upper(), 14) * by_side, "STUN", "", "END", "", "BODY", "", "DCV"], None))
+        gauges = ((each.stun, each.sheet.STUN), (each.end, each.sheet.END), (each.body, each.sheet.BODY))
+        figures = [cell for value, most in gauges for cell in (bar(value, most, 5), f"{value}/{most}")]
+        name = _name(each, max(12, columns - 68))
+        rows.append(([f"{pointers.get(each.id, ' ')} {name}", *figures, dcv(each, state)], each))
+    aligned = phrases.columns((row for row, _ in rows), right=(2, 4, 6, 7), gaps=(1, 1, 2, 1, 2, 1, 1))
+    return [
+        f"{line}  {_remarks(each, state, columns - cells(line) - 2)}" if each else line
+        for line, (_, each) in zip(aligned, rows, strict=True)
+    ]
+
+
+def _compact(state: State, shown: Sequence[Character], pointers: dict[str, str], width: int) -> list[str]:
+    """The heading, then a row for each. The bar is STUN's."""
+    longest = min(max((cells(each.name) for each in shown), default=4), max(6, min(20, width - 30)))
+    rows = [f" {'':{longest}}     STUN END BODY"]
+    for each in shown:
+        figures = f"{bar(each.stun, each.sheet.STUN, 4)} {each.stun:3} {each.end:3} {each.body:4}"
+        row = f"{pointers.get(each.id, ' ')}{pad(_name(each, longest), longest)} {figures} "
+        rows.append(row + _remarks(each, state, width - cells(row)))
+    return rows

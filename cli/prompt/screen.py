@@ -1,0 +1,150 @@
+"""The prompt on a terminal: the line being typed, with the board beneath it.
+
+Only those two are redrawn. All else is printed in the ordinary way, and so stays in the terminal's scrollback.
+"""
+
+import asyncio
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+
+from prompt_toolkit.application import Application, run_in_terminal
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.filters import Condition, has_focus
+from prompt_toolkit.formatted_text import ANSI, StyleAndTextTuples, to_formatted_text
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.layout import Float, FloatContainer, HSplit, Layout, VerticalAlign, Window
+from prompt_toolkit.layout.controls import BufferControl, FormattedTextControl
+from prompt_toolkit.layout.menus import CompletionsMenu
+from prompt_toolkit.layout.processors import BeforeInput
+from prompt_toolkit.output import create_output
+from prompt_toolkit.widgets import SearchToolbar
+
+from cli import terminal
+from cli.prompt import guide
+from cli.prompt.board import clip
+from cli.prompt.completer import LineCompleter
+from cli.prompt.history import Lines
+from cli.prompt.table import Question, Table
+
+_LOOK_EVERY = 0.25  # seconds between looks for other terminals' entries
+_PLAIN = str.maketrans("█░·─│…", "#.--|~")
+
+
+class Screen:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._question, self._cue = Question(""), ""
+        self._drawn: tuple[object, StyleAndTextTuples] = (None, [])
+        self._output = create_output(sys.stdout)
+        if hasattr(self._output, "enable_cpr"):
+            self._output.enable_cpr = False  # nothing depends on the cursor's row, and not every terminal tells it
+        self._line = Buffer(completer=LineCompleter(table), history=Lines())
+        self._lines = self._application(self._line, self._cued, lambda: guide.REMINDER)
+        answer = Buffer(completer=LineCompleter(table, lambda: self._question.follows))
+        self._answers = self._application(answer, lambda: self._question.text, lambda: self._question.hint)
+        table.answer = self._ask
+
+    def run(self) -> None:
+        terminal.say(guide.WELCOME)
+        while not self._table.finished:
+            try:
+                self._take_lines()
+            except KeyboardInterrupt:
+                continue
+            except EOFError:
+                return
+
+    def _take_lines(self) -> None:
+        """Several lines, as pasted, are run until one fails."""
+        self._cue = self._table.cue()
+        lines = [line for line in self._read(self._lines, lambda: self._cue).splitlines() if line.strip()]
+        for at, line in enumerate(lines, 1):
+            self._line.history.append_string(terminal.printable(line))
+            _echo(self._cue if at == 1 else self._table.cue(), line)
+            if not self._table.handle(line) or self._table.finished:
+                terminal.say([f"The other pasted lines were not run: {len(lines) - at}."] * (at < len(lines)))
+                return
+
+    def _ask(self, question: Question) -> str:
+        self._question = question
+        answer = self._read(self._answers, lambda: question.text)
+        _echo(question.text, answer)
+        return answer
+
+    def _read(self, application: Application[str], label: Callable[[], str]) -> str:
+        buffer = application.current_buffer
+        buffer.reset()
+        try:
+            return application.run(pre_run=lambda: self._start(application))
+        except KeyboardInterrupt:
+            _echo(label(), f"{buffer.text}^C")
+            raise
+
+    def _start(self, application: Application[str]) -> None:
+        application.create_background_task(self._keep_up(application))
+
+    async def _keep_up(self, application: Application[str]) -> None:
+        while True:
+            await asyncio.sleep(_LOOK_EVERY)
+            trouble = self._table.watch.trouble
+            with suppress(Exception):  # the next command will meet it too, and can report it
+                if news := self._table.news():
+                    await run_in_terminal(lambda: terminal.say(news))
+            if trouble != self._table.watch.trouble:
+                application.invalidate()
+
+    def _cued(self) -> str:
+        """Once typing has begun the name stays, so a short form never passes to someone else unseen."""
+        if not self._line.text:
+            self._cue = self._table.cue()
+        return self._cue
+
+    def _board(self, hint: str) -> StyleAndTextTuples:
+        rows, columns = self._output.get_size()
+        lines = [clip(hint, columns - 1), *self._table.board(columns, rows)]
+        if lines != self._drawn[0]:
+            painted = [line if os.environ.get("NO_COLOR") else terminal.paint(line) for line in lines]
+            text = "\n".join([f"\x1b[2m{lines[0]}\x1b[0m", f"\x1b[1m{lines[1]}\x1b[0m", *painted[2:]])
+            if not self._output.encoding().lower().startswith("utf"):
+                text = text.translate(_PLAIN)
+            self._drawn = lines, to_formatted_text(ANSI(text))
+        return self._drawn[1]
+
+    def _application(self, buffer: Buffer, label: Callable[[], str], hint: Callable[[], str]) -> Application[str]:
+        search = SearchToolbar()
+        control = BufferControl(
+            buffer,
+            [BeforeInput(lambda: [("bold", terminal.printable(label())), ("", " ")])],
+            search_buffer_control=search.control,
+            preview_search=True,
+        )
+        line = Window(control, wrap_lines=True, dont_extend_height=True)
+        board = Window(FormattedTextControl(lambda: self._board(hint())), dont_extend_height=True)
+        menu = Float(CompletionsMenu(max_height=10, scroll_offset=1), xcursor=True, ycursor=True)
+        body = FloatContainer(HSplit([line, search, board], align=VerticalAlign.TOP), [menu])
+        return Application(Layout(body, line), key_bindings=_keys(buffer), erase_when_done=True, output=self._output)
+
+
+def _echo(label: str, typed: str) -> None:
+    terminal.say([f"{label} {typed}"])
+
+
+def _keys(buffer: Buffer) -> KeyBindings:
+    keys, typing = KeyBindings(), has_focus(buffer)
+
+    @keys.add("enter", filter=typing)
+    def _enter(event: KeyPressEvent) -> None:
+        event.app.exit(result=buffer.text)
+
+    @keys.add("c-c", filter=typing)
+    @keys.add("<sigint>")
+    def _abandon(event: KeyPressEvent) -> None:
+        event.app.exit(exception=KeyboardInterrupt)
+
+    @keys.add("c-d", filter=typing & Condition(lambda: not buffer.text))
+    def _leave(event: KeyPressEvent) -> None:
+        event.app.exit(exception=EOFError)
+
+    return keys

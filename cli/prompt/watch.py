@@ -1,0 +1,84 @@
+"""Keeping up with the campaign while other terminals write to it, or put a backup in its place."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from cli.desk import Desk
+from cli.render import consequences, entries
+from ledger.campaign import Campaign
+from ledger.errors import HeroError
+from ledger.store.rows import PLAY, Row
+
+_MOST_TOLD = 3
+
+
+class Watch:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self.standing = desk.campaign.position.standing  # as committed, never as a command has it half done
+        self.seen = desk.campaign.journal.tip
+        self.trouble = ""  # why the campaign cannot be read just now
+        self._file = self._identity()
+        self._busy = False
+
+    def _identity(self) -> tuple[int, int] | None:
+        try:
+            status = self._desk.path.stat()
+        except OSError:
+            return None
+        return status.st_dev, status.st_ino
+
+    @property
+    def replaced(self) -> bool:
+        """Whether the file that is open is no longer the one at the campaign's path."""
+        return self._identity() != self._file
+
+    @contextmanager
+    def during_command(self) -> Iterator[None]:
+        self._busy = True
+        try:
+            yield
+        finally:
+            self._busy = False
+
+    def news(self, own: Row | None = None) -> list[str]:
+        """Bring `standing` up to date, and tell of each entry since the last call, other than our `own`."""
+        try:
+            told = self._look_aside() if self._busy else self._look(own)
+        except HeroError as error:
+            self.trouble = error.message
+            return []
+        self.trouble = ""
+        return told
+
+    def _look(self, own: Row | None) -> list[str]:
+        if not self.replaced:
+            return self._read(self._desk.campaign, own)
+        self._desk.close()
+        file, campaign = self._identity(), self._desk.campaign
+        self.standing, self.seen, self._file = campaign.position.standing, campaign.journal.tip, file
+        return [f"{self._desk.path} was replaced. Play goes on from its last entry, #{self.seen}."]
+
+    def _look_aside(self) -> list[str]:
+        """A command that waits for an answer holds the desk's campaign still, so another is opened to look."""
+        database = self._desk.campaign.journal.database
+        if database is None or self.replaced or database.tip() <= self.seen:
+            return []
+        with Campaign.open(self._desk.path, read_only=True) as campaign:
+            return self._read(campaign, None)
+
+    def _read(self, campaign: Campaign, own: Row | None) -> list[str]:
+        self.standing, journal = campaign.position.standing, campaign.journal
+        new = range(self.seen + 1, journal.tip + 1)
+        rows = [row for row in map(journal.row, new[-_MOST_TOLD:]) if own is None or row.hash != own.hash]
+        self.seen = journal.tip
+        if not rows:
+            return []
+        many = f" {len(new):,} entries, ending with" * (len(new) > _MOST_TOLD)
+        return [f"From another terminal ({rows[-1].by}):{many}", *(line for row in rows for line in _told(row))]
+
+
+def _told(row: Row) -> list[str]:
+    if row.kind == PLAY:
+        return entries.told(row.entries[0])
+    return entries.numbered(row.number, [consequences.headline(row)])
