@@ -12,7 +12,10 @@ from cli.render import phrases
 
 def _plain(value: object) -> object:
     if isinstance(value, bytes):
-        return value.decode(errors="replace")
+        try:
+            return value.decode()
+        except UnicodeDecodeError:
+            return f"({phrases.count(len(value), 'byte')})"
     return str(value) if isinstance(value, float) and not math.isfinite(value) else value
 
 

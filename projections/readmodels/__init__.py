@@ -78,6 +78,13 @@ def verify(campaign: Campaign, track: Track = untracked) -> bool:
                 query = f"SELECT {'seq' if table == '_checkpoints' else '*'} FROM {table} ORDER BY seq, rowid"
                 if any(a != b for a, b in zip_longest(stored.db.execute(query), fresh.db.execute(query))):
                     raise StorageError(f"The read model `{table}` does not match the log.", REBUILD_HINT)
+            if any(a != b for a, b in zip_longest(_indexed_words(stored), _indexed_words(fresh))):
+                raise StorageError("The index of notes does not match the log.", REBUILD_HINT)
         except sqlite3.Error as error:
             raise StorageError(f"The read models cannot be read ({error}).", REBUILD_HINT) from None
     return True
+
+
+def _indexed_words(models: Models) -> sqlite3.Cursor:
+    models.db.execute("CREATE VIRTUAL TABLE temp.words USING fts5vocab(main, notes_fts, instance)")
+    return models.db.execute("SELECT term, seq FROM temp.words LEFT JOIN notes ON notes.rowid = doc ORDER BY 1, 2")

@@ -2,10 +2,11 @@
 
 from sqlite_utils import Database
 
-VERSION = 1
+VERSION = 2
 """Raise it when a table or its meaning changes: read models of any other version are made anew."""
 
 _PLACE = {"seq": int, "entry": int}
+_EVENT = _PLACE | {"fight": int}
 _SPAN = {"number": int, "title": str, "at": str, "first_entry": int, "last_entry": int, "seq": int, "last_seq": int}
 _WHO = {"who": str, "who_id": str}
 TABLES: dict[str, dict[str, type]] = {
@@ -15,29 +16,34 @@ TABLES: dict[str, dict[str, type]] = {
     "entries": _PLACE
     | {"at": str, "command": str, "session": int, "fight": int, "turn": int, "segment": int, "hours": float}
     | {"label": str, "secret": int, "forced": int, "flagged": int},
-    "rolls": _PLACE | {"who": str, "purpose": str, "dice": str, "faces": str, "total": int, "typed": int},
-    "attacks": _PLACE
+    "rolls": _EVENT | {"who": str, "purpose": str, "dice": str, "faces": str, "total": int, "typed": int},
+    "attacks": _EVENT
     | _WHO
     | {"target": str, "weapon": str, "roll": int, "ocv": int, "dcv": int, "margin": int, "verdict": str, "hits": int},
-    "damage": _PLACE
+    "damage": _EVENT
     | _WHO
-    | {"dealer": str, "cause": str, "location": str, "killing": int}
+    | {"dealer": str, "dealer_id": str, "cause": str, "location": str, "killing": int}
     | {"rolled_stun": int, "rolled_body": int, "stun": int, "body": int},
-    "recoveries": _PLACE | _WHO | {"cause": str, "stun": int, "endurance": int, "spoiled": str},
-    "notes": _PLACE | {"kind": str, "who": str, "text": str},
+    "recoveries": _EVENT | _WHO | {"cause": str, "stun": int, "endurance": int, "spoiled": str},
+    "notes": _EVENT | {"kind": str, "who": str, "text": str},
     # Bookkeeping: where each entry's latest form is stored, and the state before some of them.
     "_story": _PLACE | {"source": int},
     "_checkpoints": {"seq": int, "state": bytes},
 }
 POSITION = "_position"
+_SEARCH = ("notes_fts", "notes_ai", "notes_ad")  # the index, and the triggers that fill and empty it
 _KEYS = dict.fromkeys(("entries", "_story", "_checkpoints"), "seq") | {"characters": "id"}
 _KEYS |= dict.fromkeys(("sessions", "fights"), "number")
 
 
 def is_sound(db: Database) -> bool:
-    present = set(db.table_names())
-    if not present >= {*TABLES, POSITION, "notes_fts"}:
+    """Whether the tables have the right shape. Only `verify` looks at what they hold."""
+    present = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
+    if not present >= {*TABLES, POSITION, *_SEARCH}:
         return False
+    for name, columns in TABLES.items():
+        if [row[1] for row in db.execute(f"PRAGMA table_info({name})")] != list(columns):
+            return False
     return [row[0] for row in db.execute(f"SELECT version FROM {POSITION}")] == [VERSION]
 
 
@@ -46,7 +52,7 @@ def reset(db: Database) -> None:
         for name in ("notes_fts", *TABLES, POSITION):
             db.table(name).drop(ignore=True)
         for name, columns in TABLES.items():
-            links = [("seq", "entries", "seq")] if name in ("rolls", "attacks", "damage", "recoveries", "notes") else []
+            links = [("seq", "entries", "seq")] if name != "entries" and "fight" in columns else []
             table = db.table(name).create(columns, pk=_KEYS.get(name), foreign_keys=links)
             if _KEYS.get(name) != "seq":
                 table.create_index(["seq"])

@@ -42,10 +42,10 @@ class Batch:
         marks = (entry.label, entry.secret, forced, entry.in_doubt)
         self._rows["entries"].append((seq, entry.number, entry.at, entry.kind, *when, *marks))
         if entry.note:
-            self._rows["notes"].append((seq, entry.number, "remark", None, entry.note))
+            self._rows["notes"].append((seq, entry.number, fight, "remark", None, entry.note))
         for event in events:
             if found := _row_of(event, entry.names):
-                self._rows[found[0]].append((seq, entry.number, *found[1]))
+                self._rows[found[0]].append((seq, entry.number, fight, *found[1]))
             else:
                 self._follow(event, seq, entry, session)
 
@@ -91,19 +91,15 @@ def _row_of(event: ev.Event, names: dict[str, str]) -> tuple[str, tuple[Any, ...
             working = (event.roll, ocv, event.dcv, event.margin, event.verdict, event.hits)
             return "attacks", (names[event.who], event.who, targets, event.weapon, *working)
         case ev.Struck():
-            how = (names.get(event.by or ""), event.cause, event.place, event.killing)
-            return "damage", (
-                names[event.who],
-                event.who,
-                *how,
-                event.rolled_stun,
-                event.rolled_body,
-                event.stun,
-                event.body,
-            )
+            how = (names.get(event.by or ""), event.by, event.cause, event.place, event.killing)
+            amounts = (event.rolled_stun, event.rolled_body, event.stun, event.body)
+            return "damage", (names[event.who], event.who, *how, *amounts)
         case ev.Recovered():
             gains = (_gain(event, "stun"), _gain(event, "end"))
             return "recoveries", (names[event.who], event.who, event.cause, *gains, ",".join(event.spoiled))
+        case ev.RecoverySpoiled():
+            losses = (-event.amount, 0) if event.what == "STUN" else (0, -event.amount)
+            return "recoveries", (names[event.who], event.who, "taken back", *losses, event.what)
         case ev.Noted():
             return "notes", ("note", None, event.text)
         case ev.FumbleResolved():
