@@ -23,6 +23,7 @@ _COLOURS = {
 _PAINTED = re.compile(
     "|".join(rf"(?P<{colour}>(?<!\w)(?:{words})(?!\w))" for colour, words in _COLOURS.items()) + "|[█░]{4,}"
 )
+_MAYBE_WIDE = re.compile(r"[^\x00-\u02ff█░─]")
 _ASCII = str.maketrans({"█": "#", "░": ".", "·": "-", "─": "-", "×": "x"})
 
 
@@ -51,7 +52,7 @@ def printable(text: str) -> str:
 
 def cells(text: str) -> int:
     """How many columns some text takes."""
-    if max(text, default=" ") < "\u0300":
+    if not _MAYBE_WIDE.search(text):
         return len(text)
     from wcwidth import wcswidth
 
@@ -76,13 +77,15 @@ def paint(line: str) -> str:
 
 def wrap(line: str, columns: int) -> list[str]:
     """Fold a long line under its own first word, past any entry number."""
-    if len(line) <= columns:
+    if cells(line) <= columns:
         return [line]
     import textwrap
 
     lead = re.match(r"(#[0-9]+|Error:|Hint:)? *", line)
     indent = " " * min(columns // 2, len(lead[0]) if lead else 0)
-    return textwrap.wrap(line, columns, subsequent_indent=indent, break_on_hyphens=False)
+    padded = _MAYBE_WIDE.sub(lambda found: found[0] + "\0" * (cells(found[0]) - 1), line)  # textwrap counts characters
+    parts = textwrap.wrap(padded, columns - (padded != line), subsequent_indent=indent, break_on_hyphens=False)
+    return [part.replace("\0", "") for part in parts]
 
 
 def say(lines: Iterable[str], *, err: bool = False) -> None:

@@ -13,8 +13,8 @@ _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—−", "-"))
 
 
 def plain_signs(text: str) -> str:
-    """Read any dash as a minus."""
-    return text.strip().translate(_DASHES)
+    """Read any dash as a minus, and any run of spaces as one."""
+    return " ".join(text.split()).translate(_DASHES)
 
 
 def whole(text: str | int, what: str) -> int:

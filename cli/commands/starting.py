@@ -1,5 +1,6 @@
 """`init`, `rules` and `add`: the setting-up commands that do more than append what was typed."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from cli.render import entries, json_forms
 from ledger.campaign import Campaign
 from ledger.commands.base import Command
 from ledger.errors import Malformed
-from ledger.rules import switches
+from ledger.rules import characters, switches
 from ledger.store import sqlite_file
 from ledger.store.journal import Journal
 
@@ -79,7 +80,8 @@ def addition(values: Mapping[str, Any], folder: Path = Path()) -> tuple[Command,
     """The command that the words of `add` mean, and what there is to say about any files."""
     fields, files = _ADD.fields(values), values["files"]
     if not files:
-        if "name" not in fields or "=" in fields["name"] or values["rename"] or values["update"]:
+        nameless = "name" not in fields or re.match(rf"({'|'.join(characters.KEYS)})=", fields["name"], re.IGNORECASE)
+        if nameless or values["rename"] or values["update"]:
             raise Malformed(
                 "`add` needs a NAME, or --file, which --name and --update go with.", f"Try `hero {_ADD.example}`."
             )
@@ -110,6 +112,8 @@ def _enlisting(paths: list[Path], fields: Mapping[str, Any], values: Mapping[str
             ("To finish", reading.to_finish),
         ):
             remarks += [f"{heading} ({path.name}):"] * bool(lines) + [f"  {line}" for line in lines]
+        if reading.to_finish and "count" in fields:
+            remarks.append("  Give these for each of the numbered copies, or for a range such as NAME1-3.")
     return Enlist(tuple(recruits), values["update"], ", ".join(path.name for path in paths)), remarks
 
 

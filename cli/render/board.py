@@ -28,8 +28,9 @@ def heading(state: State) -> str:
 
 
 def to_act(state: State) -> list[Character]:
-    """Those with some of this Segment's Phase left, in order."""
-    return [each for each in phases.in_order(state.characters.values()) if each.phase and each.phase not in phases.HELD]
+    """Those with some of this Segment's Phase left, in order. The Segment's close sees to those who are out."""
+    awake = (each for each in state.characters.values() if not each.has("ko", "asleep"))
+    return [each for each in phases.in_order(awake) if each.phase and each.phase not in phases.HELD]
 
 
 def turn_line(state: State) -> str:

@@ -1,5 +1,6 @@
 """What an undo, a redo or a correction did: the entries that changed, and everyone's totals."""
 
+import re
 from typing import TYPE_CHECKING
 
 from cli.render import entries, phrases
@@ -49,7 +50,10 @@ def told(journal: Journal, done: Written) -> list[str]:
 
 
 def _story(entry: Entry) -> list[str]:
-    return entries.body(entry, entry.events)
+    """Without the alignment of its columns, which would make lines differ that do not."""
+    return [
+        re.sub(r"(?<=\S) {2,}(?=BODY|STUN|END|LTE)", "  ", line, count=1) for line in entries.body(entry, entry.events)
+    ]
 
 
 def _side(tag: str, lines: list[str]) -> list[str]:
@@ -85,9 +89,10 @@ def _later(changes: list["Restated"]) -> list[str]:
         elif old == new:
             continue
         else:
-            lines.append(f"#{number} changes{', VERDICT ' + flip if flip else ''}: {gist(change.new)}")
+            lines.append(f"#{number} changes{', VERDICT ' + flip if flip else ''}")
+            lines += [f"  {gist(change.new)}"] * (gist(change.new) in old)
             lines += _side("was", [line for line in old if line not in new])
-            lines += _side("now", [line for line in new if line not in old and line != gist(change.new)])
+            lines += _side("now", [line for line in new if line not in old])
         shown += 1
     rest = len(changes) - shown
     return lines + [f"{phrases.count(rest, 'other entry', 'other entries')} restated; `explain REF` shows any."] * bool(

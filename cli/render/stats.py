@@ -72,14 +72,7 @@ def _by_side(cast: Sequence[Figures]) -> list[Row]:
 
 
 def _prose(*lines: str) -> list[str]:
-    return [part for line in lines if line for part in _folded(line)]
-
-
-def _folded(line: str) -> list[str]:
-    """Even for a pipe, and sooner where a name's letters are twice as wide."""
-    width = terminal.width()
-    tries = (terminal.wrap(line, columns) for columns in range(width, 0, -4))
-    return next(parts for parts in tries if max(map(terminal.cells, parts)) <= width)
+    return [part for line in lines if line for part in terminal.wrap(line, terminal.width())]
 
 
 def _table(headings: Sequence[str], body: Sequence[Sequence[object]]) -> list[str]:

@@ -209,7 +209,7 @@ class Suppress(Command):
     def settle(self, state: State) -> Self:
         items.check_shots(self.shots)
         weapon = items.match_weapon(state.characters[self.actor], self.weapon)
-        return attrs.evolve(self, weapon=weapon, area=names.clean_text(self.area, "The area"))
+        return attrs.evolve(self, weapon=weapon)
 
     def decide(self, scene: Scene) -> None:
         who, shooter = self.actor, scene[self.actor]

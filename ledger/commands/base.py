@@ -29,12 +29,15 @@ class Command:
         """This command as it is stored: characters as ids, and the rest in its settled spelling."""
         _check_sizes(self)
         people: dict[str, Any] = {}
+        texts: dict[str, Any] = {}
         for field, typed in attrs.asdict(self, recurse=False).items():
             if field in ONE_PERSON and typed is not None:
                 people[field] = one_person(state, typed)
             elif field in SEVERAL_PEOPLE:
                 people[field] = several_people(state, typed)
-        bound = attrs.evolve(self, **people)
+            elif isinstance(typed, str):
+                texts[field] = names.clean_text(typed)
+        bound = attrs.evolve(self, **people, **texts)
         if not all(
             people.get(field.name, True) for field in attrs.fields(type(self)) if field.default is attrs.NOTHING
         ):

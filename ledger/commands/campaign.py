@@ -26,7 +26,7 @@ class Init(Command):
     title: str = ""
 
     def settle(self, state: State) -> Self:
-        return attrs.evolve(self, preset=_preset(self.preset), title=names.clean_text(self.title, "The title"))
+        return attrs.evolve(self, preset=_preset(self.preset))
 
     def decide(self, scene: Scene) -> None:
         preset = self.preset or "house"
@@ -83,7 +83,7 @@ class Session(Command):
 
     def settle(self, state: State) -> Self:
         step = start_or_end(self.kind, self.step, bool(self.title))
-        return attrs.evolve(self, step=step, title=names.clean_text(self.title, "The title"))
+        return attrs.evolve(self, step=step)
 
     def decide(self, scene: Scene) -> None:
         if self.step == "end" and not scene.state.session_open:
@@ -102,10 +102,9 @@ class Note(Command):
     text: str
 
     def settle(self, state: State) -> Self:
-        text = names.clean_text(self.text, "The note")
-        if not text:
+        if not self.text:
             raise Malformed("The note is empty.", "Try `note The bridge is down`.")
-        return attrs.evolve(self, text=text)
+        return self
 
     def decide(self, scene: Scene) -> None:
         scene.emit(ev.Noted(self.text))

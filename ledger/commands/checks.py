@@ -33,7 +33,7 @@ class Check(Command):
 
     def settle(self, state: State) -> Self:
         character = state.characters[self.actor]
-        hint = f"`skill {character.name} {names.clean_text(self.skill)} 11` adds it."
+        hint = f"`skill {character.name} {self.skill} 11` adds it."
         return attrs.evolve(self, skill=names.match(self.skill, rolls(character), f"skill of {character.name}'s", hint))
 
     def decide(self, scene: Scene) -> None:
@@ -96,7 +96,7 @@ class Fumble(Command):
 
     def settle(self, state: State) -> Self:
         drop = self.drop and items.match_item(state.characters[self.actor], self.drop)
-        return attrs.evolve(self, text=names.clean_text(self.text), drop=drop)
+        return attrs.evolve(self, drop=drop)
 
     def decide(self, scene: Scene) -> None:
         character = scene[self.actor]

@@ -14,7 +14,7 @@ from ledger.commands.injuries import Adjust
 from ledger.commands.scene import Scene
 from ledger.errors import Refused
 from ledger.record import record
-from ledger.rules import characters, gear, locations
+from ledger.rules import characters, locations
 from ledger.sheet import Armour, Weapon
 from ledger.state import Character, State, Tally
 
@@ -48,7 +48,7 @@ class Enlist(Command):
             attrs.evolve(each, name=names.clean_name(each.name), values=roster.read_values(each.values))
             for each in self.recruits
         )
-        return attrs.evolve(self, recruits=recruits, source=names.clean_text(self.source))
+        return attrs.evolve(self, recruits=recruits)
 
     def decide(self, scene: Scene) -> None:
         for step in self.steps(scene.state):
@@ -85,12 +85,18 @@ def _updating(old: Character, recruit: Recruit) -> Iterator[Command]:
     end = max(0, sheet.END - old.sheet.END) if old.stun > 0 else 0
     if old.alive and (stun or end or body):
         yield Adjust(old.name, stun=stun, end=end, body=body)
-    kept = {names.key(weapon.name) for weapon in recruit.weapons}
-    kept |= {names.key(piece.name) for piece in recruit.armour}
-    kept |= {names.key(skill) for skill, _ in recruit.skills}
-    for item in dict.fromkeys(gear.items(old) + [skill for skill, _ in old.skills]):
-        if names.key(item) not in kept:
-            yield define.Discard(who, item)
+    kept = _belongings(recruit)
+    for item in dict.fromkeys(name for place, name in _belongings(old).items() if place not in kept):
+        yield define.Discard(who, item)
+
+
+def _belongings(owner: Character | Recruit) -> dict[tuple[str, str], str]:
+    held = {
+        "weapon": [weapon.name for weapon in owner.weapons],
+        "armour": [piece.name for piece in owner.armour],
+        "skill": [skill for skill, _ in owner.skills],
+    }
+    return {(kind, names.key(name)): name for kind, items in held.items() for name in items}
 
 
 def _keep_wound(current: int, old_most: int, new_most: int) -> int:

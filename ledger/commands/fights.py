@@ -5,7 +5,6 @@ from typing import Self
 import attrs
 
 from ledger import events as ev
-from ledger import names
 from ledger.commands import acting, items, vitals
 from ledger.commands.base import Command
 from ledger.commands.campaign import start_or_end
@@ -36,7 +35,7 @@ class Fight(Command):
 
     def settle(self, state: State) -> Self:
         step = start_or_end(self.kind, self.step, bool(self.title or self.actors))
-        return attrs.evolve(self, step=step, title=names.clean_text(self.title, "The title"))
+        return attrs.evolve(self, step=step)
 
     def decide(self, scene: Scene) -> None:
         if self.step == "end":

@@ -14,7 +14,8 @@ from ledger.store import rows
 APPLICATION_ID = int.from_bytes(b"HERO")
 LOCK_SECONDS = 10
 RESTORE_HINT = (
-    "`hero restore BACKUP` puts a backup in its place. `hero export -o saved.jsonl` saves all that can be read."
+    "If only a cache is hit, `hero rebuild` mends it. Otherwise `hero restore BACKUP` puts a backup in its place, "
+    "and `hero export -o saved.jsonl` saves all that can be read."
 )
 
 

@@ -4,6 +4,8 @@ from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
+import attrs
+
 from ledger.rules import damage, deadly_blow, hitting, locations
 from ledger.rules.damage import Exposure, Harm
 from ledger.rules.defence import Layer
@@ -43,9 +45,8 @@ def hit_on(target: Character, swing: Swing, exposure: Exposure, rules: Rules, *,
     """Without `powered`, the target has lost the powers that they sustain."""
     # Wounds and conditions reach a hit only through `exposure`. Leaving them out lets a whole fight share one count.
     sustained = target.sustained if powered else ()
-    guard = Character(
-        "", target.sheet, 0, 0, 0, armour=target.armour, unequipped=target.unequipped, sustained=sustained
-    )
+    sheet = attrs.evolve(target.sheet, name="")
+    guard = Character("", sheet, 0, 0, 0, armour=target.armour, unequipped=target.unequipped, sustained=sustained)
     return _hit_on(guard, swing, exposure, rules)
 
 

@@ -42,6 +42,8 @@ def ask(models: Models, sql: str) -> Answer:
         cursor = connection.execute(sql)
         rows = cursor.fetchmany(MOST_ROWS + 1)
     except (sqlite3.Error, ValueError) as error:
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_CORRUPT:
+            raise  # the file's fault, not the query's
         raise _refusal(error, sql) from None
     if cursor.description is None:
         raise Refused("There is no query there.", 'Try `hero sql "select * from fights"`.')

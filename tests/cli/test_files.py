@@ -1,0 +1,132 @@
+import csv
+import io
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from ledger import Campaign
+
+HOSTILE = "=cmd|'/c calc'!A1; <img src=x> [link](http://x) *bold* \x1b[2J"
+
+
+@pytest.fixture
+def played(hero):
+    hero.script(
+        """
+        add Ann STUN=30 PD=0
+        add "=Zoë, the ""Bold"" one" --side foes
+        hurt Ann 2d6 --damage 3,3 --location 10 --label trap
+        note The butler did it --secret
+        amend --reason Misheard trap --damage 2,2
+        note Struck out
+        retract last
+        adjust =Zoë --stun -2
+        """
+    )
+    hero.ok("note", HOSTILE)
+    return hero
+
+
+@pytest.mark.parametrize(
+    "resave",
+    [
+        lambda text: text.encode(),
+        lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+        lambda text: (text + "\n\n").encode("utf-16"),
+    ],
+)
+def test_import_gives_back_the_same_receipt(played, resave):
+    Path("saved.jsonl").write_bytes(resave(played.ok("export")))
+    assert played.json("-f new.db import saved.jsonl")["receipt"] == played.json("receipt")["receipt"]
+    assert played.ok("-f new.db log --record") == played.ok("log --record")
+    assert "never overwritten" in played.refused("import saved.jsonl")
+
+
+@pytest.mark.parametrize("form", ["jsonl", "session", "markdown", "csv"])
+def test_players_get_no_secrets_and_no_corrections(played, form):
+    assert "butler" in played.ok("export --format", form)
+    shown = played.ok("export --players --format", form)
+    assert "Ann" in shown
+    assert not any(word in shown for word in ("butler", "Misheard", "Struck out", "3,3"))
+
+
+def test_the_players_export_is_not_importable(played):
+    played.ok("export --players -o players.jsonl")
+    assert json.loads(Path("players.jsonl").read_text().splitlines()[0])["entry"] == 1
+    assert "without --players" in played.refused("-f new.db import players.jsonl")
+
+
+def test_no_csv_cell_can_be_taken_for_a_formula(played):
+    text = played.ok("export --format csv")
+    table = list(csv.reader(io.StringIO(text), quoting=csv.QUOTE_NONNUMERIC))
+    assert {len(row) for row in table} == {len(table[0])}
+    assert not [cell for row in table for cell in row if isinstance(cell, str) and cell[:1] in tuple("=+-@\t\r")]
+    hurt = next(dict(zip(table[0], row, strict=True)) for row in table if row[0] == 4)
+    assert (hurt["character"], hurt["stun_change"], hurt["stun"]) == ("Ann", -4, 26)
+
+
+def test_text_stays_text_in_markdown_and_at_the_terminal(played):
+    from markdown_it import MarkdownIt
+
+    page = MarkdownIt().render(played.ok("export --format markdown"))
+    assert "&lt;img src=x&gt; [link](http://x) *bold*" in page
+    assert "\x1b" not in played.ok("log --record")
+
+
+@pytest.mark.parametrize("path", ["campaign.db", "other.db", "campaign.db-wal", "link.txt", "."])
+def test_an_output_never_overwrites_a_campaign(played, path):
+    played.ok("backup other.db")
+    Path("link.txt").symlink_to("campaign.db")
+    before = {file: file.read_bytes() for file in Path().iterdir()}
+    played.refused("export -o", path)
+    if path != "campaign.db-wal":
+        played.refused("backup", path)
+    assert {file: file.read_bytes() for file in Path().iterdir()} == before
+
+
+def test_a_backup_holds_what_an_open_campaign_has_not_yet_checkpointed(played):
+    with Campaign.open("campaign.db") as campaign:
+        number = campaign.enter("note", text="Only in the write-ahead log").number
+        assert played.json("backup copy.db")["entries"] == number
+        assert "open in another program" in played.refused("restore copy.db")
+    assert played.json("-f copy.db verify")["entries"] == number
+
+
+def test_restore_keeps_what_it_replaces_and_is_not_fooled_by_a_stale_log(played):
+    receipt = played.json("backup copy.db")["receipt"]
+    with Campaign.open("campaign.db") as campaign:
+        later = campaign.enter("note", text="After the backup").number
+        shutil.copy("campaign.db-wal", "stale")
+    kept = played.json("restore copy.db")["kept"]
+    assert played.json("receipt")["receipt"] == receipt
+    assert played.json(f"-f {kept} verify")["entries"] == later
+
+    Path("campaign.db").unlink()
+    Path("stale").rename("campaign.db-wal")
+    played.ok("restore copy.db")
+    assert played.json("verify --receipt", receipt)["entries"] == later - 1
+
+
+def test_restore_checks_the_backup_first(played):
+    played.ok("backup copy.db")
+    Path("copy.db").write_bytes(Path("copy.db").read_bytes().replace(b"butler", b"bishop"))
+    before = Path("campaign.db").read_bytes()
+    assert "itself damaged, at entry 5" in played.refused("restore copy.db")
+    assert "no backup" in played.refused("restore missing.db")
+    assert "cannot be restored" in played.refused("restore campaign.db")
+    assert Path("campaign.db").read_bytes() == before
+
+
+def test_a_file_with_update_exports_as_ordinary_commands(hero):
+    Path("band.csv").write_text("name,count,BODY,weapon,damage\nWolf,2,8,bite,2d6\n")
+    hero.script("add --file band.csv --side foes\nadjust Wolf1 --body -3\nweapon Wolf1 stick 1d6")
+    Path("band.csv").write_text("name,count,BODY,weapon,damage\nWolf,2,11,claw,3d6\n")
+    assert "stick discarded" in hero.ok("add --file band.csv --update")
+    assert [(each["body"], each["side"]) for each in hero.json("status")["characters"]] == [(8, "foes"), (11, "foes")]
+    hero.ok("export --format session -o story.hero")
+    Path("band.csv").unlink()
+    hero.ok("-f new.db init")
+    hero.ok("-f new.db run story.hero")
+    assert hero.ok("-f new.db sheet Wolf1") == hero.ok("sheet Wolf1")

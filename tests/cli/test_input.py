@@ -1,0 +1,165 @@
+"""Forgiving where the meaning is plain, and clear where it is not."""
+
+import random
+
+import pytest
+
+from cli import catalogue
+from cli.grammar import verb_for
+from ledger.commands import SUBJECT_OF
+
+OPENING = """
+add Zoë STR=15
+add Goblin --count 12
+add Gobbo
+weapon Zoë sword 1d6 --killing --str-min 15
+armour Zoë mail 2
+"""
+
+
+@pytest.fixture
+def table(hero):
+    hero.script(OPENING)
+    return hero
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("ATTACK ZOE g3 --WITH Sw --Roll 4", "attack Zoë Goblin3 --with sword --roll 4"),
+        ("attack zoë g1 —roll 4 -ocv –2", "attack Zoë Goblin1 --roll 4 --ocv -2"),
+        ("attack z goblin12 --roll '1 1 2' --called foot", "attack Zoë Goblin12 --roll 1,1,2 --called feet"),
+        ("armor Goblin1-2 hide 1 --locations 'head, 9 - 11'", "armour Goblin1,Goblin2 hide 1 --locations 3-5,9-11"),
+        ("weapon z axe '1 1/2d6' --no-defense", "weapon Zoë axe 1½d6 --no-defence"),
+        ("set z str=+12 LOAD=7.50kg running=14m", "set Zoë STR=12 load=7.5 running=7"),
+        ("note down to -3 BODY - ouch", 'note "down to -3 BODY - ouch"'),
+        ("note -- -3 and --falling", 'note -- "-3 and --falling"'),
+        ("rules Fantasy hit_locations=armor-only", "rules fantasy hit-locations=armour-only"),
+        ("add 'Ann\x1b[31m\u202e Lee'", 'add "Ann [31m Lee"'),
+    ],
+)
+def test_what_is_meant(table, typed, meant):
+    table.ok(typed)
+    assert table.json("log --last 1")[0]["command"] == meant
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "cause", "remedy"),
+    [
+        ("attack zoe gob", 1, "'gob' could be Goblin1", "more of the name"),
+        ("attack zoe Gobo", 1, "no character called 'Gobo'", "Did you mean Gobbo"),
+        ("attack zoe g1 --roll 19", 1, "3d6: it cannot total 19", "from 3 to 18"),
+        ("attack zoe g1 --roll 4 --damage 3,3", 1, "1d6: 3,3 is 2 faces", "total from 1 to 6"),
+        ("attack zoe g1 --roll 4 --damage 3 --damage 3", 1, "more damage rolls", "--shots"),
+        ("attack zoe g1 --with fist --roll 14 --damage 9", 1, "normal BODY", "TOTAL/BODY"),
+        ("attack zoe g1 --with fist --roll 14 --damage 18/3", 1, "18 with 3 normal BODY", "3 faces"),
+        ("attack zoe g1 --location tail", 1, "no hit location called 'tail'", "vitals"),
+        ("attack zoe g1 --roll twelve", 2, "not a roll", "4,5,6"),
+        ("attack zoe", 2, "Missing argument", "hero attack Zosia Gobbo"),
+        ("attack zoe g1 --rol 4", 2, "--roll", "--help"),
+        ("atack zoe g1", 2, "no command called 'atack'", "Did you mean attack"),
+        ("phase 3", 1, "needs a fight", "fight start"),
+        ("hurt zoe 3x6", 2, "not a number of dice", "1d6+1"),
+        ("hurt zoe 9999d6", 1, "number of dice cannot be 9999", "200"),
+        ("add STR=12", 2, "needs a NAME", "add Zosia"),
+        ("add Ann STRR=12", 1, "no 'STRR'", "STR"),
+        ("add Ann Lee", 2, "'Lee' is not KEY=VALUE", "quotes"),
+        ("add Ann BODY=0", 1, "BODY cannot be 0", "from 1"),
+        ("add Ann --count 5000", 1, "count cannot be 5000", "200"),
+        ("adjust zoe --stun 99999", 1, "stun cannot be 99999", "10,000"),
+        ("rest --days 9999", 1, "Time cannot pass", "3,660 days"),
+        ("rest --hours -1", 1, "cannot be -1", "from 0"),
+        ("rules piercing=full", 1, "piercing cannot be 'full'", "rolled or half"),
+        ("travel --km 200 --terrain road", 1, "They can get 57.6 km", "--days"),
+        ("note hello --label 12", 2, "cannot be a label", "neither a number"),
+        ("run missing.hero", 1, "no file missing.hero", "folder"),
+        ("status --as-of nowhere", 1, "labelled 'nowhere'", "hero log"),
+    ],
+)
+def test_a_clear_error_and_nothing_written(table, line, status, cause, remedy):
+    error, hint = table.refused(line, status=status).split("\nHint: ")
+    assert cause in error
+    assert remedy in hint
+    assert table.json("status")["campaign"]["entries"] == 6
+
+
+@pytest.mark.parametrize(
+    ("line", "warning"),
+    [("add Ann DCV=13", "without the +10"), ("add Ann luck=3", "Only 2"), ("set Zoë SPD=7", "above the d6")],
+)
+def test_warnings(table, line, warning):
+    assert warning in table.ok(line).split("Warning: ")[1]
+
+
+def test_the_campaign_is_named_by_the_option_then_the_environment(hero, monkeypatch):
+    monkeypatch.setenv("HERO_FILE", "other.db")
+    hero.ok("init --title Other")
+    assert hero.json("status")["campaign"]["title"] == "Other"
+    assert hero.json("-f campaign.db status")["campaign"]["title"] == ""
+
+
+def test_generated_dice_are_repeatable_and_marked(hero):
+    first, again, other = (hero.json(f"--seed {seed} roll 20d6")["events"][0] for seed in (7, 7, 8))
+    assert first == again != other
+    assert set(first["faces"]) <= set(range(1, 7))
+    assert not first["typed"]
+
+
+ODD = [
+    "",
+    " ",
+    "0",
+    "-1",
+    "1",
+    "3",
+    "18",
+    "10001",
+    "9" * 30,
+    "1.5",
+    "1e9",
+    "nan",
+    "½",
+    "٣",
+    "²",
+    ",",
+    "?",
+    "a=b",
+    "=",
+    "#2.0",
+]
+ODD += [
+    "zoe",
+    "g1",
+    "Goblin1-3",
+    "sword",
+    "mail",
+    "2d6",
+    "0d6",
+    "1d6-9",
+    "start",
+    "head",
+    "road",
+    "magic",
+    "last",
+    "2",
+    "\udcff",
+]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_odd_words_anywhere_give_a_result_or_a_clear_error(table, seed):
+    dice = random.Random(seed)
+    table.script("fight start\nphase 1" if seed % 2 else "")
+    statuses = set()
+    for _ in range(500):
+        name = dice.choice(sorted(SUBJECT_OF.keys() & catalogue.WRITING))
+        words = []
+        for param in verb_for(name).params:
+            if param.required or dice.random() < (0.15 if param.flag else 0.7):
+                fitting = {"NAME": "zoe", "TARGET": "g1", "DICE": "2d6", "N": "2"}.get(param.metavar)
+                value = fitting if fitting and dice.random() < 0.75 else dice.choice(ODD)
+                words += [param.flag] * bool(param.flag) + [value] * (param.shape != "flag")
+        before = dice.choice(["", "", "", "", "amend last", "insert 4"])
+        statuses.add(table(f"{before} {name}", *words, "--force").status)
+    assert statuses == {0, 1, 2}
+    assert table.json("verify")["rules_changed"] == []

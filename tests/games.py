@@ -1,0 +1,212 @@
+"""Random games, as the lines that a GM would type. Every new command joins `LINES`."""
+
+import json
+from pathlib import Path
+
+import attrs
+
+from cli.desk import Desk
+from cli.grammar import words
+from ledger import Campaign, HeroError
+from ledger.rules import gear, manoeuvres, switches
+
+OPENING = """
+add Ann STR=18 DEX=17 CON=15 SPD=4 luck=2 martial=30 load=40
+add "Bo Peep" STR=8 SPD=3 BODY=14 STUN=40
+add Orc STR=15 SPD=3 BODY=15 STUN=35 species=orc --side foes --count 2
+weapon Ann,Orc1-2 sword 1d6+1 --killing --str-min 12
+weapon Bo gun 1d6 --killing --ranged --autofire 3 --ammo 9 --end 1
+armour Ann,Orc1 mail 4 --locations 7-14
+skill Ann,Bo,Orc1-2 acting 12
+skill Ann,Bo anatomy:orc 13
+deadly-blow Ann anatomy 1d6 --end 1
+fight start
+phase 2
+""".strip().split("\n")
+NAMES = ["Ann", "Zoë", "Orc", "Æsc", "李"]
+TEXTS = ['He said "run"', "-3 BODY, #2 on the left", "it's a \\ trap", "=SUM(A1)", "<b>&</b> “so”"]
+
+
+class Dealer:
+    """Lines that are often legal in some state, and sometimes not."""
+
+    def __init__(self, random, state):
+        self.random, self.state = random, state
+        self.everyone = list(state.characters.values())
+        up = [each for each in self.everyone if each.phase]
+        self.me = random.choice(up if up and random.random() < 0.9 else self.everyone) if self.everyone else None
+
+    def pick(self, *choices):
+        return self.random.choice(choices)
+
+    def n(self, low, high):
+        return self.random.randint(low, high)
+
+    def some(self, *options, chance=0.2):
+        return " ".join(option for option in options if self.random.random() < chance)
+
+    def __getitem__(self, field):
+        """The fields of the templates in `LINES`."""
+        me, mine = self.me, words.quote
+        if field in ("me", "weapon", "item", "power") and me is None:
+            return "Nobody"
+        return {
+            "me": lambda: mine(me.name),
+            "other": lambda: self.someone(lambda each: each is not me and each.alive),
+            "dying": lambda: self.someone(lambda each: each.has("dying")),
+            "fumbler": lambda: self.someone(lambda each: each.fumbles),
+            "gunner": lambda: self.someone(lambda each: each.suppress_with),
+            "mage": lambda: self.someone(lambda each: each.sustained),
+            "weapon": lambda: mine(self.pick(*gear.weapons(me))),
+            "item": lambda: mine(self.pick(*gear.items(me) or ["sword"])),
+            "power": lambda: self.pick("ward", "haste"),
+            "new": lambda: self.pick(*NAMES),
+            "text": lambda: mine(self.pick(*TEXTS)),
+            "dice": lambda: self.pick("1d6", "2d6", "1.5d6", "0.5d6", "1d6-1", "2d6+1", "4d6", "1", "0"),
+            "roll": lambda: self.some(f"--roll {self.pick(3, 18, 18, self.n(4, 17), '4,5,6')}", chance=0.6),
+            "mark": lambda: self.pick("prone", "surprised", "grabbed", "restrained", "asleep", "cursed"),
+            "n": lambda: self.n(1, 4),
+            "signed": lambda: self.n(-12, 12),
+        }[field]()
+
+    def someone(self, test):
+        fitting = [each.name for each in self.everyone if test(each)] or [each.name for each in self.everyone]
+        return words.quote(self.pick(*fitting or ["Nobody"]))
+
+    def line(self, command):
+        template, *options = LINES[command](self) if callable(LINES[command]) else LINES[command]
+        shared = self.some("--force", "--secret", "--note {text}", "--label spot", chance=0.05)
+        return f"{command} {template} {self.some(*options)} {shared}".format_map(self)
+
+    def any_line(self):
+        return self.line(self.random.choices(list(LINES), [WEIGHTS.get(command, 1) for command in LINES])[0])
+
+
+def _rules(dealer):
+    switch = dealer.pick(*switches.SWITCHES)
+    return (dealer.pick(*switches.PRESETS, *[f"{switch}={dealer.pick(*switches.SWITCHES[switch])}"] * 8),)
+
+
+def _attack(dealer):
+    special = dealer.pick(
+        *[""] * 8,
+        f"--as {dealer.pick(*manoeuvres.MANOEUVRES)} --velocity 7",
+        f"--called {dealer.pick('head', 'low', 'body', '12')}",
+        f"--crit {dealer.pick('max', 'vitals')}",
+        "--deadly --surprise",
+        "--with gun --shots 3",
+        "--location 12",
+        "--ambush --range 9m",
+        "{other}",
+    )
+    who = "{gunner} {other} --suppression" if dealer.n(0, 9) == 0 else "{me} {other}"
+    return (f"{who} {special} {{roll}}", "--with {weapon}", "--ocv {n}", "--dcv -{n}")
+
+
+_HARM = ("--killing", "--energy", "--piercing {n}", "--stun-only")
+LINES = {
+    "rules": _rules,
+    "add": lambda dealer: (
+        ("--file roster.csv", "--update") if dealer.n(0, 3) == 0 else ("{new}", "STR=2{n}", "SPD={n}", "--count 2")
+    ),
+    "copy": ("{me} {new}", "--count 2"),
+    "set": ("{me} load={n}{n}", "STUN=1{n}", "BODY=1{n}", "name={new}", "side=party", "REC={n}"),
+    "remove": ("{other}",),
+    "weapon": ("{me} w{n} {dice}", *_HARM, "--ranged", "--area", "--hand", "--end {n}", "--inflicts {mark}", "--dcv 1"),
+    "armour": ("{me} a{n} {n}", "--hardened 1", "--innate", "--while {power}", "--dcv 1", "--locations head,9-11"),
+    "levels": ("{me}", "--ocv {n}", "--dcv {n}"),
+    "skill": ("{me} paramedics 1{n}",),
+    "deadly-blow": lambda dealer: (f"{{me}} {dealer.pick('magic --uses 1', 'skill')} 1d6 --end 1", "--with {weapon}"),
+    **dict.fromkeys(("equip", "unequip", "reload", "discard"), ("{me} {item}",)),
+    "terrain": ("bog 0.{n}",),
+    "session": lambda dealer: (dealer.pick("start {text}", "end"),),
+    "fight": lambda dealer: ("end" if dealer.state.fight_open else dealer.pick("start", "start --who {me},{other}"),),
+    **dict.fromkeys(("join", "leave", "recover", "hold", "stand"), ("{me}",)),
+    "phase": lambda dealer: (dealer.pick("", "{n}"),),
+    "attack": _attack,
+    "hurt": ("{other} {dice}", *_HARM, "--general", "--by {me}", "--location head"),
+    "fall": ("{other} {n}m",),
+    "move": ("{me} {n}",),
+    "aim": ("{me} {other}",),
+    "feint": ("{me} {roll}",),
+    "dodge": ("{me} --abort", "--with {weapon}"),
+    "block": ("{me} {other} --abort {roll}",),
+    "contest": ("{me} {other} {roll}",),
+    "suppress": ("{me} --shots 2 --area {text}",),
+    "sustain": ("{me} {power} --end {n}",),
+    "release": ("{mage} {power}",),
+    "spend": ("{me} --end {n}{n}", "--lte {n}"),
+    "check": ("{me} DEX {roll}", "--mod {signed}"),
+    "roll": ("{n}d20",),
+    "fumble": ("{fumbler}", "{text}", "--prone"),
+    "stabilise": ("{me} {dying} {roll}",),
+    "heal": ("{other} {dice}", "--by {me} --end 2"),
+    **dict.fromkeys(("mark", "unmark"), ("{other} {mark}",)),
+    "adjust": ("{other} --stun {signed}", "--body {signed}", "--end {signed}", "--lte-lost {signed}"),
+    **dict.fromkeys(("rest", "wait"), ("", "--hours {n}.5", "--days {n}")),
+    "travel": ("--km {n}{n} --terrain road", "--weather 0.7", "--days 2", "{me}"),
+    "note": ("{text}",),
+}
+WEIGHTS = {"attack": 14, "phase": 10, "hurt": 3, "recover": 3, "fight": 2, "rest": 2, "travel": 2, "heal": 2}
+WEIGHTS |= dict.fromkeys(("suppress", "reload", "unmark", "stabilise", "fumble", "release"), 2)
+
+
+def correction(dealer, numbers):
+    """A line that corrects one of these entries, most often a recent one."""
+    ref = dealer.pick(*numbers[-12:], *numbers[-3:], dealer.pick(*numbers), "last", "spot")
+    patch = dealer.pick("--roll 17", "--roll 4", "--target {other}", "--actor {me}", "--location 3", "DEX=2{n}")
+    cascade = dealer.some("--cascade", chance=0.5)
+    return dealer.pick(
+        f"retract {cascade} {ref}",
+        f"reinstate {cascade} {dealer.pick(ref, 'last')}",
+        f"amend {cascade} {ref} {patch.format_map(dealer)}",
+        f"amend {cascade} {ref} {dealer.any_line()}",
+        f"insert {cascade} {ref} {dealer.any_line()}",
+        f"accept {ref}",
+    )
+
+
+class Game:
+    """A campaign, and a GM who types at it and is told nothing."""
+
+    def __init__(self, folder, campaign=None, opening=OPENING):
+        self.campaign = campaign or Campaign.in_memory(seed=1)
+        self.desk = Desk(Path(folder) / "game.db", campaign=self.campaign)
+        self.desk.script = Path(folder) / "game.hero"
+        (Path(folder) / "roster.csv").write_text(
+            "name,STR,BODY,weapon,damage,armour\nAnn,20,13,club,4d6,2\nRat,3,4,,,\n"
+        )
+        for line in opening:
+            self.desk.execute(words.split(line))
+
+    def attempt(self, line):
+        """What was written, or None if the line was turned down, in which case nothing may have changed."""
+        tip, state = self.campaign.journal.tip, self.campaign.state
+        try:
+            self.desk.execute(words.split(line))
+        except HeroError:
+            assert (self.campaign.journal.tip, self.campaign.state) == (tip, state)
+            return None
+        return self.desk.last
+
+    def play(self, random, steps, corrections=0.0):
+        for _ in range(steps):
+            dealer = Dealer(random, self.campaign.state)
+            if random.random() >= corrections:
+                self.attempt(dealer.any_line())
+            elif random.random() < 0.3:
+                self.attempt(f"{dealer.pick('undo', 'undo', 'redo')} --steps {dealer.n(1, 3)}")
+            else:
+                self.attempt(correction(dealer, range(2, self.campaign.journal.tip + 1)))
+        return self
+
+
+def anonymous(state):
+    """A state with names in place of ids, to compare campaigns whose entries are numbered differently."""
+    text = json.dumps(attrs.asdict(attrs.evolve(state, title="")))
+    for who, character in state.characters.items():
+        text = text.replace(f'"{who}"', json.dumps(character.name))
+    plain = json.loads(text)
+    for character in plain["characters"].values():  # an attacker who has been removed has no name
+        character["blocking"] = [name for name in character["blocking"] if not name.startswith("#")]
+    return plain

@@ -1,0 +1,107 @@
+"""The tables and formulas, against counts and examples from the rules themselves."""
+
+from collections import Counter
+from fractions import Fraction
+from itertools import product
+
+import attrs
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ledger.rules import characters, damage_classes, endurance, fumbles, healing, hitting, phases, switches, travel
+from ledger.rules.dice import parse_dice
+
+ROLLS = [sum(faces) for faces in product(range(1, 7), repeat=3)]
+
+
+@pytest.mark.parametrize(
+    ("preset", "edge", "verdicts"),
+    [
+        ("house", 0, {"hit": 134, "critical": 1, "miss": 80, "fumble": 1}),
+        ("book", 0, {"hit": 135, "miss": 81}),
+        ("house", -8, {"hit": 1, "miss": 214, "fumble": 1}),
+        ("house", -9, {"miss": 215, "fumble": 1}),
+        ("scifi", -20, {"hit": 1, "miss": 215}),
+        ("book", 20, {"hit": 215, "miss": 1}),
+    ],
+)
+def test_all_216_attack_rolls(preset, edge, verdicts):
+    rules = switches.PRESETS[preset]
+    assert Counter(hitting.verdict(roll, hitting.margin(roll, edge, 0, rules), rules) for roll in ROLLS) == verdicts
+
+
+def test_the_presets():
+    assert {name: " ".join(switches.settings(rules).values()) for name, rules in switches.PRESETS.items()} == {
+        "house": "die 6 on high on on on rolled roll on week 3 5 plain",
+        "fantasy": "chart 6 off high on on on rolled roll on week 1 5 plus-ten",
+        "scifi": "die 6 on high off on on half roll off month 3 5 plain",
+        "book": "chart 6 on low off off on half roll off month 1 5 plain",
+    }
+
+
+def test_each_spd_has_that_many_segments():
+    assert [len(set(phases.chart(spd))) for spd in range(14)] == [*range(13), 12]
+
+
+def test_the_killing_ladder():
+    ladder = [str(damage_classes.killing_dice(dc)) for dc in range(1, 8)]
+    assert ladder == ["1", "½d6", "1d6", "1d6+1", "1½d6", "2d6", "2d6+1"]
+    assert [damage_classes.killing_dc(parse_dice(dice)) for dice in (*ladder, "2d6-1")] == [1, 2, 3, 4, 5, 6, 7, 5]
+
+
+def test_falls():
+    heights = {"1/2": 1, "19/2": 9, "10": 10, "15": 10, "31/2": 15, "30": 15, "31": 20, "50": 20, "75": 25, "76": 30}
+    assert {inches: damage_classes.falling_dice(Fraction(inches)).whole for inches in heights} == heights
+
+
+def test_end_for_moving_rounds_half_down():
+    assert [endurance.for_move(Fraction(inches)) for inches in ("1", "7", "15/2", "8", "25/2", "13")] == [
+        1,
+        1,
+        1,
+        2,
+        2,
+        3,
+    ]
+
+
+def test_each_band_of_encumbrance_ends_exactly_on_its_percentage():
+    sheet = characters.figure("Porter", {"running": 10})  # lifts 100 kg
+    loads = {
+        "9": 10,
+        "9.001": 10,
+        "24": 10,
+        "24.5": 9,
+        "49": 9,
+        "50": 8,
+        "74": 8,
+        "75": 6,
+        "89.1": 2,
+        "100": 2,
+        "100.1": 0,
+    }
+    assert {load: travel.move(attrs.evolve(sheet, load=load)) for load in loads} == loads
+    assert [travel.encumbrance(attrs.evolve(sheet, load=load)).dcv for load in ("9", "9.001")] == [0, -1]
+
+
+HOURS = st.fractions(0, 500, max_denominator=60)
+
+
+@given(st.integers(1, 30), st.integers(0, 12), HOURS, HOURS)
+def test_splitting_a_span_never_changes_the_healing(lost, rec, first, second):
+    points, progress = healing.mend(lost, Fraction(0), rec, first, 168)
+    more, progress = healing.mend(lost - points, progress, rec, second, 168)
+    assert (points + more, progress) == healing.mend(lost, Fraction(0), rec, first + second, 168)
+
+
+@given(st.integers(0, 95), HOURS, HOURS)
+def test_splitting_a_leg_never_changes_the_lte(load, first, second):
+    sheet, start = characters.figure("Porter", {"load": str(load)}), travel.March(*[Fraction(0)] * 3)
+    assert start.extended(sheet, first).extended(sheet, second) == start.extended(sheet, first + second)
+
+
+def test_the_fumble_table_has_33_different_outcomes_and_every_effect():
+    mishaps = [column[roll] for column in fumbles.TABLE.values() for roll in range(2, 13)]
+    assert len({mishap.text for mishap in mishaps}) == 33
+    assert all(any(getattr(mishap, effect) for mishap in mishaps) for effect in ("prone", "drops", "strap"))

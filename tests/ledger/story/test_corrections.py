@@ -1,0 +1,163 @@
+"""Each row of the design's table of what happens to a later entry, and the refusals."""
+
+import pytest
+
+from ledger.rules import damage
+
+OPENING = """
+add Ann OCV=5 DCV=3 PD=0 STUN=30 END=20 CON=30 BODY=20 --label ann
+add Bob OCV=5 DCV=3 PD=0 STUN=30 END=20 CON=30 BODY=20 --label bob
+note The door opens --label door
+"""
+
+
+@pytest.fixture
+def table(hero):
+    hero.script(OPENING)
+    return hero
+
+
+def flags(hero):
+    return {entry["entry"]: [flag["kind"] for flag in entry["flags"]] for entry in hero.json("flags")}
+
+
+def test_an_entry_that_would_be_refused_has_no_effect_until_its_cause_goes(table):
+    table.ok("rest --days 2")
+    inserted = table.json("insert door adjust Bob --body -21")["entry"]
+    assert flags(table) == {5: ["no-effect"]}
+    assert table.json("status")["campaign"]["hours"] == 0
+    assert "Flagged: #5" in table.ok("status")
+    table.ok(f"retract {inserted}")
+    assert flags(table) == {}
+    assert table.json("status")["campaign"]["hours"] == 48
+
+
+def test_a_miss_that_now_hits_pays_its_end_and_rolls_nothing(table):
+    table.ok("attack Ann Bob --roll 7")
+    table.ok("insert door levels Ann --ocv 1")
+    (entry,) = table.json("flags")
+    assert [event["purpose"] for event in entry["events"] if event["kind"] == "roll"] == ["attack"]
+    assert (table.character("Bob")["stun"], table.character("Ann")["end"]) == (30, 18)
+
+
+def test_dice_that_were_not_needed_are_kept_through_restatement(table):
+    table.ok("attack Ann Bob --roll 7 --damage 6,5 --location 10")
+    for ocv, stun in ((1, 19), (0, 30), (2, 19)):
+        table.ok(f"amend door levels Ann --ocv {ocv}")
+        assert (table.character("Bob")["stun"], flags(table)) == (stun, {})
+
+
+def test_a_die_that_no_longer_fits_is_missing_and_comes_back(table):
+    table.ok("attack Ann Bob --roll 12 --damage 6,5 --location 10")
+    table.ok("amend ann STR=15")
+    assert flags(table) == {5: ["needs-dice"]}
+    table.ok("amend ann STR=10")
+    assert (table.character("Bob")["stun"], flags(table)) == (19, {})
+
+
+def test_implied_force_is_never_written_into_the_command_and_acceptance_lapses(table):
+    table.ok("attack Bob Ann --roll 12 --damage 3,3 --location 10")
+    table.ok("insert door mark Bob asleep")
+    assert flags(table) == {5: ["forced"]}
+    assert not table.json("explain 5")["force"]
+    table.ok("accept 5")
+    assert flags(table) == {}
+    table.ok("insert door armour Ann mail 1")
+    assert flags(table) == {5: ["forced"]}
+    assert "asleep" in table.refused("amend 5 --roll 13")
+
+
+def test_inserts_go_directly_after_their_ref_and_retracted_entries_keep_their_place(table):
+    table.script("note Last\ninsert door note Second\ninsert door note First\ninsert 6 note Third\nretract 6")
+    table.ok("insert 6 note Between")
+    assert [entry["entry"] for entry in table.json("log")] == [1, 2, 3, 4, 7, 10, 8, 5]
+    assert [entry["entry"] for entry in table.json("replay --from 7 --to 8")] == [7, 10, 8]
+
+
+def test_what_was_cascaded_does_not_return(table):
+    table.script("weapon Ann axe 1d6 --killing --label axe\nattack Ann Bob --with axe --roll 4")
+    assert "#6 attack: Ann has no axe." in table.refused("retract axe")
+    assert table.json("retract axe --cascade")["result"]["cascaded"] == [6]
+    assert "cannot come back" in table.refused("reinstate 6")
+    table.ok("reinstate axe")
+    assert table.character("Ann")["end"] == 20
+    table.ok("reinstate 6")
+    assert table.character("Ann")["end"] == 18
+
+
+def test_amend_changes_who_and_keeps_the_label_the_secrecy_and_the_dice(table):
+    table.ok("attack Ann Bob --roll 12 --damage 6,5 --location 10 --surprise --secret --label punch")
+    table.ok("amend --reason Mixed-up punch --actor Bob --target Ann --unset surprise")
+    entry = table.json("explain punch")
+    assert entry["command"] == "attack Bob Ann --roll 12 --damage 6,5 --location 10"
+    assert (entry["entry"], entry["secret"], table.character("Ann")["stun"]) == (5, True, 19)
+    assert entry["earlier"][0]["command"].startswith("attack Ann Bob")
+    table.ok("amend punch hurt Bob 2d6")
+    assert table.json("explain punch")["secret"]
+    assert [each["stun"] for each in table.json("status")["characters"]] == [30, 19]
+
+
+def test_a_character_keeps_their_identity_when_renamed_at_the_source(table):
+    table.ok("adjust Bob --stun -4")
+    table.ok("amend bob add Rob STUN=50")
+    assert table.character("Rob")["stun"] == 46
+    assert table.json("log")[-1]["command"] == "adjust Rob --stun -4"
+
+
+def test_a_correction_stops_once_the_states_agree(table):
+    table.script("adjust Ann --stun -3\nrest\n" + "adjust Ann --stun -1\n" * 5)
+    assert table.json("retract 5")["result"]["restated"] == [6]
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("retract 1", "starts the campaign"),
+        ("amend 1 --title New", "starts the campaign"),
+        ("retract 5", "was undone"),
+        ("retract 6", "is an undo"),
+        ("amend 7 --roll 3", "Name entry 4 itself"),
+        ("retract 4", "`reinstate 4`"),
+        ("amend 4 note New", "`reinstate 4`"),
+        ("reinstate 3", "not retracted"),
+        ("accept 3", "no open flag"),
+        ("retract 99", "the last is 7"),
+        ("retract dor", "Did you mean door?"),
+        ("undo 3", "`retract 3`"),
+        ("insert 2 hurt Bob 1d6", "no character called 'Bob'"),
+        ("insert 2 init", "starts only once"),
+    ],
+)
+def test_refusals(table, line, said):
+    table.script("note Gone\nundo\nretract door")
+    assert said in table.refused(line)
+    assert table.json("status")["campaign"]["entries"] == 7
+
+
+class TestWhenARuleChanges:
+    @pytest.fixture
+    def changed(self, table, monkeypatch):
+        """Both were hurt under the old rule. Then a release makes every hit do 1 more STUN."""
+        table.script("hurt Ann 2d6 --damage 3,3 --location 10\nhurt Bob 2d6 --damage 3,3 --location 10")
+        self.before = table.ok("replay"), table.ok("explain 5")
+        take = damage.take
+
+        def harder(*args, **kwargs):
+            taken = take(*args, **kwargs)
+            return taken._replace(stun=taken.stun + 1)
+
+        monkeypatch.setattr(damage, "take", harder)
+        return table
+
+    def test_old_fights_replay_as_before_even_after_a_rebuild(self, changed):
+        changed.ok("rebuild")
+        assert (changed.ok("replay"), changed.ok("explain 5")) == self.before
+        assert changed.json("verify")["rules_changed"] == [5, 6]
+        assert changed.json("hurt Ann 2d6 --damage 3,3 --location 10")["result"]["targets"][0]["stun"] == 7
+
+    def test_only_an_entry_that_a_correction_reaches_follows_the_new_rule(self, changed):
+        changed.ok("insert door armour Bob mail 2")
+        assert [each["stun"] for each in changed.json("status")["characters"]] == [24, 25]
+        assert flags(changed) == {6: ["rules-changed"]}
+        changed.ok("insert door adjust Bob --stun -1")
+        assert flags(changed) == {6: ["rules-changed"]}

@@ -1,0 +1,73 @@
+"""What an ordinary command may read and import. `make bench` has the times."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from benchmarks.campaigns import generate
+from ledger.store import snapshots
+from ledger.store.database import Database
+from ledger.store.journal import PAGE
+
+SIZE = 2_000
+ATTACK = "attack Wren Orc1 --roll 12 --damage 4 --location 10 --force"
+AT_THE_TABLE = [ATTACK, "phase 3", "status", "undo", "log --last 20"]
+
+
+@pytest.fixture(scope="module")
+def master(tmp_path_factory):
+    path = tmp_path_factory.mktemp("long") / "long.db"
+    generate(path, SIZE)
+    return path
+
+
+@pytest.fixture
+def long(bare, master):
+    shutil.copy(master, "campaign.db")
+    return bare
+
+
+@pytest.fixture
+def rows_read(monkeypatch):
+    counts, read = [], Database.read
+
+    def counted(self, after, until):
+        found = read(self, after, until)
+        counts.append(len(found))
+        return found
+
+    monkeypatch.setattr(Database, "read", counted)
+    monkeypatch.setattr(Database, "numbers_of", lambda *_: counts.append(SIZE) or [])  # it scans the whole log
+    return counts
+
+
+@pytest.mark.parametrize("line", AT_THE_TABLE)
+def test_an_ordinary_command_reads_only_back_to_a_snapshot(long, rows_read, line):
+    long.ok(line)
+    assert 0 < sum(rows_read) <= snapshots.EVERY + 2 * PAGE
+
+
+@pytest.mark.parametrize("line", [f"retract {SIZE - 50}", f"status --as-of {SIZE - 50}"])
+def test_a_correction_reads_only_what_it_reaches_back_over(long, rows_read, line):
+    long.ok(line)
+    assert 50 < sum(rows_read) <= 50 + 2 * snapshots.EVERY + 2 * PAGE
+
+
+@pytest.mark.parametrize("line", ["stats --fight 3", "report --fight 3 -o fight.html", "replay --fight 3"])
+def test_an_old_fight_is_read_by_itself(long, request, line):
+    long.ok("fights")
+    rows_read = request.getfixturevalue("rows_read")
+    long.ok(line)
+    assert 0 < sum(rows_read) <= SIZE / 5
+
+
+@pytest.mark.parametrize("line", AT_THE_TABLE)
+def test_an_ordinary_command_imports_nothing_heavy(long, line):
+    program = "import sys; from cli.main import run; run(sys.argv[1:]); print(*sys.modules, file=sys.stderr)"
+    done = subprocess.run([sys.executable, "-c", program, *line.split()], capture_output=True, text=True, check=True)
+    modules = set(done.stderr.split())
+    assert "ledger.campaign" in modules
+    assert not modules & {"rich", "sqlite_utils", "prompt_toolkit", "jinja2", "defusedxml", "wcwidth", "difflib"}
+    assert not modules & {"ledger.story.corrections", "ledger.commands.gear", "cli.grammar.setup", "projections.scope"}
