@@ -1,0 +1,40 @@
+"""`report`: one HTML file to post to the group."""
+
+from pathlib import Path
+
+import click
+
+from cli import output
+from cli.clicking import command, scoped
+from cli.desk import Desk
+from cli.render.phrases import count
+
+_PATH = click.Path(path_type=Path, readable=False)
+
+
+@command("report", "report --session 3 --players -o last-night.html")
+@click.option("-o", "--output", "path", type=_PATH, required=True, metavar="FILE", help="The HTML file to write.")
+@scoped
+@click.option("--players", is_flag=True, help="Leave out secret entries, corrections and the other sides' numbers.")
+def report(desk: Desk, path: Path, session: int | None, fight: int | None, players: bool, as_json: bool) -> None:
+    """Write a replay with charts, as one HTML file that works offline.
+
+    Without --players it holds everything, secrets included.
+    """
+    from cli.report import page
+
+    stretch = desk.stretch(session, fight)
+    with output.replacing(path, desk.path) as file:
+        gathered = page.gather(desk.campaign, stretch, session, fight, players=players)
+        size = sum(file.write(piece.encode()) for piece in page.render(gathered))
+    entries, fights = len(gathered.story.steps), len(gathered.story.fights)
+    desk.show(
+        as_json,
+        lambda: {"file": str(path), "players": players, "entries": entries, "fights": fights, "bytes": size},
+        lambda: [
+            f"Wrote {path}: {count(fights, 'fight')}, {count(entries, 'entry', 'entries')}. Open it in a browser.",
+            "This is the players' copy."
+            if players
+            else "This is the GM's copy, with every sheet and secret. --players makes one for the group.",
+        ],
+    )

@@ -1,0 +1,169 @@
+"use strict";
+// Steps through each fight. The page is complete without this; here it gains a board that moves.
+// Text only ever reaches the page through textContent, or as a copy of what is already there.
+
+const MEASURES = ["stun", "end", "body"];
+const INVITATION = "Press Play, drag the slider, or step with the ← and → keys.";
+
+function element(tag, className, text) {
+  return Object.assign(document.createElement(tag), { className, textContent: text });
+}
+
+function drawFighter(tr, row, before) {
+  tr.hidden = !row;
+  if (!row) return;
+  const [name, gauges, band, dcv, remarks, acting] = row;
+  tr.dataset.acting = acting;
+  tr.classList.toggle("out", remarks.includes("KO") || remarks.includes("DEAD"));
+  tr.querySelector(".name").textContent = name;
+  tr.querySelector(".remarks").replaceChildren(
+    ...remarks.flatMap((text) => [element("span", /^[A-Z]+$/.test(text) ? "tag condition" : "tag", text), " "]),
+  );
+  tr.querySelectorAll(".gauge").forEach((cell, index) => {
+    cell.hidden = index >= gauges.length;
+    if (cell.hidden) return;
+    const [value, most] = gauges[index];
+    const comparable = before && before[1].length === gauges.length;
+    const step = comparable ? value - before[1][index][0] : 0;
+    cell.colSpan = band ? 3 : 1;
+    cell.className = `gauge ${band ? "band" : MEASURES[index]}${step ? " moved" : ""}`;
+    cell.dataset.step = step && !band ? `${step > 0 ? "+" : "−"}${Math.abs(step)}` : "";
+    cell.querySelector(".reading").textContent = band || `${value}/${most}`;
+    cell.querySelector(".bar i").style.width = `${(100 * Math.max(0, value)) / Math.max(1, most)}%`;
+  });
+  if (dcv) tr.querySelector(".dcv").textContent = dcv;
+}
+
+class Replay {
+  constructor(section) {
+    const find = (selector) => section.querySelector(selector);
+    this.section = section;
+    this.histories = JSON.parse(find("script").textContent);
+    this.fighters = [...section.querySelectorAll(".fighter")];
+    this.entries = [...section.querySelectorAll(".log > li")];
+    [this.card, this.cursor, this.place] = [".now", ".cursor", ".place"].map(find);
+    [this.scrubber, this.speed, this.button] = ["input", "select", ".play"].map(find);
+    this.last = this.entries.length - 1;
+    this.timer = null;
+    this.showsWorking = matchMedia("(min-width: 56rem)").matches;
+
+    this.button.addEventListener("click", () => this.toggle());
+    find(".back").addEventListener("click", () => this.seek(this.at - 1));
+    find(".forward").addEventListener("click", () => this.seek(this.at + 1));
+    this.scrubber.addEventListener("input", () => this.seek(this.scrubber.valueAsNumber));
+    find(".lanes")?.addEventListener("click", (event) => {
+      const plot = find(".overlay").getBoundingClientRect();
+      this.seek(Math.floor(((event.clientX - plot.left) / plot.width) * this.entries.length));
+    });
+    for (const part of [find(".controls"), this.card, this.cursor]) if (part) part.hidden = false;
+    section.classList.add("live");
+    this.show(0);
+  }
+
+  show(at) {
+    this.entries[this.at]?.removeAttribute("aria-current");
+    this.at = Math.min(this.last, Math.max(0, at));
+    const entry = this.entries[this.at];
+    const number = entry.id.replace("entry-", "");
+    entry.setAttribute("aria-current", "step");
+    this.section.dataset.entry = number;
+    this.drawBoard(this.at);
+
+    const told = entry.querySelector(".told").cloneNode(true);
+    this.showsWorking = this.card.querySelector(".working")?.open ?? this.showsWorking;
+    told.querySelector(".working")?.toggleAttribute("open", this.showsWorking);
+    this.card.replaceChildren(element("p", "eyebrow", `#${number} · ${entry.dataset.when}`), told);
+    if (!this.at && this.last) this.card.append(element("p", "quiet", INVITATION));
+    this.card.scrollTop = 0;
+
+    this.scrubber.value = this.at;
+    this.scrubber.style.setProperty("--done", `${this.last ? (100 * this.at) / this.last : 100}%`);
+    this.scrubber.setAttribute("aria-valuetext", `Entry ${number}, ${entry.dataset.when}`);
+    this.place.textContent = `${this.at + 1} / ${this.entries.length}`;
+    if (this.cursor) this.cursor.style.left = `${(100 * (this.at + 0.5)) / this.entries.length}%`;
+  }
+
+  drawBoard(at) {
+    const rowAt = (history, step) => history.findLast(([from]) => from <= step)?.[1];
+    this.histories.forEach((rows, index) => drawFighter(this.fighters[index], rowAt(rows, at), rowAt(rows, at - 1)));
+  }
+
+  seek(at) {
+    this.pause();
+    this.show(at);
+  }
+
+  toggle() {
+    if (this.timer !== null) return this.pause();
+    this.show(this.at === this.last ? 0 : this.at + 1);
+    this.carryOn();
+  }
+
+  carryOn() {
+    if (this.at === this.last) return this.pause();
+    this.timer = setTimeout(() => {
+      this.show(this.at + 1);
+      this.carryOn();
+    }, Number(this.speed.value));
+    this.label("Pause");
+  }
+
+  pause() {
+    clearTimeout(this.timer);
+    this.timer = null;
+    this.label("Play");
+  }
+
+  label(word) {
+    this.button.querySelector("span").textContent = word;
+    this.button.classList.toggle("playing", word === "Pause");
+  }
+}
+
+const replays = [...document.querySelectorAll(".fight")].map((section) => new Replay(section));
+
+// The keys go to the fight that fills most of the window.
+function replayInView() {
+  const showing = ({ section }) => {
+    const box = section.getBoundingClientRect();
+    return Math.min(box.bottom, innerHeight) - Math.max(box.top, 0);
+  };
+  const visible = replays.filter((replay) => showing(replay) > 0);
+  const focused = visible.find(({ section }) => section.contains(document.activeElement));
+  return focused ?? visible.sort((a, b) => showing(b) - showing(a))[0] ?? (replays.length === 1 ? replays[0] : null);
+}
+
+document.addEventListener("keydown", (event) => {
+  const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (!step || event.altKey || event.ctrlKey || event.metaKey || event.target.closest("input, select, .wide")) return;
+  const replay = replayInView();
+  if (!replay) return;
+  event.preventDefault();
+  replay.seek(replay.at + step);
+});
+
+document.addEventListener("click", (event) => {
+  const link = event.target.closest('a[href^="#entry-"]');
+  const entry = link && document.getElementById(link.hash.slice(1));
+  const replay = entry && replays.find(({ section }) => section.contains(entry));
+  if (!replay) return;
+  event.preventDefault();
+  replay.seek(replay.entries.indexOf(entry));
+  replay.section.querySelector(".replay").scrollIntoView();
+  replay.scrubber.focus({ preventScroll: true });
+});
+
+// On paper every entry is unfolded, and each board shows how its fight ended.
+let unfolded = [];
+addEventListener("beforeprint", () => {
+  unfolded = [...document.querySelectorAll(".fold:not([open])")];
+  for (const fold of unfolded) fold.open = true;
+  for (const replay of replays) {
+    replay.pause();
+    replay.drawBoard(replay.last + 1);
+  }
+});
+addEventListener("afterprint", () => {
+  for (const fold of unfolded) fold.open = false;
+  for (const replay of replays) replay.drawBoard(replay.at);
+});
