@@ -12,7 +12,7 @@ from ledger.store.snapshots import Standing
 
 _LEFT_TO_READ = 11  # rows kept for the line being typed, its hint, and what the last command said
 _WIDE, _NARROW = 72, 38  # the least columns for a full row, and for a compact one
-_FIRST = ("DEAD", "DYING", "KO", "STUNNED", "STABLE", "ASLEEP", "PRONE")
+_FIRST = ("DEAD", "DYING", "KO", "STUNNED", "STABLE", "ASLEEP", "PRONE", "GRABBED", "RESTRAINED", "SURPRISED")
 _BRIEFLY = {
     "STUNNED": "STND",
     "PRONE": "PRN",
@@ -62,8 +62,8 @@ def _title(state: State, waiting: Sequence[Character]) -> str:
     parts = [
         f"Turn {state.turn}, {'die' if state.rules.turn_order == 'die' else 'Segment'} {state.segment}",
         f"Up: {with_phase(waiting[0])}" if waiting else "Nobody is up: `p` is next",
-        f"holding: {phrases.group([each.name for each in holding])}" * bool(holding),
         f"then {phrases.group([each.name for each in waiting[1:]])}" * bool(waiting[1:]),
+        f"holding: {phrases.group([each.name for each in holding])}" * bool(holding),
     ]
     return " · ".join(filter(None, parts))
 
@@ -110,10 +110,13 @@ def _rank(character: Character, waiting: Sequence[Character]) -> tuple[int, ...]
 
 
 def _name(character: Character, columns: int) -> str:
-    """A long name keeps its number, which is what tells mooks apart."""
+    """A long name keeps its number and last word, which are what tell mooks apart: G.Archer3."""
     found = re.search(r"[0-9]{0,3}$", character.name)
     number = found[0] if found else ""
-    return clip(character.name.removesuffix(number), columns - len(number)) + number
+    stem = character.name.removesuffix(number)
+    if number and cells(character.name) > columns:
+        stem = re.sub(r"(\S)\S* (?=\S)", r"\1.", stem)
+    return clip(stem, columns - len(number)) + number
 
 
 def _remarks(character: Character, state: State, columns: int) -> str:
@@ -124,7 +127,7 @@ def _remarks(character: Character, state: State, columns: int) -> str:
     if character.has("ko", "dead"):
         said = [word for word in said if word != "PRONE"]
     if cells(" ".join(said)) > columns:
-        said = [_BRIEFLY.get(word, word) for word in said]
+        said = [_BRIEFLY.get(word, word.removeprefix("sustains ")) for word in said]
     for kept in range(len(said), 0, -1):
         if cells(text := " ".join(said[:kept]) + "+" * (kept < len(said))) <= columns:
             return text

@@ -1,6 +1,8 @@
-"""What the prompt says about itself."""
+"""What the prompt says for itself: its first screen, its hints and its help."""
 
 import textwrap
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from cli import catalogue, terminal
 from cli.prompt.short import FORMS
@@ -17,7 +19,8 @@ WELCOME = (
 REMINDER = "p3 phase · a TARGET ROLL · r recover · h hold · n next · u undo · help · quit"
 ROLLING = "Enter lets the program roll · Ctrl-C abandons the command"
 CHOOSING = "Enter takes the answer in brackets · Ctrl-C abandons the command"
-FUMBLING = "Say what, with any --prone or --drop ITEM · or 2d6 · Enter draws · `later`"
+FUMBLING = "Tell it (--prone, --drop ITEM) · Enter or 2d6: table · `later` leaves it open"
+HELP, LEAVING = ("help", "?", "--help", "-h"), ("quit", "exit", "q")
 OWN_WORDS = {"help": "Explain a command, or the short forms.", "quit": "Leave the prompt."}
 NOT_HERE = {
     "play": ("This is the prompt already.", "`help` says what it takes, and `quit` leaves."),
@@ -25,6 +28,12 @@ NOT_HERE = {
     "import": ("`import` makes a new campaign, and this one is open.", "`quit`, then `hero -f new.db import FILE`."),
     "completion": ("`completion` is for your shell.", "Tab works here already."),
 }
+
+
+class Question(NamedTuple):
+    text: str
+    hint: str = ""
+    follows: Sequence[str] = ()  # the words that the answer would follow on a line, so that it can be completed
 
 
 def overview() -> list[str]:

@@ -8,6 +8,8 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import groupby
+from operator import itemgetter
 
 from prompt_toolkit.application import Application, run_in_terminal
 from prompt_toolkit.buffer import Buffer
@@ -25,8 +27,9 @@ from cli import terminal
 from cli.prompt import guide
 from cli.prompt.board import clip
 from cli.prompt.completer import LineCompleter
+from cli.prompt.guide import Question
 from cli.prompt.history import Lines
-from cli.prompt.table import Question, Table
+from cli.prompt.table import Table
 
 _LOOK_EVERY = 0.25  # seconds between looks for other terminals' entries
 _PLAIN = str.maketrans("█░·─│…", "#.--|~")
@@ -90,7 +93,7 @@ class Screen:
             await asyncio.sleep(_LOOK_EVERY)
             trouble = self._table.watch.trouble
             with suppress(Exception):  # the next command will meet it too, and can report it
-                if news := self._table.news():
+                if news := self._table.watch.news():
                     await run_in_terminal(lambda: terminal.say(news))
             if trouble != self._table.watch.trouble:
                 application.invalidate()
@@ -109,7 +112,9 @@ class Screen:
             text = "\n".join([f"\x1b[2m{lines[0]}\x1b[0m", f"\x1b[1m{lines[1]}\x1b[0m", *painted[2:]])
             if not self._output.encoding().lower().startswith("utf"):
                 text = text.translate(_PLAIN)
-            self._drawn = lines, to_formatted_text(ANSI(text))
+            # ANSI gives a fragment for each character; runs of them are drawn much faster.
+            runs = groupby(to_formatted_text(ANSI(text)), itemgetter(0))
+            self._drawn = lines, [(style, "".join(each[1] for each in run)) for style, run in runs]
         return self._drawn[1]
 
     def _application(self, buffer: Buffer, label: Callable[[], str], hint: Callable[[], str]) -> Application[str]:

@@ -74,7 +74,7 @@ def expand(parts: Parts, state: State, up: Callable[[], str]) -> list[str]:
         key = next(key for key, each in FORMS.items() if each is form)
         several = " Join several targets with commas: g1,g3." * (form.verb == "attack" and len(arguments) > 2)
         raise Malformed(f"`{key}` goes like `{key} {form.usage}`.", f"`help short` lists the short forms.{several}")
-    named = [up()] * parts.lacks_name + arguments
+    named = [up(), *arguments] if parts.lacks_name else [*arguments]
     roster = [character.name for character in state.characters.values()]
     for at in range(1 if form.verb in ("move", "check") else len(named)):
         if len(found := names.candidates(named[at], roster)) == 1:

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 import click
 
 from cli import catalogue, terminal
 from cli.desk import Desk
 from cli.grammar import words
-from cli.prompt import board, guide, short
+from cli.prompt import board, fumbles, guide, short
+from cli.prompt.guide import Question
 from cli.prompt.watch import Watch
 from cli.render.board import to_act
 from ledger import names
@@ -19,18 +19,15 @@ from ledger.errors import HeroError, Malformed, Refused
 from ledger.state import Character, Id
 from ledger.store.rows import MOVES
 
-_LEAVING = ("quit", "exit", "q")
+_ENTRY_NUMBER = re.compile(r'(?<![^\s=])["“][^"”]*["”]|(?<=\s)(#[0-9]\S*)')
 _ABOUT_DICE = re.compile(r"\W{1,2}(ask|auto|leave.unrolled)", re.IGNORECASE)
-
-
-class Question(NamedTuple):
-    text: str
-    hint: str = ""
-    follows: Sequence[str] = ()  # the words that the answer would follow on a line, so that it can be completed
 
 
 class _Abandoned(HeroError):
     """The GM thought better of it, which is no error."""
+
+    def __init__(self) -> None:
+        super().__init__("Abandoned: nothing was written.")
 
 
 class Table:
@@ -41,14 +38,14 @@ class Table:
         self.watch = Watch(desk)
         self.answer: Callable[[Question], str] = lambda question: terminal.read_line(question.text)
         self.finished, self.failures = False, 0
-        self._passed: set[Id] = set()  # by `n`, in the Segment that is open
+        self._passed: dict[Id, int] = {}  # who was passed over by `n`, and in which of the watch's rounds
         self._cued: list[Id] | None = None  # who was shown as up when the line was begun
         desk.read_line = self._ask_for_command
 
     def waiting(self) -> list[Character]:
         """Those who can still use this Segment, in order. The first is up."""
         able = [each for each in to_act(self.watch.standing.state) if not each.has("ko", "asleep", "dead")]
-        return [each for each in able if each.id not in self._passed]
+        return [each for each in able if self._passed.get(each.id) != self.watch.round]
 
     def board(self, columns: int, rows: int) -> list[str]:
         """The board for a window of this size, as plain text."""
@@ -63,7 +60,7 @@ class Table:
     def handle(self, line: str) -> bool:
         """Run one line and print what came of it. Nothing is raised: the result says whether all went well."""
         try:
-            self._run(words.split(line))
+            self._run(_split(line))
         except _Abandoned as stop:
             terminal.say([stop.message])
         except HeroError as error:
@@ -85,12 +82,12 @@ class Table:
             line = line[1:] or ["help"]
         if not line:
             return
-        news = self.news()
+        news = self.watch.news()
         terminal.say(news)
         first = line[0].lower()
-        if first in _LEAVING:
+        if first in guide.LEAVING:
             self.finished = True
-        elif first in ("help", "?", "--help", "-h"):
+        elif first in guide.HELP:
             self._help(line[1:])
         elif first in ("n", "next"):
             self._pass()
@@ -103,22 +100,10 @@ class Table:
                 raise Refused(
                     "That arrived as you typed, so nothing was stepped over.", "Give it again if you mean to."
                 )
-            if written := self._execute(line):
-                self._ask_about_fumbles(written)
-
-    def news(self, own: Written | None = None) -> list[str]:
-        """Catch up with the campaign, and return what other terminals have written."""
-        before = self.watch.standing.state
-        told = self.watch.news(own.row if own else None)
-        after = self.watch.standing.state
-        if self._passed and after is not before:  # a new Segment, or a change of mind, gives them their place again
-            same = (before.turn, before.segment) == (after.turn, after.segment)
-            had = {each.id: each.phase for each in to_act(before)}
-            now = {each.id: each.phase for each in to_act(after)}
-            dealt = any(phase == "dealt" != had.get(who) for who, phase in now.items())
-            if dealt or not same or (own and any(entry.kind == "phase" for entry in own.row.entries)):
-                self._passed.clear()
-        return told
+            written = self._execute(line)
+            for who in fumbles.opened_by(written) if written and self.asks else ():
+                if not self._settle_fumbles(who):
+                    break
 
     def _up(self) -> Character:
         up, state = self.waiting()[:1], self.watch.standing.state
@@ -134,14 +119,14 @@ class Table:
 
     def _pass(self) -> None:
         up = self._up()
-        self._passed.add(up.id)
+        self._passed[up.id] = self.watch.round
         terminal.say([f"Passed over {up.name}, who can still act by name in this Segment. Nothing was written."])
 
     def _help(self, topic: Sequence[str]) -> None:
         word = topic[0].lower() if topic else "help"
         if word in ("short", "n", "next", *short.FORMS):
             terminal.say(guide.short_forms())
-        elif word in (*guide.OWN_WORDS, *_LEAVING):
+        elif word in (*guide.OWN_WORDS, *guide.LEAVING):
             terminal.say(guide.overview())
         else:
             self.desk.execute([word, "--help"])
@@ -160,9 +145,10 @@ class Table:
                 desk.execute(line)
             last: Written | None = desk.last
             if last and name == "run" and self._is_committed(last):
-                self.watch.seen, last = last.number, None
+                self.watch.seen = last.number  # all of a file's entries are our own
+                self._passed.clear()
         finally:
-            terminal.say(self.news(desk.last))
+            terminal.say(self.watch.news(desk.last.row if desk.last else None))
         return last if last and name != "run" and self._is_committed(last) else None
 
     def _is_committed(self, written: Written) -> bool:
@@ -175,62 +161,46 @@ class Table:
         except (KeyboardInterrupt, EOFError, click.Abort) as stop:
             self.finished = not isinstance(stop, KeyboardInterrupt)
         else:
-            self.finished = answer.lower() in ("quit", "exit")
+            self.finished = answer.lower() in guide.LEAVING
             if not self.finished:
                 return answer
-        raise _Abandoned("Abandoned: nothing was written.")
+        raise _Abandoned
 
     def _ask_for_command(self, text: str) -> str:
         flag = "--crit" if text.endswith("[max]") else "--location" if "Location" in text else ""
         hint = guide.CHOOSING if text.endswith("]") else guide.ROLLING
         answer = self._ask(Question(text, hint, ("attack", flag) if flag else ()))
+        if answer.lower() in ("u", "undo", "cancel"):
+            raise _Abandoned
         if self.watch.replaced:
             raise Refused("The campaign's file was replaced meanwhile. Nothing was written.", "Give the command again.")
         return answer
 
-    def _ask_about_fumbles(self, written: Written) -> None:
-        if not self.asks or written.row.kind in MOVES:
-            return
-        for who, after in written.after.characters.items():
-            before = written.before.characters.get(who)
-            if len(after.fumbles) > len(before.fumbles if before else ()):
-                while (now := self.watch.standing.state.characters.get(who)) and now.fumbles and self._settle(now):
-                    pass
+    def _settle_fumbles(self, who: Id) -> bool:
+        """Ask what came of each that someone has open. False if the GM has gone on to something else."""
+        while (character := self.watch.standing.state.characters.get(who)) and character.fumbles:
+            question, answer = fumbles.question(character), ["later"]
+            try:
+                with suppress(_Abandoned):
+                    answer = _split(self._ask(question))
+                moved_on = fumbles.is_next_line(answer, self.watch.standing.state)
+                if not (moved_on or fumbles.is_put_off(answer)):
+                    self._execute(fumbles.command(character, answer))
+                    continue
+            except HeroError as error:
+                terminal.complain(error)
+                continue
+            terminal.say([f"Left open: `{words.join(question.follows)}` settles it later."])
+            if moved_on:
+                self._cued = None
+                self._run(answer)
+            return not (moved_on or self.finished)
+        return True
 
-    def _settle(self, who: Character) -> bool:
-        """Ask what came of someone's oldest open fumble. False if it is left open."""
-        start, said = ["fumble", who.name], ["later"]
-        earlier = "earlier " * (len(who.fumbles) > 1)
-        question = Question(f"{who.name}'s {earlier}fumble ({who.fumbles[0][1]}). What happens?", guide.FUMBLING, start)
-        try:
-            with suppress(_Abandoned):
-                said = words.split(self._ask(question))
-            moved_on = self._is_command(said)
-            if not moved_on and [word.lower() for word in said] not in (["later"], ["l"], ["open"]):
-                rolled = len(said) == 1 and short.ROLL.fullmatch(said[0])
-                self._execute([*start, "--auto", *["--roll"] * bool(rolled), *said])
-                return True
-        except HeroError as error:
-            terminal.complain(error)
-            return not self.watch.trouble
-        terminal.say([f"Left open: `{words.join(start)}` settles it later."])
-        if moved_on:
-            self._cued = None
-            self._run(said)
-        return False
 
-    def _is_command(self, said: Sequence[str]) -> bool:
-        """Whether an answer is the GM's next line, like `p3` or `a g2 13`, and no story, like `a loose stone`."""
-        if not said:
-            return False
-        roster = [each.name for each in self.watch.standing.state.characters.values()]
-        parts = short.read(said)
-        if not (parts or catalogue.known(said[0])):
-            return False
-        named = [word[:1].isdigit() or bool(names.candidates(word, roster)) for word in said[1:]]
-        if parts:
-            return all(word[:1].isdigit() or names.candidates(word, roster) for word in parts.arguments)
-        return all(named[:1])
+def _split(line: str) -> list[str]:
+    """Entries are shown as #57, so here that is a word. As a comment, `undo #57` would undo something else."""
+    return words.split(_ENTRY_NUMBER.sub(lambda found: words.quote(found[1]) if found[1] else found[0], line))
 
 
 def _command_name(line: Sequence[str]) -> str:

@@ -1,4 +1,4 @@
-"""Keeping up with the campaign while other terminals write to it, or put a backup in its place."""
+"""Keeping up with the campaign while other terminals write to it, and when a backup takes its place."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +17,7 @@ class Watch:
         self._desk = desk
         self.standing = desk.campaign.position.standing  # as committed, never as a command has it half done
         self.seen = desk.campaign.journal.tip
+        self.round = 0  # goes up whenever the order of play may have been dealt anew
         self.trouble = ""  # why the campaign cannot be read just now
         self._file = self._identity()
         self._busy = False
@@ -57,6 +58,7 @@ class Watch:
         self._desk.close()
         file, campaign = self._identity(), self._desk.campaign
         self.standing, self.seen, self._file = campaign.position.standing, campaign.journal.tip, file
+        self.round += 1
         return [f"{self._desk.path} was replaced. Play goes on from its last entry, #{self.seen}."]
 
     def _look_aside(self) -> list[str]:
@@ -70,7 +72,9 @@ class Watch:
     def _read(self, campaign: Campaign, own: Row | None) -> list[str]:
         self.standing, journal = campaign.position.standing, campaign.journal
         new = range(self.seen + 1, journal.tip + 1)
-        rows = [row for row in map(journal.row, new[-_MOST_TOLD:]) if own is None or row.hash != own.hash]
+        latest = [journal.row(number) for number in new[-_MOST_TOLD:]]
+        self.round += len(new) > _MOST_TOLD or any(row.kind != PLAY or row.entries[0].kind == "phase" for row in latest)
+        rows = [row for row in latest if own is None or row.hash != own.hash]
         self.seen = journal.tip
         if not rows:
             return []

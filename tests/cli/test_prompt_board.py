@@ -1,0 +1,72 @@
+"""The board under the prompt, at every size."""
+
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from cli.desk import Desk
+from cli.prompt.table import Table
+from cli.terminal import cells
+
+TWENTY = """
+add Wren DEX=18 SPD=4
+add 李小龍
+add "Ysolde of the Glass Tower"
+add Odo
+add "Goblin Archer" --side raiders --count 16
+fight start
+phase 2
+attack Odo Wren --roll 3
+adjust "Goblin Archer12" --body -12 --stun -30
+mark 李 prone
+mark 李 grabbed
+mark 李 "[red]cursed"
+"""
+
+
+@pytest.fixture
+def table(hero):
+    hero.script(TWENTY)
+    with closing(Desk(Path("campaign.db"))) as desk:
+        yield Table(desk)
+
+
+def test_twenty_fit_at_80_by_24_and_leave_room_to_read(table):
+    title, head, *rows, notice = table.board(80, 24)
+    assert title.startswith("── Turn 1, die 2 · Up: Wren · then Goblin Archer1")
+    assert (head.split()[:3], len(rows), notice) == (["STUN", "END", "BODY"], 10, "Open fumbles: Odo")
+    assert rows[0].startswith(">Wren      ████  20  20   10")
+    assert "PRN GRAB+" in rows[1]
+    assert " G.Arch…12 ░░░░ -10   0   -2 DYING KO" in rows[5]
+    assert {cells(row.partition("│")[0]) for row in rows} == {39}
+
+
+def test_a_tall_window_has_room_for_full_rows(table):
+    lines = table.board(120, 50)
+    assert [line.split()[0] for line in lines if "DCV" in line] == ["PARTY", "RAIDERS"]
+    assert any(line.endswith("PRONE, GRABBED, [red]cursed") for line in lines)
+
+
+def test_a_small_window_keeps_whoever_is_up_and_counts_the_rest(table):
+    lines = table.board(40, 18)
+    assert lines[2].startswith(">Wren")
+    assert lines[-2] == " and 17 more: see `status`"
+
+
+def test_it_never_outgrows_its_window(table):
+    for columns in (1, 10, 39, 60, 73, 80, 81, 200):
+        for rows in (1, 5, 9, 12, 24, 36, 60):
+            lines = table.board(columns, rows)
+            assert 1 <= len(lines) <= max(1, rows * 2 // 3)
+            assert max(map(cells, lines)) < columns
+
+
+def test_flags_are_shown(table):
+    table.handle("retract 8")
+    assert table.board(80, 24)[-1].startswith("Flagged: #9 (see `flags`)")
+
+
+def test_an_empty_roster_says_what_to_do(hero):
+    with closing(Desk(Path("campaign.db"))) as desk:
+        assert "`add NAME`" in Table(desk).board(80, 24)[1]
