@@ -89,6 +89,7 @@ def render(report: Report) -> Iterator[str]:
     environment.globals |= {"report": report, "lanes": lanes, "CONDITIONS": CONDITIONS}
     script = _asset("replay.js")
     return environment.get_template("page.html").generate(
+        chapters=terminal.track(report.story.chapters, len(report.story.chapters), "Writing"),
         styles=Markup("".join(map(_asset, ("page.css", "replay.css", "charts.css")))),
         script=Markup(script),
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),

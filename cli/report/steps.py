@@ -56,7 +56,9 @@ def step(shown: Shown, audience: Audience) -> Step:
     parts = {who: entries.change_parts(fields) for who, fields in net.items()}
     alike = groupby(filter(parts.get, parts), lambda who: (names[who].rstrip("0123456789"), parts[who]))
     besides_dice = [event for event in events if not isinstance(event, ev.Rolled)]
-    has_arithmetic = any(working.steps(event, names) for event in besides_dice)
+    # The players get the END spent only in all, which is no working.
+    worked = (event for event in besides_dice if not (audience.players and isinstance(event, ev.EndSpent)))
+    has_arithmetic = any(working.steps(event, names) for event in worked)
     return Step(
         entry.number,
         entry.kind,

@@ -74,7 +74,6 @@ class Replay {
     told.querySelector(".working")?.toggleAttribute("open", this.showsWorking);
     this.card.replaceChildren(element("p", "eyebrow", `#${number} · ${entry.dataset.when}`), told);
     if (!this.at && this.last) this.card.append(element("p", "quiet", INVITATION));
-    this.card.scrollTop = 0;
 
     this.scrubber.value = this.at;
     this.scrubber.style.setProperty("--done", `${this.last ? (100 * this.at) / this.last : 100}%`);
@@ -91,6 +90,7 @@ class Replay {
   seek(at) {
     this.pause();
     this.show(at);
+    this.card.scrollTop = 0;
   }
 
   toggle() {
