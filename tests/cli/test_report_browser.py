@@ -1,0 +1,182 @@
+"""The report in a real browser. `HERO_CHROMIUM` names one that is not on the PATH."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+AMBUSH = Path(__file__).parents[2] / "sample_sessions" / "ambush.hero"
+BOARD = """rows => rows.map(row => [
+    row.querySelector('.name').textContent,
+    ...[...row.querySelectorAll('.gauge:not([hidden]) .reading, .dcv')].map(cell => cell.textContent),
+    [...row.querySelectorAll('.condition')].map(tag => tag.textContent.toLowerCase()),
+])"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = filter(None, (os.environ.get("HERO_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"))
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        give_up = pytest.fail if os.environ.get("HERO_REQUIRE_BROWSER") == "1" else pytest.skip
+        give_up("No browser: install Chromium, or set HERO_CHROMIUM to one, to test the report's replay.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def opened(browser, hero):
+    """Writes the report and opens it. No test may leave a console message, an error or a second request behind."""
+    pages, trouble = [], []
+
+    def open_report(options="", **settings):
+        hero.ok(f"report -o report.html {options}")
+        address = Path("report.html").resolve().as_uri()
+        pages.append(page := browser.new_page(reduced_motion="reduce", **settings))
+        page.on("request", lambda request: request.url == address or trouble.append(request.url))
+        for event in ("console", "pageerror", "dialog"):
+            page.on(event, lambda what: trouble.append(what))
+        page.goto(address)
+        return page
+
+    yield open_report
+    for page in pages:
+        page.close()
+    assert trouble == []
+
+
+@pytest.fixture
+def ambush(hero):
+    hero.ok("run", AMBUSH)
+
+
+def board(page):
+    return page.locator(".fighter:not([hidden])").evaluate_all(BOARD)
+
+
+def status(hero, entry):
+    return [
+        [
+            each["name"],
+            *(f"{each[key]}/{each['max_' + key]}" for key in ("stun", "end", "body")),
+            str(each["dcv"]),
+            each["conditions"],
+        ]
+        for each in hero.json("status --as-of", entry)["characters"]
+    ]
+
+
+def entry_on_show(page, fight=1):
+    return int(page.locator(f"#fight-{fight}").get_attribute("data-entry"))
+
+
+def overflows(page):
+    return page.evaluate("document.documentElement.scrollWidth > innerWidth")
+
+
+def test_at_every_step_the_board_is_that_of_status(hero, ambush, opened):
+    hero.ok("amend 37 --damage 6,6,6,5,4,2,2")
+    hero.ok("insert 36 mark Wren prone")
+    page = opened()
+    for entry in (each["entry"] for each in hero.json("log --fight 1")):
+        assert entry_on_show(page) == entry
+        assert board(page) == status(hero, entry)
+        page.keyboard.press("ArrowRight")
+    page.keyboard.press("ArrowLeft")
+    assert (entry_on_show(page), board(page)) == (58, status(hero, 58))
+
+
+def test_the_scrubber_the_buttons_and_the_links_move_the_replay(hero, ambush, opened):
+    page = opened()
+    page.get_by_role("slider").fill("11")
+    assert board(page) == status(hero, 40)
+    for shown in ("Wren attacks Grusk with rapier", "3 3 4 = 10", "Margin: 10 + 9 - 10 - 3 = 6"):
+        expect(page.locator(".now")).to_contain_text(shown)
+    page.get_by_role("slider").press("ArrowRight")
+    assert entry_on_show(page) == 41
+    page.get_by_role("button", name="Previous entry").click()
+    assert entry_on_show(page) == 40
+    page.locator(".moments").get_by_role("link", name="#49").click()
+    assert entry_on_show(page) == 49
+    page.locator(".fight .plot").first.click(position={"x": 1, "y": 5})
+    assert entry_on_show(page) == 29
+
+
+def test_it_plays_pauses_and_stops_at_the_end(ambush, opened):
+    page = opened()
+    page.clock.install(time=0)
+    page.clock.pause_at(60)
+    page.get_by_role("button", name="Play").click()
+    page.clock.run_for(4100)
+    page.get_by_role("button", name="Pause").click()
+    page.clock.run_for(10_000)
+    assert entry_on_show(page) == 32
+    page.get_by_role("button", name="Play").click()
+    page.clock.run_for(100_000)
+    assert entry_on_show(page) == 59
+    expect(page.get_by_role("button", name="Play")).to_be_visible()
+
+
+def test_each_fight_has_its_own_replay(hero, opened):
+    hero.script("add Wren\nfight start\nphase 1\nfight end\nfight start\nadd Odo\njoin Odo\nphase 1")
+    page = opened()
+    page.locator("#fight-2 .forward").click()
+    page.keyboard.press("ArrowRight")
+    assert (entry_on_show(page, 1), entry_on_show(page, 2)) == (3, 8)
+    assert page.locator("#fight-2 .fighter:visible .name").all_inner_texts() == ["Wren", "Odo"]
+
+
+def test_the_players_see_only_how_the_other_side_looks(hero, ambush, opened):
+    page = opened("--players")
+    page.get_by_role("slider").fill("11")
+    rows = board(page)
+    assert rows[:4] == [[*row[:4], row[5]] for row in status(hero, 40)[:4]]
+    assert rows[-1] == ["Grusk", "badly hurt", ["stunned"]]
+
+
+def test_names_and_notes_stay_text(hero, opened):
+    names = ["</script><script>alert(1)</script>", "<!--<script>", "\"'><img src=x onerror=alert(1)>", "{{7*7}}&amp;"]
+    for name in names:
+        hero.ok("add", name, "--side", name)
+    hero.ok("fight start", names[0])
+    hero.ok("phase 1")
+    hero.ok("attack --roll 6,6,6 --location 10", names[1], names[2], "--note", names[2])
+    hero.ok("note", names[0])
+    hero.ok("undo --reason", names[2])
+    for audience in ("", "--players"):
+        page = opened(audience)
+        page.get_by_role("slider").fill("2")
+        assert [row[0] for row in board(page)] == names
+        assert page.title() == names[0]
+        expect(page.locator(".now")).to_contain_text(f"Note: {names[2]}")
+        assert (page.locator("img").count(), page.locator("script").count()) == (0, 2)
+
+
+def test_a_crowd_with_long_names_fits_a_phone(hero, opened):
+    hero.script(
+        f'add {"W" * 100}\nadd 龍の騎士\nadd "ليلى بنت الريح"\nadd Goblin --count 20 --side {"raiders" * 10}\n'
+        f"fight start {'Long' * 30}\nphase 1\nattack WWW g1 --roll 6,6,6 --location 10\nfight end\n"
+        "hurt 龍 1d6 --killing --damage 4 --location 10\nrest"
+    )
+    page = opened(viewport={"width": 375, "height": 700})
+    page.get_by_role("slider").fill("2")
+    assert len(board(page)) == 23
+    assert not overflows(page)
+
+
+def test_on_paper_every_entry_shows_and_the_board_is_the_last(hero, ambush, opened):
+    page = opened()
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    page.emulate_media(media="print")
+    assert page.locator(".log > li:visible").count() == len(hero.json("log"))
+    assert board(page) == status(hero, 59)
+    expect(page.locator(".fight .lanes")).to_be_visible()
+    expect(page.locator(".controls")).to_be_hidden()
+
+
+def test_without_scripts_it_shows_how_the_fight_ended(hero, ambush, opened):
+    page = opened(java_script_enabled=False)
+    assert board(page) == status(hero, 59)
+    expect(page.locator(".controls")).to_be_hidden()
