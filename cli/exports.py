@@ -5,6 +5,8 @@ import io
 import re
 from collections.abc import Callable, Iterable, Iterator
 
+import attrs
+
 from cli import terminal
 from cli.grammar import lines, verb_for, words
 from cli.render import entries, json_forms, phrases
@@ -106,6 +108,15 @@ def table(frames: Iterable[Frame]) -> Iterator[str]:
 def story_lines(frames: Iterable[Frame]) -> Iterator[str]:
     """The players' JSON lines. With entries left out it is no chain, so `import` does not take it."""
     return (terminal.to_json(json_forms.logged(frame.entry)) for frame in frames)
+
+
+def for_players(frames: Iterable[Frame]) -> Iterator[Frame]:
+    """Without secret entries, or any trace that corrections have left on the rest."""
+    for frame in frames:
+        if frame.events and not frame.entry.secret:
+            rolled = {(event.purpose, event.index) for event in frame.events if isinstance(event, ev.Rolled)}
+            dice = tuple(die for die in frame.entry.dice if (die.purpose, die.index) in rolled or die.purpose == "crit")
+            yield frame._replace(entry=attrs.evolve(frame.entry, flags=(), accepted=False, dice=dice))
 
 
 FORMATS: dict[str, Export] = {"jsonl": story_lines, "session": session, "markdown": markdown, "csv": table}

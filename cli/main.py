@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import closing
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -71,7 +72,7 @@ def main() -> None:
     gc.set_threshold(50_000)  # a command makes many objects and almost no cycles
     terminal.prepare()
     if "_HERO_COMPLETE" in os.environ:
-        from cli import completion  # noqa: F401  # it teaches click our names
+        import_module("cli.completion")  # it teaches click our names
     status = run()
     gc.freeze()  # spare the collector its last pass
     sys.exit(status)

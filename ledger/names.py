@@ -32,6 +32,11 @@ def key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).casefold().replace("’", "'").split())
 
 
+def in_order_of_name(name: str) -> str:
+    """A sort key that puts Goblin2 before Goblin10."""
+    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(9), key(name))
+
+
 def _loose(name: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", key(name)) if not unicodedata.combining(c))
 

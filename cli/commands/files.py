@@ -25,11 +25,11 @@ _LONGEST_ROW = 2**28
 def _lines(desk: Desk, form: str, *, players: bool) -> Iterator[bytes]:
     if form == "jsonl" and not players:
         return terminal.track(transfer.export_record(desk.path), 0, "Exporting")
-    from cli.exports import FORMATS
+    from cli.exports import FORMATS, for_players
 
     stretch = desk.stretch(None, None)
     frames = terminal.track(stretch.frames(), len(stretch.places), "Exporting")
-    return map(str.encode, FORMATS[form](frame for frame in frames if not (players and frame.entry.secret)))
+    return map(str.encode, FORMATS[form](for_players(frames) if players else frames))
 
 
 @command("export", "export --format markdown --players -o story.md")

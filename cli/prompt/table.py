@@ -44,7 +44,7 @@ class Table:
 
     def waiting(self) -> list[Character]:
         """Those who can still use this Segment, in order. The first is up."""
-        able = [each for each in to_act(self.watch.standing.state) if not each.has("ko", "asleep", "dead")]
+        able = to_act(self.watch.standing.state)
         return [each for each in able if self._passed.get(each.id) != self.watch.round]
 
     def board(self, columns: int, rows: int) -> list[str]:

@@ -19,12 +19,7 @@ def bar(value: int, most: int, size: int = 6) -> str:
 
 def heading(state: State) -> str:
     parts = [state.title, phrases.clock(state.hours).capitalize(), f"Session {state.sessions}" * state.session_open]
-    if state.fight_open:
-        segment = f"{'die' if state.rules.turn_order == 'die' else 'Segment'} {state.segment}"
-        parts.append(
-            f"Fight {state.fights}, " + (f"Turn {state.turn}, {segment}" if state.turn else "before its first `phase`")
-        )
-    return " · ".join(filter(None, parts))
+    return " · ".join(filter(None, [*parts, phrases.moment(state)]))
 
 
 def to_act(state: State) -> list[Character]:

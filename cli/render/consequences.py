@@ -108,6 +108,8 @@ def totals(before: State, after: State) -> list[str]:
             lines.append(f"{words} the roster: {phrases.group(only)}.")
     if before.hours != after.hours:
         lines.append(f"Clock: {phrases.clock(before.hours)} -> {phrases.clock(after.hours)}")
+    if (before.fight_open, before.turn, before.segment) != (after.fight_open, after.turn, after.segment):
+        lines.append(f"{phrases.moment(before) or 'No fight'} -> {phrases.moment(after) or 'no fight'}")
     return ["As things stand:", *(f"  {line}" for line in lines)] if lines else ["Nobody's totals change."]
 
 

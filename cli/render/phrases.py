@@ -7,7 +7,7 @@ from itertools import groupby
 
 from ledger.numbers import Exact, decimal
 from ledger.sheet import Armour, DeadlyBlow, Weapon
-from ledger.state import Tally
+from ledger.state import State, Tally
 
 
 def count(number: int | Fraction, noun: str, plural: str = "") -> str:
@@ -24,6 +24,14 @@ def clock(hours: Fraction | Exact | float) -> str:
     """The campaign begins at day 1, 00:00."""
     days, minutes = divmod(round(Fraction(hours) * 60), 24 * 60)
     return f"day {days + 1}, {minutes // 60:02}:{minutes % 60:02}"
+
+
+def moment(state: State) -> str:
+    """Where the open fight has got to; empty if there is none."""
+    if not state.turn:
+        return f"Fight {state.fights}, before its first `phase`" * state.fight_open
+    by = "die" if state.rules.turn_order == "die" else "Segment"
+    return f"Fight {state.fights}, Turn {state.turn}, {by} {state.segment}"
 
 
 def sum_of(terms: Tally) -> str:

@@ -10,7 +10,7 @@ from ledger.state import Id
 
 _BARS = {
     "dead": ("dead", "`undo` or `adjust` can bring them back"),
-    "ko": ("knocked out", "They wake above 0 STUN"),
+    "ko": ("knocked out", "At -10 STUN or better, `recover {name}` helps them wake"),
     "asleep": ("asleep", "`unmark {name} asleep` wakes them"),
     "stunned": ("stunned", "`recover {name}` clears it with this Phase"),
 }

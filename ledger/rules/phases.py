@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ledger.names import key
+from ledger.names import in_order_of_name
 from ledger.state import Character, Rules
 
 LAST_SEGMENT = 12
@@ -66,4 +66,4 @@ def acting_dex(character: Character) -> int:
 
 
 def in_order(characters: Iterable[Character]) -> list[Character]:
-    return sorted(characters, key=lambda each: (-acting_dex(each), -each.sheet.SPD, key(each.name)))
+    return sorted(characters, key=lambda each: (-acting_dex(each), -each.sheet.SPD, in_order_of_name(each.name)))

@@ -91,6 +91,10 @@ def test_warnings(table, line, warning):
     assert warning in table.ok(line).split("Warning: ")[1]
 
 
+def test_mooks_act_in_the_order_of_their_numbers(table):
+    assert "Gobbo, Goblin1-12, Zoë (DEX 10)" in table.script("fight start") + table.ok("phase 1")
+
+
 def test_the_campaign_is_named_by_the_option_then_the_environment(hero, monkeypatch):
     monkeypatch.setenv("HERO_FILE", "other.db")
     hero.ok("init --title Other")

@@ -1,0 +1,1 @@
+"""Measurements with real processes: `speed` for the ratios, `faults` for concurrency and crashes."""

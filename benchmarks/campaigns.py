@@ -1,0 +1,128 @@
+"""Realistic campaigns of any length: a party of six, mooks that come and go, journeys, undos and corrections."""
+
+import random
+from contextlib import suppress
+from pathlib import Path
+
+from cli.desk import Desk
+from cli.grammar import words
+from ledger import Campaign, HeroError
+from ledger.rules import phases
+
+PARTY = ("Brannoch", "Wren", "Ysolde", "Odo", "Kestrel", "Tull")
+ENDING = 80
+"""Every campaign ends with this many entries of the same kind of fight, still open, for commands to act on."""
+
+
+class _Full(Exception):
+    pass
+
+
+class _Writer:
+    def __init__(self, campaign: Campaign, path: Path, size: int) -> None:
+        self.campaign, self.size, self.random = campaign, size, random.Random(1)
+        self.desk = Desk(path, campaign=campaign)
+        self.desk.script = path  # nothing is printed
+        self.attacks: list[int] = []
+
+    def type(self, line: str) -> bool:
+        if self.campaign.journal.tip >= self.size:
+            raise _Full
+        try:
+            self.desk.execute(words.split(line))
+        except HeroError:
+            return False
+        return True
+
+    def muster(self) -> None:
+        for n, name in enumerate(PARTY):
+            self.type(f"add {name} STR={13 + n} DEX={19 - n} CON=18 BODY=16 PD=6 SPD={3 + n % 2} load={10 + 4 * n}")
+        party = ",".join(PARTY)
+        self.type(f"weapon {party} sword 1d6+1 --killing --str-min 12")
+        self.type(f"weapon {party} bow 1.5d6 --killing --ranged")
+        self.type(f"armour {party} mail 5 --locations 7-14")
+        self.type(f"armour {party} helm 6 --locations head")
+        self.type(f"skill {party} paramedics 13")
+
+    def evening(self) -> None:
+        self.type("session start")
+        for _ in range(3):
+            self.type(f"travel --km {self.random.randint(10, 30)} --terrain open")
+            self.type("note Tracks by the stream, a day old and heading north")
+            self.type(f"check {self.random.choice(PARTY)} INT")
+            self.open_fight()
+            self.fight(self.random.randint(40, 80), mistakes=True)
+            self.clear_up()
+        self.type("session end")
+
+    def open_fight(self, body: int = 10) -> None:
+        self.type(f"add Orc STR=13 DEX=12 CON=13 BODY={body} SPD=3 --side foes --count 6")
+        self.type("weapon Orc1-6 axe 1d6 --killing --str-min 10")
+        self.type("armour Orc1-6 hides 2")
+        self.type("fight start")
+        self.attacks = []
+
+    def fight(self, length: int, *, mistakes: bool) -> None:
+        end = self.campaign.journal.tip + length
+        while self.campaign.journal.tip < end:
+            if not self.step():
+                return
+            if mistakes:
+                self.blunder()
+
+    def step(self) -> bool:
+        """One entry of a fight, or False if a side has fallen."""
+        able = [each for each in phases.in_order(self.campaign.state.characters.values()) if not each.has("ko", "dead")]
+        if len({each.sheet.side for each in able}) < 2:
+            return False
+        actor = next((each for each in able if each.phase), None)
+        if actor is None:
+            self.type(f"phase {self.random.randint(1, 6)}")
+        elif actor.fumbles:
+            self.type(f"fumble {actor.name} loses the thread")
+        elif actor.has("stunned") or actor.end < 6 or self.random.random() < 0.05:
+            self.type(f"recover {actor.name} --force")
+        else:
+            target = self.random.choice([each for each in able if each.sheet.side != actor.sheet.side])
+            roll = sum(self.random.randint(1, 6) for _ in range(3))
+            self.type(f"attack {actor.name} {target.name} --roll {roll}")
+            self.attacks.append(self.campaign.journal.tip)
+        return True
+
+    def blunder(self) -> None:
+        """About one entry in thirty is undone, and one in a hundred corrected."""
+        chance = self.random.random()
+        if chance < 0.03 and self.attacks[-1:] == [self.campaign.journal.tip]:
+            self.type("undo")
+            self.attacks.pop()
+        elif chance < 0.04 and self.attacks:
+            ref = self.random.choice(self.attacks[-15:])
+            self.type(self.random.choice((f"retract {ref}", f"amend {ref} --location 10", f"insert {ref} note Rain")))
+            for flagged in self.campaign.position.standing.flags:
+                self.type(f"accept {flagged}")
+
+    def clear_up(self) -> None:
+        self.type("fight end")
+        self.type("remove --side foes")
+        for each in self.campaign.state.characters.values():
+            if each.body <= 0:
+                self.type(f"adjust {each.name} --body {1 - each.body}")
+        self.type(f"rest --days {self.random.randint(2, 9)}")
+
+
+def generate(path: Path, size: int) -> None:
+    """A campaign of exactly `size` entries."""
+    with Campaign.create(path, title="The long road", seed=1) as campaign:
+        writer = _Writer(campaign, path, size - ENDING)
+        writer.muster()
+        while campaign.journal.tip < writer.size:
+            with campaign.batch(), suppress(_Full):
+                writer.evening()
+        writer.size, writer.random = size, random.Random(2)
+        with campaign.batch(), suppress(_Full):
+            writer.clear_up()
+            writer.type("rest --days 60")
+            writer.open_fight(body=60)
+            while True:
+                writer.fight(ENDING, mistakes=False)
+                writer.type("note They circle")

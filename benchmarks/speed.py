@@ -1,0 +1,216 @@
+"""`make bench`: the speed ratios, each measured in pairs within one run, with peak memory and size."""
+
+import argparse
+import compileall
+import io
+import json
+import os
+import platform
+import shutil
+import sqlite3
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import closing, redirect_stdout
+from functools import partial
+from pathlib import Path
+
+from benchmarks.campaigns import generate
+from cli.desk import Desk
+from cli.prompt.table import Table
+from ledger import Campaign
+from ledger.story import loading
+
+HERO = str(Path(sys.executable).with_name("hero"))
+BARE_IMPORTS = [sys.executable, "-c", "import attrs, click, msgspec, eventsourcing.sqlite"]
+ATTACK = "attack Wren Orc1 --roll 12 --damage 4 --location 10 --force"
+Timed = Callable[[], float]
+
+# A child starts with its parent's peak memory, so a small process of its own does the launching.
+_LAUNCHER = """
+import os, subprocess, sys, time
+started = time.perf_counter()
+_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL).pid, 0)
+print(time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
+
+
+class Bench:
+    def __init__(self, folder: Path, sizes: list[int], pairs: int) -> None:
+        self.folder, self.pairs = folder, pairs
+        self.small, self.middle, self.large = sizes
+        self.peaks: dict[str, float] = {}
+        self.missed = 0
+
+    def file(self, size: int, suffix: str = ".db") -> Path:
+        return self.folder / f"{size}{suffix}"
+
+    def process(self, arguments: list[str]) -> tuple[float, float]:
+        done = subprocess.run([sys.executable, "-S", "-c", _LAUNCHER, *arguments], capture_output=True, text=True)
+        if done.returncode:
+            raise SystemExit(f"{' '.join(arguments)} failed:\n{done.stderr}")
+        seconds, megabytes = map(float, done.stdout.split())
+        return seconds, megabytes
+
+    def hero(self, path: Path, line: str, *more: object, name: str = "") -> float:
+        seconds, megabytes = self.process([HERO, "-f", str(path), *line.split(), *map(str, more)])
+        name = name or line.split()[0]
+        self.peaks[name] = max(megabytes, self.peaks.get(name, 0))
+        return seconds
+
+    def then(self, size: int, line: str, reverse: str = "", name: str = "") -> Timed:
+        """Time a command, then put the story back as it was."""
+
+        def timed() -> float:
+            seconds = self.hero(self.file(size), line, name=name)
+            if reverse:
+                self.hero(self.file(size), reverse)
+            return seconds
+
+        return timed
+
+    def compare(self, what: str, subject: Timed, against: Timed, most: float, pairs: int = 0) -> None:
+        times = [(subject(), against()) if n % 2 else (against(), subject())[::-1] for n in range(pairs or self.pairs)]
+        ratio = statistics.median(a / b for a, b in times)
+        a, b = (statistics.median(side) * 1000 for side in zip(*times, strict=True))
+        self.row(what, f"{ratio:.2f} x", f"{most:g} x", ratio <= most, f"{a:,.0f} ms against {b:,.0f} ms")
+
+    def row(self, what: str, measured: str, most: str, holds: bool, detail: str = "") -> None:
+        self.missed += not holds
+        print(f"| {what} | {measured}{'' if holds else ' MISSED'} | {most} | {detail} |", flush=True)
+
+    def at_the_table(self) -> None:
+        small, large, sizes = self.small, self.large, f"{self.large:,} against {self.small:,}"
+        for line, reverse in ((ATTACK, "undo"), ("status", ""), ("undo", "redo"), ("log --last 20", "")):
+            name = line if line != ATTACK else "attack"
+            self.compare(f"`{name}`, {sizes}", *(self.then(n, line, reverse, name) for n in (large, small)), 1.2)
+        attack = self.then(large, ATTACK, "undo")
+        self.compare("`attack`, against the bare imports", attack, lambda: self.process(BARE_IMPORTS)[0], 1.8)
+        with closing(Desk(self.file(large))) as desk:
+            self.compare("an attack at the prompt, against `attack`", partial(at_the_prompt, Table(desk)), attack, 0.1)
+        with Campaign.open(self.file(large)) as campaign:
+            attacks = (entry for entry in map(campaign.find, range(large - 50, 0, -1)) if entry.kind == "attack")
+            ref = next(attacks).number
+        for line in (f"retract {ref}", f"amend {ref} --roll 17 --location 3"):
+            self.compare(f"`{line.split()[0]}` 50 back, against `attack`", self.then(large, line, "undo"), attack, 1.5)
+        self.hero(self.file(large), "weapon Wren lance 12d6 --ranged --piercing 1")
+        odds = self.then(large, "odds Wren Orc1 --with lance")
+        self.compare("`odds` for 12d6 Armour Piercing, against `status`", odds, self.then(large, "status"), 2)
+        self.hero(self.file(large), "undo")
+
+    def after_the_game(self) -> None:
+        last = {}
+        for size in (self.small, self.large):
+            self.hero(self.file(size), "fights", name="indexing")
+            with Campaign.open(self.file(size)) as campaign:
+                last[size] = campaign.state.fights
+        for command, more in (("stats", ""), ("report", f" -o {self.folder / 'report.html'}")):
+            name = f"{command} --fight"
+            sides = (self.then(size, f"{name} {last[size]}{more}", name=name) for size in (self.large, self.small))
+            self.compare(f"`{name}`, {self.large:,} against {self.small:,}", *sides, 1.5)
+
+    def folding(self) -> None:
+        def fold() -> float:
+            with Campaign.open(self.file(self.large)) as campaign:
+                started = time.perf_counter()
+                loading.from_nothing(campaign.journal, campaign.journal.head)
+                return time.perf_counter() - started
+
+        def read() -> float:
+            with closing(sqlite3.connect(self.file(self.large))) as connection:
+                started = time.perf_counter()
+                for (state,) in connection.execute("SELECT state FROM stored_events"):
+                    json.loads(state)
+                return time.perf_counter() - started
+
+        self.compare(f"folding {self.large:,} entries, against `sqlite3` and `json.loads`", fold, read, 4, pairs=5)
+
+    def whole_log(self, pairs: int) -> None:
+        scratch = self.folder / "scratch.db"
+
+        def timed(command: str, size: int) -> float:
+            scratch.unlink(missing_ok=True)
+            if command == "run":
+                self.hero(scratch, "init")
+                return self.hero(scratch, "run", self.file(size, ".hero"))
+            if command == "import":
+                return self.hero(scratch, "import", self.file(size, ".jsonl"))
+            return self.hero(self.file(size), command, *("-o", self.file(size, ".jsonl")) * (command == "export"))
+
+        for size in (self.middle, self.large):
+            self.hero(self.file(size), "export --format session -o", self.file(size, ".hero"))
+        for command in ("run", "rebuild", "verify", "export", "import"):
+            sides = (partial(timed, command, size) for size in (self.large, self.middle))
+            self.compare(f"`{command}`, {self.large:,} against {self.middle:,}", *sides, 11, pairs)
+        self.hero(self.file(self.large), "stats")
+        self.hero(self.file(self.large), "log", name="whole log")
+
+    def footprint(self) -> None:
+        table = (
+            "attack",
+            "status",
+            "undo",
+            "log --last 20",
+            "retract",
+            "amend",
+            "odds",
+            "stats --fight",
+            "report --fight",
+        )
+        for what, names, most in (
+            ("at the table", table, 100),
+            ("reading the whole log", self.peaks.keys() - table, 250),
+        ):
+            worst = max(names, key=self.peaks.__getitem__)
+            self.row(
+                f"peak memory {what}", f"{self.peaks[worst]:.0f} MB", f"{most} MB", self.peaks[worst] < most, worst
+            )
+        size = self.file(self.large).stat().st_size / self.large
+        self.row("bytes an entry, caches included", f"{size:,.0f}", "3,000", size < 3000)
+
+
+def at_the_prompt(table: Table) -> float:
+    """From Enter to the next prompt: the command, its commit, its output, and the board made anew."""
+    with redirect_stdout(io.StringIO()):
+        started = time.perf_counter()
+        done = table.handle(ATTACK)
+        table.board(80, 24)
+        seconds = time.perf_counter() - started
+        if not (done and table.handle("undo")):
+            raise SystemExit("The attack at the prompt was refused.")
+    return seconds
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sizes", type=int, nargs=3, default=[100, 10_000, 100_000])
+    parser.add_argument("--pairs", type=int, default=21, help="for the quick commands")
+    parser.add_argument("--long-pairs", type=int, default=1, help="for those that read the whole log")
+    parser.add_argument("--cache", type=Path, help="a folder in which to keep the generated campaigns between runs")
+    options = parser.parse_args()
+    for package in ("cli", "ledger", "projections"):  # as an installer does
+        compileall.compile_dir(Path(__file__).parent.parent / package, quiet=1)
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(Path(folder), options.sizes, options.pairs)
+        for size in options.sizes:
+            master = (options.cache or bench.folder) / f"master-{size}.db"
+            if not master.exists():
+                print(f"Generating {size:,} entries...", file=sys.stderr)
+                generate(master, size)
+            shutil.copy(master, bench.file(size))
+        print(f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores\n")
+        print("| what | measured | at most | medians |\n|---|---|---|---|")
+        bench.at_the_table()
+        bench.after_the_game()
+        bench.folding()
+        bench.whole_log(options.long_pairs)
+        bench.footprint()
+    sys.exit(bool(bench.missed))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,122 @@
+"""`python -m tests.formats.freeze` makes the folder for a new format. It never touches one that exists."""
+
+import json
+import os
+import random
+import re
+import tempfile
+from itertools import count
+from pathlib import Path
+from unittest import mock
+
+import attrs
+import click
+
+from cli import catalogue
+from ledger import Campaign, audit
+from ledger.commands import SUBJECT_OF, command_class
+from ledger.events import KINDS, Change
+from ledger.rules import endurance
+from ledger.store import rows, snapshots
+from projections import board, readmodels, scope
+from tests.games import Game
+
+FOLDER = Path(__file__).parent
+FLAGS = {"forced", "no-effect", "needs-dice", "rules-changed"}
+
+
+def _type_name(annotation):
+    text = annotation.__name__ if isinstance(annotation, type) else str(annotation)
+    return re.sub(r"\b(\w+\.)+", "", text)
+
+
+def _records_in(annotation):
+    if isinstance(annotation, type) and attrs.has(annotation):
+        yield annotation
+    for part in getattr(annotation, "__args__", ()):
+        yield from _records_in(part)
+
+
+def shapes():
+    """Everything that is stored: each record's fields, with their types and defaults."""
+    waiting = [(f"command {kind}", command_class(kind)) for kind in SUBJECT_OF]
+    waiting += [(f"event {kind}", cls) for kind, cls in KINDS.items()]
+    waiting += [("Row", rows.Row), (f"snapshot {snapshots.SCHEMA}", snapshots.Standing)]
+    found = {cls.__name__: [f"  (an array of {', '.join(cls._fields)})"] for cls in (Change, rows.Flag)}
+    while waiting:
+        name, cls = waiting.pop()
+        found[name] = []
+        for field in attrs.fields(cls):
+            default = field.default.factory() if isinstance(field.default, attrs.Factory) else field.default
+            found[name].append(
+                f"  {field.name}: {_type_name(field.type)}" + f" = {default!r}" * (default is not attrs.NOTHING)
+            )
+            waiting += [(each.__name__, each) for each in _records_in(field.type) if each.__name__ not in found]
+    return "".join(f"{line}\n" for name in sorted(found) for line in (name, *sorted(found[name])))
+
+
+def interface():
+    """Each command's options."""
+    commands = (catalogue.find(name) for names in catalogue.TASKS.values() for name in names)
+    return {
+        command.name: sorted(flag for param in command.params if isinstance(param, click.Option) for flag in param.opts)
+        for command in commands
+    }
+
+
+def contents(campaign):
+    """Which kinds of row, command, event and flag a campaign holds."""
+    record = list(campaign.journal.rows())
+    entries = [entry for row in record for entry in row.entries]
+    return {
+        "rows": {row.kind for row in record},
+        "commands": {entry.kind for entry in entries},
+        "events": {event.kind for entry in entries for event in entry.events},
+        "flags": {flag.kind for entry in entries for flag in entry.flags},
+    }
+
+
+def numbers(campaign):
+    """Everyone's numbers after each entry of the story."""
+    return {
+        str(frame.entry.number): " | ".join(
+            f"{each.name} {each.stun} {each.end} {each.body} {each.lte_lost} {','.join(each.conditions)}".strip()
+            for who, each in frame.after.characters.items()
+            if each != frame.before.characters.get(who)
+        )
+        for frame in scope.select(campaign).frames()
+    }
+
+
+def _play(campaign, folder, seed):
+    game = Game(folder, campaign)
+    with mock.patch.object(endurance, "for_move", return_value=3):  # an older rule, for a `rules-changed` flag
+        game.attempt("move Ann 2")
+    game.attempt("insert 2 spend Ann --end 1")
+    game.attempt(f"accept {campaign.position.standing.flags[0]}")
+    game.play(random.Random(seed), 450, corrections=0.15)
+    everything = {"rows": {rows.PLAY, *rows.CORRECTIONS, *rows.MOVES}, "commands": set(SUBJECT_OF)}
+    return contents(campaign) == everything | {"events": set(KINDS), "flags": FLAGS}
+
+
+def freeze():
+    folder, os.environ["HERO_USER"] = FOLDER / str(rows.FORMAT), "gm"
+    folder.mkdir()
+    with tempfile.TemporaryDirectory() as scratch:
+        seed = next(seed for seed in count() if _play(Campaign.in_memory(seed=seed), scratch, seed))
+        with Campaign.create(folder / "campaign.db", seed=seed) as campaign:
+            _play(campaign, scratch, seed)
+            readmodels.rebuild(campaign)
+            expected = {
+                "receipt": audit.receipt(campaign.journal.row(campaign.journal.tip)),
+                "contents": {what: sorted(kinds) for what, kinds in contents(campaign).items()},
+                "status": board.status(campaign.position.standing, campaign.journal.tip),
+                "numbers": numbers(campaign),
+                "interface": {name: " ".join(flags) for name, flags in interface().items()},
+            }
+    (folder / "expected.json").write_text(json.dumps(expected, indent=1) + "\n", encoding="utf-8")
+    (folder / "shapes.txt").write_text(shapes(), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    freeze()
