@@ -56,6 +56,7 @@ class Dealer:
             "dying": lambda: self.someone(lambda each: each.has("dying")),
             "fumbler": lambda: self.someone(lambda each: each.fumbles),
             "gunner": lambda: self.someone(lambda each: each.suppress_with),
+            "armed": lambda: self.someone(lambda each: "gun" in gear.weapons(each)),
             "mage": lambda: self.someone(lambda each: each.sustained),
             "weapon": lambda: mine(self.pick(*gear.weapons(me))),
             "item": lambda: mine(self.pick(*gear.items(me) or ["sword"])),
@@ -79,6 +80,8 @@ class Dealer:
         return f"{command} {template} {self.some(*options)} {shared}".format_map(self)
 
     def any_line(self):
+        if self.n(0, 9) == 0 and not any(each.phase for each in self.everyone):  # keep the fight moving
+            return "phase 2" if self.state.fight_open else "fight start"
         return self.line(self.random.choices(list(LINES), [WEIGHTS.get(command, 1) for command in LINES])[0])
 
 
@@ -107,7 +110,7 @@ _HARM = ("--killing", "--energy", "--piercing {n}", "--stun-only")
 LINES = {
     "rules": _rules,
     "add": lambda dealer: (
-        ("--file roster.csv", "--update") if dealer.n(0, 3) == 0 else ("{new}", "STR=2{n}", "SPD={n}", "--count 2")
+        ("--file roster.csv --update",) if dealer.n(0, 3) == 0 else ("{new}", "STR=2{n}", "SPD={n}", "--count 2")
     ),
     "copy": ("{me} {new}", "--count 2"),
     "set": ("{me} load={n}{n}", "STUN=1{n}", "BODY=1{n}", "name={new}", "side=party", "REC={n}"),
@@ -120,7 +123,7 @@ LINES = {
     **dict.fromkeys(("equip", "unequip", "reload", "discard"), ("{me} {item}",)),
     "terrain": ("bog 0.{n}",),
     "session": lambda dealer: (dealer.pick("start {text}", "end"),),
-    "fight": lambda dealer: ("end" if dealer.state.fight_open else dealer.pick("start", "start --who {me},{other}"),),
+    "fight": lambda dealer: ("end" if dealer.state.fight_open else "start", "--who {me},{other}"),
     **dict.fromkeys(("join", "leave", "recover", "hold", "stand"), ("{me}",)),
     "phase": lambda dealer: (dealer.pick("", "{n}"),),
     "attack": _attack,
@@ -132,7 +135,7 @@ LINES = {
     "dodge": ("{me} --abort", "--with {weapon}"),
     "block": ("{me} {other} --abort {roll}",),
     "contest": ("{me} {other} {roll}",),
-    "suppress": ("{me} --shots 2 --area {text}",),
+    "suppress": ("{armed} --with gun --shots 2 --area {text}",),
     "sustain": ("{me} {power} --end {n}",),
     "release": ("{mage} {power}",),
     "spend": ("{me} --end {n}{n}", "--lte {n}"),

@@ -17,7 +17,7 @@ _PATH = click.Path(path_type=Path, readable=False)
 @scoped
 @click.option("--players", is_flag=True, help="Leave out secret entries, corrections and the other sides' numbers.")
 def report(desk: Desk, path: Path, session: int | None, fight: int | None, players: bool, as_json: bool) -> None:
-    """Write a replay with charts, as one HTML file that works offline.
+    """Write a replay with charts, as one HTML file.
 
     Without --players it holds everything, secrets included.
     """

@@ -2,17 +2,16 @@
 
 import json
 import os
-import random
 import re
+import shutil
 import tempfile
-from itertools import count
 from pathlib import Path
 from unittest import mock
 
 import attrs
 import click
 
-from cli import catalogue
+from cli import catalogue, session
 from ledger import Campaign, audit
 from ledger.commands import SUBJECT_OF, command_class
 from ledger.events import KINDS, Change
@@ -88,32 +87,28 @@ def numbers(campaign):
     }
 
 
-def _play(campaign, folder, seed):
+def _play(campaign, folder):
     game = Game(folder, campaign)
     with mock.patch.object(endurance, "for_move", return_value=3):  # an older rule, for a `rules-changed` flag
         game.attempt("move Ann 2")
     game.attempt("insert 2 spend Ann --end 1")
     game.attempt(f"accept {campaign.position.standing.flags[0]}")
-    game.play(random.Random(seed), 450, corrections=0.15)
-    everything = {"rows": {rows.PLAY, *rows.CORRECTIONS, *rows.MOVES}, "commands": set(SUBJECT_OF)}
-    return contents(campaign) == everything | {"events": set(KINDS), "flags": FLAGS}
+    session.run(game.desk, Path(shutil.copy(FOLDER / "everything.hero", folder)))
 
 
 def freeze():
     folder, os.environ["HERO_USER"] = FOLDER / str(rows.FORMAT), "gm"
     folder.mkdir()
-    with tempfile.TemporaryDirectory() as scratch:
-        seed = next(seed for seed in count() if _play(Campaign.in_memory(seed=seed), scratch, seed))
-        with Campaign.create(folder / "campaign.db", seed=seed) as campaign:
-            _play(campaign, scratch, seed)
-            readmodels.rebuild(campaign)
-            expected = {
-                "receipt": audit.receipt(campaign.journal.row(campaign.journal.tip)),
-                "contents": {what: sorted(kinds) for what, kinds in contents(campaign).items()},
-                "status": board.status(campaign.position.standing, campaign.journal.tip),
-                "numbers": numbers(campaign),
-                "interface": {name: " ".join(flags) for name, flags in interface().items()},
-            }
+    with tempfile.TemporaryDirectory() as scratch, Campaign.create(folder / "campaign.db", seed=1) as campaign:
+        _play(campaign, scratch)
+        readmodels.rebuild(campaign)
+        expected = {
+            "receipt": audit.receipt(campaign.journal.row(campaign.journal.tip)),
+            "contents": {what: sorted(kinds) for what, kinds in contents(campaign).items()},
+            "status": board.status(campaign.position.standing, campaign.journal.tip),
+            "numbers": numbers(campaign),
+            "interface": {name: " ".join(flags) for name, flags in interface().items()},
+        }
     (folder / "expected.json").write_text(json.dumps(expected, indent=1) + "\n", encoding="utf-8")
     (folder / "shapes.txt").write_text(shapes(), encoding="utf-8")
 
