@@ -1,5 +1,6 @@
 """Every command, by task. Each is imported only when it is called for."""
 
+from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
 
@@ -50,6 +51,14 @@ WRITING = frozenset(
     + [name for name in ("rules", "add", *TASKS["Fixing mistakes"]) if name != "flags"]
 )
 """The commands that append an entry to a campaign that exists, and so may stand in a session file."""
+_MEANT = {
+    "start": "Give `fight start` or `session start`.",
+    "end": "Give `fight end` or `session end`.",
+    "rename": "Give `set NAME name=NEW`.",
+    "delete": "`remove NAME` takes away a character, `discard NAME ITEM` an item, and `retract REF` an entry.",
+    "damage": "Give `hurt NAME DICE`, or `adjust NAME --stun -5`.",
+    "help": "Give `hero --help`, or `hero COMMAND --help`.",
+}
 
 
 def known(typed: str) -> str | None:
@@ -60,10 +69,14 @@ def known(typed: str) -> str | None:
 def find(typed: str) -> click.Command:
     name = known(typed)
     if name is None:
-        near = names.suggest(typed, _HOMES)
-        hint = near if near.startswith("Did") else "`hero --help` lists them."
-        raise Malformed(f"There is no command called '{names.clean_text(typed[:80])}'.", hint)
+        raise unknown(typed, "`hero --help` lists them.")
     return _load(name)
+
+
+def unknown(typed: str, otherwise: str, also: Iterable[str] = ()) -> Malformed:
+    near = names.suggest(typed, [*also, *_HOMES])
+    hint = _MEANT.get(typed.lower()) or (near if near.startswith("Did") else otherwise)
+    return Malformed(f"There is no command called '{names.clean_text(typed[:80])}'.", hint)
 
 
 @cache

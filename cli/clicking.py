@@ -28,6 +28,8 @@ class Integer(click.ParamType):  # type: ignore[type-arg]  # generic only in lat
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
         text = plain_signs(str(value).removeprefix(_NOT_AN_OPTION))
+        if param and param.name == "roll":  # a sheet writes a skill's roll as 11-
+            text = text.removesuffix("-")
         if not re.fullmatch(r"[+-]?[0-9]{1,15}", text):
             self.fail(f"'{text}' is not a whole number.", param, ctx)
         return int(text)

@@ -81,7 +81,7 @@ def wrap(line: str, columns: int) -> list[str]:
         return [line]
     import textwrap
 
-    lead = re.match(r"(#[0-9]+|Error:|Hint:)? *", line)
+    lead = re.match(r"(#[0-9]+|Error:|Hint:| +was | +now )? *", line)
     indent = " " * min(columns // 2, len(lead[0]) if lead else 0)
     padded = _MAYBE_WIDE.sub(lambda found: found[0] + "\0" * (cells(found[0]) - 1), line)  # textwrap counts characters
     parts = textwrap.wrap(padded, columns - (padded != line), subsequent_indent=indent, break_on_hyphens=False)

@@ -70,6 +70,7 @@ class WeaponDefined(Event):
     who: Id
     new: Weapon | None
     old: Weapon | None = None
+    wielded: str = ""  # the dice at their STR, if those differ
 
 
 @record
@@ -136,6 +137,7 @@ class SegmentOpened(Event):
     order: Tally = ()
     holding: tuple[Id, ...] = ()
     aborted: tuple[Id, ...] = ()  # gave this Phase up in advance
+    out: tuple[Id, ...] = ()  # dealt one, but knocked out or asleep
     last: bool = False
 
 
@@ -143,6 +145,7 @@ class SegmentOpened(Event):
 class SegmentClosed(Event):
     kind = "segment-end"
     unused: tuple[Id, ...] = ()  # dealt a Phase, and never started it
+    idle: tuple[Id, ...] = ()  # those of them who could have
 
 
 @record

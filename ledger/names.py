@@ -42,7 +42,7 @@ def _loose(name: str) -> str:
 
 
 def candidates(typed: str, names: Iterable[str]) -> list[str]:
-    """The best matches: exact, else without accents, else `g3` for Goblin3, else by prefix."""
+    """The best matches: exact, else without accents, else `g3` for Goblin3, else by prefix, else by a later word."""
     known = list(names)
     wanted = key(typed)
     if exact := [name for name in known if key(name) == wanted]:
@@ -51,7 +51,7 @@ def candidates(typed: str, names: Iterable[str]) -> list[str]:
     if not wanted:
         return []
     loose = [(_loose(name), name) for name in known]
-    patterns = [re.escape(wanted), re.escape(wanted) + ".*"]
+    patterns = [re.escape(wanted), re.escape(wanted) + ".*", f".* {re.escape(wanted)}.*"]
     if short := re.fullmatch(r"(\D+?) ?([0-9]+)", wanted):
         patterns.insert(1, rf"{re.escape(short[1])}\D*{short[2]}")
     for pattern in patterns:

@@ -79,6 +79,8 @@ def add_params() -> list[click.Parameter]:
 def addition(values: Mapping[str, Any], folder: Path = Path()) -> tuple[Command, list[str]]:
     """The command that the words of `add` mean, and what there is to say about any files."""
     fields, files = _ADD.fields(values), values["files"]
+    if not files and fields.get("name", "").lower().endswith((".hdc", ".csv")) and "values" not in fields:
+        files = [fields.pop("name")]
     if not files:
         nameless = "name" not in fields or re.match(rf"({'|'.join(characters.KEYS)})=", fields["name"], re.IGNORECASE)
         if nameless or values["rename"] or values["update"]:

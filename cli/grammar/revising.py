@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+import attrs
 import click
 
 from cli import catalogue
@@ -14,6 +15,7 @@ from ledger import names
 from ledger.commands import SUBJECT_OF
 from ledger.commands.base import Command
 from ledger.commands.cup import Die, read_dice
+from ledger.commands.enlist import Enlist
 from ledger.errors import Malformed, Refused
 from ledger.rules import characters, switches
 from ledger.store.rows import Entry
@@ -46,9 +48,7 @@ def amendment(entry: Entry, words: Sequence[str]) -> Revision:
     if words and words[0][:1].isalpha() and "=" not in words[0]:
         return whole_command(words)
     if entry.kind == "enlist":
-        raise Refused(
-            f"Entry {entry.number} came from a file.", f"Give it anew: `amend {entry.number} add --file FILE`."
-        )
+        return _from_a_file(entry, words)
     verb = verb_for(entry.kind)
     params = [param.for_click(required=False) for param in verb.params if param.flag or param.shape == "pairs"]
     params += [click.Option([f"--{name[4:]}", name], multiple=True) for name in _WHO]
@@ -61,6 +61,19 @@ def amendment(entry: Entry, words: Sequence[str]) -> Revision:
         changes["values"] = fields.get("values", {}) | dict(read(*pair) for pair in changes["values"].items())
     common = Common.of(values).merged(Common(force=entry.force))
     return Revision(verb.build(fields | changes), read_dice(verb.rolls(values)), common)
+
+
+def _from_a_file(entry: Entry, words: Sequence[str]) -> Revision:
+    """The sheets are stored whole, and only their side can be changed in place."""
+    verb, command = verb_for("add"), entry.command
+    assert isinstance(command, Enlist)
+    values = verb.parse(words, [click.Option(["--side"]), click.Argument(["rest"], nargs=-1)])
+    if values["rest"]:
+        hint = f"Give --side, or the file anew: `amend {entry.number} add --file FILE`."
+        raise Refused(f"Entry {entry.number} came from a file.", hint)
+    side = {"side": values["side"]} if values["side"] else {}
+    recruits = tuple(attrs.evolve(each, values=each.values | side) for each in command.recruits)
+    return Revision(attrs.evolve(command, recruits=recruits), (), Common.of(values))
 
 
 def _people(verb: Verb, values: Mapping[str, Any]) -> dict[str, Any]:

@@ -28,7 +28,7 @@ VERBS = table(
         ACTOR, arg("name", "NEW"), _COUNT,
     )),
     Verb("set", "Change values on a sheet.\n\nIt takes the keys of `add`, and side and name.", "set Zosia load=30", (
-        GROUP, arg("values", "KEY=VALUE", "pairs"),
+        GROUP, arg("values", "KEY=VALUE", "pairs", required=False), option("--side", "SIDE", "The same as side=SIDE."),
     )),
     Verb("remove", "Take characters off the roster. Their history stays.", "remove Goblin1-6", (
         arg("actors", "NAME", "names", required=False),

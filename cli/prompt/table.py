@@ -13,7 +13,6 @@ from cli.prompt import board, fumbles, guide, short
 from cli.prompt.guide import Question
 from cli.prompt.watch import Watch
 from cli.render.board import to_act
-from ledger import names
 from ledger.campaign import Written
 from ledger.errors import HeroError, Malformed, Refused
 from ledger.state import Character, Id
@@ -210,10 +209,7 @@ def _command_name(line: Sequence[str]) -> str:
     if line[0].startswith("-"):
         raise Malformed(f"A line starts with its command, not {line[0][:40]}.", "For another campaign, `quit` first.")
     if not catalogue.known(line[0]):
-        near = names.suggest(line[0], [*guide.OWN_WORDS, *(name for task in catalogue.TASKS.values() for name in task)])
-        raise Malformed(
-            f"There is no command called '{line[0][:80]}'.", near if near.startswith("Did") else "`help` lists them."
-        )
+        raise catalogue.unknown(line[0], "`help` lists them.", guide.OWN_WORDS)
     name = catalogue.known(line[0]) or ""
     if name in guide.NOT_HERE and "--help" not in line:
         raise Refused(*guide.NOT_HERE[name])

@@ -64,7 +64,9 @@ def _weapon(cells: dict[str, str]) -> tuple[Weapon, ...]:
             f"damage '{cells['damage']}' and killing '{cells['killing']}' disagree.", "Give only the dice as damage."
         )
     dice = damage_dice(marked[1] if marked else cells["damage"])
-    return (Weapon(names.clean_name(cells.get("weapon", "weapon"), "A weapon"), str(dice), killing=any(said)),)
+    least = limits.within("str-min", numbers.whole(_number(cells.get("str-min", "0"), "str-min"), "str-min"), 0)
+    name = names.clean_name(cells.get("weapon", "weapon"), "A weapon")
+    return (Weapon(name, str(dice), killing=any(said), str_min=least),)
 
 
 def _yes(cell: str) -> bool:

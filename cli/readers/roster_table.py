@@ -13,7 +13,7 @@ from ledger.rules import characters
 LINES = 20_000
 SIZE = 2**20
 HEADINGS = 200
-COLUMNS = (*characters.KEYS, "count", "weapon", "damage", "killing", "armour")
+COLUMNS = (*characters.KEYS, "count", "weapon", "damage", "killing", "str-min", "armour")
 _SPELLINGS = {column.lower(): column for column in COLUMNS} | {
     "armor": "armour",
     "character": "name",
@@ -28,6 +28,9 @@ _SPELLINGS = {column.lower(): column for column in COLUMNS} | {
     "quantity": "count",
     "qty": "count",
     "dmg": "damage",
+    "str min": "str-min",
+    "strmin": "str-min",
+    "str minimum": "str-min",
 }
 _SEPARATORS = ",;\t|"
 _TITLE_LINES = 50

@@ -34,9 +34,8 @@ def headline(row: Row) -> str:
 
 def gist(entry: Entry) -> str:
     said = entries.words(entry, entry.events)
-    return (
-        said[-1] if entry.kind == "phase" else next((line for line in said if not line.startswith("Forced:")), said[0])
-    )
+    deeds = [line for line in said if not line.startswith(("Forced:", "Warning:"))] or said
+    return deeds[-1 if entry.kind == "phase" else 0]
 
 
 def told(journal: Journal, done: Written) -> list[str]:

@@ -61,11 +61,10 @@ def change_parts(fields: Mapping[str, tuple[Any, Any]]) -> list[str]:
     parts = [f"{label} {fields[field][0]} -> {fields[field][1]}" for field, label in _LABELS.items() if field in fields]
     old, new = fields.get("conditions", ((), ()))
     gained, lost = [each.upper() for each in new if each not in old], [each for each in old if each not in new]
-    return (
-        parts
-        + [", ".join(gained)] * bool(gained)
-        + [f"no longer {' or '.join(lost)}"] * bool(lost and "dead" not in new)
-    )
+    if "stable" in lost and "dying" not in new:  # "no longer stable" would sound like a turn for the worse
+        lost[lost.index("stable")] = "in danger"
+    ended = [f"no longer {' or '.join(lost)}"] * bool(lost and "dead" not in new)
+    return parts + [", ".join(gained)] * bool(gained) + ended
 
 
 def changes(net: Net, names: Mapping[Id, str]) -> list[str]:

@@ -77,7 +77,7 @@ def _rules(event: ev.RulesChosen, t: Telling) -> Said:
 @_tells(ev.CharacterAdded)
 def _added(event: ev.CharacterAdded, t: Telling) -> Said:
     sheet = event.character.sheet
-    shown = ", ".join(f"{key} {getattr(sheet, key)}" for key in ("STUN", "END", "BODY", "OCV", "DCV", "SPD"))
+    shown = ", ".join(f"{key} {getattr(sheet, key)}" for key in ("STUN", "END", "BODY", "OCV", "DCV", "SPD", "PD"))
     return About(sheet.name, f"added to {sheet.side}. {shown}.")
 
 
@@ -96,7 +96,8 @@ def _defined(name: str, what: str, event: Any, describe: Callable[[Any], str]) -
     if event.new is None:
         return About(name, f"{what} discarded.")
     was = f" (was {describe(event.old)})" if event.old and event.old != event.new else ""
-    return About(name, f"{what}, {describe(event.new)}{was}.")
+    wielded = f" At their STR it rolls {event.wielded}." if getattr(event, "wielded", "") else ""
+    return About(name, f"{what}, {describe(event.new)}{was}.{wielded}")
 
 
 @_tells(ev.WeaponDefined, ev.ArmourDefined)
@@ -111,7 +112,13 @@ def _deadly_blow(event: ev.DeadlyBlowDefined, t: Telling) -> Said:
 
 @_tells(ev.SkillSet)
 def _skill(event: Any, t: Telling) -> Said:
-    return _defined(t.names[event.who], (event.new or event.old)[0], event, lambda skill: f"{skill[1]} or less")
+    """New skills come many at a time from a file, and are told together."""
+    if event.old:
+        return _defined(t.names[event.who], event.old[0], event, lambda skill: f"{skill[1]}-")
+    alike = (each for each in t.events if isinstance(each, ev.SkillSet) and each.who == event.who and not each.old)
+    learned = [each.new for each in alike if each.new]
+    listed = ", ".join(f"{skill} {roll}-" for skill, roll in learned)
+    return About(t.names[event.who], f"{listed}.") if event.new == learned[0] else None
 
 
 _UPDATES = {
@@ -143,6 +150,8 @@ _UPDATES = {
 
 @_tells(ev.Updated)
 def _updated(event: ev.Updated, t: Telling) -> Said:
+    if event.what == "adjust" and not event.changes:
+        return About(t.names[event.who], "no change: they are at that limit already.")
     if event.who == ev.CAMPAIGN:
         return f"Terrain {event.detail} for each MU."
     return About(t.names[event.who], _UPDATES[event.what].format(event.detail)) if event.what in _UPDATES else None
@@ -159,12 +168,13 @@ def _marked(event: ev.SessionMarked | ev.FightMarked, t: Telling) -> Said:
 
 @_tells(ev.SegmentOpened)
 def _segment(event: ev.SegmentOpened, t: Telling) -> Said:
-    ranks = groupby(event.order, lambda dealt: dealt[1])
+    ranks = groupby((dealt for dealt in event.order if dealt[0] not in event.out), lambda dealt: dealt[1])
     order = ", ".join(f"{phrases.group([t.names[who] for who, _ in rank])} (DEX {dex})" for dex, rank in ranks)
     parts = [f"Turn {event.turn}, {'die' if event.die else 'Segment'} {event.segment}."]
-    parts.append(f"In order: {order}." if order else "Nobody is dealt a Phase.")
-    for heading, people in (("Holding", event.holding), ("Given up by aborting", event.aborted)):
-        parts += [f"{heading}: {', '.join(t.names[who] for who in people)}."] * bool(people)
+    parts.append(f"In order: {order}." if order else "Nobody acts." if event.order else "Nobody is dealt a Phase.")
+    out = [who for who, _ in event.order if who in event.out]
+    for heading, people in (("Out", out), ("Holding", event.holding), ("Given up by aborting", event.aborted)):
+        parts += [f"{heading}: {phrases.group([t.names[who] for who in people])}."] * bool(people)
     return " ".join(parts + ["The Turn ends after this."] * event.last)
 
 
@@ -175,8 +185,9 @@ def _turn(event: ev.TurnEnded, t: Telling) -> Said:
 
 
 @_tells(ev.SegmentClosed)
-def _nothing(event: ev.Event, t: Telling) -> Said:
-    return None
+def _closed(event: ev.SegmentClosed, t: Telling) -> Said:
+    going_on = event.idle and any(isinstance(each, ev.SegmentOpened) for each in t.events)
+    return f"Did not use their Phase: {phrases.group([t.names[who] for who in event.idle])}." if going_on else None
 
 
 # Dice and deeds
@@ -242,7 +253,9 @@ def _struck(event: ev.Struck, t: Telling) -> Said:
         "fall": f"{who} falls, {dice}",
         "recoil": f"The impact, {dice}",
     }[event.cause]
-    rolled = f"{event.rolled_stun} STUN{' (doubled)' * event.doubled}, {event.rolled_body} BODY"
+    rolled = (
+        f"{event.rolled_stun} STUN{f' doubled to {2 * event.rolled_stun}' * event.doubled}, {event.rolled_body} BODY"
+    )
     taken = f"takes {event.stun} STUN, {event.body} BODY" if event.stun else "is unharmed"
     return f"{source}: {rolled}. {who} {taken}."
 

@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import Any
 
 from cli.render import board, phrases
-from ledger.rules import characters, damage_classes, deadly_blow, gear, manoeuvres, travel
+from ledger.rules import characters, damage_classes, deadly_blow, gear, travel
 from ledger.state import Character, State
 from projections import board as figures
 
@@ -44,7 +44,7 @@ def _put_away(character: Character, item: str) -> str:
 def _attacks(character: Character) -> list[str]:
     lines = []
     for weapon in gear.weapons(character).values():
-        dice = str(damage_classes.attack_dice(weapon, character.sheet.STR, manoeuvres.STRIKE, 0)[0])
+        dice = str(damage_classes.attack_dice(weapon, character.sheet.STR)[0])
         described = f"{dice} normal" if weapon is damage_classes.FIST else phrases.weapon(weapon)
         with_str = f"; {dice} at this STR" * (dice != weapon.damage and weapon is not damage_classes.FIST)
         lines.append(f"{weapon.name}{_put_away(character, weapon.name)}: {described}{with_str}")

@@ -59,11 +59,12 @@ class Players(Audience):
         self._masks: dict[Id, dict[str, Any]] = {}  # a name or side, as it was before a secret change
         self._marks: set[tuple[Id, str]] = set()  # the GM's own marks, where they were made in the open
         self._seen: dict[Id, tuple[Character, Character]] = {}
+        self._turned = _openly_moved_away(stretch)
         if stretch.start != State():
             self._recall(campaign, stretch)
 
     def exact(self, character: Character) -> bool:
-        return key(character.sheet.side) == PARTY
+        return key(character.sheet.side) == PARTY and character.id not in self._turned
 
     def show(self, frames: Iterable[Frame]) -> Iterator[Shown]:
         for frame in frames:
@@ -150,6 +151,20 @@ class Players(Audience):
             return attrs.evolve(shown, stun=real.stun, end=real.end, body=real.body, lte_lost=real.lte_lost)
         blank = Sheet(sheet.name, sheet.side, **_BLANK)
         return attrs.evolve(shown, sheet=blank, stun=_band(real))
+
+
+def _openly_moved_away(stretch: Stretch) -> set[Id]:
+    """Those whom `set` takes out of the party for good. Most were put in it by default, and never belonged."""
+    sides = {
+        event.who: new
+        for entry in stretch.entries()
+        if entry.kind in ("set", "enlist") and not entry.secret
+        for event in entry.events
+        if isinstance(event, ev.SheetChanged)
+        for field, _, new in event.values
+        if field == "side"
+    }
+    return {who for who, side in sides.items() if side != PARTY}
 
 
 def _highlights(events: Iterable[ev.Event], net: outcomes.Net) -> list[tuple[Id, str]]:

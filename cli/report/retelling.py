@@ -114,7 +114,7 @@ def _verdict(verdict: str) -> str:
 def _segment(event: ev.SegmentOpened, party: _Party) -> str:
     order, holding = (
         phrases.group([party.names[who] for who in people if who in party.names])
-        for people in ([who for who, _ in event.order], event.holding)
+        for people in ([who for who, _ in event.order if who not in event.out], event.holding)
     )
     opening = f"Turn {event.turn}, {'die' if event.die else 'Segment'} {event.segment}."
     return opening + f" In order: {order}." * bool(order) + f" Holding: {holding}." * bool(holding)

@@ -33,8 +33,10 @@ class Check(Command):
 
     def settle(self, state: State) -> Self:
         character = state.characters[self.actor]
-        hint = f"`skill {character.name} {self.skill} 11` adds it."
-        return attrs.evolve(self, skill=names.match(self.skill, rolls(character), f"skill of {character.name}'s", hint))
+        known, hint = rolls(character), f"`skill {character.name} {self.skill} 11` adds it."
+        if names.key(self.skill) in ("per", "perception") and not names.candidates(self.skill, known):
+            return attrs.evolve(self, skill="INT")
+        return attrs.evolve(self, skill=names.match(self.skill, known, f"skill of {character.name}'s", hint))
 
     def decide(self, scene: Scene) -> None:
         character = scene[self.actor]

@@ -76,8 +76,7 @@ class Enlist(Command):
 def _updating(old: Character, recruit: Recruit) -> Iterator[Command]:
     who, sheet = (old.name,), characters.figure(old.name, recruit.values)
     keys = (key for key in characters.KEYS if key in recruit.values or key not in _NOT_ON_EVERY_SHEET)
-    if values := {key: getattr(sheet, key) for key in keys if getattr(sheet, key) != getattr(old.sheet, key)}:
-        yield roster.Set(who, values)
+    yield roster.Set(who, {key: getattr(sheet, key) for key in keys})
     stun, body = (
         _keep_wound(old.stun, old.sheet.STUN, sheet.STUN),
         _keep_wound(old.body, old.sheet.BODY, sheet.BODY),

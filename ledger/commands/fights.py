@@ -133,8 +133,8 @@ class Phase(Command):
                 scene.set(who, phase="dealt", feint=0, blocks=0)
                 order.append((who, phases.acting_dex(character)))
         sides = rules.phase_die if by_die else None
-        last = scene.state.turn_ends
-        scene.emit(ev.SegmentOpened(turn, segment, sides, tuple(order), tuple(holding), tuple(aborted), last))
+        out, last = tuple(who for who, _ in order if scene[who].has("ko", "asleep")), scene.state.turn_ends
+        scene.emit(ev.SegmentOpened(turn, segment, sides, tuple(order), tuple(holding), tuple(aborted), out, last))
         for character in scene.fighters():
             if character.suppress_with:
                 _keep_suppressing(scene, character.id, character.suppress_with)
@@ -183,7 +183,8 @@ def _close_segment(scene: Scene) -> None:
         if character.phase not in phases.HELD:
             scene.set(character.id, phase=None, feint=0)
         scene.set(character.id, **_FRESH_SEGMENT)
-    scene.emit(ev.SegmentClosed(tuple(character.id for character in unused)))
+    idle = tuple(character.id for character in unused if not character.has("stunned", "ko", "asleep"))
+    scene.emit(ev.SegmentClosed(tuple(character.id for character in unused), idle))
     if scene.state.turn_ends:
         _end_turn(scene)
 

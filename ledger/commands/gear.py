@@ -12,7 +12,7 @@ from ledger.commands.injuries import read_mark
 from ledger.commands.scene import Scene
 from ledger.errors import Refused
 from ledger.record import record
-from ledger.rules import deadly_blow, gear, locations
+from ledger.rules import damage_classes, deadly_blow, gear, locations
 from ledger.rules.dice import damage_dice
 from ledger.sheet import Armour, DeadlyBlow, Weapon
 from ledger.state import Id, State
@@ -64,7 +64,8 @@ class DefineWeapon(Command):
                 )
             old = next((weapon for weapon in character.weapons if _same(weapon.name, self.item.name)), None)
             _forget(scene, who, self.item.name)
-            scene.emit(ev.WeaponDefined(who, self.item, old))
+            wielded = str(damage_classes.attack_dice(self.item, character.sheet.STR)[0])
+            scene.emit(ev.WeaponDefined(who, self.item, old, wielded if wielded != self.item.damage else ""))
 
 
 @record

@@ -14,6 +14,7 @@ from ledger.commands.scene import Scene
 from ledger.errors import Malformed, Refused
 from ledger.record import record
 from ledger.rules import characters, defence
+from ledger.sheet import Sheet
 from ledger.state import Character, Id, State
 
 Values = dict[str, str | int]
@@ -59,6 +60,16 @@ def _warn_of(scene: Scene, character: Character, given: Values) -> None:
         scene.warn(f"Only {defence.LUCK_LEVELS_ALLOWED} of {sheet.name}'s {sheet.luck} levels of Combat Luck count.")
     if "SPD" in given:
         warn_of_speed(scene, character)
+
+
+def _warn_of_figured(scene: Scene, sheet: Sheet, given: Values) -> None:
+    primary: Values = {key: getattr(sheet, key) for key in characters.PRIMARY}
+    old, new = (
+        characters.figure("", primary | {key: each[key] for key in primary if key in each}) for each in ({}, given)
+    )
+    stale = [key for key in characters.FIGURED if getattr(old, key) != getattr(new, key) and key not in given]
+    if stale:
+        scene.warn(f"`set` figures nothing again, so {names.listing(stale)} did not change.")
 
 
 def warn_of_speed(scene: Scene, character: Character) -> None:
@@ -111,12 +122,14 @@ class Copy(Command):
 class Set(Command):
     kind = "set"
     actors: tuple[Id, ...]
-    values: Values
+    values: Values = Factory(dict)
+    side: str | None = None  # as typed; it is stored among the values
 
     def settle(self, state: State) -> Self:
-        if not self.values:
+        values = self.values | ({"side": self.side} if self.side else {})
+        if not values:
             raise Malformed("`set` needs at least one KEY=VALUE.", "Try `set Zosia load=30`.")
-        return attrs.evolve(self, values=read_values(self.values))
+        return attrs.evolve(self, values=read_values(values), side=None)
 
     def decide(self, scene: Scene) -> None:
         for who in self.actors:
@@ -133,6 +146,7 @@ class Set(Command):
                 vitals.change_lte(scene, who, 0)
             scene.emit_if_changed(ev.Updated(who, "capped"))
             _warn_of(scene, scene[who], self.values)
+        _warn_of_figured(scene, was.sheet, self.values)
 
 
 @record

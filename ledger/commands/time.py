@@ -125,6 +125,11 @@ class Travel(Command):
         ]
         if not party:
             raise Refused("Nobody is travelling: no one alive is on the side 'party'.", "Name the travellers.")
+        for who in party:
+            if scene[who].has("ko"):
+                scene.warn(
+                    f"{scene[who].name} is knocked out, and is counted as walking. Name the others to spare them."
+                )
         legs = self.days or 1
         for leg in range(1, legs + 1):
             hours = self._leg(scene, party, numbers.amount(self.km, "--km") / legs, leg)

@@ -11,6 +11,7 @@ from ledger.rules.rounding import half_up
 from ledger.sheet import Sheet
 
 PRIMARY = ("STR", "DEX", "CON", "BODY", "INT", "EGO", "PRE")
+FIGURED = ("PD", "ED", "SPD", "REC", "END", "STUN", "OCV", "DCV", "ECV")
 KEYS = tuple(field.name for field in attrs.fields(Sheet))
 _BY_LOWER_CASE = {key.lower(): key for key in KEYS}
 _LEAST = {"BODY": 1, "STUN": 1} | dict.fromkeys(("PD", "ED", "SPD", "REC", "END", "MD", "luck", "martial"), 0)
@@ -22,7 +23,8 @@ def read_value(key: str, value: str | int) -> tuple[str, str | int]:
     """A key and its value as they are kept. Reading them a second time changes nothing."""
     known = _BY_LOWER_CASE.get(key.strip().lower())
     if known is None:
-        raise Refused(f"A character has no '{key}'.", names.suggest(key, KEYS))
+        hint = "It plays no part in combat: leave it out." if key.lower() == "com" else names.suggest(key, KEYS)
+        raise Refused(f"A character has no '{key}'.", hint)
     if known == "name":
         return known, names.clean_name(str(value))
     if known in ("side", "species"):

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from ledger.rules.dice import Dice, parse_dice
-from ledger.rules.manoeuvres import Manoeuvre
+from ledger.rules.manoeuvres import STRIKE, Manoeuvre
 from ledger.rules.rounding import up
 from ledger.sheet import Weapon
 from ledger.state import Tally
@@ -42,7 +42,7 @@ def too_weak(weapon: Weapon, strength: int) -> int:
     return up(max(0, weapon.str_min - strength), POINTS_PER_DC) if weapon.str_min else 0
 
 
-def attack_dice(weapon: Weapon, strength: int, manoeuvre: Manoeuvre, velocity: int) -> tuple[Dice, Tally]:
+def attack_dice(weapon: Weapon, strength: int, manoeuvre: Manoeuvre = STRIKE, velocity: int = 0) -> tuple[Dice, Tally]:
     """The dice, and the Damage Classes that went into them."""
     own = parse_dice(weapon.damage)
     force = (strength // 2 if manoeuvre.half_str else strength) if uses_str(weapon) else 0

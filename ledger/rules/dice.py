@@ -83,7 +83,11 @@ def parse_dice(text: str) -> Dice:
         return Dice(0, flat=limits.within("Flat damage", int(typed), 0))
     found = re.fullmatch(r"([0-9]{0,9}?) *(½|[.,]5|(?<![0-9])1/2)? *d *([0-9]{1,9})(?: *([+-]) *([0-9]{1,9}))?", typed)
     if not found or (found[2] and found[3] != "6"):
-        raise Malformed(f"'{text}' is not a number of dice.", "Write 6d6, 1d6+1, 2d6-1, 1.5d6, 0.5d6, 1 or 0.")
+        hint = "Write 6d6, 1d6+1, 2d6-1, 1.5d6, 0.5d6, 1 or 0."
+        killing = re.search(r"(k|hka|rka|killing)$", typed)
+        raise Malformed(
+            f"'{text}' is not a number of dice.", hint + " For killing damage, add --killing." * bool(killing)
+        )
     whole = limits.within("The number of dice", int(found[1] or (0 if found[2] else 1)), 0, limits.DICE)
     flat = limits.within("The flat part", int(found[4] + found[5])) if found[4] else 0
     if not whole and not found[2]:

@@ -1,6 +1,7 @@
 """Forgiving where the meaning is plain, and clear where it is not."""
 
 import random
+from pathlib import Path
 
 import pytest
 
@@ -167,3 +168,34 @@ def test_odd_words_anywhere_give_a_result_or_a_clear_error(table, seed):
         statuses.add(table(f"{before} {name}", *words, "--force").status)
     assert statuses == {0, 1, 2}
     assert table.json("verify")["rules_changed"] == []
+
+
+@pytest.mark.parametrize(
+    ("lines", "said"),
+    [
+        (["add 'Orc Chief'", "check chief per --roll 9"], "Orc Chief checks INT: 9, needing 11"),
+        (["skill z paramedics 11-"], "paramedics 11-."),
+        (["set Goblin1-3 --side foes"], "Goblin1-3: side party -> foes."),
+        (["set z DEX=17 OCV=6"], "so DCV did not change"),
+        (["weapon z maul 4d6"], "At their STR it rolls 7d6."),
+        (["adjust z --stun 5"], "no change"),
+        (["adjust z --stun -30", "hurt z 1d6 --general --damage 4"], "4 STUN doubled to 8"),
+        (["adjust z --stun -30", "travel z --km 1 --terrain road"], "Warning: Zoë is knocked out"),
+        (["adjust z --body -10", "stabilise g1 z --roll 3", "heal z 1d6 --roll 6"], "no longer in danger"),
+        (["adjust g1 --stun -60", "fight start --who z,g1", "phase 2"], "In order: Zoë (DEX 10). Out: Goblin1."),
+        (["adjust g1 --stun -60", "fight start --who z,g1", "phase 2", "phase 6"], "Did not use their Phase: Zoë.\n"),
+    ],
+)
+def test_what_a_gm_would_otherwise_stop_and_wonder_about(table, lines, said):
+    assert said in [table.ok(line) for line in lines][-1]
+
+
+def test_a_roster_named_without_its_option_and_given_the_wrong_side(hero):
+    Path("mooks.csv").write_text("name,STR,STUN,weapon,damage,STR min\nOgre,20,4321,maul,6d6,15\n")
+    assert "At their STR it rolls 7d6." in hero.ok("add mooks.csv")
+    hero.ok("set Ogre side=foes")
+    hero.ok("report --players -o players.html")
+    page = Path("players.html").read_text(encoding="utf-8")
+    assert not any(secret in page for secret in ("4321", "maul"))
+    hero.script("undo\namend 2 --side giants")
+    assert hero.character("Ogre")["side"] == "giants"
