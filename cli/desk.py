@@ -20,11 +20,12 @@ if TYPE_CHECKING:
 
 
 class Desk:
-    def __init__(self, path: Path, seed: int | None = None, campaign: "Campaign | None" = None) -> None:
+    def __init__(self, path: Path = Path(), seed: int | None = None, campaign: "Campaign | None" = None) -> None:
         self.path, self.seed = path, seed
         self._campaign = campaign
         self.last: Written | None = None  # what the latest writing command did
         self.script: Path | None = None  # the session file being run: nothing is asked or printed meanwhile
+        self.stored = 0  # once closed: the last entry that was committed here
         self.read_line: Callable[[str], str] = terminal.read_line
 
     @property
@@ -41,6 +42,7 @@ class Desk:
 
     def close(self) -> None:
         if self._campaign is not None:
+            self.stored = self._campaign.journal.written
             self._campaign.close()
             self._campaign = None
 

@@ -12,6 +12,7 @@ from cli.grammar import lines, verb_for, words
 from cli.render import entries, json_forms, phrases
 from ledger import events as ev
 from ledger.commands.enlist import Enlist
+from ledger.state import session_and_fight
 from projections import outcomes
 from projections.scope import Frame
 
@@ -91,9 +92,8 @@ def table(frames: Iterable[Frame]) -> Iterator[str]:
     heading = ("entry", "at", "clock", "session", "fight", "turn", "command", "text", "note", "character")
     yield row(*heading, *(f"{field}{suffix}" for field in numbers for suffix in ("_change", "")), "conditions")
     for entry, events, before, after in frames:
-        session = after.sessions if before.session_open or after.session_open else ""
-        fight = after.fights if before.fight_open or after.fight_open else ""
-        when = (entry.number, entry.at, phrases.clock(after.hours), session, fight, after.turn or "")
+        session, fight = session_and_fight(before, after)
+        when = (entry.number, entry.at, phrases.clock(after.hours), session or "", fight or "", after.turn or "")
         what = (lines.as_declared(entry), " ".join(entries.words(entry, events)), entry.note)
         changed = outcomes.net_changes(events)
         for who, fields in changed.items():

@@ -4,7 +4,6 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import closing
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -54,16 +53,23 @@ def hero(ctx: click.Context, file: Path, seed: int | None) -> None:
     """
     if ctx.invoked_subcommand is None:
         click.echo(ctx.get_help())
-    ctx.obj = ctx.with_resource(closing(Desk(file, seed)))
+    desk = ctx.ensure_object(Desk)
+    desk.path, desk.seed = file, seed
+    ctx.call_on_close(desk.close)
 
 
 def run(args: Sequence[str] | None = None, **extra: Any) -> int:
     """Run one command line, and return its exit status."""
+    desk = Desk()
     try:
         with as_hero_errors():
             # Left to itself, click would expand * and ~ in a note on Windows.
-            return int(hero.main(args, "hero", standalone_mode=False, windows_expand_args=False, **extra) or 0)
+            return int(
+                hero.main(args, "hero", standalone_mode=False, windows_expand_args=False, obj=desk, **extra) or 0
+            )
     except HeroError as error:
+        if desk.stored:  # it failed, or was stopped, in telling of it
+            error.hint = f"Entry #{desk.stored} was stored before that, so do not give it again. {error.hint}".strip()
         terminal.complain(error)
         return 2 if isinstance(error, Malformed) else 1
 

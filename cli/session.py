@@ -1,5 +1,6 @@
 """Session files: one command a line, with `expect` and `!` lines that append nothing."""
 
+import re
 from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
@@ -36,6 +37,7 @@ def run(desk: Desk, path: Path) -> Tally:
             first = desk.campaign.journal.tip
             for number, line in terminal.track(enumerate(lines, 1), len(lines), f"Running {path.name}"):
                 try:
+                    _refuse_entry_number(line)
                     checks += _play(desk, words.split(line))
                 except HeroError as error:
                     where = f"{'standard input' if str(path) == '-' else path}, line {number}"
@@ -44,6 +46,15 @@ def run(desk: Desk, path: Path) -> Tally:
     finally:
         desk.script = outer
     return Tally(desk.campaign.journal.tip - first, checks)
+
+
+def _refuse_entry_number(line: str) -> None:
+    """Read as a comment, it would leave a bare `undo`, which takes back some other entry."""
+    if found := re.match(r"\s*(?:hero\s+)?(undo|redo)\s+#([0-9]+)\s*$", line, re.IGNORECASE):
+        instead = "retract" if found[1].lower() == "undo" else "reinstate"
+        raise Malformed(
+            f"`{found[1]}` takes no entry.", f"Write `{instead} {found[2]}`, or a comment as `# {found[2]}`."
+        )
 
 
 def _play(desk: Desk, line: list[str]) -> bool:

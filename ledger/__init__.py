@@ -3,13 +3,13 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from ledger.errors import HeroError, Malformed, Refused, StorageError
+from ledger.errors import Conflict, HeroError, Malformed, Refused, StorageError
 
 if TYPE_CHECKING:
     from ledger.campaign import Campaign
     from ledger.story.resolving import Marks
 
-__all__ = ["Campaign", "HeroError", "Malformed", "Marks", "Refused", "StorageError"]
+__all__ = ["Campaign", "Conflict", "HeroError", "Malformed", "Marks", "Refused", "StorageError"]
 
 
 def __getattr__(name: str) -> Any:

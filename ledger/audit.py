@@ -1,24 +1,18 @@
-"""Proof: checking the log and its snapshots, receipts, and making the snapshots anew."""
+"""Proof: receipts, and checking the log and its snapshots."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ledger.errors import Damaged, Malformed, StorageError
-from ledger.store import codec, rows, snapshots
+from ledger.errors import Malformed, StorageError
+from ledger.progress import Track, untracked
+from ledger.store import rows, snapshots
 from ledger.store.journal import Journal
-from ledger.store.rows import PLAY, Row
+from ledger.store.rows import Row
 from ledger.story import loading, order, restating
-from ledger.story.resolving import same_outcome
+from ledger.story.resolving import same_ruling
 
-Track = Callable[[Iterable[Any], int, str], Iterable[Any]]
-"""Wraps long work for a progress bar: the items, how many there are, and what is being done."""
 RECEIPT_DIGITS = 32
 REBUILD_HINT = "The log itself is sound. `hero rebuild` makes every cache anew."
-
-
-def untracked(items: Iterable[Any], total: int, what: str) -> Iterable[Any]:
-    return items
 
 
 class Findings(NamedTuple):
@@ -47,25 +41,24 @@ def check_receipt(journal: Journal, text: str) -> int:
     return number
 
 
-def checked(chain: Iterable[Row]) -> Iterator[Row]:
+def check_chain(journal: Journal, track: Track = untracked) -> None:
+    """Raises `Damaged` at the first bad entry."""
     before = None
-    for row in chain:
+    for row in track(journal.rows(), journal.tip, "Checking the chain"):
         rows.check_link(row, before)
-        yield row
         before = row
 
 
 def verify(journal: Journal, track: Track = untracked) -> Findings:
     """Raises `Damaged` at the first bad entry, or `StorageError` for a bad snapshot. It changes nothing."""
-    for _ in checked(track(journal.rows(), journal.tip, "Checking the chain")):
-        pass
+    check_chain(journal, track)
     state, drifted = loading.NOTHING.state, []
     story = order.places(journal, journal.head)
     for place in track(story, len(story), "Playing it again"):
         entry = order.entry_at(journal, place)
         if not entry.retracted:
             today = restating.as_of_today(entry, state)
-            if today is None or not same_outcome(today, entry):
+            if today is None or not same_ruling(today, entry):
                 drifted.append(entry.number)
             state = restating.after(state, entry)
     count = _check_snapshots(journal, track)
@@ -89,26 +82,3 @@ def _check_snapshots(journal: Journal, track: Track) -> int:
         ):
             raise StorageError(f"The snapshot at entry {number} does not match the log.", REBUILD_HINT)
     return len(numbers)
-
-
-def rebuild_snapshots(journal: Journal, track: Track = untracked) -> int:
-    """Drop every snapshot, and take them again along the story."""
-    if journal.database:
-        journal.database.reset_snapshots()
-    standing, unsaved, count = loading.NOTHING, 0, 0
-    chain = order.chain_to(journal, journal.head)
-    for number in track(chain, len(chain), "Taking snapshots"):
-        row, unsaved = journal.row(number), unsaved + 1
-        try:
-            standing = (
-                loading.advance(standing, row.entries) if row.kind == PLAY else loading.load(journal, number).standing
-            )
-        except codec.UNREADABLE as error:
-            raise Damaged(number, f"it does not fit the story before it ({error})") from None
-        if row.kind != PLAY or unsaved >= snapshots.EVERY:
-            journal.stage_snapshot(number, standing)
-            unsaved, count = 0, count + 1
-            if count % 500 == 0:
-                journal.commit()
-    journal.commit()
-    return count

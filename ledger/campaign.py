@@ -8,9 +8,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
+import attrs
+
 from ledger import names
-from ledger.commands.cup import Ask, Cup, Die, read_dice
-from ledger.errors import Conflict, Damaged, Refused
+from ledger.commands.cup import Ask, Cup, Die
+from ledger.errors import Conflict, Refused
 from ledger.state import Character, State
 from ledger.store import snapshots
 from ledger.store.database import Database
@@ -80,9 +82,8 @@ class Campaign:
     def open(cls, path: str | os.PathLike[str], seed: int | None = None, *, read_only: bool = False) -> Self:
         database = Database(Path(path), read_only=read_only)
         try:
+            database.check_end()
             journal = Journal(database)
-            if not journal.tip:
-                raise Damaged(1, "it is missing")
         except BaseException:
             database.close()
             raise
@@ -116,7 +117,7 @@ class Campaign:
 
     @property
     def state(self) -> State:
-        return self.position.standing.state
+        return _own_copy(self.position.standing.state)
 
     def character(self, name: str) -> Character:
         from ledger.commands.base import one_person
@@ -162,9 +163,9 @@ class Campaign:
         self, kind: str, /, rolls: Mapping[str, Any] | None = None, marks: Marks = NO_MARKS, **fields: Any
     ) -> Written:
         """Write a command given by its name and fields, with typed rolls by purpose."""
-        from ledger.commands.building import build
+        from ledger.commands.building import build, dice_for
 
-        return self.play(build(kind, fields), self.cup(read_dice(rolls or {})), marks)
+        return self.play(build(kind, fields), self.cup(dice_for(kind, rolls or {})), marks)
 
     def play(self, command: "Command", cup: Cup, marks: Marks = NO_MARKS) -> Written:
         """If another writer gets in first, the command is decided again, with the same dice."""
@@ -187,7 +188,7 @@ class Campaign:
             self._position = Position(row.number, after, unsaved + 1)
             if unsaved + 1 >= snapshots.EVERY:
                 self._save(after)
-            return Written(row, standing.state, state)
+            return Written(row, _own_copy(standing.state), _own_copy(state))
 
     def undo(self, steps: int = 1, reason: str = "", label: str | None = None) -> Written:
         return self._move("undo", moves.undo, steps, reason, label)
@@ -242,6 +243,11 @@ class Campaign:
     def _save(self, standing: Standing) -> None:
         self.journal.stage_snapshot(self.journal.head, standing)
         self._position = Position(self.journal.head, standing, 0)
+
+
+def _own_copy(state: State) -> State:
+    """The roster is the one part of a state that a caller could change, and so spoil the next entry."""
+    return attrs.evolve(state, characters=dict(state.characters))
 
 
 def _why(reason: str, label: str | None) -> dict[str, Any]:

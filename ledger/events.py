@@ -11,6 +11,8 @@ from ledger.state import Character, Id, Rules, Tally
 
 Value = bool | int | str | tuple[str | tuple[str, int | str], ...] | None
 CAMPAIGN = ""
+WORDING = ("text", "detail", "failure", "dcv_cut")
+"""Fields that are words for a reader. Putting them otherwise is no change of rules."""
 
 
 class Change(NamedTuple):

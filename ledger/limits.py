@@ -1,4 +1,4 @@
-"""Bounds on input, each well above real use. `docs/limits.md` lists them."""
+"""Bounds on input, each well above real use. `docs/typing.md` lists them."""
 
 from ledger.errors import Refused
 

@@ -12,7 +12,7 @@ UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2
 
 
 def clean_text(text: str, what: str = "The text", most: int = limits.TEXT) -> str:
-    cleaned = " ".join(UNPRINTABLE.sub(" ", unicodedata.normalize("NFC", text)).split())
+    cleaned = " ".join(UNPRINTABLE.sub(" ", unicodedata.normalize("NFC", text.replace("\ufeff", ""))).split())
     if len(cleaned) > most:
         raise Refused(f"{what} has {len(cleaned):,} characters.", f"Shorten it to {most:,}.")
     return cleaned

@@ -111,3 +111,11 @@ class State:
     turn: int | None = None
     segment: int | None = None
     turn_ends: bool = False  # when the open Segment closes
+
+
+def session_and_fight(before: State, after: State) -> tuple[int | None, int | None]:
+    """Those that an entry belongs to. The entries that begin and end one are part of it."""
+    return (
+        after.sessions if before.session_open or after.session_open else None,
+        after.fights if before.fight_open or after.fight_open else None,
+    )

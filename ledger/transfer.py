@@ -2,17 +2,18 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import count, islice
 from pathlib import Path
 
 from ledger import audit
-from ledger.audit import Track, untracked
 from ledger.errors import Damaged, Refused, StorageError
+from ledger.progress import Track, untracked
 from ledger.store import rows, sqlite_file
-from ledger.store.database import LOG, Database
+from ledger.store.database import LAST_INDEXED, LOG, Database
 from ledger.store.journal import Journal
 from ledger.store.rows import Row, Sealed
+from ledger.story.rebuilding import rebuild_snapshots
 
 _BATCH = 2_000
 
@@ -40,8 +41,11 @@ def _salvage(path: Path) -> Iterator[bytes]:
             except (sqlite3.Error, UnicodeDecodeError) as error:
                 raise Damaged(number, str(error)) from None
             if found is None:
-                return
+                break
             yield found[0]
+        with suppress(sqlite3.Error, UnicodeDecodeError):
+            if connection.execute(f"SELECT ({LAST_INDEXED}) BETWEEN ? AND 1e15", (number,)).fetchone()[0]:
+                raise Damaged(number, "it is missing")
 
 
 def import_record(lines: Iterable[bytes], path: Path, track: Track = untracked) -> Row:
@@ -53,18 +57,20 @@ def import_record(lines: Iterable[bytes], path: Path, track: Track = untracked) 
         journal = Journal(database)
         if not journal.tip:
             raise Refused("There are no entries to import.", "`hero export -o FILE` makes a file that `import` reads.")
-        audit.rebuild_snapshots(journal, track)
+        rebuild_snapshots(journal, track)
         return journal.row(journal.tip)
 
 
-def backup(database: Database, path: Path) -> Row:
-    """A whole and consistent copy, even while others are writing. Returns its last row."""
+def backup(database: Database, path: Path, track: Track = untracked) -> Row:
+    """A whole and checked copy, even while others are writing. Returns its last row."""
     sqlite_file.require_vacant(path)
     with sqlite_file.drafted(path) as draft:
         database.sql.execute("VACUUM INTO ?", (str(draft.resolve()),))
         with closing(Database(draft, read_only=True)) as copy:
             journal = Journal(copy)
+            audit.check_chain(journal, track)
             last = journal.row(journal.tip)
+        _keep_private(draft, like=database.path)
         sqlite_file.place(draft, path)
     return last
 
@@ -93,9 +99,16 @@ def _replace(source: Path, path: Path, track: Track) -> tuple[Row, Path | None]:
         last = import_record(track(_salvage(source), 0, "Checking the log"), draft, track)
         if path.exists():
             _require_closed(path)
+            _keep_private(draft, like=path)
             kept = sqlite_file.set_aside(path)
         sqlite_file.place(draft, path)
     return last, kept
+
+
+def _keep_private(draft: Path, like: Path) -> None:
+    """A copy is open to no more people than the original, and always to its owner."""
+    with suppress(OSError):  # some drives keep no modes
+        draft.chmod(like.stat().st_mode & 0o666 | 0o600)
 
 
 def _require_closed(path: Path) -> None:

@@ -1,10 +1,12 @@
 """What became of each row of the record, and the forms that an entry has had."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ledger.store.journal import Journal
 from ledger.store.rows import CORRECTIONS, MOVES, Entry, Row
+from ledger.story.order import Place
 
 _FATES = {"undo": "Undone", "redo": "Redone", "retract": "Retracted", "reinstate": "Reinstated"}
 _FATES |= {"amend": "Amended", "accept": "Accepted"}
@@ -37,3 +39,14 @@ def forms(journal: Journal, head: int, number: int) -> list[tuple[Row, Entry]]:
         found += [(row, entry) for entry in row.entries if entry.number == number]
         head = row.parent or 0
     return found[::-1]
+
+
+def rows_about(journal: Journal, places: Sequence[Place]) -> set[int]:
+    """A stretch of the story, whatever else was entered meanwhile, and whatever later corrected it."""
+    inside = {place.number for place in places}
+    played = [number for number in inside if journal.row(number).target is None] or [places[0].number]
+    meanwhile = range(min(played), (journal.tip if journal.head in inside else max(played)) + 1)
+    for row in map(journal.row, journal.numbers_of((*CORRECTIONS, *MOVES))):
+        if not inside.isdisjoint((*row.stepped, row.target)):
+            inside.add(row.number)
+    return inside.union(meanwhile)

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ledger.audit import Track, untracked
 from ledger.campaign import Campaign
 from ledger.errors import Refused
 from ledger.events import Event
 from ledger.evolve import fold
+from ledger.progress import Track, untracked
 from ledger.state import State
 from ledger.store.journal import Journal
 from ledger.store.rows import Entry

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import attrs
 
 from ledger import events as ev
-from ledger.audit import Track, untracked
 from ledger.campaign import Campaign
 from ledger.errors import Missing, Refused
+from ledger.progress import Track, untracked
 from ledger.rules import switches
 from ledger.state import State
 from ledger.store.rows import Entry, Flag

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks import faults
+from ledger import Campaign, StorageError
 from ledger.store import sqlite_file
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX limits, modes or terminals")
@@ -190,3 +191,71 @@ def test_ctrl_c_at_a_question_writes_nothing(played, hero_command):
     terminal.close()
     assert terminal.exitstatus == 1
     assert played.json("status")["campaign"]["entries"] == 201
+
+
+def drop_last_cell(hero, name):
+    """Lower by 1 the count of cells in the last page of a table or an index. Returns the receipt from before."""
+    with closing(sqlite3.connect("campaign.db")) as connection:
+        (page,) = connection.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", (name,)).fetchone()
+    receipt, data = hero.json("receipt"), bytearray(Path("campaign.db").read_bytes())
+    while data[at := (page - 1) * 4096] in (2, 5):  # an interior page, which names its last child
+        page = int.from_bytes(data[at + 8 : at + 12])
+    if data[at + 4] < 2:  # SQLite itself would notice an empty page
+        hero.ok("adjust Ann --stun -1")
+        return drop_last_cell(hero, name)
+    data[at + 4] -= 1
+    Path("campaign.db").write_bytes(data)
+    return receipt
+
+
+def test_a_log_that_has_lost_its_last_row_is_not_taken_for_whole(played, process):
+    last = drop_last_cell(played, "stored_events")["entries"]
+    for line in ("status", "verify", "note hello", "backup copy.db", "rebuild"):
+        assert f"damaged at entry {last}" in played.refused(line)
+    assert "itself damaged" in played.refused("-f other.db restore campaign.db")
+    assert salvaged(played, process) == last - 1
+
+
+def test_an_index_that_has_lost_its_last_row_is_rebuilt(played):
+    before = drop_last_cell(played, "sqlite_autoindex_stored_events_1")
+    assert "`hero rebuild`" in played.refused("note hello")
+    played.ok("rebuild")
+    assert played.json("receipt") == before
+
+
+def test_damage_spoils_no_earlier_export_and_makes_no_backup(played):
+    played.ok("export -o saved.jsonl")
+    whole = Path("saved.jsonl").read_bytes()
+    flip(120)
+    assert "left as it is" in played.refused("export -o saved.jsonl")
+    assert Path("saved.jsonl").read_bytes() == whole
+    assert "damaged at entry 120" in played.refused("backup copy.db")
+    assert not Path("copy.db").exists()
+
+
+@posix
+@pytest.mark.parametrize("line", ["run campaign.db", "add --file campaign.db-shm", "export -o twin.txt"])
+def test_naming_the_open_campaign_as_a_file_loses_no_later_entry(played, process, line):
+    os.link("campaign.db", "twin.txt")
+    with Campaign.open("campaign.db") as campaign:
+        assert "campaign's own file" in played.refused(line)
+        process("note", "From another terminal")
+        campaign.enter("note", text="From this one")
+        assert json.loads(process("receipt", "--json").stdout)["entries"] == 202
+
+
+@posix
+def test_nothing_is_acknowledged_once_the_write_ahead_log_is_gone(played, process):
+    with Campaign.open("campaign.db") as campaign:
+        Path("campaign.db").read_bytes()  # which drops this process's locks
+        process("note", "From another terminal")
+        with pytest.raises(StorageError, match="while it was open"):
+            campaign.enter("note", text="It would be lost")
+    assert played.json("verify")["entries"] == 201
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_an_entry_that_could_not_be_shown_is_said_to_be_stored(played, hero_command):
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([*hero_command, "note", "hello"], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert "Entry #201 was stored" in done.stderr

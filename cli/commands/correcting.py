@@ -142,8 +142,7 @@ def amend(desk: Desk, ref: str, words: tuple[str, ...], **values: Any) -> None:
     def revise(site: "Site") -> list["Restated"]:
         if site.entry != entry:
             raise Conflict
-        cup = writing.fill_cup(desk, common, revision.dice, entry.dice)
-        return corrections.amend(site, revision.command, common.marks, cup)
+        return revision.amend(site, common, writing.fill_cup(desk, common, revision.dice, entry.dice))
 
     _correct(desk, "amend", entry.number, common, revise)
 

@@ -42,6 +42,7 @@ def export(desk: Desk, form: str, players: bool, path: Path | None, as_json: boo
     `import` reads jsonl back, and `run` reads a session. From a damaged log, jsonl saves all before the damage.
     """
     lines, written, damage = _lines(desk, form, players=players), 0, None
+    path = None if str(path) == "-" else path
     if path is None and as_json:
         terminal.say_json({"format": form, "text": "".join(line.decode() + "\n" for line in lines)})
         return
@@ -54,6 +55,9 @@ def export(desk: Desk, form: str, players: bool, path: Path | None, as_json: boo
         except Damaged as error:
             if form != "jsonl" or players or not written:
                 raise
+            if path and path.is_file():
+                hint = "It may hold more than can be saved now. Give -o a new name, to save all before the damage."
+                raise StorageError(f"{error.message} {path} exists, and was left as it is.", hint) from None
             damage = error
         file.flush()
     if damage:
@@ -114,7 +118,7 @@ def backup(desk: Desk, file: Path, as_json: bool) -> None:
     """Copy the campaign safely, even while it is in use."""
     database = desk.campaign.journal.database
     assert database is not None
-    _report(desk, as_json, transfer.backup(database, file), file)
+    _report(desk, as_json, transfer.backup(database, file, terminal.track), file)
 
 
 @command("restore", "restore before-the-finale.db")

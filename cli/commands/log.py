@@ -93,19 +93,12 @@ def _or_nothing(groups: Iterable[list[str]]) -> Iterator[str]:
 def _rows(
     desk: Desk, session: int | None, fight: int | None, wanted: Test, kind: str | None, last: int | None
 ) -> Iterable[Row]:
+    from projections.record import rows_about
+
     journal = desk.campaign.journal
     numbers: Iterable[int] = range(1, journal.tip + 1)
     if session is not None or fight is not None:
-        places = desk.stretch(session, fight).places
-        inside = {place.number for place in places}
-        # What was entered meanwhile, and whatever later corrected it.
-        played = [number for number in inside if journal.row(number).target is None] or [places[0].number]
-        span = range(min(played), (max(played) if desk.campaign.position.head not in inside else journal.tip) + 1)
-        later = (row for row in map(journal.row, journal.numbers_of((*CORRECTIONS, *MOVES))))
-        for row in later:
-            if not inside.isdisjoint((*row.stepped, row.target)):
-                inside.add(row.number)
-        numbers = inside.union(span)
+        numbers = rows_about(journal, desk.stretch(session, fight).places)
 
     def shown(row: Row) -> bool:
         about = row.entries[:1] or [entry for number in row.stepped for entry in journal.row(number).entries[:1]]

@@ -8,6 +8,7 @@ from cli.desk import Desk
 from cli.render.phrases import count
 from ledger import audit
 from ledger.errors import Corrupt
+from ledger.story.rebuilding import rebuild_snapshots
 
 
 @command("receipt", "receipt")
@@ -55,7 +56,7 @@ def rebuild(desk: Desk, as_json: bool) -> None:
     from projections import readmodels
 
     def remake() -> int:
-        snapshots = audit.rebuild_snapshots(desk.campaign.journal, terminal.track)
+        snapshots = rebuild_snapshots(desk.campaign.journal, terminal.track)
         readmodels.rebuild(desk.campaign, terminal.track)
         return snapshots
 

@@ -38,7 +38,6 @@ def _switches(typed: Sequence[str]) -> dict[str, str]:
 def _amendment(typed: str) -> tuple[str, "Revise"]:
     from cli.grammar import revising, words
     from ledger.commands.cup import Cup
-    from ledger.story import corrections
 
     given = words.split(typed.strip().removeprefix("#"))
     if len(given) < 2:
@@ -46,7 +45,7 @@ def _amendment(typed: str) -> tuple[str, "Revise"]:
 
     def revise(site: "Site") -> list["Restated"]:
         revision = revising.amendment(site.entry, given[1:])
-        return corrections.amend(site, revision.command, revision.common.marks, Cup(revision.dice, site.entry.dice))
+        return revision.amend(site, revision.common, Cup(revision.dice, site.entry.dice))
 
     return given[0], revise
 

@@ -1,7 +1,7 @@
 """The words that follow REF in `amend` and `insert`: a whole command, or only the options to change."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import attrs
 import click
@@ -9,17 +9,24 @@ import click
 from cli import catalogue
 from cli.clicking import spelling
 from cli.grammar import verb_for
+from cli.grammar.params import Param
 from cli.grammar.shared import Common
 from cli.grammar.verb import Verb, flatten
 from ledger import names
 from ledger.commands import SUBJECT_OF
 from ledger.commands.base import Command
-from ledger.commands.cup import Die, read_dice
+from ledger.commands.cup import Cup, Die, read_dice
 from ledger.commands.enlist import Enlist
 from ledger.errors import Malformed, Refused
 from ledger.rules import characters, switches
 from ledger.store.rows import Entry
 
+if TYPE_CHECKING:
+    from ledger.story.corrections import Site
+    from ledger.story.restating import Restated
+
+_MARKS = ("label", "note", "secret", "force")
+_UNSET = click.Option(["--unset"], multiple=True)
 _WHO = {"new_actor": ("actor", "actors"), "new_target": ("target", "targets")}
 
 
@@ -27,6 +34,16 @@ class Revision(NamedTuple):
     command: Command
     dice: tuple[Die, ...]
     common: Common
+    unset: tuple[str, ...] = ("force",)  # the old entry's marks that go: a new command needs --force anew
+
+    def amend(self, site: "Site", common: Common, cup: Cup) -> list["Restated"]:
+        """A change to only the label, the note or the secrecy plays nothing again, and so rolls nothing."""
+        from ledger.story import corrections
+
+        marks_only = (common.label or common.note or common.secret or self.unset) and not (
+            self.dice or common.force or "force" in self.unset or self.command != site.entry.command
+        )
+        return corrections.amend(site, None if marks_only else self.command, common.marks, cup, self.unset)
 
 
 def whole_command(words: Sequence[str]) -> Revision:
@@ -52,28 +69,28 @@ def amendment(entry: Entry, words: Sequence[str]) -> Revision:
     verb = verb_for(entry.kind)
     params = [param.for_click(required=False) for param in verb.params if param.flag or param.shape == "pairs"]
     params += [click.Option([f"--{name[4:]}", name], multiple=True) for name in _WHO]
-    values = verb.parse(words, [*params, click.Option(["--unset"], multiple=True)])
+    values = verb.parse(words, [*params, _UNSET])
     fields, changes = flatten(entry.command), verb.fields(values) | _people(verb, values)
-    for option in values["unset"]:
-        fields.pop(_optional_field(verb, option), None)
+    unset = _unset(verb.name, values, {param.flag[2:]: param.field for param in verb.params if _is_optional(param)})
+    fields = {field: value for field, value in fields.items() if field not in unset}
     if "values" in changes:
         read = switches.read_switch if verb.name == "rules" else characters.read_value
         changes["values"] = fields.get("values", {}) | dict(read(*pair) for pair in changes["values"].items())
-    common = Common.of(values).merged(Common(force=entry.force))
-    return Revision(verb.build(fields | changes), read_dice(verb.rolls(values)), common)
+    marks = tuple(mark for mark in unset if mark in _MARKS)
+    return Revision(verb.build(fields | changes), read_dice(verb.rolls(values)), Common.of(values), marks)
 
 
 def _from_a_file(entry: Entry, words: Sequence[str]) -> Revision:
     """The sheets are stored whole, and only their side can be changed in place."""
     verb, command = verb_for("add"), entry.command
     assert isinstance(command, Enlist)
-    values = verb.parse(words, [click.Option(["--side"]), click.Argument(["rest"], nargs=-1)])
+    values = verb.parse(words, [click.Option(["--side"]), _UNSET, click.Argument(["rest"], nargs=-1)])
     if values["rest"]:
         hint = f"Give --side, or the file anew: `amend {entry.number} add --file FILE`."
         raise Refused(f"Entry {entry.number} came from a file.", hint)
     side = {"side": values["side"]} if values["side"] else {}
     recruits = tuple(attrs.evolve(each, values=each.values | side) for each in command.recruits)
-    return Revision(attrs.evolve(command, recruits=recruits), (), Common.of(values))
+    return Revision(attrs.evolve(command, recruits=recruits), (), Common.of(values), _unset("add", values, {}))
 
 
 def _people(verb: Verb, values: Mapping[str, Any]) -> dict[str, Any]:
@@ -89,8 +106,12 @@ def _people(verb: Verb, values: Mapping[str, Any]) -> dict[str, Any]:
     return changes
 
 
-def _optional_field(verb: Verb, option: str) -> str:
-    optional = {
-        param.flag[2:]: param.field for param in verb.params if param.flag and not (param.required or param.is_roll)
-    }
-    return optional[names.match(spelling(option).lstrip("-"), optional, f"option of `{verb.name}` to unset")]
+def _is_optional(param: Param) -> bool:
+    return bool(param.flag) and not (param.required or param.is_roll)
+
+
+def _unset(name: str, values: Mapping[str, Any], fields: Mapping[str, str]) -> tuple[str, ...]:
+    """The fields and marks that --unset names. `fields` has the command's own, by option."""
+    known = {**fields, **{mark: mark for mark in _MARKS}}
+    typed = (spelling(option).lstrip("-") for option in values["unset"])
+    return tuple(known[names.match(option, known, f"option of `{name}` to unset")] for option in typed)

@@ -7,6 +7,7 @@ from cli.desk import Desk
 from cli.render import consequences, entries
 from ledger.campaign import Campaign
 from ledger.errors import HeroError
+from ledger.store.holding import identity
 from ledger.store.rows import PLAY, Row
 
 _MOST_TOLD = 3
@@ -19,20 +20,13 @@ class Watch:
         self.seen = desk.campaign.journal.tip
         self.round = 0  # goes up whenever the order of play may have been dealt anew
         self.trouble = ""  # why the campaign cannot be read just now
-        self._file = self._identity()
+        self._file = identity(self._desk.path)
         self._busy = False
-
-    def _identity(self) -> tuple[int, int] | None:
-        try:
-            status = self._desk.path.stat()
-        except OSError:
-            return None
-        return status.st_dev, status.st_ino
 
     @property
     def replaced(self) -> bool:
         """Whether the file that is open is no longer the one at the campaign's path."""
-        return self._identity() != self._file
+        return identity(self._desk.path) != self._file
 
     @contextmanager
     def during_command(self) -> Iterator[None]:
@@ -56,7 +50,7 @@ class Watch:
         if not self.replaced:
             return self._read(self._desk.campaign, own)
         self._desk.close()
-        file, campaign = self._identity(), self._desk.campaign
+        file, campaign = identity(self._desk.path), self._desk.campaign
         self.standing, self.seen, self._file = campaign.position.standing, campaign.journal.tip, file
         self.round += 1
         return [f"{self._desk.path} was replaced. Play goes on from its last entry, #{self.seen}."]

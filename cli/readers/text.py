@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ledger import limits
 from ledger.errors import Refused
+from ledger.store import holding
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -18,6 +19,7 @@ _MARKS = (
 
 def read_bytes(path: Path) -> bytes:
     """`-` is standard input."""
+    holding.refuse_held(path, "Name a session file, or a file of characters.")
     try:
         if str(path) == "-":
             data = sys.stdin.buffer.read(limits.FILE_BYTES + 1)

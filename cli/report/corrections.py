@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from cli.render import consequences, entries, record
-from ledger.audit import Track
+from ledger.progress import Track
 from ledger.store.rows import MOVES, PLAY, Entry, Row
 from ledger.story import order
 from ledger.story.order import Place

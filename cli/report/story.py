@@ -10,7 +10,7 @@ from cli.report.days import Days
 from cli.report.fight import Fight
 from cli.report.steps import Step
 from ledger import events as ev
-from ledger.state import Character, Id, State
+from ledger.state import Character, Id, State, session_and_fight
 
 
 class Interlude(NamedTuple):
@@ -56,9 +56,9 @@ class Story:
         if opened:
             self.sessions[opened.number] = opened.title
         last = self.chapters[-1] if self.chapters else None
-        if before.fight_open or self.end.fight_open:
-            if not (isinstance(last, Fight) and last.number == self.end.fights):
-                self.chapters.append(last := Fight(self.end.fights, self._audience))
+        if fight := session_and_fight(before, self.end)[1]:
+            if not (isinstance(last, Fight) and last.number == fight):
+                self.chapters.append(last := Fight(fight, self._audience))
             last.add(shown, step)
         elif not isinstance(last, Interlude):
             self.chapters.append(Interlude(opened.number if opened else None, [step]))

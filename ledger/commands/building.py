@@ -1,7 +1,7 @@
 """Building a command from plain Python values, for programs."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, get_args
 
 import attrs
 import msgspec
@@ -9,7 +9,20 @@ import msgspec
 from ledger import names
 from ledger.commands import SUBJECT_OF, command_class
 from ledger.commands.base import Command
+from ledger.commands.cup import Die, read_dice
 from ledger.errors import Malformed
+
+ROLLS_OF = {
+    "attack": ("attack", "crit", "damage", "location", "multiplier", "deadly", "anatomy", "burn"),
+    "hurt": ("damage", "location", "multiplier"),
+    "fall": ("damage",),
+    **{kind: (kind, "burn") for kind in ("heal", "block")},
+    **{kind: (kind,) for kind in ("phase", "contest", "roll", "fumble")},
+    **dict.fromkeys(("check", "feint", "stabilise"), ("check",)),
+    **dict.fromkeys(("move", "dodge", "suppress", "sustain", "spend"), ("burn",)),
+}
+"""The rolls that each command can use."""
+_ONE_EACH = ("damage", "location", "multiplier", "contest")
 
 
 def build(kind: str, fields: Mapping[str, Any]) -> Command:
@@ -17,8 +30,7 @@ def build(kind: str, fields: Mapping[str, Any]) -> Command:
         raise Malformed(f"There is no command called '{kind}'.", names.suggest(kind, SUBJECT_OF))
     cls = command_class(kind)
     types = {field.name: field.type for field in attrs.fields(cls)}
-    for name in fields.keys() - types.keys():
-        raise Malformed(f"`{kind}` has no field '{name}'.", names.suggest(name, types))
+    _require_known(kind, cls, fields)
     # Distances and amounts are stored as they were typed, so a number will do for them.
     as_text = {
         name for name, value in fields.items() if isinstance(value, int | float) and types[name] in (str, str | None)
@@ -27,3 +39,34 @@ def build(kind: str, fields: Mapping[str, Any]) -> Command:
         return msgspec.convert({name: str(value) if name in as_text else value for name, value in fields.items()}, cls)
     except msgspec.ValidationError as error:
         raise Malformed(f"`{kind}` cannot be built: {error}.", f"Its fields are {', '.join(types)}.") from None
+
+
+def _require_known(kind: str, annotation: Any, value: Any) -> None:
+    """msgspec would pass over a misspelt field in silence."""
+    if attrs.has(annotation) and isinstance(value, Mapping):
+        types = {field.name: field.type for field in attrs.fields(annotation)}
+        for name, item in value.items():
+            if name not in types:
+                raise Malformed(f"`{kind}` has no field '{name}'.", names.suggest(str(name), types))
+            _require_known(kind, types[name], item)
+    elif isinstance(value, list | tuple) and (parts := get_args(annotation)):
+        for item in value:
+            _require_known(kind, parts[0], item)
+
+
+def dice_for(kind: str, rolls: Mapping[str, Any]) -> tuple[Die, ...]:
+    """A roll that could never be used is refused, or the program would roll in its place unnoticed."""
+    hint = 'Give a total, 15, or the faces as text, "4,5,6". A list has one of those for each hit or contestant.'
+    try:
+        dice = read_dice(msgspec.convert(rolls, dict[str, str | int | list[str | int]]))
+    except msgspec.ValidationError as error:
+        raise Malformed(f"The rolls cannot be read: {error}.", hint) from None
+    for die in dice:
+        usable = ROLLS_OF.get(kind, ())
+        if die.purpose not in usable:
+            raise Malformed(
+                f"`{kind}` has no use for '{die.purpose}'.", f"It takes {names.listing(usable) or 'no dice'}."
+            )
+        if die.index and die.purpose not in _ONE_EACH:
+            raise Malformed(f"`{kind}` takes only one '{die.purpose}'.", hint)
+    return dice

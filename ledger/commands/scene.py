@@ -1,7 +1,8 @@
 """The workbench of `decide`: the state so far, the events so far, and the dice."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain, count
 
 import attrs
 
@@ -14,20 +15,28 @@ from ledger.rules.dice import Dice, Roll
 from ledger.state import Character, Id, Rules, State
 
 
+def ids_of(number: int, first: int = 0) -> Iterator[Id]:
+    """The ids of the characters that an entry adds."""
+    return (f"#{number}.{index}" for index in count(first))
+
+
 class Scene:
     """Change values with `set`, then say why with `emit`: the event takes the changes made since the last.
 
     With `played`, the entry is being decided again, and an actor who could not have acted does so anyway.
+    `ids` are for the characters that it adds, where they are not simply the entry's first, second and so on.
     """
 
-    def __init__(self, state: State, cup: Cup, number: int, *, force: bool = False, played: bool = False) -> None:
+    def __init__(
+        self, state: State, cup: Cup, number: int, *, force: bool = False, played: bool = False, ids: Iterable[Id] = ()
+    ) -> None:
         self.state = state
         self.cup = cup
         self.events: list[ev.Event] = []
         self.excuses: list[str] = []  # refusals overridden only because the entry was played
         self.unrolled: list[str] = []
-        self._number, self._force, self._played = number, force, played
-        self._added = 0
+        self._force, self._played = force, played
+        self._ids = chain(ids, ids_of(number))
         self._changes: dict[tuple[Id, str], ev.Change] = {}
 
     @property
@@ -47,8 +56,7 @@ class Scene:
         return [character for character in self.living() if character.fighting]
 
     def new_id(self) -> Id:
-        self._added += 1
-        return f"#{self._number}.{self._added - 1}"
+        return next(self._ids)
 
     def set(self, who: Id, **values: ev.Value) -> None:
         subject = self.state if who == ev.CAMPAIGN else self[who]

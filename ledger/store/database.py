@@ -9,13 +9,16 @@ from typing import Any, NamedTuple
 from eventsourcing.persistence import EventStore, IntegrityError, Mapper, StoredEvent
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteApplicationRecorder, SQLiteDatastore
 
-from ledger.errors import Conflict, StorageError
+from ledger.errors import Conflict, Corrupt, Damaged, StorageError
 from ledger.store import rows, sqlite_file
+from ledger.store.holding import Hold
 from ledger.store.rows import Sealed
 from ledger.store.sqlite_file import translated
 
 STREAM = "campaign"
 LOG, SNAPSHOTS = "stored_events", "snapshots"
+LAST_INDEXED = f"SELECT coalesce(max(originator_version), 0) FROM {LOG} WHERE originator_id = '{STREAM}'"
+_LAST_ROW = f"SELECT coalesce(max(rowid), 0) FROM {LOG} NOT INDEXED"
 _REFUSE = "BEGIN SELECT RAISE(ABORT, 'the log only grows, one entry at a time'); END"
 GUARDS = (
     f"CREATE TRIGGER IF NOT EXISTS log_refuses_update BEFORE UPDATE ON {LOG} {_REFUSE}",
@@ -23,8 +26,7 @@ GUARDS = (
     # Without this one, INSERT OR REPLACE could rewrite a row, and a plain INSERT could leave a gap.
     f"""CREATE TRIGGER IF NOT EXISTS log_takes_only_the_next BEFORE INSERT ON {LOG}
         WHEN NEW.originator_id IS NOT '{STREAM}' OR EXISTS (SELECT 1 FROM {LOG} WHERE rowid = NEW.rowid)
-          OR NEW.originator_version IS NOT
-             (SELECT coalesce(max(originator_version), 0) + 1 FROM {LOG} WHERE originator_id = '{STREAM}')
+          OR NEW.originator_version IS NOT ({LAST_INDEXED}) + 1
         {_REFUSE}""",
     f"""CREATE VIEW IF NOT EXISTS record AS
         SELECT originator_version AS entry, topic AS kind, CAST(state AS TEXT) AS json FROM {LOG}""",
@@ -55,6 +57,7 @@ class Database:
         self.path = path
         self.writable = not read_only and sqlite_file.is_writable(path)
         self.sql = sqlite_file.connect(path, writable=self.writable)
+        self._hold = Hold(path)
         self._datastore = SQLiteDatastore(
             sqlite_file.uri(path, writable=self.writable),
             lock_timeout=sqlite_file.LOCK_SECONDS,
@@ -84,6 +87,7 @@ class Database:
 
     def close(self) -> None:
         """The last connection to close folds the write-ahead log back into the file."""
+        self._hold.release()
         self._datastore.close()
         self.sql.close()
 
@@ -91,7 +95,20 @@ class Database:
         if not self.writable:
             raise sqlite_file.read_only(self.path)
 
+    def check_end(self) -> None:
+        """One flipped bit can take the last rows from the table, or from its index, and leave a sound chain."""
+        with translated(self.path):
+            held, indexed = self.sql.execute(f"SELECT ({_LAST_ROW}), ({LAST_INDEXED})").fetchone()
+        if not isinstance(indexed, int) or indexed < held:
+            raise self._corrupt()
+        if indexed > held or not held:
+            raise Damaged(held + 1, "it is missing")
+
+    def _corrupt(self) -> Corrupt:
+        return Corrupt(f"{self.path} is damaged: its index does not match its log.", sqlite_file.RESTORE_HINT)
+
     def tip(self) -> int:
+        self._hold.require_open()
         with translated(self.path):
             return self._recorder.max_notification_id() or 0
 
@@ -110,11 +127,12 @@ class Database:
     def append(self, sealed: Sequence[Any]) -> None:
         """All of these rows or none, safely on disk before it returns."""
         self.require_writable()
+        self._hold.require_intact()
         with translated(self.path):
             try:
                 self._log.put(sealed)
             except IntegrityError:
-                raise Conflict from None
+                raise Conflict() if self.tip() >= sealed[0].number else self._corrupt() from None
 
     def snapshot(self, at_most: int) -> StoredSnapshot | None:
         """The latest one, unchecked. A cache that cannot be read is an empty one."""

@@ -25,6 +25,7 @@ class Journal:
 
     def __init__(self, database: Database | None = None) -> None:
         self.database = database
+        self.written = 0  # the last row that this journal itself committed
         self._stored = 0
         self._staged: list[Sealed] = []
         self._snapshots: list[StoredSnapshot] = []
@@ -92,6 +93,7 @@ class Journal:
         if self.database:
             if self._staged:
                 self.database.append(self._staged)
+                self.written = self.tip
             self.database.keep_snapshots(self._snapshots)
             self._stored, self._staged, self._snapshots = self.tip, [], []
 

@@ -1,9 +1,10 @@
 """The campaign as a file: recognising it, opening it, and saying what is wrong when that fails."""
 
 import os
+import re
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from eventsourcing.persistence import PersistenceError
@@ -31,9 +32,10 @@ def is_writable(path: Path) -> bool:
 def uri(path: Path, *, writable: bool) -> str:
     """None of these modes creates a file. `immutable` opens a read-only folder, but ignores any log there."""
     path = path.resolve()
+    address = re.sub("^file://(?=[^/])", "file:////", path.as_uri())  # SQLite takes a Windows share's host only so
     if writable:
-        return path.as_uri() + "?mode=rw"
-    return path.as_uri() + ("?mode=ro" if companions(path)[0].exists() else "?mode=ro&immutable=1")
+        return address + "?mode=rw"
+    return address + ("?mode=ro" if companions(path)[0].exists() else "?mode=ro&immutable=1")
 
 
 def connect(path: Path, *, writable: bool, salvage: bool = False) -> sqlite3.Connection:
@@ -129,6 +131,12 @@ def place(draft: Path, path: Path) -> None:
     except OSError:  # a file system without links, or a name just taken
         require_vacant(path)
         draft.rename(path)
+    with suppress(OSError):  # Windows cannot sync a folder
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
 
 
 def set_aside(path: Path) -> Path:

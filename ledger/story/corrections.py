@@ -1,6 +1,6 @@
 """The five corrections. Each gives one entry a new form, and returns that with all that it restates."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import attrs
@@ -75,11 +75,13 @@ def accept(site: Site) -> list[Restated]:
     return [Restated(site.entry, attrs.evolve(site.entry, accepted=True))]
 
 
-def amend(site: Site, command: Command, marks: Marks, cup: Cup) -> list[Restated]:
-    """The number, label, note and secrecy stay; force must be given again."""
+def amend(site: Site, command: Command | None, marks: Marks, cup: Cup, unset: Collection[str] = ()) -> list[Restated]:
+    """The entry keeps its number, and its marks but those `unset`. With no command, it is not played again."""
     _require_standing(site.entry)
+    entry = marks.on(site.entry, unset)
+    if command is None:
+        return [Restated(site.entry, entry)]
     _require_playable(command)
-    entry = marks.on(attrs.evolve(site.entry, force=False))
     return _replace(site, resolving.declare(entry, command, site.before, cup)[0])
 
 

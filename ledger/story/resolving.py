@@ -1,17 +1,19 @@
 """Deciding a command into an entry, for the first time or again."""
 
 import re
+from collections.abc import Collection, Iterable
 
 import attrs
 from msgspec import Raw
 
 from ledger import clock, names
+from ledger import events as ev
 from ledger.commands.base import Command
 from ledger.commands.cup import Cup, Unrolled
-from ledger.commands.scene import Scene
+from ledger.commands.scene import Scene, ids_of
 from ledger.errors import HeroError, Missing
 from ledger.record import record
-from ledger.state import State
+from ledger.state import Id, State
 from ledger.store import codec
 from ledger.store.rows import Entry, Flag
 from ledger.story import refs
@@ -28,14 +30,16 @@ class Marks:
     secret: bool = False
     force: bool = False
 
-    def on(self, entry: Entry) -> Entry:
-        """The entry with these marks added to its own."""
+    def on(self, entry: Entry, unset: Collection[str] = ()) -> Entry:
+        """The entry with these marks added to its own, other than those named in `unset`."""
+        if unset:
+            entry = attrs.evolve(entry, **{mark: getattr(Marks(), mark) for mark in unset})
         return attrs.evolve(
             entry,
             label=entry.label if self.label is None else refs.read_label(self.label),
             note=names.clean_text(self.note, "The note") or entry.note,
-            secret=self.secret or entry.secret,
-            force=self.force or entry.force,
+            secret=bool(self.secret) or entry.secret,
+            force=bool(self.force) or entry.force,
         )
 
 
@@ -68,6 +72,9 @@ def _decide(entry: Entry, command: Command, state: State, cup: Cup, *, played: b
     scene = Scene(state, cup, entry.number, force=entry.force, played=played)
     try:
         command.decide(scene)
+        if ids := _lasting_ids(entry, scene.events):
+            scene = Scene(state, cup, entry.number, force=entry.force, played=played, ids=ids)
+            command.decide(scene)
     except Unrolled as missing:
         scene = Scene(state, cup, entry.number)
         scene.unrolled.append(str(missing))
@@ -75,6 +82,24 @@ def _decide(entry: Entry, command: Command, state: State, cup: Cup, *, played: b
     if scene.unrolled:
         flags.append(Flag("needs-dice", f"Nobody rolled {names.listing(dict.fromkeys(scene.unrolled))}."))
     return _outcome(entry, state, scene, *flags), scene.state
+
+
+def _added(events: Iterable[ev.Event]) -> dict[str, Id]:
+    added = (event.character for event in events if isinstance(event, ev.CharacterAdded))
+    return {names.key(character.name): character.id for character in added}
+
+
+def _lasting_ids(earlier: Entry, events: Iterable[ev.Event]) -> list[Id]:
+    """Other ids for those whom the events add, if later entries would otherwise fall on the wrong character.
+
+    Whoever the entry's earlier form also added keeps their id. A new name in a lost one's place is a renaming.
+    """
+    now = _added(events)
+    was = _added(earlier.events) if now else {}
+    staying, used = {was[name] for name in now if name in was}, set(was.values())
+    spare = (who for who in ids_of(earlier.number, len(now)) if who not in used)
+    ids = [was.get(name) or (next(spare) if who in staying else who) for name, who in now.items()]
+    return ids if ids != list(now.values()) else []
 
 
 def _outcome(entry: Entry, before: State, scene: Scene, *flags: Flag) -> Entry:
@@ -89,3 +114,16 @@ def same_outcome(a: Entry, b: Entry) -> bool:
     """Whether two forms of an entry tell the same thing, with the same doubts."""
     doubts = [[flag for flag in entry.flags if flag.kind != "rules-changed"] for entry in (a, b)]
     return doubts[0] == doubts[1] and a.names == b.names and (a.outcome == b.outcome or a.events == b.events)
+
+
+def same_ruling(a: Entry, b: Entry) -> bool:
+    """The same, but for warnings and wording, which a later release may change without changing a rule."""
+    return same_outcome(a, b) or _ruling(a) == _ruling(b)
+
+
+def _ruling(entry: Entry) -> list[object]:
+    events = (event for event in entry.events if not isinstance(event, ev.Warned))
+    return [
+        [flag.kind for flag in entry.flags if flag.kind != "rules-changed"],
+        *((event.kind, {k: v for k, v in vars(event).items() if k not in ev.WORDING}) for event in events),
+    ]

@@ -10,7 +10,7 @@ from ledger.events import CAMPAIGN
 from ledger.evolve import fold
 from ledger.state import State
 from ledger.store.rows import Entry, Flag
-from ledger.story.resolving import again, same_outcome
+from ledger.story.resolving import again, same_outcome, same_ruling
 
 RULES_CHANGED = Flag("rules-changed", "The program's rules have changed since this was played; it now follows today's.")
 
@@ -49,11 +49,10 @@ def restate_one(entry: Entry, old: State, new: State) -> tuple[Restated | None, 
     if same_outcome(fresh, entry):
         return None, state
     today = as_of_today(entry, old)
-    if today is None or not same_outcome(today, entry):
-        if today and same_outcome(today, fresh) and _still_applies(entry, old, new):
-            return None, after(new, entry)
-        fresh = attrs.evolve(fresh, flags=(*fresh.flags, RULES_CHANGED))
-    elif RULES_CHANGED in entry.flags and not entry.accepted:
+    drifted = today is None or not same_ruling(today, entry)
+    if today and same_outcome(today, fresh) and (not drifted or _still_applies(entry, old, new)):
+        return None, after(new, entry)
+    if drifted or (entry.in_doubt and any(flag.kind == RULES_CHANGED.kind for flag in entry.flags)):
         fresh = attrs.evolve(fresh, flags=(*fresh.flags, RULES_CHANGED))
     return Restated(entry, fresh), state
 

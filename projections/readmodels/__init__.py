@@ -7,9 +7,10 @@ from itertools import zip_longest
 
 from sqlite_utils import Database
 
-from ledger.audit import REBUILD_HINT, Track, untracked
+from ledger.audit import REBUILD_HINT
 from ledger.campaign import Campaign
 from ledger.errors import StorageError
+from ledger.progress import Track, untracked
 from ledger.store import sqlite_file
 from projections.readmodels import schema
 from projections.readmodels.catching_up import catch_up, position

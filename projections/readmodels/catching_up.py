@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from ledger.audit import Track
+from ledger.progress import Track
 from ledger.state import State
 from ledger.store.rows import PLAY
 from ledger.story import order
@@ -29,21 +29,29 @@ def position(models: Models) -> Mark | None:
     head, digest, length, complete = models.db.execute(
         f"SELECT head, hash, length, complete FROM {POSITION}"
     ).fetchone()
-    if length != models.length or (
-        head and not (head <= models.journal.tip and models.journal.row(head).hash == digest)
-    ):
+    if not (isinstance(head, int) and isinstance(digest, str) and length == models.length and complete in (0, 1)):
+        return None
+    if head > models.journal.tip:  # another process has written, and then moved the tables on
+        models.journal.refresh()
+    if head and not (0 < head <= models.journal.tip and models.journal.row(head).hash == digest):
         return None
     return head, digest, length, complete
 
 
 def catch_up(models: Models, head: int, track: Track) -> None:
+    """It ends inside a read transaction, so that what the caller then reads is not moved by another process."""
     while True:
-        with models.db.atomic():
+        models.db.execute("BEGIN")
+        try:
             mark = position(models)
+        except BaseException:
+            models.db.conn.rollback()
+            raise
+        if mark and mark[0] == head and mark[3]:
+            return
+        models.db.conn.rollback()
         if mark is None:
             schema.reset(models.db)
-        elif mark[0] == head and mark[3]:
-            return
         else:
             try:
                 _rewrite(models, mark, head, track)

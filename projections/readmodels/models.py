@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from sqlite_utils import Database
 
 from ledger import names
-from ledger.errors import Refused
+from ledger.audit import REBUILD_HINT
+from ledger.errors import Refused, StorageError
 from ledger.state import Id, State
 from ledger.store import codec
 from ledger.store.journal import Journal
@@ -38,7 +39,13 @@ class Models:
 
     def places(self, first: int, last: int) -> list[Place]:
         query = "SELECT entry, source FROM _story WHERE seq BETWEEN ? AND ? ORDER BY seq"
-        return [Place(*row) for row in self.db.execute(query, (first, last))]
+        found = [Place(*row) for row in self.db.execute(query, (first, last))]
+        sound = (
+            type(number) is type(source) is int and 0 < number <= source <= self.journal.tip for number, source in found
+        )
+        if len(found) != max(0, last - first + 1) or not all(sound):
+            raise StorageError("The read models do not match the log.", REBUILD_HINT)
+        return found
 
     def state_before(self, seq: int) -> State:
         query = "SELECT seq, state FROM _checkpoints WHERE seq <= ? ORDER BY seq DESC LIMIT 1"

@@ -54,7 +54,7 @@ def ask(models: Models, sql: str) -> Answer:
 
 def _refusal(error: Exception, sql: str) -> Refused:
     said, hint = str(error).rstrip("."), f"The tables are {', '.join(_PUBLIC)}."
-    if said in ("not authorized", "authorization denied"):
+    if said in ("not authorized", "authorization denied") or "VACUUM" in said:
         return Refused("`sql` can only read: give it a SELECT.", hint)
     if said == "interrupted":
         return Refused("That query was stopped: it takes too long.", "Narrow it with WHERE or LIMIT.")

@@ -10,7 +10,7 @@ from sqlite_utils import Database
 
 from ledger import events as ev
 from ledger.evolve import fold
-from ledger.state import State
+from ledger.state import State, session_and_fight
 from ledger.store import codec
 from ledger.store.rows import Entry
 from ledger.story.order import Place
@@ -35,8 +35,7 @@ class Batch:
         if entry.retracted:
             return
         after = self.state = fold(before, events)
-        session = after.sessions if before.session_open or after.session_open else None
-        fight = after.fights if before.fight_open or after.fight_open else None
+        session, fight = session_and_fight(before, after)
         forced = any(event.kind == "forced" for event in events)
         when = (session, fight, after.turn, after.segment, _hours(after.hours))
         marks = (entry.label, entry.secret, forced, entry.in_doubt)

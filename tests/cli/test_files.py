@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -130,3 +131,15 @@ def test_a_file_with_update_exports_as_ordinary_commands(hero):
     hero.ok("-f new.db init")
     hero.ok("-f new.db run story.hero")
     assert hero.ok("-f new.db sheet Wolf1") == hero.ok("sheet Wolf1")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX modes")
+def test_a_private_campaign_stays_private(played):
+    Path("campaign.db").chmod(0o600)
+    played.ok("backup copy.db")
+    played.ok("restore copy.db")
+    assert {file.stat().st_mode & 0o777 for file in Path().glob("*.db")} == {0o600}
+
+
+def test_a_dash_is_the_screen(played):
+    assert played.ok("export -o -") == played.ok("export")

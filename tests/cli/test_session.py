@@ -122,3 +122,8 @@ def test_any_bytes_give_a_result_or_a_clear_error(tmp_path_factory, data):
     path = tmp_path_factory.getbasetemp() / "fuzz.hero"
     path.write_bytes(data)
     assert run(["replay", str(path)]) in (0, 1)
+
+
+def test_an_entry_number_after_undo_is_not_taken_for_a_comment(hero):
+    Path("slip.hero").write_text("add Ann\nadd Bob\nundo #2\n")
+    assert "`retract 2`" in hero.refused("run slip.hero")

@@ -192,3 +192,29 @@ def test_search_follows_corrections(hero):
     assert (found(hero, "heron"), found(hero, "crane")) == ([], [2])
     hero.ok("retract 2")
     assert found(hero, "crane") == []
+
+
+@pytest.mark.parametrize("harm", ["head = NULL", "head = 'x'", "head = -1", "hash = NULL", "complete = NULL"])
+def test_a_damaged_position_is_made_anew(hero, harm):
+    hero.script("add Ann\nfight start")
+    listed = hero.json("fights")
+    with closing(sqlite3.connect("campaign.db", isolation_level=None)) as connection:
+        connection.execute(f"UPDATE _position SET {harm}")
+    assert hero.json("fights") == listed
+
+
+@pytest.mark.parametrize("source", ["NULL", "'x'", "99"])
+def test_a_damaged_story_table_is_not_blamed_on_the_log(hero, source):
+    hero.script("add Ann\nfight start")
+    hero.ok("fights")
+    with closing(sqlite3.connect("campaign.db", isolation_level=None)) as connection:
+        connection.execute(f"UPDATE _story SET source = {source}")
+    assert "`hero rebuild`" in hero.refused("log --fight 1")
+
+
+def test_a_reader_keeps_its_view_while_another_moves_the_tables_on(hero):
+    hero.script("add Ann\nadd Bob")
+    with Campaign.open("campaign.db") as campaign, readmodels.current(campaign) as models:
+        hero.ok("undo --steps 2")
+        assert hero.json("sql 'select * from characters'") == []
+        assert [name for (name,) in models.db.execute("SELECT name FROM characters ORDER BY seq")] == ["Ann", "Bob"]

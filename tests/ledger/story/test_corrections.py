@@ -2,6 +2,7 @@
 
 import pytest
 
+from ledger.commands.scene import Scene
 from ledger.rules import damage
 
 OPENING = """
@@ -161,3 +162,54 @@ class TestWhenARuleChanges:
         assert flags(changed) == {6: ["rules-changed"]}
         changed.ok("insert door adjust Bob --stun -1")
         assert flags(changed) == {6: ["rules-changed"]}
+
+
+@pytest.mark.parametrize(
+    ("anew", "stun"),
+    [
+        ("add Goblin2-3", {"Goblin2": 18, "Goblin3": 17}),
+        ("add Goblin0-3", {"Goblin0": 20, "Goblin1": 20, "Goblin2": 18, "Goblin3": 17}),
+        ("add Orc1-3", {"Orc1": 20, "Orc2": 18, "Orc3": 17}),
+    ],
+)
+def test_wounds_stay_with_their_owners_when_an_add_is_amended(hero, anew, stun):
+    hero.script("add Goblin1-3\nadjust Goblin2 --stun -2\nadjust Goblin3 --stun -3")
+    for line in (f"amend 2 {anew}", "insert 2 note Anything", "amend 2 DEX=11"):
+        hero.ok(line)
+        assert {each["name"]: each["stun"] for each in hero.json("status")["characters"]} == stun
+    assert hero.json("verify")["rules_changed"] == []
+
+
+def test_the_wounds_of_someone_amended_away_fall_on_nobody_else(hero):
+    hero.script("add Goblin1-3\nadjust Goblin1 --stun -2")
+    assert "Goblin1 would not be there" in hero.refused("amend 2 add Goblin2-4")
+
+
+def test_amending_only_the_marks_plays_nothing_again(table):
+    table.script("attack Ann Bob --roll 7\ninsert door levels Ann --ocv 1\ninsert door mark Ann asleep")
+    (before,) = table.json("flags")
+    table.ok("amend 5 --secret --label swing --note Quietly")
+    assert table.json("flags") == [before | {"secret": True, "label": "swing", "note": "Quietly"}]
+    table.ok("amend swing --unset secret --unset label --unset note")
+    assert table.json("flags") == [before]
+
+
+def test_force_is_kept_by_a_patch_until_it_is_unset(table):
+    table.script("mark Ann asleep\nattack Ann Bob --roll 7 --force\namend last --roll 6")
+    assert "asleep" in table.refused("amend last --unset force")
+    assert "asleep" in table.refused("amend last attack Ann Bob")
+
+
+def test_other_words_and_new_warnings_are_no_change_of_rules(table, monkeypatch):
+    table.script("mark Ann asleep\nattack Ann Bob --roll 7 --force")
+    waivable = Scene.waivable
+
+    def reworded(scene, message, *more, **options):
+        scene.warn("Something new.")
+        waivable(scene, message.upper(), *more, **options)
+
+    monkeypatch.setattr(Scene, "waivable", reworded)
+    assert table.json("verify")["rules_changed"] == []
+    assert table.json("insert door adjust Bob --stun -1")["result"]["restated"] == []
+    assert table.json("insert door adjust Ann --end -1")["result"]["restated"] == [6]
+    assert flags(table) == {}

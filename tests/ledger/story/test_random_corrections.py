@@ -13,6 +13,7 @@ from ledger import Campaign, audit
 from ledger.state import State
 from ledger.store import snapshots
 from ledger.story import loading, order, resolving
+from ledger.story.rebuilding import rebuild_snapshots
 from projections import readmodels, scope
 from tests.games import Dealer, Game, anonymous, correction
 
@@ -124,7 +125,7 @@ def test_the_past_is_the_story_up_to_then(tmp_path):
 def test_caches_rebuilt_on_disk_equal_the_fold(tmp_path):
     with Campaign.create(Path(tmp_path) / "game.db", seed=2) as campaign:
         game = Game(tmp_path, campaign).play(random.Random(6), 200, corrections=0.25)
-        assert audit.rebuild_snapshots(campaign.journal) > 5
+        assert rebuild_snapshots(campaign.journal) > 5
         readmodels.rebuild(campaign)
         assert audit.verify(campaign.journal).drifted == []
         assert readmodels.verify(campaign)
