@@ -75,13 +75,23 @@ def one_person(state: State, typed: str) -> Id:
 
 def several_people(state: State, typed: Iterable[str]) -> tuple[Id, ...]:
     roster = {character.name: who for who, character in state.characters.items()}
-    hint = "" if roster else "Nobody is on the roster yet: `hero add NAME` adds someone."
     found = (
-        name if name in state.characters else roster[names.match(name, roster, "character", hint)]
+        name if name in state.characters else roster[names.match(name, roster, "character", _if_unknown(state, name))]
         for text in typed
         for name in _split(text, set(map(names.key, roster)))
     )
     return tuple(dict.fromkeys(found))
+
+
+def _if_unknown(state: State, typed: str) -> str:
+    """What else may have been meant by a word that is nobody's name."""
+    if not state.characters:
+        return "Nobody is on the roster yet: `hero add NAME` adds someone."
+    if typed.isdigit():
+        return f"A roll goes after its option, as in `--roll {typed}`."
+    if any(character.sheet.side == typed for character in state.characters.values()):
+        return f"That is a side, which `remove --side {typed}` takes; other commands need names."
+    return ""
 
 
 def _split(text: str, known: set[str]) -> Iterator[str]:

@@ -199,3 +199,17 @@ def test_a_roster_named_without_its_option_and_given_the_wrong_side(hero):
     assert not any(secret in page for secret in ("4321", "maul"))
     hero.script("undo\namend 2 --side giants")
     assert hero.character("Ogre")["side"] == "giants"
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "hint"),
+    [
+        ("attack z g1 13", 1, "`--roll 13`"),
+        ("remove party", 1, "`remove --side party`"),
+        ("weapon z axe 2d6K", 2, "add --killing"),
+        ("start", 2, "`fight start`"),
+        ("add Ann COM=12", 1, "leave it out"),
+    ],
+)
+def test_a_natural_guess_is_shown_the_way(table, line, status, hint):
+    assert hint in table.refused(line, status=status)
