@@ -192,7 +192,7 @@ class Block(_Defence):
         if margin < 0:
             scene.set(who, blocks=0)
         elif scene[who].fighting:
-            scene.set(who, blocks=earlier + 1, blocking=(*scene[who].blocking, attacker.id))
+            scene.set(who, blocks=earlier + 1, blocking=tuple(dict.fromkeys((*scene[who].blocking, attacker.id))))
         verdict = "success" if margin >= 0 else "failure"
         scene.emit(ev.Checked(who, "Block", terms, roll, margin, verdict, against, scene.rules.attack_roll == "low"))
         self._pay(scene, item)

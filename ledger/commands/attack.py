@@ -7,7 +7,7 @@ import attrs
 from ledger import events as ev
 from ledger import names, numbers
 from ledger.commands import acting, harm, items, skills, vitals
-from ledger.commands.attack_plan import Plan, plan, require_located
+from ledger.commands.attack_plan import Plan, exposures, plan, require_located
 from ledger.commands.base import Command, not_negative
 from ledger.commands.cup import Question
 from ledger.commands.harm import Blow
@@ -62,11 +62,13 @@ class Attack(Command):
         who = self.actor
         planned = plan(self, scene[who], [scene[target] for target in self.targets], scene.rules)
         self._begin(scene, planned)
+        if who in self.targets:  # starting their Phase may have ended `surprised`
+            planned = planned._replace(exposures=exposures(self, [scene[target] for target in self.targets]))
         attack = self._roll_to_hit(scene, planned)
         blows = _land(scene, planned, attack) if attack.hits else []
-        vitals.pay(scene, who, planned.end)
         if blows and planned.manoeuvre.recoil:
             _recoil(scene, who, blows[0], planned.manoeuvre.recoil)
+        vitals.pay(scene, who, planned.end)
 
     def _begin(self, scene: Scene, planned: Plan) -> None:
         """Check that the attack may be made, and pay for it with everything but END."""
@@ -107,11 +109,10 @@ class Attack(Command):
         margin = hitting.margin(roll, hitting.total(planned.ocv), planned.dcv.value, rules)
         verdict = "blocked" if planned.blocked else hitting.verdict(roll, margin, rules)
         if planned.blocked:
-            blocker = scene[self.targets[0]]
-            at = blocker.blocking.index(who)
-            scene.set(blocker.id, blocking=blocker.blocking[:at] + blocker.blocking[at + 1 :])
+            for target in self.targets:
+                scene.set(target, blocking=tuple(other for other in scene[target].blocking if other != who))
         if verdict == "fumble":
-            skills.open_fumble(scene, who, "ranged" if weapon.ranged or weapon.mental else "melee", weapon.name)
+            skills.open_fumble(scene, who, "ranged" if gear.reaches_afar(weapon) else "melee", weapon.name)
         event = ev.Attacked(
             who,
             self.targets,

@@ -70,7 +70,6 @@ def plan(attack: "Attack", actor: Character, targets: list[Character], rules: Ru
     special = locations.SPECIAL_SHOTS.get(attack.called or "")
     deadly = _deadly(attack, actor, targets, weapon, manoeuvre) if attack.deadly else None
     end = () if attack.suppression else endurance.for_attack(weapon, strength, shots, rules)
-    no_luck = attack.no_luck or attack.surprise
     return Plan(
         weapon,
         manoeuvre,
@@ -83,11 +82,16 @@ def plan(attack: "Attack", actor: Character, targets: list[Character], rules: Ru
         dice_terms,
         location=locations.number_of(attack.called) if attack.called and not special else None,
         location_dice=special[1] if special else THREE_DICE,
-        exposures=tuple(Exposure.of(target, ambush=attack.ambush, no_luck=no_luck) for target in targets),
-        blocked=actor.id in targets[0].blocking and not (weapon.ranged or weapon.mental or weapon.area),
+        exposures=exposures(attack, targets),
+        blocked=not gear.reaches_afar(weapon) and any(actor.id in target.blocking for target in targets),
         deadly=deadly,
         end=(*end, ("Deadly Blow", deadly.blow.end)) if deadly else end,
     )
+
+
+def exposures(attack: "Attack", targets: list[Character]) -> tuple[Exposure, ...]:
+    no_luck = attack.no_luck or attack.surprise
+    return tuple(Exposure.of(target, ambush=attack.ambush, no_luck=no_luck) for target in targets)
 
 
 def _weapon(attack: "Attack", actor: Character, manoeuvre: Manoeuvre) -> Weapon:
@@ -117,6 +121,8 @@ def _check(attack: "Attack", actor: Character, weapon: Weapon, manoeuvre: Manoeu
         require_located(Harm.of(weapon), rules, "A called shot")
     if (manoeuvre.melee and weapon.ranged) or (attack.manoeuvre and weapon.mental):
         raise Refused(f"The {weapon.name} cannot be used to {attack.manoeuvre}.", "Name another, as in --with fist.")
+    if attack.manoeuvre and attack.suppression:
+        raise Refused("Suppression fire is no time for a manoeuvre.", "Leave out --as.")
     if manoeuvre.dc_per and attack.velocity is None:
         raise Refused(f"A {attack.manoeuvre} depends on velocity.", "Add --velocity N, in inches.")
 

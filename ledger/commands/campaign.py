@@ -8,6 +8,7 @@ from attrs import Factory
 from ledger import events as ev
 from ledger import names, numbers
 from ledger.commands.base import Command
+from ledger.commands.roster import warn_of_luck, warn_of_speed
 from ledger.commands.scene import Scene
 from ledger.errors import Malformed, Refused
 from ledger.record import record
@@ -45,8 +46,16 @@ class ChangeRules(Command):
         return attrs.evolve(self, preset=_preset(self.preset), values=values)
 
     def decide(self, scene: Scene) -> None:
-        base = switches.PRESETS[self.preset] if self.preset else scene.rules
-        scene.emit(ev.RulesChosen(switches.switched(base, self.values), scene.rules, self.preset))
+        old = scene.rules
+        new = switches.switched(switches.PRESETS[self.preset] if self.preset else old, self.values)
+        for character in scene.living():
+            scene.set(character.id, aim=min(character.aim, new.aim_max))
+        scene.emit(ev.RulesChosen(new, old, self.preset))
+        for character in scene.living():
+            if (new.turn_order, new.phase_die) != (old.turn_order, old.phase_die):
+                warn_of_speed(scene, character)
+            if new.luck_limits != old.luck_limits:
+                warn_of_luck(scene, character)
 
 
 @record

@@ -115,7 +115,7 @@ class Stabilise(Command):
         if skills.check(scene, medic.id, terms).verdict in hitting.SUCCEEDS:
             vitals.mark(scene, patient.id, ["stable"], ["dying"])
             scene.emit(ev.Updated(patient.id, "stabilised"))
-        elif not scene.state.fight_open:
+        elif not patient.fighting:
             vitals.change(scene, patient.id, body=-1)
             scene.emit(ev.Updated(patient.id, "bleed"))
 

@@ -51,14 +51,14 @@ def _enrol(scene: Scene, model: Character, name: str) -> None:
     scene.emit(ev.CharacterAdded(attrs.evolve(character, **{field: getattr(model, field) for field in gear})))
 
 
-def _warn_of(scene: Scene, character: Character, given: Values) -> None:
+def _warn_of(scene: Scene, character: Character, given: Values, *, new: bool = False) -> None:
     sheet = character.sheet
     figured = characters.combat_value(sheet.DEX)
     if "DCV" in given and figured + characters.SUSPICIOUS_DCV <= sheet.DCV:
         scene.warn(f"DCV {sheet.DCV} is far above the {figured} of DEX {sheet.DEX}. Type it plain, without the +10.")
-    if "luck" in given and scene.rules.luck_limits and sheet.luck > defence.LUCK_LEVELS_ALLOWED:
-        scene.warn(f"Only {defence.LUCK_LEVELS_ALLOWED} of {sheet.name}'s {sheet.luck} levels of Combat Luck count.")
-    if "SPD" in given:
+    if new or "luck" in given:
+        warn_of_luck(scene, character)
+    if new or "SPD" in given:
         warn_of_speed(scene, character)
 
 
@@ -70,6 +70,12 @@ def _warn_of_figured(scene: Scene, sheet: Sheet, given: Values) -> None:
     stale = [key for key in characters.FIGURED if getattr(old, key) != getattr(new, key) and key not in given]
     if stale:
         scene.warn(f"`set` figures nothing again, so {names.listing(stale)} did not change.")
+
+
+def warn_of_luck(scene: Scene, character: Character) -> None:
+    levels, allowed = character.sheet.luck, defence.LUCK_LEVELS_ALLOWED
+    if scene.rules.luck_limits and levels > allowed:
+        scene.warn(f"Only {allowed} of {character.name}'s {levels} levels of Combat Luck count.")
 
 
 def warn_of_speed(scene: Scene, character: Character) -> None:
@@ -100,7 +106,7 @@ class Add(Command):
         model = Character("", sheet, 0, 0, 0)
         for name in numbered(self.name, self.count):
             _enrol(scene, model, name)
-        _warn_of(scene, model, self.values)
+        _warn_of(scene, model, self.values, new=True)
 
 
 @record
@@ -116,6 +122,7 @@ class Copy(Command):
     def decide(self, scene: Scene) -> None:
         for name in numbered(self.name, self.count):
             _enrol(scene, scene[self.actor], name)
+        _warn_of(scene, scene[self.actor], {}, new=True)
 
 
 @record

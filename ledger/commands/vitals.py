@@ -51,7 +51,7 @@ def change(scene: Scene, who: Id, *, stun: int = 0, body: int = 0) -> None:
         scene.set(who, body_progress="0")
     if damage.knocked_out(now.stun) and not was.has("ko"):
         mark(scene, who, ["ko", "prone"], ["stunned"])
-        scene.set(who, end=0, ko_turns=0)
+        scene.set(who, end=0, regained_end=0, ko_turns=0)
     elif was.has("ko") and not damage.knocked_out(now.stun):
         mark(scene, who, remove=["ko"])
         scene.set(who, end=min(now.stun, endurance.ceiling(now)), ko_turns=0)

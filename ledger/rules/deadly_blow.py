@@ -24,7 +24,7 @@ def uses_left(character: Character, blow: DeadlyBlow) -> int | None:
 
 def gets_through(roll: Roll, harm: Harm, stack: tuple[Layer, ...], rules: Rules) -> bool:
     """Whether the attack's own dice put any BODY past resistant defence, as the anatomy form needs."""
-    return roll.total > defence.pierce(stack, harm.piercing, roll.body or 0, rules).resistant
+    return harm.does_body and roll.total > defence.pierce(stack, harm.piercing, roll.body or 0, rules).resistant
 
 
 def joined(own: Roll, extra: Roll) -> Roll:

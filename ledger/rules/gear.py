@@ -36,3 +36,8 @@ def shots_left(character: Character, weapon: Weapon) -> int | None:
 
 def skill_roll(character: Character, skill: str) -> int | None:
     return next((roll for name, roll in character.skills if key(name) == key(skill)), None)
+
+
+def reaches_afar(weapon: Weapon) -> bool:
+    """A mental attack counts as ranged, whether or not it was declared so."""
+    return weapon.ranged or weapon.mental

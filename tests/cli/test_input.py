@@ -85,11 +85,21 @@ def test_a_clear_error_and_nothing_written(table, line, status, cause, remedy):
 
 
 @pytest.mark.parametrize(
-    ("line", "warning"),
-    [("add Ann DCV=13", "without the +10"), ("add Ann luck=3", "Only 2"), ("set Zoë SPD=7", "above the d6")],
+    ("lines", "warning"),
+    [
+        (["add Ann DCV=13"], "without the +10"),
+        (["add Ann luck=3"], "Only 2"),
+        (["rules luck-limits=off", "add Ann luck=3", "rules luck-limits=on"], "Only 2"),
+        (["set Zoë SPD=7"], "above the d6"),
+        (["add Ann DEX=60"], "above the d6"),
+        (["add Ann SPD=7", "copy Ann Bea"], "above the d6"),
+        (["add Ann SPD=5", "rules phase-die=4"], "above the d4"),
+        (["rules turn-order=chart", "add Ann SPD=7", "rules turn-order=die"], "above the d6"),
+    ],
 )
-def test_warnings(table, line, warning):
-    assert warning in table.ok(line).split("Warning: ")[1]
+def test_warnings(table, lines, warning):
+    said = [table.ok(line) for line in lines]
+    assert warning in said[-1].split("Warning: ")[1]
 
 
 def test_mooks_act_in_the_order_of_their_numbers(table):
