@@ -6,7 +6,7 @@ import os
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
@@ -245,13 +245,26 @@ def test_naming_the_open_campaign_as_a_file_loses_no_later_entry(played, process
 
 
 @posix
-def test_nothing_is_acknowledged_once_the_write_ahead_log_is_gone(played, process):
+def test_nothing_is_acknowledged_once_the_write_ahead_log_is_gone(played):
+    with Campaign.open("campaign.db") as campaign:
+        Path("campaign.db-wal").unlink()
+        with pytest.raises(StorageError, match="while it was open"):
+            campaign.enter("note", text="It would be lost")
+    assert played.json("verify")["entries"] == 200
+
+
+@posix
+def test_dropped_locks_lose_nothing_acknowledged(played, process):
+    """An older SQLite lets the other process delete the write-ahead log, and a newer one does not."""
+    acknowledged = 201
     with Campaign.open("campaign.db") as campaign:
         Path("campaign.db").read_bytes()  # which drops this process's locks
         process("note", "From another terminal")
-        with pytest.raises(StorageError, match="while it was open"):
-            campaign.enter("note", text="It would be lost")
-    assert played.json("verify")["entries"] == 201
+        with suppress(StorageError):
+            campaign.enter("note", text="From this one")
+            acknowledged += 1
+        assert json.loads(process("verify", "--json").stdout)["entries"] == acknowledged
+    assert played.json("verify")["entries"] == acknowledged
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
