@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -36,6 +37,7 @@ class Integer(click.ParamType):  # type: ignore[type-arg]  # generic only in lat
 
 
 INTEGER = Integer()
+PATH = click.Path(path_type=Path, readable=False)
 
 
 class Shared(click.Option):

@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from cli import catalogue, terminal
-from cli.clicking import INTEGER, SETTINGS
+from cli.clicking import INTEGER, PATH, SETTINGS
 from cli.desk import Desk, as_hero_errors
 from ledger.errors import HeroError, Malformed
 
@@ -37,7 +37,7 @@ class _Hero(click.Group):
 @click.option(
     "-f",
     "--file",
-    type=click.Path(path_type=Path, readable=False),
+    type=PATH,
     envvar="HERO_FILE",
     default="campaign.db",
     metavar="FILE",

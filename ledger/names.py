@@ -2,10 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 from ledger import limits
 from ledger.errors import Malformed, Refused
+
+T = TypeVar("T")
 
 # Controls, line separators, direction overrides and lone surrogates: none belongs in a name or a note.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -30,6 +33,14 @@ def clean_name(text: str, what: str = "A name") -> str:
 def key(name: str) -> str:
     """Two names are the same if their keys are."""
     return " ".join(unicodedata.normalize("NFC", name).casefold().replace("’", "'").split())
+
+
+def gathered(items: Iterable[T], name_of: Callable[[T], str]) -> list[list[T]]:
+    """Those with the same name together, in the order first met."""
+    groups: dict[str, list[T]] = {}
+    for item in items:
+        groups.setdefault(key(name_of(item)), []).append(item)
+    return list(groups.values())
 
 
 def in_order_of_name(name: str) -> str:

@@ -10,14 +10,13 @@ from typing import IO
 import click
 
 from cli import output, terminal
-from cli.clicking import command
+from cli.clicking import PATH, command
 from cli.desk import Desk
 from cli.render.phrases import count
 from ledger import audit, transfer
 from ledger.errors import Damaged, Refused, StorageError
 from ledger.store.rows import Row
 
-_PATH = click.Path(path_type=Path, readable=False)
 _FORMATS = click.Choice(["jsonl", "session", "markdown", "csv"], case_sensitive=False)
 _LONGEST_ROW = 2**28
 
@@ -35,7 +34,7 @@ def _lines(desk: Desk, form: str, *, players: bool) -> Iterator[bytes]:
 @command("export", "export --format markdown --players -o story.md")
 @click.option("--format", "form", type=_FORMATS, default="jsonl", help="jsonl, the default, is the whole record.")
 @click.option("--players", is_flag=True, help="Leave out secret entries and corrections.")
-@click.option("-o", "--output", "path", type=_PATH, metavar="FILE", help="Write to this file, not the screen.")
+@click.option("-o", "--output", "path", type=PATH, metavar="FILE", help="Write to this file, not the screen.")
 def export(desk: Desk, form: str, players: bool, path: Path | None, as_json: bool) -> None:
     """Write out the record, or the story in another form.
 
@@ -93,7 +92,7 @@ def _report(desk: Desk, as_json: bool, last: Row, path: Path, *lines: str, **mor
 
 
 @command("import", "-f new.db import saved.jsonl")
-@click.argument("file", type=_PATH)
+@click.argument("file", type=PATH)
 def import_(desk: Desk, file: Path, as_json: bool) -> None:
     """Make a new campaign from a jsonl export."""
     if str(file) != "-" and not file.is_file():
@@ -113,7 +112,7 @@ def import_(desk: Desk, file: Path, as_json: bool) -> None:
 
 
 @command("backup", "backup before-the-finale.db")
-@click.argument("file", type=_PATH)
+@click.argument("file", type=PATH)
 def backup(desk: Desk, file: Path, as_json: bool) -> None:
     """Copy the campaign safely, even while it is in use."""
     database = desk.campaign.journal.database
@@ -122,7 +121,7 @@ def backup(desk: Desk, file: Path, as_json: bool) -> None:
 
 
 @command("restore", "restore before-the-finale.db")
-@click.argument("file", type=_PATH)
+@click.argument("file", type=PATH)
 def restore(desk: Desk, file: Path, as_json: bool) -> None:
     """Check a backup, and put it in the campaign's place.
 

@@ -9,7 +9,7 @@ import click
 
 from cli import session as session_files
 from cli import terminal
-from cli.clicking import command, scoped
+from cli.clicking import PATH, command, scoped
 from cli.desk import Desk
 from cli.grammar.words import quote
 from cli.render import board, entries, json_forms
@@ -79,7 +79,7 @@ _DELAY = click.option("--delay", metavar="S", help="Wait so many seconds after e
 
 
 @command("replay", "replay --fight 2 --step")
-@click.argument("file", required=False, type=click.Path(path_type=Path, readable=False))
+@click.argument("file", required=False, type=PATH)
 @scoped
 @click.option("--from", "first", metavar="REF", help="Start at this entry.")
 @click.option("--to", "last", metavar="REF", help="Stop after this entry.")

@@ -5,15 +5,13 @@ from pathlib import Path
 import click
 
 from cli import output
-from cli.clicking import command, scoped
+from cli.clicking import PATH, command, scoped
 from cli.desk import Desk
 from cli.render.phrases import count
 
-_PATH = click.Path(path_type=Path, readable=False)
-
 
 @command("report", "report --session 3 --players -o last-night.html")
-@click.option("-o", "--output", "path", type=_PATH, required=True, metavar="FILE", help="The HTML file to write.")
+@click.option("-o", "--output", "path", type=PATH, required=True, metavar="FILE", help="The HTML file to write.")
 @scoped
 @click.option("--players", is_flag=True, help="Leave out secret entries, corrections and the other sides' numbers.")
 def report(desk: Desk, path: Path, session: int | None, fight: int | None, players: bool, as_json: bool) -> None:

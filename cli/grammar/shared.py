@@ -74,11 +74,7 @@ def _option(cls: type[click.Option], usage: str, help: str) -> click.Parameter:
     )
 
 
-def writing(function: Function, *, correcting: bool = False) -> Function:
-    """Give a decorated command the shared options. Put it last, next to the function."""
-    function.__click_params__ = options(correcting=correcting)[::-1]  # type: ignore[attr-defined]  # as click's own do
-    return function
-
-
 def correcting(function: Function) -> Function:
-    return writing(function, correcting=True)
+    """Give a decorated command the shared options. Put it last, next to the function."""
+    function.__click_params__ = options(correcting=True)[::-1]  # type: ignore[attr-defined]  # as click's own do
+    return function

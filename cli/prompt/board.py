@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 
 from cli.render import phrases
-from cli.render.board import bar, dcv, heading, remarks
+from cli.render.board import bar, dcv, heading, holding, remarks
 from cli.terminal import cells, pad, printable
-from ledger.rules import phases
 from ledger.state import Character, State
 from ledger.store.snapshots import Standing
 
@@ -58,12 +57,12 @@ def draw(standing: Standing, waiting: Sequence[Character], columns: int, height:
 def _title(state: State, waiting: Sequence[Character]) -> str:
     if not state.turn:
         return heading(state)
-    holding = [each for each in phases.in_order(state.characters.values()) if each.phase in phases.HELD]
+    held = holding(state)
     parts = [
-        f"Turn {state.turn}, {'die' if state.rules.turn_order == 'die' else 'Segment'} {state.segment}",
+        phrases.open_segment(state),
         f"Up: {with_phase(waiting[0])}" if waiting else "Nobody is up: `p` is next",
         f"then {phrases.group([each.name for each in waiting[1:]])}" * bool(waiting[1:]),
-        f"holding: {phrases.group([each.name for each in holding])}" * bool(holding),
+        f"holding: {phrases.group([each.name for each in held])}" * bool(held),
     ]
     return " · ".join(filter(None, parts))
 

@@ -208,9 +208,9 @@ def _command_name(line: Sequence[str]) -> str:
         raise Malformed(f"No roll was asked for, so {line[0]} was not used.", "For a phase die, put p first: `p3`.")
     if line[0].startswith("-"):
         raise Malformed(f"A line starts with its command, not {line[0][:40]}.", "For another campaign, `quit` first.")
-    if not catalogue.known(line[0]):
+    name = catalogue.known(line[0])
+    if name is None:
         raise catalogue.unknown(line[0], "`help` lists them.", guide.OWN_WORDS)
-    name = catalogue.known(line[0]) or ""
     if name in guide.NOT_HERE and "--help" not in line:
         raise Refused(*guide.NOT_HERE[name])
     if name in ("run", "replay") and "-" in line:

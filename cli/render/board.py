@@ -28,11 +28,14 @@ def to_act(state: State) -> list[Character]:
     return [each for each in phases.in_order(awake) if each.phase and each.phase not in phases.HELD]
 
 
+def holding(state: State) -> list[Character]:
+    return [each for each in phases.in_order(state.characters.values()) if each.phase in phases.HELD]
+
+
 def turn_line(state: State) -> str:
-    holding = [each for each in phases.in_order(state.characters.values()) if each.phase in phases.HELD]
     up, held = (
         phrases.group([each.name + _PHASES.get(each.phase or "", "") for each in them])
-        for them in (to_act(state), holding)
+        for them in (to_act(state), holding(state))
     )
     return (f"To act: {up}." if up else "Nobody is left to act: `phase` is next.") + f" Holding: {held}." * bool(held)
 

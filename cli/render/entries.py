@@ -68,6 +68,11 @@ def change_parts(fields: Mapping[str, tuple[Any, Any]]) -> list[str]:
 
 
 def changes(net: Net, names: Mapping[Id, str]) -> list[str]:
+    rows = alike({who: change_parts(fields) for who, fields in net.items()}, names)
+    return phrases.columns((who, "   ".join(parts)) for who, parts in rows)
+
+
+def alike(parts: Mapping[Id, list[str]], names: Mapping[Id, str]) -> list[tuple[str, list[str]]]:
     """A row a character. Mooks who fare alike share one."""
-    alike = groupby(net, lambda who: (names[who].rstrip("0123456789"), "   ".join(change_parts(net[who]))))
-    return phrases.columns((phrases.group([names[who] for who in them]), text) for (_, text), them in alike)
+    runs = groupby(parts, lambda who: (names[who].rstrip("0123456789"), parts[who]))
+    return [(phrases.group([names[who] for who in them]), shared) for (_, shared), them in runs]

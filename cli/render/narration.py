@@ -170,7 +170,7 @@ def _marked(event: ev.SessionMarked | ev.FightMarked, t: Telling) -> Said:
 def _segment(event: ev.SegmentOpened, t: Telling) -> Said:
     ranks = groupby((dealt for dealt in event.order if dealt[0] not in event.out), lambda dealt: dealt[1])
     order = ", ".join(f"{phrases.group([t.names[who] for who, _ in rank])} (DEX {dex})" for dex, rank in ranks)
-    parts = [f"Turn {event.turn}, {'die' if event.die else 'Segment'} {event.segment}."]
+    parts = [phrases.segment(event.turn, event.segment, by_die=bool(event.die)) + "."]
     parts.append(f"In order: {order}." if order else "Nobody acts." if event.order else "Nobody is dealt a Phase.")
     out = [who for who, _ in event.order if who in event.out]
     for heading, people in (("Out", out), ("Holding", event.holding), ("Given up by aborting", event.aborted)):
@@ -218,13 +218,6 @@ def _acted(event: ev.Acted, t: Telling) -> Said:
     return _ACTIONS.get(event.action, "").format(**words, aborted=", giving up their next Phase" * event.aborted)
 
 
-_VERDICTS = {"critical": "Critical!", "fumble": "Fumble!"}
-
-
-def _verdict(verdict: str) -> str:
-    return _VERDICTS.get(verdict, f"{verdict.title()}.")
-
-
 @_tells(ev.Attacked)
 def _attacked(event: ev.Attacked, t: Telling) -> Said:
     how = [event.manoeuvre, event.called and f"called {event.called}", event.shots > 1 and f"{event.shots} shots"]
@@ -234,7 +227,11 @@ def _attacked(event: ev.Attacked, t: Telling) -> Said:
     reached = event.dcv + event.margin
     hit, against = (f"{value} ({value + 10})" if event.plus_ten else value for value in (reached, event.dcv))
     places = [each.place for each in t.events if isinstance(each, ev.Struck) and each.cause == "attack" and each.place]
-    verdict = f"Hit, {places[0]}." if event.verdict == "hit" and event.hits == 1 and places else _verdict(event.verdict)
+    verdict = (
+        f"Hit, {places[0]}."
+        if event.verdict == "hit" and event.hits == 1 and places
+        else phrases.verdict(event.verdict)
+    )
     verdict += f" {event.hits} hits." * (event.hits > 1)
     return (
         f"{t.names[event.who]} attacks {listing(t.names[who] for who in event.targets)} with {event.weapon}{manner}: "
@@ -267,7 +264,7 @@ def _deadly(event: ev.DeadlyBlowTried, t: Telling) -> Said:
 
 @_tells(ev.Checked)
 def _checked(event: ev.Checked, t: Telling) -> Said:
-    total, verdict = sum(term for _, term in event.terms), _verdict(event.verdict)
+    total, verdict = sum(term for _, term in event.terms), phrases.verdict(event.verdict)
     if event.against is not None:
         roll = f"{event.roll}{' low' * event.low}"
         return f"{roll} + OCV {total} blocks OCV {event.against + event.margin}, against {event.against}. {verdict}"

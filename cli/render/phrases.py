@@ -30,8 +30,19 @@ def moment(state: State) -> str:
     """Where the open fight has got to; empty if there is none."""
     if not state.turn:
         return f"Fight {state.fights}, before its first `phase`" * state.fight_open
-    by = "die" if state.rules.turn_order == "die" else "Segment"
-    return f"Fight {state.fights}, Turn {state.turn}, {by} {state.segment}"
+    return f"Fight {state.fights}, {open_segment(state)}"
+
+
+def segment(turn: int | None, number: int | None, *, by_die: bool) -> str:
+    return f"Turn {turn}, {'die' if by_die else 'Segment'} {number}"
+
+
+def open_segment(state: State) -> str:
+    return segment(state.turn, state.segment, by_die=state.rules.turn_order == "die")
+
+
+def verdict(word: str) -> str:
+    return word.title() + ("!" if word in ("critical", "fumble") else ".")
 
 
 def sum_of(terms: Tally) -> str:

@@ -1,6 +1,5 @@
 """The statistics as a page of small tables. A table with nothing in it is left out."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -61,11 +60,8 @@ def _label(figures: Figures) -> str:
 
 def _by_side(cast: Sequence[Figures]) -> list[Row]:
     """Each side's total is that of the rows under it."""
-    sides = defaultdict(list)
-    for each in cast:
-        sides[names.key(each.side)].append(each)
     rows = []
-    for members in sides.values():
+    for members in names.gathered(cast, lambda each: each.side):
         rows.append(Row(members[0].side, combined(members[0].side, "", members)))
         rows += [Row(f"  {_label(each)}", each) for each in members]
     return rows

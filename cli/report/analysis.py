@@ -8,7 +8,7 @@ from cli.report.retelling import OPEN_ROLLS
 from cli.report.steps import Step
 from cli.report.story import Story
 from ledger import events as ev
-from ledger.names import key
+from ledger.names import gathered
 from ledger.state import Id
 from projections.scope import Frame
 from projections.stats import DiceCheck, Figures, Shift, Statistics, statistics
@@ -119,10 +119,7 @@ def _took_part(found: Statistics) -> list[Figures]:
 
 
 def _by_side(everyone: Iterable[Figures]) -> list[Figures]:
-    sides: dict[str, list[Figures]] = defaultdict(list)
-    for each in everyone:
-        sides[key(each.side)].append(each)
-    return [each for side in sides.values() for each in side]
+    return [each for side in gathered(everyone, lambda each: each.side) for each in side]
 
 
 def _tally(of: Figures, dealt: tuple[int, int] | None, taken: tuple[int, int] | None) -> Tally:

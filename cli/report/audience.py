@@ -86,7 +86,8 @@ class Players(Audience):
             origins = {who: models.seq_of(int(who[1:].partition(".")[0])) for who in stretch.start.characters}
             self._unseen = {who for who, seq in origins.items() if entry(seq).secret}
             for (seq,) in models.db.execute(_SETS_SINCE_A_SECRET_ONE, (models.seq_of(stretch.places[0].number),)):
-                self._track_masks(entry(seq).events, secret=entry(seq).secret)
+                change = entry(seq)
+                self._track_masks(change.events, secret=change.secret)
 
     def _track_masks(self, events: Iterable[ev.Event], *, secret: bool) -> None:
         for event in events:

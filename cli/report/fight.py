@@ -7,7 +7,7 @@ from cli.render import board
 from cli.report.audience import BANDS, Audience, Shown
 from cli.report.steps import Step
 from ledger import events as ev
-from ledger.names import key
+from ledger.names import gathered
 from ledger.state import DERIVED, MARKABLE, Character, Id, State
 
 CONDITIONS = frozenset(each.upper() for each in (*DERIVED, *MARKABLE))
@@ -49,10 +49,7 @@ class Fight:
 
     @property
     def sides(self) -> list[list[Fighter]]:
-        sides: dict[str, list[Fighter]] = {}
-        for fighter in self._fighters.values():
-            sides.setdefault(key(fighter.side), []).append(fighter)
-        return list(sides.values())
+        return gathered(self._fighters.values(), lambda fighter: fighter.side)
 
     @property
     def script_data(self) -> Any:

@@ -13,7 +13,6 @@ from ledger.state import Id
 OPEN_ROLLS = ("phase", "roll", "attack", "location", "check", "block", "contest", "fumble")
 """Their dice are the same whoever throws them, so they say nothing of a sheet."""
 _IN_PLAIN_SIGHT = ("join", "leave", "mark", "unmark", "inflicted", "woken", "unstunned", "stabilised", "bleed")
-_VERDICTS = {"critical": "Critical!", "fumble": "Fumble!"}
 
 
 @attrs.frozen
@@ -107,16 +106,12 @@ def _sum(name: str, terms: Iterable[tuple[str, int]]) -> tuple[tuple[str, int]]:
     return ((name, sum(size for _, size in terms)),)
 
 
-def _verdict(verdict: str) -> str:
-    return _VERDICTS.get(verdict, f"{verdict.title()}.")
-
-
 def _segment(event: ev.SegmentOpened, party: _Party) -> str:
     order, holding = (
         phrases.group([party.names[who] for who in people if who in party.names])
         for people in ([who for who, _ in event.order if who not in event.out], event.holding)
     )
-    opening = f"Turn {event.turn}, {'die' if event.die else 'Segment'} {event.segment}."
+    opening = phrases.segment(event.turn, event.segment, by_die=bool(event.die)) + "."
     return opening + f" In order: {order}." * bool(order) + f" Holding: {holding}." * bool(holding)
 
 
@@ -130,7 +125,7 @@ def _attack(event: ev.Attacked, party: _Party) -> ev.Event | str:
         sum_ = f"{roll} + {cv} {sum(term for _, term in event.ocv)} hits {cv.replace('OCV', 'DCV')} {reached}"
     how = f" ({event.manoeuvre})" * bool(event.manoeuvre)
     targets = listing(party.names[who] for who in event.targets)
-    verdict = _verdict(event.verdict) + f" {event.hits} hits." * (event.hits > 1)
+    verdict = phrases.verdict(event.verdict) + f" {event.hits} hits." * (event.hits > 1)
     return f"{party.names[event.who]} attacks {targets} with {event.weapon}{how}: {sum_}. {verdict}"
 
 
@@ -151,10 +146,10 @@ def _hit(event: ev.Struck, party: _Party) -> ev.Event | str:
 
 def _check(event: ev.Checked, party: _Party) -> ev.Event | str:
     if event.against is not None:  # a block, which sets one side's OCV against another's
-        return f"A roll of {event.roll}{' low' * event.low}. {_verdict(event.verdict)}"
+        return f"A roll of {event.roll}{' low' * event.low}. {phrases.verdict(event.verdict)}"
     if party.owns(event.who) and not party.tends_another:
         return event
-    return f"{party.names[event.who]} checks {event.skill}: a roll of {event.roll}. {_verdict(event.verdict)}"
+    return f"{party.names[event.who]} checks {event.skill}: a roll of {event.roll}. {phrases.verdict(event.verdict)}"
 
 
 def _disarm(event: ev.Contested, party: _Party) -> str:

@@ -1,6 +1,5 @@
 """One entry as the page shows it: the terminal's own words, with its dice and its working."""
 
-from itertools import groupby
 from typing import NamedTuple
 
 from cli.render import entries, narration, phrases, working
@@ -53,8 +52,7 @@ def step(shown: Shown, audience: Audience) -> Step:
     frame, net = shown.frame, shown.changes
     entry, events, _, after = frame
     names = {who: after.characters[who].name for who in net if who in after.characters} | entry.names
-    parts = {who: entries.change_parts(fields) for who, fields in net.items()}
-    alike = groupby(filter(parts.get, parts), lambda who: (names[who].rstrip("0123456789"), parts[who]))
+    parts = {who: said for who, fields in net.items() if (said := entries.change_parts(fields))}
     besides_dice = [event for event in events if not isinstance(event, ev.Rolled)]
     # The players get the END spent only in all, which is no working.
     worked = (event for event in besides_dice if not (audience.players and isinstance(event, ev.EndSpent)))
@@ -66,7 +64,7 @@ def step(shown: Shown, audience: Audience) -> Step:
         _when(frame),
         narration.sentences(events, names) if audience.players else entries.words(entry, events),
         [_throw(event) for event in events if isinstance(event, ev.Rolled)],
-        [(phrases.group([names[who] for who in them]), changed) for (_, changed), them in alike],
+        entries.alike(parts, names),
         entries.marks(entry),
         working.working(besides_dice, names) if has_arithmetic else [],
         list(dict.fromkeys(what for _, what in shown.highlights)),
@@ -76,7 +74,7 @@ def step(shown: Shown, audience: Audience) -> Step:
 def _when(frame: Frame) -> str:
     state = frame.after
     if state.turn:
-        return f"Turn {state.turn}, {'die' if state.rules.turn_order == 'die' else 'Segment'} {state.segment}"
+        return phrases.open_segment(state)
     return phrases.clock(state.hours).capitalize()
 
 

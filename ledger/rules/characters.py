@@ -39,20 +39,27 @@ def read_value(key: str, value: str | int) -> tuple[str, str | int]:
 def figure(name: str, given: Mapping[str, str | int]) -> Sheet:
     """A whole sheet from the values that were given."""
     primary = {key: int(given.get(key, 10)) for key in PRIMARY}
-    strength, dex, con, body, _, ego, _ = (max(0, value) for value in primary.values())
-    figured = {
-        "PD": half_up(strength, 5),
-        "ED": half_up(con, 5),
-        "SPD": 1 + dex // 10,
-        "REC": half_up(strength, 5) + half_up(con, 5),
-        "END": 2 * con,
-        "STUN": body + half_up(strength, 2) + half_up(con, 2),
+    dex, ego = primary["DEX"], primary["EGO"]
+    figured = toughness(primary["STR"], primary["CON"], primary["BODY"]) | {
+        "SPD": 1 + max(0, dex) // 10,
         "OCV": combat_value(dex),
         "DCV": combat_value(dex),
         "ECV": combat_value(ego),
     }
     values: dict[str, Any] = {"side": "party", **primary, **figured, **given, "name": name}
     return Sheet(**values)
+
+
+def toughness(strength: int, con: int, body: int) -> dict[str, int]:
+    """What is figured from STR, CON and BODY."""
+    strength, con, body = max(0, strength), max(0, con), max(0, body)
+    return {
+        "PD": half_up(strength, 5),
+        "ED": half_up(con, 5),
+        "REC": half_up(strength, 5) + half_up(con, 5),
+        "END": 2 * con,
+        "STUN": body + half_up(strength, 2) + half_up(con, 2),
+    }
 
 
 def combat_value(characteristic: int) -> int:

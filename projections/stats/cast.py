@@ -37,10 +37,8 @@ class Cast:
         return found
 
     def sides(self) -> list[Figures]:
-        parts = defaultdict(list)
-        for figures in self._figures.values():
-            parts[names.key(figures.side)].append(figures)
-        return [combined(members[0].side, members[0].side, members) for members in parts.values()]
+        sides = names.gathered(self._figures.values(), lambda figures: figures.side)
+        return [combined(members[0].side, members[0].side, members) for members in sides]
 
 
 def character(frame: Frame, who: Id) -> Character:

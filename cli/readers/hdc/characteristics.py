@@ -7,7 +7,7 @@ from cli.readers.hdc import defences
 from cli.readers.hdc.draft import Draft
 from cli.readers.hdc.items import Item
 from ledger import limits, numbers
-from ledger.rules.characters import PRIMARY, combat_value
+from ledger.rules.characters import PRIMARY, combat_value, toughness
 from ledger.rules.rounding import half_up
 
 POUNDS_A_KG = Fraction("2.20462")
@@ -57,14 +57,7 @@ def _with_figured(primary: Counter[str], edition: int) -> Counter[str]:
     """One source's values with, in 5th edition, its share of the figured ones. SPD is figured from all at once."""
     totals = primary.copy()
     if edition == 5:
-        strength, con, body = (max(0, primary[key]) for key in ("STR", "CON", "BODY"))
-        totals.update(
-            PD=half_up(strength, 5),
-            ED=half_up(con, 5),
-            REC=half_up(strength, 5) + half_up(con, 5),
-            END=2 * con,
-            STUN=body + half_up(strength, 2) + half_up(con, 2),
-        )
+        totals.update(toughness(primary["STR"], primary["CON"], primary["BODY"]))
     return totals
 
 
