@@ -45,9 +45,8 @@ def _by_number(journal: Journal, head: int, number: int) -> Entry:
         raise Refused(f"There is no entry {number}: the last is {journal.tip}.", "`hero log` shows the numbers.")
     row = journal.row(number)
     if row.kind in MOVES:
-        raise Refused(
-            f"Entry {number} is an {row.kind}, not part of the story.", "`undo` and `redo` reverse each other."
-        )
+        what = "an undo" if row.kind == "undo" else "a redo"
+        raise Refused(f"Entry {number} is {what}, not part of the story.", "`undo` and `redo` reverse each other.")
     if row.kind not in (PLAY, "insert"):
         raise Refused(
             f"Entry {number} is a correction ({row.kind} {row.target}), not part of the story.",

@@ -105,6 +105,11 @@ def test_a_character_keeps_their_identity_when_renamed_at_the_source(table):
     assert table.json("log")[-1]["command"] == "adjust Rob --stun -4"
 
 
+def test_a_redo_cannot_be_corrected(table):
+    table.script("note Rain\nundo\nredo")
+    assert "is a redo" in table.refused(f"retract {table.json('receipt')['entries']}")
+
+
 def test_a_correction_stops_once_the_states_agree(table):
     table.script("adjust Ann --stun -3\nrest\n" + "adjust Ann --stun -1\n" * 5)
     assert table.json("retract 5")["result"]["restated"] == [6]
