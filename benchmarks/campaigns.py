@@ -4,7 +4,7 @@ import random
 from contextlib import suppress
 from pathlib import Path
 
-from cli.desk import Desk
+from cli.context import CommandContext
 from cli.grammar import words
 from ledger import Campaign, HeroError
 from ledger.rules import phases
@@ -21,15 +21,15 @@ class _Full(Exception):
 class _Writer:
     def __init__(self, campaign: Campaign, path: Path, size: int) -> None:
         self.campaign, self.size, self.random = campaign, size, random.Random(1)
-        self.desk = Desk(path, campaign=campaign)
-        self.desk.script = path  # nothing is printed
+        self.context = CommandContext(path, campaign=campaign)
+        self.context.script = path  # nothing is printed
         self.attacks: list[int] = []
 
     def type(self, line: str) -> bool:
         if self.campaign.journal.tip >= self.size:
             raise _Full
         try:
-            self.desk.execute(words.split(line))
+            self.context.execute(words.split(line))
         except HeroError:
             return False
         return True
@@ -98,7 +98,7 @@ class _Writer:
         elif chance < 0.04 and self.attacks:
             ref = self.random.choice(self.attacks[-15:])
             self.type(self.random.choice((f"retract {ref}", f"amend {ref} --location 10", f"insert {ref} note Rain")))
-            for flagged in self.campaign.position.standing.flags:
+            for flagged in self.campaign.position.story_state.flags:
                 self.type(f"accept {flagged}")
 
     def clear_up(self) -> None:

@@ -19,7 +19,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.campaigns import generate
-from cli.desk import Desk
+from cli.context import CommandContext
 from cli.prompt.table import Table
 from ledger import Campaign
 from ledger.story import loading
@@ -90,8 +90,10 @@ class Bench:
             self.compare(f"`{name}`, {sizes}", *(self.then(n, line, reverse, name) for n in (large, small)), 1.2)
         attack = self.then(large, ATTACK, "undo")
         self.compare("`attack`, against the bare imports", attack, lambda: self.process(BARE_IMPORTS)[0], 1.8)
-        with closing(Desk(self.file(large))) as desk:
-            self.compare("an attack at the prompt, against `attack`", partial(at_the_prompt, Table(desk)), attack, 0.1)
+        with closing(CommandContext(self.file(large))) as context:
+            self.compare(
+                "an attack at the prompt, against `attack`", partial(at_the_prompt, Table(context)), attack, 0.1
+            )
         with Campaign.open(self.file(large)) as campaign:
             attacks = (entry for entry in map(campaign.find, range(large - 50, 0, -1)) if entry.kind == "attack")
             ref = next(attacks).number

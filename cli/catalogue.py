@@ -6,7 +6,7 @@ from importlib import import_module
 
 import click
 
-from cli.clicking import spelling
+from cli.click_ext import spelling
 from ledger import names
 from ledger.errors import Malformed
 
@@ -25,7 +25,7 @@ _TASKS = {
     },
     "Fixing mistakes": {"commands.correcting": "undo redo retract reinstate amend insert flags accept"},
     "Looking": {
-        "commands.standing": "status sheet healing",
+        "commands.status": "status sheet healing",
         "commands.log": "log",
         "commands.history": "explain history sessions fights",
         "commands.replay": "replay demo",
@@ -39,8 +39,9 @@ _TASKS = {
         "commands.sql": "sql",
     },
     "Keeping it safe": {
-        "commands.proof": "receipt verify rebuild",
-        "commands.files": "export import backup restore",
+        "commands.audit": "receipt verify rebuild",
+        "commands.export": "export",
+        "commands.files": "import backup restore",
     },
     "Your shell": {"completion": "completion"},
 }

@@ -11,8 +11,8 @@ from typing import Any
 import click
 
 from cli import catalogue, terminal
-from cli.clicking import INTEGER, PATH, SETTINGS
-from cli.desk import Desk, as_hero_errors
+from cli.click_ext import INTEGER, PATH, SETTINGS
+from cli.context import CommandContext, as_hero_errors
 from ledger.errors import HeroError, Malformed
 
 
@@ -53,23 +53,25 @@ def hero(ctx: click.Context, file: Path, seed: int | None) -> None:
     """
     if ctx.invoked_subcommand is None:
         click.echo(ctx.get_help())
-    desk = ctx.ensure_object(Desk)
-    desk.path, desk.seed = file, seed
-    ctx.call_on_close(desk.close)
+    context = ctx.ensure_object(CommandContext)
+    context.path, context.seed = file, seed
+    ctx.call_on_close(context.close)
 
 
 def run(args: Sequence[str] | None = None, **extra: Any) -> int:
     """Run one command line, and return its exit status."""
-    desk = Desk()
+    context = CommandContext()
     try:
         with as_hero_errors():
             # Left to itself, click would expand * and ~ in a note on Windows.
             return int(
-                hero.main(args, "hero", standalone_mode=False, windows_expand_args=False, obj=desk, **extra) or 0
+                hero.main(args, "hero", standalone_mode=False, windows_expand_args=False, obj=context, **extra) or 0
             )
     except HeroError as error:
-        if desk.stored:  # it failed, or was stopped, in telling of it
-            error.hint = f"Entry #{desk.stored} was stored before that, so do not give it again. {error.hint}".strip()
+        if context.stored:  # it failed, or was stopped, in telling of it
+            error.hint = (
+                f"Entry #{context.stored} was stored before that, so do not give it again. {error.hint}".strip()
+            )
         terminal.complain(error)
         return 2 if isinstance(error, Malformed) else 1
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ledger.errors import Refused
-from ledger.store import holding, sqlite_file
+from ledger.store import open_files, sqlite_file
 
 
 def _require_safe(path: Path, campaign: Path) -> None:
@@ -19,7 +19,7 @@ def _require_safe(path: Path, campaign: Path) -> None:
     beside = path.name.endswith(("-wal", "-shm", "-journal")) and path.with_name(path.name.rsplit("-", 1)[0]).exists()
     if beside or path == campaign.resolve() or (path.exists() and campaign.exists() and path.samefile(campaign)):
         raise Refused(f"{path} is a campaign's own file, and is never overwritten.", hint)
-    holding.refuse_held(path, hint)
+    open_files.refuse_held(path, hint)
     if path.is_file():
         with path.open("rb") as file:
             if file.read(16) == b"SQLite format 3\0":

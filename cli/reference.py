@@ -3,7 +3,7 @@
 import click
 
 from cli import catalogue
-from cli.clicking import SETTINGS
+from cli.click_ext import SETTINGS
 from cli.main import hero
 
 _OPENING = """\

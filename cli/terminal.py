@@ -12,7 +12,7 @@ import click
 import msgspec
 
 from ledger.errors import HeroError
-from ledger.names import UNPRINTABLE
+from projections.narration.layout import printable, wrap
 
 _COLOURS = {
     "red": r"DYING|DEAD|KO|Fumble!|Error:",
@@ -23,7 +23,6 @@ _COLOURS = {
 _PAINTED = re.compile(
     "|".join(rf"(?P<{colour}>(?<!\w)(?:{words})(?!\w))" for colour, words in _COLOURS.items()) + "|[█░]{4,}"
 )
-_MAYBE_WIDE = re.compile(r"[^\x00-\u02ff█░─]")
 _ASCII = str.maketrans({"█": "#", "░": ".", "·": "-", "─": "-", "×": "x"})
 
 
@@ -46,23 +45,6 @@ def width() -> int:
         return 80
 
 
-def printable(text: str) -> str:
-    return UNPRINTABLE.sub(" ", text)
-
-
-def cells(text: str) -> int:
-    """How many columns some text takes."""
-    if not _MAYBE_WIDE.search(text):
-        return len(text)
-    from wcwidth import wcswidth
-
-    return max(0, int(wcswidth(printable(text))))
-
-
-def pad(text: str, columns: int) -> str:
-    return text + " " * (columns - cells(text))
-
-
 def paint(line: str) -> str:
     """Colour the words that matter, and each bar by how full it is. The words carry the meaning."""
 
@@ -73,19 +55,6 @@ def paint(line: str) -> str:
         )
 
     return _PAINTED.sub(colour, line)
-
-
-def wrap(line: str, columns: int) -> list[str]:
-    """Fold a long line under its own first word, past any entry number."""
-    if cells(line) <= columns:
-        return [line]
-    import textwrap
-
-    lead = re.match(r"(#[0-9]+|Error:|Hint:| +was | +now )? *", line)
-    indent = " " * min(columns // 2, len(lead[0]) if lead else 0)
-    padded = _MAYBE_WIDE.sub(lambda found: found[0] + "\0" * (cells(found[0]) - 1), line)  # textwrap counts characters
-    parts = textwrap.wrap(padded, columns - (padded != line), subsequent_indent=indent, break_on_hyphens=False)
-    return [part.replace("\0", "") for part in parts]
 
 
 def say(lines: Iterable[str], *, err: bool = False) -> None:
@@ -106,7 +75,7 @@ def say(lines: Iterable[str], *, err: bool = False) -> None:
 
 def to_json(value: Any) -> str:
     """JSON in ASCII, which every console and pipe can carry, and in which no control character survives."""
-    text = msgspec.json.encode(value).decode()
+    text = msgspec.json.encode(value, enc_hook=str.__str__).decode()  # the hook takes a Line
     if text.isascii() and "\x7f" not in text:
         return text
     import json

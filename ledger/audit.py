@@ -3,11 +3,11 @@
 import re
 from typing import NamedTuple
 
+from ledger.entries import Row
 from ledger.errors import Malformed, StorageError
 from ledger.progress import Track, untracked
 from ledger.store import rows, snapshots
 from ledger.store.journal import Journal
-from ledger.store.rows import Row
 from ledger.story import loading, order, restating
 from ledger.story.resolving import same_ruling
 
@@ -62,7 +62,7 @@ def verify(journal: Journal, track: Track = untracked) -> Findings:
                 drifted.append(entry.number)
             state = restating.after(state, entry)
     count = _check_snapshots(journal, track)
-    if loading.load(journal, journal.head).standing.state != state:
+    if loading.load(journal, journal.head).story_state.state != state:
         raise StorageError("The snapshots do not lead to the same state as the log.", REBUILD_HINT)
     return Findings(journal.tip, count, drifted)
 
@@ -78,7 +78,7 @@ def _check_snapshots(journal: Journal, track: Track) -> int:
         stored = journal.snapshot(number)
         if (
             not stored
-            or snapshots.thaw(stored, journal.row(number)) != loading.load(journal, number, afresh=True).standing
+            or snapshots.thaw(stored, journal.row(number)) != loading.load(journal, number, afresh=True).story_state
         ):
             raise StorageError(f"The snapshot at entry {number} does not match the log.", REBUILD_HINT)
     return len(numbers)

@@ -11,27 +11,24 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 import attrs
 
 from ledger import names
-from ledger.commands.cup import Ask, Cup, Die
+from ledger.engine.cup import Ask, Cup, Die
+from ledger.entries import PLAY, Entry, EntryOptions, Ref, Row, StoryState, read_label
 from ledger.errors import Conflict, Refused
-from ledger.state import Character, State
+from ledger.model.state import Character, State
 from ledger.store import snapshots
 from ledger.store.database import Database
 from ledger.store.journal import Journal
-from ledger.store.rows import PLAY, Entry, Row
-from ledger.store.snapshots import Standing
 from ledger.story import loading, moves, order, refs, resolving
 from ledger.story.loading import Position
-from ledger.story.refs import Ref
-from ledger.story.resolving import Marks
 
 if TYPE_CHECKING:
     from ledger.commands.base import Command
-    from ledger.story.corrections import Site
+    from ledger.story.corrections import CorrectionTarget
     from ledger.story.restating import Restated
 
 ATTEMPTS = 200
 """How often an ordinary command is decided again when other writers get in first."""
-NO_MARKS = Marks()
+NO_MARKS = EntryOptions()
 
 
 class Written(NamedTuple):
@@ -110,14 +107,14 @@ class Campaign:
         if self._position is None or self._position.head != head:
             self._position = loading.load(self.journal, head)
             if self._position.unsaved > 2 * snapshots.EVERY:  # the cache was lost
-                self._save(self._position.standing)
+                self._save(self._position.story_state)
                 if not self._batches:
                     self.journal.commit()
         return self._position
 
     @property
     def state(self) -> State:
-        return _own_copy(self.position.standing.state)
+        return _own_copy(self.position.story_state.state)
 
     def character(self, name: str) -> Character:
         from ledger.commands.base import one_person
@@ -132,7 +129,7 @@ class Campaign:
     def find(self, ref: Ref) -> Entry:
         return refs.find(self.journal, self.position.head, ref)
 
-    def as_of(self, ref: Ref) -> Standing:
+    def as_of(self, ref: Ref) -> StoryState:
         """The game just after an entry."""
         entry = self.find(ref)
         return loading.advance(loading.split(self.journal, self.journal.head, entry.number)[0], [entry])
@@ -160,14 +157,14 @@ class Campaign:
         return Cup(given, kept, partial(self._random.randint, 1), ask)
 
     def enter(
-        self, kind: str, /, rolls: Mapping[str, Any] | None = None, marks: Marks = NO_MARKS, **fields: Any
+        self, kind: str, /, rolls: Mapping[str, Any] | None = None, marks: EntryOptions = NO_MARKS, **fields: Any
     ) -> Written:
         """Write a command given by its name and fields, with typed rolls by purpose."""
         from ledger.commands.building import build, dice_for
 
         return self.play(build(kind, fields), self.cup(dice_for(kind, rolls or {})), marks)
 
-    def play(self, command: "Command", cup: Cup, marks: Marks = NO_MARKS) -> Written:
+    def play(self, command: "Command", cup: Cup, marks: EntryOptions = NO_MARKS) -> Written:
         """If another writer gets in first, the command is decided again, with the same dice."""
         for _ in range(ATTEMPTS - 1):
             try:
@@ -176,19 +173,19 @@ class Campaign:
                 continue
         return self._play(command, cup, marks)
 
-    def _play(self, command: "Command", cup: Cup, marks: Marks) -> Written:
+    def _play(self, command: "Command", cup: Cup, marks: EntryOptions) -> Written:
         with self.batch():
-            head, standing, unsaved = self.position
+            head, story_state, unsaved = self.position
             if (command.kind == "init") != (head == 0):
                 raise Refused("This campaign has already started.", "`rules PRESET` changes its rules.")
             entry = marks.on(resolving.blank(self.journal.tip + 1))
-            entry, state = resolving.declare(entry, command, standing.state, cup)
+            entry, state = resolving.declare(entry, command, story_state.state, cup)
             row = self.journal.stage(PLAY, parent=head or None, entries=(entry,))
-            after = Standing(state, standing.flags + (row.number,) * entry.in_doubt)
+            after = StoryState(state, story_state.flags + (row.number,) * entry.in_doubt)
             self._position = Position(row.number, after, unsaved + 1)
             if unsaved + 1 >= snapshots.EVERY:
                 self._save(after)
-            return Written(row, _own_copy(standing.state), _own_copy(state))
+            return Written(row, _own_copy(story_state.state), _own_copy(state))
 
     def undo(self, steps: int = 1, reason: str = "", label: str | None = None) -> Written:
         return self._move("undo", moves.undo, steps, reason, label)
@@ -218,7 +215,7 @@ class Campaign:
         self,
         kind: str,
         ref: Ref,
-        revise: Callable[["Site"], list["Restated"]],
+        revise: Callable[["CorrectionTarget"], list["Restated"]],
         reason: str = "",
         label: str | None = None,
         *,
@@ -229,20 +226,20 @@ class Campaign:
 
         with self.batch():
             head, before = self.position.head, self.state
-            site = corrections.locate(self.journal, head, ref, retracted=kind == "reinstate")
-            restated = revise(site)
+            target = corrections.locate(self.journal, head, ref, retracted=kind == "reinstate")
+            restated = revise(target)
             if not cascade:
                 corrections.refuse_orphans(restated)
             entries = tuple(each.new for each in restated)
             row = self.journal.stage(
-                kind, **_why(reason, label), parent=head, target=site.entry.number, entries=entries
+                kind, **_why(reason, label), parent=head, target=target.entry.number, entries=entries
             )
-            self._save(loading.load(self.journal, row.number).standing)
+            self._save(loading.load(self.journal, row.number).story_state)
             return Written(row, before, self.state, restated)
 
-    def _save(self, standing: Standing) -> None:
-        self.journal.stage_snapshot(self.journal.head, standing)
-        self._position = Position(self.journal.head, standing, 0)
+    def _save(self, story_state: StoryState) -> None:
+        self.journal.stage_snapshot(self.journal.head, story_state)
+        self._position = Position(self.journal.head, story_state, 0)
 
 
 def _own_copy(state: State) -> State:
@@ -251,4 +248,4 @@ def _own_copy(state: State) -> State:
 
 
 def _why(reason: str, label: str | None) -> dict[str, Any]:
-    return {"reason": names.clean_text(reason, "The reason"), "label": label and refs.read_label(label)}
+    return {"reason": names.clean_text(reason, "The reason"), "label": label and read_label(label)}

@@ -7,12 +7,13 @@ from itertools import count, islice
 from pathlib import Path
 
 from ledger import audit
+from ledger.entries import Row
 from ledger.errors import Damaged, Refused, StorageError
 from ledger.progress import Track, untracked
 from ledger.store import rows, sqlite_file
 from ledger.store.database import LAST_INDEXED, LOG, Database
 from ledger.store.journal import Journal
-from ledger.store.rows import Row, Sealed
+from ledger.store.rows import Sealed
 from ledger.story.rebuilding import rebuild_snapshots
 
 _BATCH = 2_000

@@ -5,16 +5,16 @@ from typing import Any
 
 import attrs
 
+from ledger.entries import StoryState
+from ledger.model.state import Character, State
 from ledger.numbers import number
 from ledger.rules import endurance, gear, healing, hitting, phases, travel
-from ledger.state import Character, State
-from ledger.store.snapshots import Standing
 
 Json = dict[str, Any]
 
 
-def status(standing: Standing, entries: int, only: list[Character] | None = None) -> Json:
-    state = standing.state
+def status(story_state: StoryState, entries: int, only: list[Character] | None = None) -> Json:
+    state = story_state.state
     everyone = list(state.characters.values())
     return {
         "campaign": {
@@ -26,7 +26,7 @@ def status(standing: Standing, entries: int, only: list[Character] | None = None
             "turn": state.turn,
             "segment": state.segment,
             "open_fumbles": sum(len(character.fumbles) for character in everyone),
-            "flags": len(standing.flags),
+            "flags": len(story_state.flags),
         },
         "characters": [character_status(character, state) for character in (everyone if only is None else only)],
     }

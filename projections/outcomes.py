@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ledger import events as ev
-from ledger.state import Id, State
-from ledger.store.rows import Entry
+from ledger.entries import Entry
+from ledger.model import events as ev
+from ledger.model.state import Id, State
 
 VITALS = ("body", "stun", "end", "lte_lost", "conditions")
 Net = dict[Id, dict[str, tuple[Any, Any]]]

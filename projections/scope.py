@@ -4,16 +4,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ledger.campaign import Campaign
+from ledger.entries import Entry, Ref
 from ledger.errors import Refused
-from ledger.events import Event
-from ledger.evolve import fold
+from ledger.model.events import Event
+from ledger.model.evolve import fold
+from ledger.model.state import State
 from ledger.progress import Track, untracked
-from ledger.state import State
 from ledger.store.journal import Journal
-from ledger.store.rows import Entry
 from ledger.story import order
 from ledger.story.order import Place
-from ledger.story.refs import Ref
 
 
 class Frame(NamedTuple):

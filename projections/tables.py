@@ -4,10 +4,10 @@ from collections import Counter
 from fractions import Fraction
 from typing import NamedTuple
 
+from ledger.model.state import Rules, State
 from ledger.rules import damage, damage_classes, locations, travel
 from ledger.rules.dice import THREE_DICE, Dice
 from ledger.rules.locations import Location
-from ledger.state import Rules, State
 from projections.odds.counting import throws
 
 DAMAGE_CLASSES = 20

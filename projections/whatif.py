@@ -5,21 +5,19 @@ from typing import NamedTuple
 
 import attrs
 
-from ledger import events as ev
 from ledger.campaign import Campaign
+from ledger.entries import Entry, Flag, Ref, StoryState
 from ledger.errors import Missing, Refused
+from ledger.model import events as ev
+from ledger.model.state import State
 from ledger.progress import Track, untracked
 from ledger.rules import switches
-from ledger.state import State
-from ledger.store.rows import Entry, Flag
-from ledger.store.snapshots import Standing
 from ledger.story import corrections, loading, order
-from ledger.story.corrections import Site
-from ledger.story.refs import Ref
+from ledger.story.corrections import CorrectionTarget
 from ledger.story.resolving import again
 from ledger.story.restating import Restated, after, restate_one
 
-Revise = Callable[[Site], list[Restated]]
+Revise = Callable[[CorrectionTarget], list[Restated]]
 """One of `story.corrections`, ready to apply. Its cup must have no way to roll or ask for dice."""
 
 
@@ -38,8 +36,8 @@ class Doubt(NamedTuple):
 
 
 class WhatIf(NamedTuple):
-    actual: Standing
-    whatif: Standing
+    actual: StoryState
+    whatif: StoryState
     rules: dict[str, str]
     parting: Parting | None
     changed: list[int]  # the entries from the parting on that read differently
@@ -66,8 +64,8 @@ def whatif(
             raise Refused(f"Entry {number} comes after fight {fight}, which ends at {end}.", "Leave out --fight.")
 
     first = min([*edits, start if switched else end], key=story.index)
-    standing, tail = loading.split(journal, head, first)
-    telling = _Telling(standing)
+    story_state, tail = loading.split(journal, head, first)
+    telling = _Telling(story_state)
     for place in track(tail, story.index(end) - story.index(first) + 1, "Replaying"):
         if place.number == start:
             telling.switched = switched
@@ -112,8 +110,8 @@ def _bounds(campaign: Campaign, fight: int) -> tuple[int, int]:
 class _Telling:
     """The two stories, advanced together an entry at a time."""
 
-    def __init__(self, standing: Standing) -> None:
-        self.actual = self.whatif = standing
+    def __init__(self, story_state: StoryState) -> None:
+        self.actual = self.whatif = story_state
         self.switched: Mapping[str, str] = {}
         self.parting: Parting | None = None
         self.changed: list[int] = []
@@ -134,7 +132,7 @@ class _Telling:
         if self.switched:
             new = attrs.evolve(new, rules=switches.switched(new.rules, self.switched))
         told = result.new if result else entry
-        self.whatif = Standing(new, self.whatif.flags + (entry.number,) * told.in_doubt)
+        self.whatif = StoryState(new, self.whatif.flags + (entry.number,) * told.in_doubt)
 
         flags = [Flag("missing", result.orphaned)] if result and result.orphaned else told.flags
         self.doubts += [Doubt(told, flag) for flag in flags if flag not in entry.flags]
@@ -148,7 +146,7 @@ def _edited(entry: Entry, edits: list[Revise], old: State, new: State) -> Restat
     def revised(state: State) -> Entry:
         form = entry
         for revise in edits:
-            form = revise(Site(form, state, iter(())))[0].new
+            form = revise(CorrectionTarget(form, state, iter(())))[0].new
         return form
 
     try:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import attrs
 
-from cli.desk import Desk
+from cli.context import CommandContext
 from cli.grammar import words
 from ledger import Campaign, HeroError
 from ledger.rules import gear, manoeuvres, switches
@@ -174,23 +174,23 @@ class Game:
 
     def __init__(self, folder, campaign=None, opening=OPENING):
         self.campaign = campaign or Campaign.in_memory(seed=1)
-        self.desk = Desk(Path(folder) / "game.db", campaign=self.campaign)
-        self.desk.script = Path(folder) / "game.hero"
+        self.context = CommandContext(Path(folder) / "game.db", campaign=self.campaign)
+        self.context.script = Path(folder) / "game.hero"
         (Path(folder) / "roster.csv").write_text(
             "name,STR,BODY,weapon,damage,armour\nAnn,20,13,club,4d6,2\nRat,3,4,,,\n"
         )
         for line in opening:
-            self.desk.execute(words.split(line))
+            self.context.execute(words.split(line))
 
     def attempt(self, line):
         """What was written, or None if the line was turned down, in which case nothing may have changed."""
         tip, state = self.campaign.journal.tip, self.campaign.state
         try:
-            self.desk.execute(words.split(line))
+            self.context.execute(words.split(line))
         except HeroError:
             assert (self.campaign.journal.tip, self.campaign.state) == (tip, state)
             return None
-        return self.desk.last
+        return self.context.last
 
     def play(self, random, steps, corrections=0.0):
         for _ in range(steps):

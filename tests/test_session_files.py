@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from cli import session
+from cli.importers import session
 
 HERE = Path(__file__).parent
 FILES = sorted([*HERE.glob("acceptance/*.hero"), *HERE.glob("sessions/*.hero"), *session.samples().values()])

@@ -6,36 +6,37 @@ from typing import Any
 import click
 
 from cli import terminal
-from cli.clicking import command
-from cli.desk import Desk
+from cli.click_ext import command
+from cli.context import CommandContext
 from cli.grammar.lines import as_declared
-from cli.render import consequences, entries, json_forms, narration, phrases, record
-from cli.render.working import working
+from cli.render import json_forms
+from cli.render import rows as render
 from ledger import names
+from ledger.entries import Entry, Row, number_in
 from ledger.errors import Refused
-from ledger.store.rows import Entry, Row
-from ledger.story import refs
 from projections import history as numbers
-from projections.record import fates, forms
+from projections.fates import fates, forms
+from projections.narration import consequences, entries, layout, phrases, sentences
+from projections.narration.working import working
 
 
 @command("explain", "explain last")
 @click.argument("ref", default="last", metavar="[REF]")
-def explain(desk: Desk, ref: str, as_json: bool) -> None:
+def explain(context: CommandContext, ref: str, as_json: bool) -> None:
     """Walk through an entry's arithmetic, and its earlier forms."""
-    journal = desk.campaign.journal
+    journal = context.campaign.journal
     try:
-        entry = desk.campaign.find(ref)
+        entry = context.campaign.find(ref)
     except Refused:
-        number = refs.number_in(ref)
+        number = number_in(ref)
         if number is None or not 1 <= number <= journal.tip:
             raise
         row, later = journal.row(number), fates(journal)[number]  # an undone entry, a correction or a move
-        desk.show(as_json, lambda: record.as_json(row, later), lambda: record.told(row, later))
+        context.show(as_json, lambda: render.as_json(row, later), lambda: render.told(row, later))
         return
     history, steps = forms(journal, journal.head, entry.number), working(entry.events, entry.names)
     earlier = [(form, by) for (_, form), (by, _) in pairwise(history)]
-    desk.show(
+    context.show(
         as_json,
         lambda: (
             json_forms.logged(entry)
@@ -46,11 +47,11 @@ def explain(desk: Desk, ref: str, as_json: bool) -> None:
 
 
 def _explanation(entry: Entry, first: Row, steps: list[str], earlier: list[tuple[Entry, Row]]) -> list[str]:
-    lines = [as_declared(entry), f"Entered {record.when(first.at)} by {first.by}."]
+    lines = [as_declared(entry), f"Entered {phrases.when(first.at)} by {first.by}."]
     lines += ["RETRACTED: none of this counts now."] * entry.retracted + steps + entries.marks(entry)
     for form, by in reversed(earlier):
         lines.append(f"Until #{by.number} ({consequences.headline(by).rstrip('.')}), it was:")
-        was = ["(retracted)"] if form.retracted else [as_declared(form), *entries.body(form, form.events)]
+        was = ["(retracted)"] if form.retracted else [as_declared(form), *entries.body(form, form.events, as_declared)]
         lines += [f"  {line}" for line in was]
     return entries.numbered(entry.number, lines)
 
@@ -58,27 +59,27 @@ def _explanation(entry: Entry, first: Row, steps: list[str], earlier: list[tuple
 @command("history", "history Zosia stun")
 @click.argument("name")
 @click.argument("stat", required=False, metavar="[stun|end|body|lte]")
-def history(desk: Desk, name: str, stat: str | None, as_json: bool) -> None:
+def history(context: CommandContext, name: str, stat: str | None, as_json: bool) -> None:
     """Account for every point that someone has lost and regained."""
     from projections import readmodels
 
     stats = [names.match(stat, numbers.FIELDS, "number to follow")] if stat else list(numbers.FIELDS)
-    with readmodels.current(desk.campaign, terminal.track) as models:
+    with readmodels.current(context.campaign, terminal.track) as models:
         who = models.people(name)[-1]
-    steps = numbers.history(desk.stretch(None, None).entries(), who, stats)
+    steps = numbers.history(context.stretch(None, None).entries(), who, stats)
 
-    def fields(step: numbers.Step) -> dict[str, Any]:
+    def fields(step: numbers.NumberChange) -> dict[str, Any]:
         values = {"stat": step.stat, "old": step.old, "new": step.new, "change": step.new - step.old}
         return {"entry": step.entry.number, **values, "kind": step.cause.kind, "cause": _cause(step)}
 
-    def line(step: numbers.Step) -> str:
+    def line(step: numbers.NumberChange) -> str:
         change = f"{step.stat.upper():4} {step.old:>3} -> {step.new:<3} {step.new - step.old:>+4}"
         return f"#{step.entry.number:<5} {change}  {_cause(step)}"
 
-    desk.show(as_json, lambda: map(fields, steps), lambda: [*map(line, steps)] or ["It has never changed."])
+    context.show(as_json, lambda: map(fields, steps), lambda: [*map(line, steps)] or ["It has never changed."])
 
 
-def _cause(step: numbers.Step) -> str:
+def _cause(step: numbers.NumberChange) -> str:
     event: Any = step.cause
     called = step.entry.names
     if event.kind == "damage":
@@ -90,13 +91,13 @@ def _cause(step: numbers.Step) -> str:
         return "the free Recovery" if event.cause == "free" else "a Recovery"
     if event.kind == "added":
         return "added to the roster"
-    return next(iter(narration.sentences([event], called)), step.entry.kind)
+    return next(iter(sentences.of([event], called)), step.entry.kind)
 
 
-def _list(desk: Desk, what: str, extra: str, as_json: bool) -> None:
+def _list(context: CommandContext, what: str, extra: str, as_json: bool) -> None:
     from projections import readmodels
 
-    with readmodels.current(desk.campaign, terminal.track) as models:
+    with readmodels.current(context.campaign, terminal.track) as models:
         spans = models.spans(what)
 
     def lines() -> list[str]:
@@ -105,25 +106,25 @@ def _list(desk: Desk, what: str, extra: str, as_json: bool) -> None:
         rows = [
             (
                 s["number"],
-                record.when(s["at"])[:10],
+                phrases.when(s["at"])[:10],
                 f"#{s['first_entry']}-{s['last_entry'] or 'now'}",
                 s[extra],
                 s["title"],
             )
             for s in spans
         ]
-        return phrases.columns([(what.title(), "Played", "Entries", extra.title(), "Title"), *rows], right=(0, 3))
+        return layout.columns([(what.title(), "Played", "Entries", extra.title(), "Title"), *rows], right=(0, 3))
 
-    desk.show(as_json, lambda: spans, lines)
+    context.show(as_json, lambda: spans, lines)
 
 
 @command("sessions", "sessions")
-def sessions(desk: Desk, as_json: bool) -> None:
+def sessions(context: CommandContext, as_json: bool) -> None:
     """List the game sessions."""
-    _list(desk, "session", "fights", as_json)
+    _list(context, "session", "fights", as_json)
 
 
 @command("fights", "fights")
-def fights(desk: Desk, as_json: bool) -> None:
+def fights(context: CommandContext, as_json: bool) -> None:
     """List the fights."""
-    _list(desk, "fight", "turns", as_json)
+    _list(context, "fight", "turns", as_json)

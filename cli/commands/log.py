@@ -7,14 +7,16 @@ from typing import TypeVar
 import click
 
 from cli import terminal
-from cli.clicking import INTEGER, command, scoped, spelling
-from cli.desk import Desk
-from cli.render import entries, json_forms
+from cli.click_ext import INTEGER, command, scoped, spelling
+from cli.context import CommandContext
+from cli.grammar.lines import as_declared
+from cli.render import json_forms
 from ledger import limits, names
 from ledger.commands import SUBJECT_OF
-from ledger.events import KINDS
-from ledger.store.rows import CORRECTIONS, MOVES, Entry, Row
+from ledger.entries import CORRECTIONS, MOVES, Entry, Row
+from ledger.model.events import KINDS
 from ledger.story import order
+from projections.narration import entries
 
 T = TypeVar("T")
 Test = Callable[[Entry], bool]
@@ -28,7 +30,7 @@ Test = Callable[[Entry], bool]
 @click.option("--last", type=INTEGER, metavar="N", help="Only the last so many.")
 @click.option("--record", is_flag=True, help="All that was ever entered, with corrections and what they struck out.")
 def log(
-    desk: Desk,
+    context: CommandContext,
     session: int | None,
     fight: int | None,
     who: str | None,
@@ -44,26 +46,30 @@ def log(
     kind = kind and names.match(
         spelling(kind), dict.fromkeys((*SUBJECT_OF, *KINDS, *CORRECTIONS, *MOVES)), "kind of entry"
     )
-    wanted = _test(desk, who, search)
+    wanted = _test(context, who, search)
     if record:
-        _show_record(desk, _rows(desk, session, fight, wanted, kind, last), as_json)
+        _show_record(context, _rows(context, session, fight, wanted, kind, last), as_json)
         return
-    journal = desk.campaign.journal
+    journal = context.campaign.journal
     if last and session is None and fight is None:
         story = order.entries_backward(journal, journal.head)
     else:
-        places = desk.stretch(session, fight).places
+        places = context.stretch(session, fight).places
         story = (order.entry_at(journal, place) for place in (reversed(places) if last else places))
     chosen = _ending((each for each in story if not each.retracted and wanted(each) and _is(each, kind)), last)
-    desk.show(as_json, lambda: map(json_forms.logged, chosen), lambda: _or_nothing(map(entries.told, chosen)))
+    context.show(
+        as_json,
+        lambda: map(json_forms.logged, chosen),
+        lambda: _or_nothing(entries.told(entry, as_declared) for entry in chosen),
+    )
 
 
-def _test(desk: Desk, who: str | None, search: str | None) -> Test:
+def _test(context: CommandContext, who: str | None, search: str | None) -> Test:
     if who is None and search is None:
         return lambda entry: True
     from projections import readmodels
 
-    with readmodels.current(desk.campaign, terminal.track) as models:
+    with readmodels.current(context.campaign, terminal.track) as models:
         people = None if who is None else models.people(who)
         found = None if search is None else models.search(search)
     return lambda entry: (
@@ -91,14 +97,14 @@ def _or_nothing(groups: Iterable[list[str]]) -> Iterator[str]:
 
 
 def _rows(
-    desk: Desk, session: int | None, fight: int | None, wanted: Test, kind: str | None, last: int | None
+    context: CommandContext, session: int | None, fight: int | None, wanted: Test, kind: str | None, last: int | None
 ) -> Iterable[Row]:
-    from projections.record import rows_about
+    from projections.fates import rows_about
 
-    journal = desk.campaign.journal
+    journal = context.campaign.journal
     numbers: Iterable[int] = range(1, journal.tip + 1)
     if session is not None or fight is not None:
-        numbers = rows_about(journal, desk.stretch(session, fight).places)
+        numbers = rows_about(journal, context.stretch(session, fight).places)
 
     def shown(row: Row) -> bool:
         about = row.entries[:1] or [entry for number in row.stepped for entry in journal.row(number).entries[:1]]
@@ -107,13 +113,13 @@ def _rows(
     return _ending(filter(shown, map(journal.row, sorted(numbers, reverse=bool(last)))), last)
 
 
-def _show_record(desk: Desk, rows: Iterable[Row], as_json: bool) -> None:
-    from cli.render import record
-    from projections.record import fates
+def _show_record(context: CommandContext, rows: Iterable[Row], as_json: bool) -> None:
+    from cli.render import rows as render
+    from projections.fates import fates
 
-    later = fates(desk.campaign.journal)
-    desk.show(
+    later = fates(context.campaign.journal)
+    context.show(
         as_json,
-        lambda: (record.as_json(row, later[row.number]) for row in rows),
-        lambda: _or_nothing(record.told(row, later[row.number]) for row in rows),
+        lambda: (render.as_json(row, later[row.number]) for row in rows),
+        lambda: _or_nothing(render.told(row, later[row.number]) for row in rows),
     )

@@ -7,23 +7,25 @@ from pathlib import Path
 
 import click
 
-from cli import session as session_files
 from cli import terminal
-from cli.clicking import PATH, command, scoped
-from cli.desk import Desk
+from cli.click_ext import PATH, command, scoped
+from cli.context import CommandContext
+from cli.grammar.lines import as_declared
 from cli.grammar.words import quote
-from cli.render import board, entries, json_forms
-from ledger import events as ev
+from cli.importers import session as session_files
+from cli.render import board, json_forms
 from ledger import names, numbers
 from ledger.campaign import Campaign
+from ledger.model import events as ev
+from projections.narration import entries
 from projections.scope import Frame, Stretch
 
 
-def in_memory(path: Path, seed: int | None) -> Desk:
+def in_memory(path: Path, seed: int | None) -> CommandContext:
     """A desk on which a session file has been played, with no file of its own."""
-    desk = Desk(Path(), seed, Campaign.in_memory(seed=seed))
-    session_files.run(desk, path)
-    return desk
+    context = CommandContext(Path(), seed, Campaign.in_memory(seed=seed))
+    session_files.run(context, path)
+    return context
 
 
 def _rule(text: str) -> list[str]:
@@ -39,7 +41,7 @@ def _scene(frame: Frame) -> list[str]:
             lines += _rule(f"{event.kind.title()} {event.number}")
     if after.turn and after.turn != before.turn:
         lines += _rule(f"Turn {after.turn}")
-    lines += entries.told(entry, events)
+    lines += entries.told(entry, as_declared, events)
     if before.fight_open and not after.fight_open:
         fought = [each for who, each in after.characters.items() if before.characters[who].fighting]
         lines += [*_rule(f"After fight {after.fights}"), *board.table(after, fought), ""]
@@ -86,7 +88,7 @@ _DELAY = click.option("--delay", metavar="S", help="Wait so many seconds after e
 @_STEP
 @_DELAY
 def replay(
-    desk: Desk,
+    context: CommandContext,
     file: Path | None,
     session: int | None,
     fight: int | None,
@@ -100,7 +102,7 @@ def replay(
 
     With FILE, a session file is played in memory, and no campaign is needed.
     """
-    source = desk if file is None else in_memory(file, desk.seed)
+    source = context if file is None else in_memory(file, context.seed)
     _tell(source.stretch(session, fight, first, last), step=step, delay=delay, as_json=as_json)
 
 
@@ -108,11 +110,11 @@ def replay(
 @click.argument("sample", default="ambush", metavar="[SAMPLE]")
 @_STEP
 @_DELAY
-def demo(desk: Desk, sample: str, step: bool, delay: str | None, as_json: bool) -> None:
+def demo(context: CommandContext, sample: str, step: bool, delay: str | None, as_json: bool) -> None:
     """Replay a bundled sample: ambush, trek, duel or firefight."""
     samples = session_files.samples()
     path = samples[names.match(sample, samples, "sample")]
-    _tell(in_memory(path, desk.seed).stretch(None, None), step=step, delay=delay, as_json=as_json)
+    _tell(in_memory(path, context.seed).stretch(None, None), step=step, delay=delay, as_json=as_json)
     if not as_json:
         terminal.say(
             [

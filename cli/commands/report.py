@@ -4,29 +4,32 @@ from pathlib import Path
 
 import click
 
-from cli import output
-from cli.clicking import PATH, command, scoped
-from cli.desk import Desk
-from cli.render.phrases import count
+from cli import output, terminal
+from cli.click_ext import PATH, command, scoped
+from cli.context import CommandContext
+from projections.narration.phrases import count
 
 
 @command("report", "report --session 3 --players -o last-night.html")
 @click.option("-o", "--output", "path", type=PATH, required=True, metavar="FILE", help="The HTML file to write.")
 @scoped
 @click.option("--players", is_flag=True, help="Leave out secret entries, corrections and the other sides' numbers.")
-def report(desk: Desk, path: Path, session: int | None, fight: int | None, players: bool, as_json: bool) -> None:
+def report(
+    context: CommandContext, path: Path, session: int | None, fight: int | None, players: bool, as_json: bool
+) -> None:
     """Write a replay with charts, as one HTML file.
 
     Without --players it holds everything, secrets included.
     """
-    from cli.report import page
+    from cli.grammar.lines import as_declared
+    from projections.report import page
 
-    stretch = desk.stretch(session, fight)
-    with output.replacing(path, desk.path) as file:
-        gathered = page.gather(desk.campaign, stretch, session, fight, players=players)
-        size = sum(file.write(piece.encode()) for piece in page.render(gathered))
+    stretch = context.stretch(session, fight)
+    with output.replacing(path, context.path) as file:
+        gathered = page.gather(context.campaign, stretch, session, fight, as_declared, terminal.track, players=players)
+        size = sum(file.write(piece.encode()) for piece in page.render(gathered, terminal.track))
     entries, fights = len(gathered.story.steps), len(gathered.story.fights)
-    desk.show(
+    context.show(
         as_json,
         lambda: {"file": str(path), "players": players, "entries": entries, "fights": fights, "bytes": size},
         lambda: [

@@ -5,9 +5,9 @@ import math
 import click
 
 from cli import terminal
-from cli.clicking import command
-from cli.desk import Desk
-from cli.render import phrases
+from cli.click_ext import command
+from cli.context import CommandContext
+from projections.narration import layout, phrases
 
 
 def _plain(value: object) -> object:
@@ -21,7 +21,7 @@ def _plain(value: object) -> object:
 
 @command("sql", 'sql "select who, count(*) from attacks group by who"')
 @click.argument("query", nargs=-1, required=True, metavar="QUERY")
-def sql(desk: Desk, query: tuple[str, ...], as_json: bool) -> None:
+def sql(context: CommandContext, query: tuple[str, ...], as_json: bool) -> None:
     """Ask a read-only question of the story, in SQL.
 
     The tables are sessions, fights, characters, entries, rolls, attacks, damage, recoveries and notes.
@@ -29,13 +29,13 @@ def sql(desk: Desk, query: tuple[str, ...], as_json: bool) -> None:
     from projections import readmodels
     from projections.readmodels.query import ask
 
-    with readmodels.current(desk.campaign, terminal.track) as models:
+    with readmodels.current(context.campaign, terminal.track) as models:
         columns, found = ask(models, " ".join(query))
     rows = [[_plain(value) for value in row] for row in found]
     numeric = [n for n in range(len(columns)) if all(isinstance(row[n], int | float | None) for row in rows)]
     keys = [f"{name}_{n + 1}" if name in columns[:n] else name for n, name in enumerate(columns)]
-    desk.show(
+    context.show(
         as_json,
         lambda: [dict(zip(keys, row, strict=True)) for row in rows],
-        lambda: [*phrases.columns([columns, *rows], numeric), f"({phrases.count(len(rows), 'row')})"],
+        lambda: [*layout.columns([columns, *rows], numeric), f"({phrases.count(len(rows), 'row')})"],
     )

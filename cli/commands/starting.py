@@ -9,45 +9,49 @@ import attrs
 import click
 
 from cli.commands import writing
-from cli.desk import Desk
+from cli.context import CommandContext
 from cli.grammar import verb_for
+from cli.grammar.lines import as_declared
 from cli.grammar.shared import Common
-from cli.render import entries, json_forms
+from cli.render import json_forms
 from ledger.campaign import Campaign
 from ledger.commands.base import Command
 from ledger.errors import Malformed
 from ledger.rules import characters, switches
 from ledger.store import sqlite_file
 from ledger.store.journal import Journal
+from projections.narration import entries
 
 _INIT, _RULES, _ADD = map(verb_for, ("init", "rules", "add"))
 
 
-def _init(desk: Desk, /, **values: Any) -> None:
+def _init(context: CommandContext, /, **values: Any) -> None:
     common, command = Common.of(values), _INIT.build(_INIT.fields(values))
     if common.dry_run:
-        sqlite_file.require_vacant(desk.path)
+        sqlite_file.require_vacant(context.path)
         campaign = Campaign(Journal())
         written = campaign.play(command, campaign.cup(), common.marks)
     else:
-        with Campaign.creating(desk.path) as campaign:
+        with Campaign.creating(context.path) as campaign:
             written = campaign.play(command, campaign.cup(), common.marks)
     entry = written.row.entries[0]
-    ending = writing.DRY_RUN if common.dry_run else f"It is kept in {desk.path}. `hero add NAME` brings in a character."
-    desk.show(
+    ending = (
+        writing.DRY_RUN if common.dry_run else f"It is kept in {context.path}. `hero add NAME` brings in a character."
+    )
+    context.show(
         common.as_json,
         lambda: json_forms.written(entry, dry_run=common.dry_run),
-        lambda: [*entries.told(entry), ending],
+        lambda: [*entries.told(entry, as_declared), ending],
     )
 
 
-def _rules(desk: Desk, /, **values: Any) -> None:
+def _rules(context: CommandContext, /, **values: Any) -> None:
     if values["values"]:
-        writing.run_verb(desk, _RULES, **values)
+        writing.run_verb(context, _RULES, **values)
         return
-    if desk.script:
+    if context.script:
         raise Malformed("A bare `rules` only shows them.", "Give a preset, or SWITCH=VALUE.")
-    chosen = desk.campaign.state.rules
+    chosen = context.campaign.state.rules
     preset, settings = switches.preset_of(chosen), switches.settings(chosen)
 
     def lines() -> list[str]:
@@ -58,7 +62,7 @@ def _rules(desk: Desk, /, **values: Any) -> None:
             shown.append(f"  {switch:15}{value:13}({offered})")
         return shown
 
-    desk.show(values["as_json"], lambda: {"preset": preset, **settings}, lines)
+    context.show(values["as_json"], lambda: {"preset": preset, **settings}, lines)
 
 
 def add_params() -> list[click.Parameter]:
@@ -98,7 +102,7 @@ def addition(values: Mapping[str, Any], folder: Path = Path()) -> tuple[Command,
 
 
 def _enlisting(paths: list[Path], fields: Mapping[str, Any], values: Mapping[str, Any]) -> tuple[Command, list[str]]:
-    from cli.readers.characters import read_characters
+    from cli.importers.characters import read_characters
     from ledger.commands.enlist import Enlist
 
     recruits, remarks = [], []
@@ -119,9 +123,9 @@ def _enlisting(paths: list[Path], fields: Mapping[str, Any], values: Mapping[str
     return Enlist(tuple(recruits), values["update"], ", ".join(path.name for path in paths)), remarks
 
 
-def _add(desk: Desk, /, **values: Any) -> None:
-    command, remarks = addition(values, desk.script.parent if desk.script else Path())
-    writing.write(desk, command, (), Common.of(values), remarks)
+def _add(context: CommandContext, /, **values: Any) -> None:
+    command, remarks = addition(values, context.script.parent if context.script else Path())
+    writing.write(context, command, (), Common.of(values), remarks)
 
 
 init, rules, add = _INIT.for_click(), _RULES.for_click(), _ADD.for_click(add_params())

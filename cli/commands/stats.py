@@ -3,15 +3,15 @@
 import click
 
 from cli import terminal
-from cli.clicking import command, scoped
-from cli.desk import Desk
-from ledger.state import Id
+from cli.click_ext import command, scoped
+from cli.context import CommandContext
+from ledger.model.state import Id
 
 
 @command("stats", "stats --fight 2")
 @scoped
 @click.option("--who", metavar="NAME", help="Only this character.")
-def stats(desk: Desk, session: int | None, fight: int | None, who: str | None, as_json: bool) -> None:
+def stats(context: CommandContext, session: int | None, fight: int | None, who: str | None, as_json: bool) -> None:
     """Show who did what, who was lucky, and where the fights turned.
 
     It covers the whole campaign, unless you give a fight or a game session.
@@ -19,13 +19,13 @@ def stats(desk: Desk, session: int | None, fight: int | None, who: str | None, a
     from cli.render import stats as render
     from projections.stats import export, statistics
 
-    stretch, only = desk.stretch(session, fight), None if who is None else _people(desk, who)
+    stretch, only = context.stretch(session, fight), None if who is None else _people(context, who)
     found = statistics(terminal.track(stretch.frames(), len(stretch.places), "Counting"), only)
-    desk.show(as_json, lambda: export.as_json(stretch.title, found), lambda: render.page(stretch.title, found, who))
+    context.show(as_json, lambda: export.as_json(stretch.title, found), lambda: render.page(stretch.title, found, who))
 
 
-def _people(desk: Desk, name: str) -> list[Id]:
+def _people(context: CommandContext, name: str) -> list[Id]:
     from projections import readmodels
 
-    with readmodels.current(desk.campaign, terminal.track) as models:
+    with readmodels.current(context.campaign, terminal.track) as models:
         return models.people(name)

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cli.clicking import command
-from cli.desk import Desk
-from cli.render import phrases
+from cli.click_ext import command
+from cli.context import CommandContext
 from ledger import names
 from ledger.errors import Malformed
+from ledger.model.state import State
 from ledger.numbers import decimal, number
 from ledger.rules import locations, travel
-from ledger.state import State
+from projections.narration import layout, phrases
 
 if TYPE_CHECKING:
     from projections.tables import Rolled, Spread
@@ -40,9 +40,7 @@ def _damage(state: State) -> Table:
     classes, multiplier = tables.damage_table(state.rules), tables.Spread.of(tables.stun_multipliers(state.rules))
     values = [row._asdict() | {"normal": _rolled(row.normal), "killing": _rolled(row.killing)} for row in classes]
     spreads = [(row.normal.stun, row.normal.body, row.killing.stun, row.killing.body) for row in classes]
-    cells = [
-        phrases.columns(map(_spread, column), right=range(3), gaps=(1, 1)) for column in zip(*spreads, strict=True)
-    ]
+    cells = [layout.columns(map(_spread, column), right=range(3), gaps=(1, 1)) for column in zip(*spreads, strict=True)]
     rows = [
         (row.dc, row.strength, row.active_points, row.normal.dice, stun, body, row.killing.dice, k_stun, k_body)
         for row, stun, body, k_stun, k_body in zip(classes, *cells, strict=True)
@@ -53,7 +51,7 @@ def _damage(state: State) -> Table:
         source = "the location's STUNx" if state.rules.hit_locations == "on" else "1d6-1"
         times = f"{source}: {multiplier.least} to {multiplier.greatest}, mean {decimal(multiplier.mean, 2)}"
     return values, [
-        *phrases.columns([heading, *rows], right=(0, 1, 2, 3, 4, 5, 7, 8)),
+        *layout.columns([heading, *rows], right=(0, 1, 2, 3, 4, 5, 7, 8)),
         "",
         "STUN and BODY are the least, mean and greatest rolled, before any defence.",
         f"Killing STUN is BODY times {times}.",
@@ -83,9 +81,9 @@ def _locations(state: State) -> Table:
         "off": "This campaign plays without hit locations.",
     }
     return values, [
-        *phrases.columns(rows, right=(0, *range(2, 7))),
+        *layout.columns(rows, right=(0, *range(2, 7))),
         "",
-        *phrases.columns([("special shot", "called", "location"), *shots], right=(1,)),
+        *layout.columns([("special shot", "called", "location"), *shots], right=(1,)),
         "",
         "`called` is the OCV penalty for `attack --called`.",
         in_use[state.rules.hit_locations],
@@ -98,7 +96,7 @@ def _terrain(state: State) -> Table:
     terrains = tables.terrain_table(state)
     rows = [(name, decimal(rate), decimal(rate * _EXAMPLE_BOMR), "your own" * own) for name, rate, own in terrains]
     return [each._asdict() | {"km_per_mu": number(each.km_per_mu)} for each in terrains], [
-        *phrases.columns([("terrain", "km per MU", f"km at BOMR {_EXAMPLE_BOMR}", ""), *rows], right=(1, 2)),
+        *layout.columns([("terrain", "km per MU", f"km at BOMR {_EXAMPLE_BOMR}", ""), *rows], right=(1, 2)),
         "",
         f"A traveller covers their BOMR (move x SPD) in movement units in {travel.HOURS_PER_BOMR} hours.",
         "`terrain NAME KM-PER-MU` adds a terrain.",
@@ -110,10 +108,10 @@ _TABLES = {"damage": _damage, "locations": _locations, "terrain": _terrain}
 
 @command("table", "table damage")
 @click.argument("which", metavar="damage|locations|terrain")
-def table(desk: Desk, which: str, as_json: bool) -> None:
+def table(context: CommandContext, which: str, as_json: bool) -> None:
     """Show the table of damage, hit locations or terrain."""
     found = names.candidates(which, _TABLES)
     if not found:
         raise Malformed(f"There is no table called '{which}'.", f"Give {names.listing(_TABLES, 'or')}.")
-    values, lines = _TABLES[found[0]](desk.campaign.state if desk.path.exists() else State())
-    desk.show(as_json, lambda: values, lambda: lines)
+    values, lines = _TABLES[found[0]](context.campaign.state if context.path.exists() else State())
+    context.show(as_json, lambda: values, lambda: lines)

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 import click
 
 from cli import terminal
-from cli.clicking import INTEGER, command
-from cli.desk import Desk
+from cli.click_ext import INTEGER, command
+from cli.context import CommandContext
 from ledger import names
 from ledger.errors import Malformed
 from ledger.rules import switches
 
 if TYPE_CHECKING:
-    from ledger.story.corrections import Site
+    from ledger.story.corrections import CorrectionTarget
     from ledger.story.restating import Restated
     from projections.whatif import Revise
 
@@ -37,15 +37,15 @@ def _switches(typed: Sequence[str]) -> dict[str, str]:
 
 def _amendment(typed: str) -> tuple[str, "Revise"]:
     from cli.grammar import revising, words
-    from ledger.commands.cup import Cup
+    from ledger.engine.cup import Cup
 
     given = words.split(typed.strip().removeprefix("#"))
     if len(given) < 2:
         raise Malformed("--amend needs an entry and what to change.", 'Put both in quotes: --amend "57 --damage 9".')
 
-    def revise(site: "Site") -> list["Restated"]:
-        revision = revising.amendment(site.entry, given[1:])
-        return revision.amend(site, revision.common, Cup(revision.dice, site.entry.dice))
+    def revise(target: "CorrectionTarget") -> list["Restated"]:
+        revision = revising.amendment(target.entry, given[1:])
+        return revision.amend(target, revision.common, Cup(revision.dice, target.entry.dice))
 
     return given[0], revise
 
@@ -60,7 +60,7 @@ def _amendment(typed: str) -> tuple[str, "Revise"]:
     "--amend", multiple=True, metavar='"REF OPTION..."', help="Change this entry, as `amend` would. It repeats."
 )
 def whatif(
-    desk: Desk,
+    context: CommandContext,
     fight: int | None,
     rule: tuple[str, ...],
     without: tuple[str, ...],
@@ -71,15 +71,15 @@ def whatif(
 
     It is shown beside what happened. Nothing is written, and no die is rolled.
     """
-    from cli.render import divergence
+    from cli.render import whatif as render
     from projections import whatif as stories
 
     rules, amendments = _switches(rule), [_amendment(typed) for typed in amend]
-    campaign = desk.campaign
+    campaign = context.campaign
     result = stories.whatif(campaign, fight=fight, rules=rules, without=without, amend=amendments, track=terminal.track)
     asked = [*rule, *(f"without {ref}" for ref in without), *(f"amend {typed}" for typed in amend)]
-    desk.show(
+    context.show(
         as_json,
-        lambda: divergence.as_json(result, fight, campaign.journal.tip),
-        lambda: divergence.told(result, fight, asked),
+        lambda: render.as_json(result, fight, campaign.journal.tip),
+        lambda: render.told(result, fight, asked),
     )

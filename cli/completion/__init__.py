@@ -5,14 +5,14 @@ import sys
 import click
 
 from cli import terminal
-from cli.clicking import command
+from cli.click_ext import command
 from cli.completion.shells import SHELLS, VARIABLE
-from cli.desk import Desk
+from cli.context import CommandContext
 
 
 @command("completion", "completion bash")
 @click.argument("shell", type=click.Choice(list(SHELLS), case_sensitive=False), metavar="|".join(SHELLS))
-def completion(desk: Desk, shell: str, as_json: bool) -> None:
+def completion(context: CommandContext, shell: str, as_json: bool) -> None:
     """Print the script that makes Tab work in your shell.
 
     Tab then completes commands, options, characters and their gear. Add one line to your shell's start-up file, and

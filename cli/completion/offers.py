@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import click
 
 from cli import catalogue
-from cli.clicking import spelling
+from cli.click_ext import spelling
 from cli.completion import vocabulary
 from ledger import names
 from ledger.errors import HeroError
-from ledger.state import State
+from ledger.model.state import State
 
 if TYPE_CHECKING:
     from ledger.campaign import Campaign

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from ledger import names
+from ledger.model.state import DERIVED, MARKABLE, Character, State
 from ledger.rules import characters, gear, locations, manoeuvres, switches, travel
-from ledger.state import DERIVED, MARKABLE, Character, State
 
 
 class Asked(NamedTuple):
@@ -79,7 +79,7 @@ def _kinds(asked: Asked) -> Iterable[str]:
 
 
 def _samples(asked: Asked) -> Iterable[str]:
-    from cli.session import samples
+    from cli.importers.session import samples
 
     return samples()
 

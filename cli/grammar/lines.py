@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from cli.grammar import verb_for, words
 from cli.grammar.verb import Rolls
-from ledger import events as ev
-from ledger.commands.cup import NOT_GIVEN, Die
-from ledger.store.rows import Entry
+from ledger.engine.cup import NOT_GIVEN, Die
+from ledger.entries import Entry
+from ledger.model import events as ev
 
 
 def as_declared(entry: Entry) -> str:

@@ -4,7 +4,7 @@ from typing import Any, Literal, NamedTuple
 
 import click
 
-from cli.clicking import INTEGER
+from cli.click_ext import INTEGER
 
 Shape = Literal["text", "number", "flag", "group", "names", "words", "pairs", "list", "die", "dice"]
 """`group` is one word for one or more characters, and `names` a word each. `words` is text that needs no quotes,

@@ -7,7 +7,7 @@ import attrs
 import click
 
 from cli import catalogue
-from cli.clicking import spelling
+from cli.click_ext import spelling
 from cli.grammar import verb_for
 from cli.grammar.params import Param
 from cli.grammar.shared import Common
@@ -15,14 +15,14 @@ from cli.grammar.verb import Verb, flatten
 from ledger import names
 from ledger.commands import SUBJECT_OF
 from ledger.commands.base import Command
-from ledger.commands.cup import Cup, Die, read_dice
 from ledger.commands.enlist import Enlist
+from ledger.engine.cup import Cup, Die, read_dice
+from ledger.entries import Entry
 from ledger.errors import Malformed, Refused
 from ledger.rules import characters, switches
-from ledger.store.rows import Entry
 
 if TYPE_CHECKING:
-    from ledger.story.corrections import Site
+    from ledger.story.corrections import CorrectionTarget
     from ledger.story.restating import Restated
 
 _MARKS = ("label", "note", "secret", "force")
@@ -36,14 +36,14 @@ class Revision(NamedTuple):
     common: Common
     unset: tuple[str, ...] = ("force",)  # the old entry's marks that go: a new command needs --force anew
 
-    def amend(self, site: "Site", common: Common, cup: Cup) -> list["Restated"]:
+    def amend(self, target: "CorrectionTarget", common: Common, cup: Cup) -> list["Restated"]:
         """A change to only the label, the note or the secrecy plays nothing again, and so rolls nothing."""
         from ledger.story import corrections
 
         marks_only = (common.label or common.note or common.secret or self.unset) and not (
-            self.dice or common.force or "force" in self.unset or self.command != site.entry.command
+            self.dice or common.force or "force" in self.unset or self.command != target.entry.command
         )
-        return corrections.amend(site, None if marks_only else self.command, common.marks, cup, self.unset)
+        return corrections.amend(target, None if marks_only else self.command, common.marks, cup, self.unset)
 
 
 def whole_command(words: Sequence[str]) -> Revision:

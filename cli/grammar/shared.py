@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from cli.clicking import Function, Shared
+from cli.click_ext import Function, Shared
 from ledger.errors import Malformed
 
 if TYPE_CHECKING:
-    from ledger.story.resolving import Marks
+    from ledger.entries import EntryOptions
 
 HELP = [
     ("--json", "Print one JSON value, as any command can."),
@@ -52,10 +52,10 @@ class Common(NamedTuple):
         return Common.of({name: mine or theirs for name, mine, theirs in zip(self._fields, self, other, strict=True)})
 
     @property
-    def marks(self) -> "Marks":
-        from ledger.story.resolving import Marks
+    def marks(self) -> "EntryOptions":
+        from ledger.entries import EntryOptions
 
-        return Marks(self.label, self.note or "", self.secret, self.force)
+        return EntryOptions(self.label, self.note or "", self.secret, self.force)
 
     @property
     def why(self) -> str:

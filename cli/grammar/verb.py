@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import attrs
 import click
 
-from cli.clicking import SETTINGS, Command
+from cli.click_ext import SETTINGS, Command
 from cli.grammar import shared
 from cli.grammar.params import Param
 from ledger.commands import command_class

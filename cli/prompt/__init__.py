@@ -7,14 +7,14 @@ from contextlib import nullcontext, redirect_stdout
 import click
 
 from cli import terminal
-from cli.clicking import command
-from cli.desk import Desk
+from cli.click_ext import command
+from cli.context import CommandContext
 from ledger.errors import HeroError
 
 
 @command("play", "play")
 @click.option("--auto", is_flag=True, help="Ask for no dice: the program rolls what was not typed.")
-def play(desk: Desk, auto: bool, as_json: bool) -> None:
+def play(context: CommandContext, auto: bool, as_json: bool) -> None:
     """Run the game from a prompt, with the board in view.
 
     It takes every command, and short forms of the commonest: `help` there lists them. It asks for each roll that was
@@ -23,7 +23,7 @@ def play(desk: Desk, auto: bool, as_json: bool) -> None:
     from cli.prompt import plain
     from cli.prompt.table import Table
 
-    table = Table(desk, asks=terminal.is_interactive(), auto=auto)
+    table = Table(context, asks=terminal.is_interactive(), auto=auto)
     with redirect_stdout(sys.stderr) if as_json else nullcontext():
         if table.asks and sys.stdout.isatty() and os.environ.get("TERM") not in ("dumb", "unknown"):
             from cli.prompt.screen import Screen

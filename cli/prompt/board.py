@@ -3,11 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from cli.render import phrases
-from cli.render.board import bar, dcv, heading, holding, remarks
-from cli.terminal import cells, pad, printable
-from ledger.state import Character, State
-from ledger.store.snapshots import Standing
+from cli.render.board import bar
+from ledger.engine.turn_order import holding
+from ledger.entries import StoryState
+from ledger.model.state import Character, State
+from projections.narration import layout, phrases
+from projections.narration.layout import cells, pad, printable
+from projections.narration.remarks import dcv, heading, remarks
 
 _LEFT_TO_READ = 11  # rows kept for the line being typed, its hint, and what the last command said
 _WIDE, _NARROW = 72, 38  # the least columns for a full row, and for a compact one
@@ -45,10 +47,12 @@ def with_phase(character: Character) -> str:
     return _name(character, 20) + f" ({state})" * bool(state)
 
 
-def draw(standing: Standing, waiting: Sequence[Character], columns: int, height: int, trouble: str = "") -> list[str]:
-    state, columns = standing.state, columns - 1  # a full line makes some terminals wrap
+def draw(
+    story_state: StoryState, waiting: Sequence[Character], columns: int, height: int, trouble: str = ""
+) -> list[str]:
+    state, columns = story_state.state, columns - 1  # a full line makes some terminals wrap
     title = clip(f"── {_title(state, waiting)} ", columns)
-    notices = [f"Out of date: {trouble}"] if trouble else _notices(standing)
+    notices = [f"Out of date: {trouble}"] if trouble else _notices(story_state)
     lines = [title + "─" * (columns - cells(title))]
     lines += _grid(state, waiting, columns, height - 1 - len(notices)) + notices
     return [clip(printable(line).rstrip(), columns) for line in lines[:height]]
@@ -67,9 +71,9 @@ def _title(state: State, waiting: Sequence[Character]) -> str:
     return " · ".join(filter(None, parts))
 
 
-def _notices(standing: Standing) -> list[str]:
-    fumbled = [each.name for each in standing.state.characters.values() if each.fumbles]
-    flags = ", ".join(f"#{number}" for number in standing.flags[:3]) + ", …" * (len(standing.flags) > 3)
+def _notices(story_state: StoryState) -> list[str]:
+    fumbled = [each.name for each in story_state.state.characters.values() if each.fumbles]
+    flags = ", ".join(f"#{number}" for number in story_state.flags[:3]) + ", …" * (len(story_state.flags) > 3)
     said = [f"Flagged: {flags} (see `flags`)"] * bool(flags) + [f"Open fumbles: {', '.join(fumbled)}"] * bool(fumbled)
     return [" · ".join(said)] * bool(said)
 
@@ -142,7 +146,7 @@ def _full(state: State, shown: Sequence[Character], pointers: dict[str, str], co
         figures = [cell for value, most in gauges for cell in (bar(value, most, 5), f"{value}/{most}")]
         name = _name(each, max(12, columns - 68))
         rows.append(([f"{pointers.get(each.id, ' ')} {name}", *figures, dcv(each, state)], each))
-    aligned = phrases.columns((row for row, _ in rows), right=(2, 4, 6, 7), gaps=(1, 1, 2, 1, 2, 1, 1))
+    aligned = layout.columns((row for row, _ in rows), right=(2, 4, 6, 7), gaps=(1, 1, 2, 1, 2, 1, 1))
     return [
         f"{line}  {_remarks(each, state, columns - cells(line) - 2)}" if each else line
         for line, (_, each) in zip(aligned, rows, strict=True)

@@ -8,13 +8,14 @@ from pathlib import Path
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
-from cli import catalogue, terminal
+from cli import catalogue
 from cli.completion import offers
 from cli.completion.offers import Offer
 from cli.grammar import words
 from cli.prompt import guide, short
 from cli.prompt.table import Table
 from ledger.errors import HeroError
+from projections.narration import layout
 
 # Whole words, each followed by a space; what remains is the word being typed.
 _FINISHED = re.compile(r'\s*(?:(?:(?:[^\s="“”]+=)?["“”][^"“”]*["“”]\S*|(?![^\s="“”]+=["“”])[^\s"“”]\S*)\s+)*+')
@@ -40,10 +41,10 @@ class LineCompleter(Completer):
                     text = text.removesuffix('"')
                 else:
                     text += " "
-                yield Completion(text, -len(raw), terminal.printable(word), display_meta=about)
+                yield Completion(text, -len(raw), layout.printable(word), display_meta=about)
 
     def _offers(self, before: list[str], typed: str) -> list[Offer]:
-        lookup = offers.Lookup(lambda: self._table.desk.campaign)
+        lookup = offers.Lookup(lambda: self._table.context.campaign)
         if before and before[0].lower() == "hero":
             before = before[1:]
         if [word.lower() for word in before] in ([], ["help"]):

@@ -7,8 +7,8 @@ from cli.prompt import guide, short
 from cli.prompt.guide import Question
 from ledger import names
 from ledger.campaign import Written
-from ledger.state import Character, Id, State
-from ledger.store.rows import MOVES
+from ledger.entries import MOVES
+from ledger.model.state import Character, Id, State
 
 _NOT_NOW = ("later", "l", "open", "no", "n")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 from prompt_toolkit.history import History
 
-from cli import terminal
+from projections.narration import layout
 
 KEPT = 500
 
@@ -25,7 +25,7 @@ class Lines(History):
                 lines = list(filter(None, self.path.read_text("utf-8", "replace").split("\n")))
             if len(lines) > 2 * KEPT:
                 self.path.write_text("".join(f"{line}\n" for line in lines[-KEPT:]), "utf-8")
-        return map(terminal.printable, reversed(lines[-KEPT:]))
+        return map(layout.printable, reversed(lines[-KEPT:]))
 
     def store_string(self, string: str) -> None:
         with suppress(OSError):

@@ -30,6 +30,7 @@ from cli.prompt.completer import LineCompleter
 from cli.prompt.guide import Question
 from cli.prompt.history import Lines
 from cli.prompt.table import Table
+from projections.narration import layout
 
 _LOOK_EVERY = 0.25  # seconds between looks for other terminals' entries
 _PLAIN = str.maketrans("█░·─│…", "#.--|~")
@@ -64,7 +65,7 @@ class Screen:
         self._cue = self._table.cue()
         lines = [line for line in self._read(self._lines, lambda: self._cue).splitlines() if line.strip()]
         for at, line in enumerate(lines, 1):
-            self._line.history.append_string(terminal.printable(line))
+            self._line.history.append_string(layout.printable(line))
             _echo(self._cue if at == 1 else self._table.cue(), line)
             if not self._table.handle(line) or self._table.finished:
                 terminal.say([f"The other pasted lines were not run: {len(lines) - at}."] * (at < len(lines)))
@@ -121,7 +122,7 @@ class Screen:
         search = SearchToolbar()
         control = BufferControl(
             buffer,
-            [BeforeInput(lambda: [("bold", terminal.printable(label())), ("", " ")])],
+            [BeforeInput(lambda: [("bold", layout.printable(label())), ("", " ")])],
             search_buffer_control=search.control,
             preview_search=True,
         )

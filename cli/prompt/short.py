@@ -8,7 +8,7 @@ from cli import catalogue
 from cli.completion.offers import scan
 from ledger import names
 from ledger.errors import Malformed, Refused
-from ledger.state import State
+from ledger.model.state import State
 
 
 class Form(NamedTuple):

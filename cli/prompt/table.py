@@ -7,16 +7,16 @@ from contextlib import suppress
 import click
 
 from cli import catalogue, terminal
-from cli.desk import Desk
+from cli.context import CommandContext
 from cli.grammar import words
 from cli.prompt import board, fumbles, guide, short
 from cli.prompt.guide import Question
 from cli.prompt.watch import Watch
-from cli.render.board import to_act
 from ledger.campaign import Written
+from ledger.engine.turn_order import to_act
+from ledger.entries import MOVES
 from ledger.errors import HeroError, Malformed, Refused
-from ledger.state import Character, Id
-from ledger.store.rows import MOVES
+from ledger.model.state import Character, Id
 
 _ENTRY_NUMBER = re.compile(r'(?<![^\s=])["“][^"”]*["”]|(?<=\s)(#[0-9]\S*)')
 _ABOUT_DICE = re.compile(r"\W{1,2}(ask|auto|leave.unrolled)", re.IGNORECASE)
@@ -32,23 +32,23 @@ class _Abandoned(HeroError):
 class Table:
     """With `asks`, someone is there to answer questions. `auto` has the program roll all the same."""
 
-    def __init__(self, desk: Desk, *, asks: bool = False, auto: bool = False) -> None:
-        self.desk, self.asks, self.auto = desk, asks, auto
-        self.watch = Watch(desk)
+    def __init__(self, context: CommandContext, *, asks: bool = False, auto: bool = False) -> None:
+        self.context, self.asks, self.auto = context, asks, auto
+        self.watch = Watch(context)
         self.answer: Callable[[Question], str] = lambda question: terminal.read_line(question.text)
         self.finished, self.failures = False, 0
         self._passed: dict[Id, int] = {}  # who was passed over by `n`, and in which of the watch's rounds
         self._cued: list[Id] | None = None  # who was shown as up when the line was begun
-        desk.read_line = self._ask_for_command
+        context.read_line = self._ask_for_command
 
     def waiting(self) -> list[Character]:
         """Those who can still use this Segment, in order. The first is up."""
-        able = to_act(self.watch.standing.state)
+        able = to_act(self.watch.story_state.state)
         return [each for each in able if self._passed.get(each.id) != self.watch.round]
 
     def board(self, columns: int, rows: int) -> list[str]:
         """The board for a window of this size, as plain text."""
-        return board.draw(self.watch.standing, self.waiting(), columns, board.room(rows), self.watch.trouble)
+        return board.draw(self.watch.story_state, self.waiting(), columns, board.room(rows), self.watch.trouble)
 
     def cue(self) -> str:
         """What to show before a new line: the name that a short form will act for."""
@@ -92,7 +92,7 @@ class Table:
             self._pass()
         else:
             if parts := short.read(line):
-                line = short.expand(parts, self.watch.standing.state, lambda: self._up().name)
+                line = short.expand(parts, self.watch.story_state.state, lambda: self._up().name)
                 if parts.form.after_name is not None:
                     terminal.say([f"= {words.join(line)}"])
             if news and catalogue.known(line[0]) in MOVES:
@@ -105,7 +105,7 @@ class Table:
                     break
 
     def _up(self) -> Character:
-        up, state = self.waiting()[:1], self.watch.standing.state
+        up, state = self.waiting()[:1], self.watch.story_state.state
         if self._cued not in (None, [each.id for each in up]):
             raise Refused(
                 f"Who is up changed as you typed: it is now {up[0].name if up else 'nobody'}.",
@@ -128,30 +128,30 @@ class Table:
         elif word in (*guide.OWN_WORDS, *guide.LEAVING):
             terminal.say(guide.overview())
         else:
-            self.desk.execute([word, "--help"])
+            self.context.execute([word, "--help"])
 
     def _execute(self, line: Sequence[str]) -> Written | None:
         """Run an ordinary command, and return the entry that it committed."""
-        name, desk = _command_name(line), self.desk
+        name, context = _command_name(line), self.context
         if name in catalogue.WRITING and not any(map(_ABOUT_DICE.fullmatch, line)):
             if not self.auto:
                 line = [name, *["--ask"] * self.asks, *line[1:]]
             elif name not in catalogue.TASKS["Fixing mistakes"]:  # where --auto would also skip a warning
                 line = [name, "--auto", *line[1:]]
-        desk.last = None
+        context.last = None
         try:
             with self.watch.during_command():
-                desk.execute(line)
-            last: Written | None = desk.last
+                context.execute(line)
+            last: Written | None = context.last
             if last and name == "run" and self._is_committed(last):
                 self.watch.seen = last.number  # all of a file's entries are our own
                 self._passed.clear()
         finally:
-            terminal.say(self.watch.news(desk.last.row if desk.last else None))
+            terminal.say(self.watch.news(context.last.row if context.last else None))
         return last if last and name != "run" and self._is_committed(last) else None
 
     def _is_committed(self, written: Written) -> bool:
-        journal = self.desk.campaign.journal
+        journal = self.context.campaign.journal
         return written.number <= journal.tip and journal.row(written.number).hash == written.row.hash
 
     def _ask(self, question: Question) -> str:
@@ -177,12 +177,12 @@ class Table:
 
     def _settle_fumbles(self, who: Id) -> bool:
         """Ask what came of each that someone has open. False if the GM has gone on to something else."""
-        while (character := self.watch.standing.state.characters.get(who)) and character.fumbles:
+        while (character := self.watch.story_state.state.characters.get(who)) and character.fumbles:
             question, answer = fumbles.question(character), ["later"]
             try:
                 with suppress(_Abandoned):
                     answer = _split(self._ask(question))
-                moved_on = fumbles.is_next_line(answer, self.watch.standing.state)
+                moved_on = fumbles.is_next_line(answer, self.watch.story_state.state)
                 if not (moved_on or fumbles.is_put_off(answer)):
                     self._execute(fumbles.command(character, answer))
                     continue

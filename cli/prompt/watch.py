@@ -3,30 +3,31 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from cli.desk import Desk
-from cli.render import consequences, entries
+from cli.context import CommandContext
+from cli.grammar.lines import as_declared
 from ledger.campaign import Campaign
+from ledger.entries import PLAY, Row
 from ledger.errors import HeroError
-from ledger.store.holding import identity
-from ledger.store.rows import PLAY, Row
+from ledger.store.open_files import identity
+from projections.narration import consequences, entries
 
 _MOST_TOLD = 3
 
 
 class Watch:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-        self.standing = desk.campaign.position.standing  # as committed, never as a command has it half done
-        self.seen = desk.campaign.journal.tip
+    def __init__(self, context: CommandContext) -> None:
+        self._context = context
+        self.story_state = context.campaign.position.story_state  # as committed, never as a command has it half done
+        self.seen = context.campaign.journal.tip
         self.round = 0  # goes up whenever the order of play may have been dealt anew
         self.trouble = ""  # why the campaign cannot be read just now
-        self._file = identity(self._desk.path)
+        self._file = identity(self._context.path)
         self._busy = False
 
     @property
     def replaced(self) -> bool:
         """Whether the file that is open is no longer the one at the campaign's path."""
-        return identity(self._desk.path) != self._file
+        return identity(self._context.path) != self._file
 
     @contextmanager
     def during_command(self) -> Iterator[None]:
@@ -48,23 +49,23 @@ class Watch:
 
     def _look(self, own: Row | None) -> list[str]:
         if not self.replaced:
-            return self._read(self._desk.campaign, own)
-        self._desk.close()
-        file, campaign = identity(self._desk.path), self._desk.campaign
-        self.standing, self.seen, self._file = campaign.position.standing, campaign.journal.tip, file
+            return self._read(self._context.campaign, own)
+        self._context.close()
+        file, campaign = identity(self._context.path), self._context.campaign
+        self.story_state, self.seen, self._file = campaign.position.story_state, campaign.journal.tip, file
         self.round += 1
-        return [f"{self._desk.path} was replaced. Play goes on from its last entry, #{self.seen}."]
+        return [f"{self._context.path} was replaced. Play goes on from its last entry, #{self.seen}."]
 
     def _look_aside(self) -> list[str]:
         """A command that waits for an answer holds the desk's campaign still, so another is opened to look."""
-        database = self._desk.campaign.journal.database
+        database = self._context.campaign.journal.database
         if database is None or self.replaced or database.tip() <= self.seen:
             return []
-        with Campaign.open(self._desk.path, read_only=True) as campaign:
+        with Campaign.open(self._context.path, read_only=True) as campaign:
             return self._read(campaign, None)
 
     def _read(self, campaign: Campaign, own: Row | None) -> list[str]:
-        self.standing, journal = campaign.position.standing, campaign.journal
+        self.story_state, journal = campaign.position.story_state, campaign.journal
         new = range(self.seen + 1, journal.tip + 1)
         latest = [journal.row(number) for number in new[-_MOST_TOLD:]]
         self.round += len(new) > _MOST_TOLD or any(row.kind != PLAY or row.entries[0].kind == "phase" for row in latest)
@@ -78,5 +79,5 @@ class Watch:
 
 def _told(row: Row) -> list[str]:
     if row.kind == PLAY:
-        return entries.told(row.entries[0])
+        return entries.told(row.entries[0], as_declared)
     return entries.numbered(row.number, [consequences.headline(row)])

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 
 from cli import terminal
-from cli.render import phrases
+from projections.narration import layout
 
 _COLUMNS = 80
 _SHORTEST_NAME = 9
 
 
 def fitted(lines: Iterable[str]) -> list[str]:
-    return [part for line in lines for part in terminal.wrap(line, min(_COLUMNS, terminal.width()))]
+    return [part for line in lines for part in layout.wrap(line, min(_COLUMNS, terminal.width()))]
 
 
 def table(
@@ -20,8 +20,8 @@ def table(
     room = max(len(str(row[names])) for row in rows)
     while True:
         cut = ([_shortened(str(cell), room) if at == names else cell for at, cell in enumerate(row)] for row in rows)
-        lines = phrases.columns(cut, right, gaps)
-        if room <= _SHORTEST_NAME or max(map(terminal.cells, lines)) <= max(_COLUMNS, terminal.width()):
+        lines = layout.columns(cut, right, gaps)
+        if room <= _SHORTEST_NAME or max(map(layout.cells, lines)) <= max(_COLUMNS, terminal.width()):
             return lines
         room -= 1
 

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from ledger import events as ev
-from ledger.state import Id
-from ledger.store.rows import Entry, Row
+from ledger.entries import Entry, Row
+from ledger.model import events as ev
+from ledger.model.state import Id
 from projections import outcomes
 
 if TYPE_CHECKING:

@@ -3,10 +3,11 @@
 from fractions import Fraction
 from typing import Any
 
-from cli.render import board, phrases
+from cli.render import board
+from ledger.model.state import Character, State
 from ledger.rules import characters, damage_classes, deadly_blow, gear, travel
-from ledger.state import Character, State
 from projections import board as figures
+from projections.narration import layout, phrases
 
 
 def sheet(character: Character, state: State) -> list[str]:
@@ -63,7 +64,7 @@ def healing(state: State) -> list[str]:
     lines = [f"It is {phrases.clock(state.hours)}. Natural healing is REC BODY a {state.rules.healing}."]
     if not patients:
         return [*lines, "Nobody is wounded or short of Long Term END."]
-    return lines + phrases.columns(
+    return lines + layout.columns(
         (name, text)
         for each in patients
         for name, text in zip((each["name"], "", ""), _prognosis(each, Fraction(state.hours)), strict=False)

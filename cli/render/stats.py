@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from cli import terminal
-from cli.render import entries, phrases
-from cli.render.phrases import count
-from ledger import events as ev
+from cli.grammar.lines import as_declared
 from ledger import names
+from ledger.model import events as ev
 from projections import outcomes
+from projections.narration import entries, layout
+from projections.narration.phrases import count
 from projections.stats import DiceCheck, Figures, PhaseDie, Statistics, TurningPoint, combined
 from projections.stats.grouping import grouped, hurts_between
 
@@ -21,7 +22,7 @@ _ENOUGH_VARIANCE = 2
 """Below this, about eight even chances, a standard deviation says too little."""
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     label: str
     figures: Figures
 
@@ -33,7 +34,7 @@ def page(title: str, found: Statistics, who: str | None) -> Iterator[str]:
         yield from _prose(f"{title}: {who} took no part.")
         return
     cast = grouped(found.characters)
-    rows = _by_side(cast) if who is None else [Row(_label(each), each) for each in cast]
+    rows = _by_side(cast) if who is None else [TableRow(_label(each), each) for each in cast]
     attacks = sum(each.attacks for each in cast)
     sizes = [count(found.entries, "entry", "entries"), *[count(found.fights, "fight")] * (found.fights > 1)]
     yield from _prose(f"{title} ({', '.join(sizes)}, {count(attacks, 'attack') if attacks else 'no attacks'})")
@@ -58,17 +59,17 @@ def _label(figures: Figures) -> str:
     return figures.name + f" ({len(figures.ids):,})" * (len(figures.ids) > 1)
 
 
-def _by_side(cast: Sequence[Figures]) -> list[Row]:
+def _by_side(cast: Sequence[Figures]) -> list[TableRow]:
     """Each side's total is that of the rows under it."""
     rows = []
     for members in names.gathered(cast, lambda each: each.side):
-        rows.append(Row(members[0].side, combined(members[0].side, "", members)))
-        rows += [Row(f"  {_label(each)}", each) for each in members]
+        rows.append(TableRow(members[0].side, combined(members[0].side, "", members)))
+        rows += [TableRow(f"  {_label(each)}", each) for each in members]
     return rows
 
 
 def _prose(*lines: str) -> list[str]:
-    return [part for line in lines if line for part in terminal.wrap(line, terminal.width())]
+    return [part for line in lines if line for part in layout.wrap(line, terminal.width())]
 
 
 def _table(headings: Sequence[str], body: Sequence[Sequence[object]]) -> list[str]:
@@ -78,26 +79,26 @@ def _table(headings: Sequence[str], body: Sequence[Sequence[object]]) -> list[st
     table = [list(map(str, row)) for row in (headings, *body)]
     figures = sum(max(map(len, column)) + 2 for column in list(zip(*table, strict=True))[1:])
     room = max(12, terminal.width() - figures)
-    return phrases.columns(([_cut(row[0], room), *row[1:]] for row in table), range(1, len(headings)))
+    return layout.columns(([_cut(row[0], room), *row[1:]] for row in table), range(1, len(headings)))
 
 
 def _cut(text: str, room: int) -> str:
     """From the middle, since mooks differ at the end."""
-    if terminal.cells(text) <= room:
+    if layout.cells(text) <= room:
         return text
     head, tail = text[:-4], text[-4:]
-    while head and terminal.cells(f"{head}..{tail}") > room:
+    while head and layout.cells(f"{head}..{tail}") > room:
         head = head[:-1]
     return f"{head}..{tail}"
 
 
-def _counts(headings: str, rows: Iterable[Row], cells: Callable[[Figures], Sequence[object]]) -> list[str]:
+def _counts(headings: str, rows: Iterable[TableRow], cells: Callable[[Figures], Sequence[object]]) -> list[str]:
     """A table of those rows that have anything but noughts."""
     body = [(label, *cells(figures)) for label, figures in rows]
     return _table(headings.split("|"), [row for row in body if any(str(cell).strip("0/.-") for cell in row[1:])])
 
 
-def _attacks(rows: list[Row]) -> list[str]:
+def _attacks(rows: list[TableRow]) -> list[str]:
     return _counts(
         "ATTACKS|Made|Hit|Criticals|Fumbles|Blocked",
         rows,
@@ -105,7 +106,7 @@ def _attacks(rows: list[Row]) -> list[str]:
     )
 
 
-def _luck(rows: list[Row], cast: Sequence[Figures]) -> list[str]:
+def _luck(rows: list[TableRow], cast: Sequence[Figures]) -> list[str]:
     table = _counts(
         "LUCK|Hits|Expected|STUN|Expected|BODY|Expected",
         (row for row in rows if row.figures.attacks),
@@ -129,7 +130,7 @@ def _luck(rows: list[Row], cast: Sequence[Figures]) -> list[str]:
     )
 
 
-def _damage(rows: list[Row]) -> list[str]:
+def _damage(rows: list[TableRow]) -> list[str]:
     return _counts(
         "DAMAGE (STUN/BODY)|Dealt|Taken|Stopped|Stunned|Out|Killed",
         rows,
@@ -152,18 +153,18 @@ def _hurts(cast: Sequence[Figures], found: Statistics) -> list[str]:
     return _table(("WHO HURT WHOM", "Hits", "STUN", "BODY"), body) + rest
 
 
-def _locations(rows: list[Row]) -> list[str]:
+def _locations(rows: list[TableRow]) -> list[str]:
     struck = [(_cut(label, 24), figures.locations_taken) for label, figures in rows if figures.locations_taken]
-    margin = max((terminal.cells(label) for label, _ in struck), default=0) + 2
+    margin = max((layout.cells(label) for label, _ in struck), default=0) + 2
     lines = ["WHERE THEY WERE HIT"] * bool(struck)
     for label, places in struck:
         listed = ", ".join(f"{place}={times}" for place, times in places.most_common())  # folded only between places
-        for nth, part in enumerate(terminal.wrap(listed, terminal.width() - margin)):
-            lines.append(terminal.pad("" if nth else label, margin) + part.replace("=", " "))
+        for nth, part in enumerate(layout.wrap(listed, terminal.width() - margin)):
+            lines.append(layout.pad("" if nth else label, margin) + part.replace("=", " "))
     return lines
 
 
-def _phases(rows: list[Row]) -> list[str]:
+def _phases(rows: list[TableRow]) -> list[str]:
     return _counts(
         "PHASES|Dealt|Used|Lost:|stunned|out|idle|Aborted",
         rows,
@@ -174,7 +175,7 @@ def _phases(rows: list[Row]) -> list[str]:
     )
 
 
-def _phase_die(rows: list[Row], die: PhaseDie) -> list[str]:
+def _phase_die(rows: list[TableRow], die: PhaseDie) -> list[str]:
     table = _counts(
         "THE PHASE DIE|Phases|Expected|Per Turn|SPD",
         (row for row in rows if row.figures.die_segments),
@@ -191,7 +192,7 @@ def _phase_die(rows: list[Row], die: PhaseDie) -> list[str]:
     )
 
 
-def _endurance(rows: list[Row]) -> list[str]:
+def _endurance(rows: list[TableRow]) -> list[str]:
     table = _counts(
         "END|Spent|STUN burned|Recoveries|Spoiled|Longest wait",
         rows,
@@ -212,7 +213,7 @@ def _dice(checks: Sequence[DiceCheck]) -> list[str]:
         for check in rolled
     ]
     tested = any(check.p_value is not None for check in rolled)
-    return phrases.columns([("THE DICE", "Rolled", "Mean", "Fair", ""), *body], (1, 2, 3)) + _prose(
+    return layout.columns([("THE DICE", "Rolled", "Mean", "Fair", ""), *body], (1, 2, 3)) + _prose(
         tested
         * (
             "The percentage is how often fair dice stray at least this far (a chi-squared test). "
@@ -246,7 +247,7 @@ def _turning_point(point: TurningPoint, *, several: bool) -> list[str]:
     }
     crux = [event for event in events if isinstance(event, ev.Attacked | ev.TurnEnded)]
     said = events[events.index(crux[0]) :] if crux else [e for e in events if not isinstance(e, ev.Forced | ev.Warned)]
-    story = [entries.words(entry, said)[0], *entries.changes(changes, entry.names)]
+    story = [entries.words(entry, said, as_declared)[0], *entries.changes(changes, entry.names)]
     if len(story) > _MOST_LINES:
         story[_MOST_LINES - 1 :] = [f"`hero explain {entry.number}` has the rest."]
     return entries.numbered(entry.number, [f"{when}{': ' * bool(when)}{moved}", *story])

@@ -4,18 +4,18 @@ from typing import Self
 
 import attrs
 
-from ledger import events as ev
 from ledger import names, numbers
-from ledger.commands import acting, items, skills, vitals
 from ledger.commands.base import Command
-from ledger.commands.scene import Scene
+from ledger.engine import acting, items, skills, vitals
+from ledger.engine.scene import Scene
 from ledger.errors import Refused
-from ledger.record import record
+from ledger.model import events as ev
+from ledger.model.frozen import record
+from ledger.model.sheet import Weapon
+from ledger.model.state import Id, State
 from ledger.rules import damage_classes, endurance, gear, hitting, phases, travel
 from ledger.rules.dice import THREE_DICE
 from ledger.rules.rounding import up
-from ledger.sheet import Weapon
-from ledger.state import Id, State
 
 
 @record
@@ -133,7 +133,7 @@ class _Defence(Command):
     abort: bool = attrs.field(default=False, kw_only=True)
     weapon: str | None = attrs.field(default=None, kw_only=True)
 
-    def settle(self, state: State) -> Self:
+    def normalise(self, state: State) -> Self:
         character = state.characters[self.actor]
         known = [*gear.weapons(character), *(piece.name for piece in character.armour)]
         return attrs.evolve(self, weapon=self.weapon and names.match(self.weapon, known, f"item of {character.name}'s"))
@@ -206,7 +206,7 @@ class Suppress(Command):
     weapon: str | None = None
     area: str = ""
 
-    def settle(self, state: State) -> Self:
+    def normalise(self, state: State) -> Self:
         items.check_shots(self.shots)
         weapon = items.match_weapon(state.characters[self.actor], self.weapon)
         return attrs.evolve(self, weapon=weapon)

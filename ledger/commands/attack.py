@@ -4,20 +4,20 @@ from typing import Self
 
 import attrs
 
-from ledger import events as ev
 from ledger import names, numbers
-from ledger.commands import acting, harm, items, skills, vitals
-from ledger.commands.attack_plan import Plan, exposures, plan, require_located
 from ledger.commands.base import Command, not_negative
-from ledger.commands.cup import Question
-from ledger.commands.harm import Blow
-from ledger.commands.scene import Scene
-from ledger.record import record
+from ledger.engine import acting, harm, items, skills, vitals
+from ledger.engine.attack_plan import Plan, exposures, plan, require_located
+from ledger.engine.cup import Question
+from ledger.engine.harm import Blow
+from ledger.engine.scene import Scene
+from ledger.model import events as ev
+from ledger.model.frozen import record
+from ledger.model.state import Id, State
 from ledger.rules import damage, damage_classes, deadly_blow, gear, hitting, locations, phases
 from ledger.rules.damage import Counted, Exposure, Harm
 from ledger.rules.dice import THREE_DICE, Roll
 from ledger.rules.manoeuvres import MANOEUVRES
-from ledger.state import Id, State
 
 
 @record
@@ -43,7 +43,7 @@ class Attack(Command):
     anatomy: str | None = None
     anatomy_mod: int = 0
 
-    def settle(self, state: State) -> Self:
+    def normalise(self, state: State) -> Self:
         not_negative(str=self.strength)
         if self.shots is not None:
             items.check_shots(self.shots)

@@ -7,10 +7,10 @@ import attrs
 
 from ledger import limits, names
 from ledger.commands import CLASSES
-from ledger.commands.scene import Scene
+from ledger.engine.scene import Scene
 from ledger.errors import Malformed, Refused
-from ledger.record import record
-from ledger.state import Id, State
+from ledger.model.frozen import record
+from ledger.model.state import Id, State
 
 ONE_PERSON = ("actor", "target")
 SEVERAL_PEOPLE = ("actors", "targets")
@@ -42,14 +42,14 @@ class Command:
             people.get(field.name, True) for field in attrs.fields(type(self)) if field.default is attrs.NOTHING
         ):
             raise Malformed(f"`{self.kind}` needs a character's name.", "`hero status` lists them.")
-        return bound.settle(state)
+        return bound.normalise(state)
 
     def people(self) -> list[Id]:
         """Everyone that it names."""
         one = (getattr(self, field, None) for field in ONE_PERSON)
         return [*filter(None, one), *(who for field in SEVERAL_PEOPLE for who in getattr(self, field, ()))]
 
-    def settle(self, state: State) -> Self:
+    def normalise(self, state: State) -> Self:
         """Check and tidy whatever else was typed. Doing so twice changes nothing."""
         return self
 

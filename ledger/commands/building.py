@@ -9,7 +9,7 @@ import msgspec
 from ledger import names
 from ledger.commands import SUBJECT_OF, command_class
 from ledger.commands.base import Command
-from ledger.commands.cup import Die, read_dice
+from ledger.engine.cup import Die, read_dice
 from ledger.errors import Malformed
 
 ROLLS_OF = {

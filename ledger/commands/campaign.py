@@ -5,15 +5,15 @@ from typing import Self
 import attrs
 from attrs import Factory
 
-from ledger import events as ev
 from ledger import names, numbers
 from ledger.commands.base import Command
 from ledger.commands.roster import warn_of_luck, warn_of_speed
-from ledger.commands.scene import Scene
+from ledger.engine.scene import Scene
 from ledger.errors import Malformed, Refused
-from ledger.record import record
+from ledger.model import events as ev
+from ledger.model.frozen import record
+from ledger.model.state import State
 from ledger.rules import switches, travel
-from ledger.state import State
 
 
 def _preset(typed: str | None) -> str | None:
@@ -26,7 +26,7 @@ class Init(Command):
     preset: str | None = None
     title: str = ""
 
-    def settle(self, state: State) -> Self:
+    def normalise(self, state: State) -> Self:
         return attrs.evolve(self, preset=_preset(self.preset))
 
     def decide(self, scene: Scene) -> None:
@@ -41,7 +41,7 @@ class ChangeRules(Command):
     preset: str | None = None
     values: dict[str, str] = Factory(dict)
 
-    def settle(self, state: State) -> Self:
+    def normalise(self, state: State) -> Self:
         values = dict(switches.read_switch(*pair) for pair in self.values.items())
         return attrs.evolve(self, preset=_preset(self.preset), values=values)
 
@@ -64,7 +64,7 @@ class DefineTerrain(Command):
     name: str
     km_per_mu: str
 
-    def settle(self, state: State) -> Self:
+    def normalise(self, state: State) -> Self:
         if not numbers.amount(self.km_per_mu, "Kilometres per MU"):
             raise Refused("A terrain of 0 km per MU could never be crossed.", "Road is 2, and mountains 0.25.")
         return attrs.evolve(self, name=names.key(names.clean_name(self.name, "A terrain")))
@@ -90,7 +90,7 @@ class Session(Command):
     step: str
     title: str = ""
 
-    def settle(self, state: State) -> Self:
+    def normalise(self, state: State) -> Self:
         step = start_or_end(self.kind, self.step, bool(self.title))
         return attrs.evolve(self, step=step)
 
@@ -110,7 +110,7 @@ class Note(Command):
     kind = "note"
     text: str
 
-    def settle(self, state: State) -> Self:
+    def normalise(self, state: State) -> Self:
         if not self.text:
             raise Malformed("The note is empty.", "Try `note The bridge is down`.")
         return self

@@ -4,16 +4,16 @@ from typing import Self
 
 import attrs
 
-from ledger import events as ev
 from ledger import names
-from ledger.commands import items, skills, vitals
 from ledger.commands.base import Command
-from ledger.commands.scene import Scene
+from ledger.engine import items, skills, vitals
+from ledger.engine.scene import Scene
 from ledger.errors import Refused
-from ledger.record import record
+from ledger.model import events as ev
+from ledger.model.frozen import record
+from ledger.model.state import Character, Id, State
 from ledger.rules import characters, defence, fumbles, gear, hitting
 from ledger.rules.dice import THREE_DICE, parse_dice
-from ledger.state import Character, Id, State
 
 
 def rolls(character: Character) -> dict[str, int]:
@@ -31,7 +31,7 @@ class Check(Command):
     skill: str
     mod: int = 0
 
-    def settle(self, state: State) -> Self:
+    def normalise(self, state: State) -> Self:
         character = state.characters[self.actor]
         known, hint = rolls(character), f"`skill {character.name} {self.skill} 11` adds it."
         if names.key(self.skill) in ("per", "perception") and not names.candidates(self.skill, known):
@@ -78,7 +78,7 @@ class RollDice(Command):
     kind = "roll"
     dice: str
 
-    def settle(self, state: State) -> Self:
+    def normalise(self, state: State) -> Self:
         dice = parse_dice(self.dice)
         if not dice.size:
             raise Refused(f"There is nothing to roll in '{self.dice}'.", "Try `roll 3d6`.")
@@ -96,7 +96,7 @@ class Fumble(Command):
     prone: bool = False
     drop: str | None = None
 
-    def settle(self, state: State) -> Self:
+    def normalise(self, state: State) -> Self:
         drop = self.drop and items.match_item(state.characters[self.actor], self.drop)
         return attrs.evolve(self, drop=drop)
 

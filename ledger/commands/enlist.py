@@ -11,12 +11,12 @@ from ledger.commands import gear as define
 from ledger.commands import roster
 from ledger.commands.base import Command
 from ledger.commands.injuries import Adjust
-from ledger.commands.scene import Scene
+from ledger.engine.scene import Scene
 from ledger.errors import Refused
-from ledger.record import record
+from ledger.model.frozen import record
+from ledger.model.sheet import Armour, Weapon
+from ledger.model.state import Character, State, Terms
 from ledger.rules import characters, locations
-from ledger.sheet import Armour, Weapon
-from ledger.state import Character, State, Tally
 
 _NOT_ON_EVERY_SHEET = ("name", "side", "species", "load")
 """An update leaves these alone unless the file gives them."""
@@ -31,7 +31,7 @@ class Recruit:
     count: int | None = None
     weapons: tuple[Weapon, ...] = ()
     armour: tuple[Armour, ...] = ()
-    skills: Tally = ()
+    skills: Terms = ()
     unequipped: tuple[str, ...] = ()
 
 
@@ -42,7 +42,7 @@ class Enlist(Command):
     update: bool = False
     source: str = ""  # the files' names
 
-    def settle(self, state: State) -> Self:
+    def normalise(self, state: State) -> Self:
         limits.within("The number of characters", len(self.recruits), 1, limits.ROSTER)
         recruits = tuple(
             attrs.evolve(each, name=names.clean_name(each.name), values=roster.read_values(each.values))

@@ -4,17 +4,17 @@ from typing import Self
 
 import attrs
 
-from ledger import events as ev
-from ledger.commands import acting, items, vitals
 from ledger.commands.base import Command
 from ledger.commands.campaign import start_or_end
 from ledger.commands.roster import warn_of_speed
-from ledger.commands.scene import Scene
+from ledger.engine import acting, items, vitals
+from ledger.engine.scene import Scene
 from ledger.errors import Refused
-from ledger.record import record
+from ledger.model import events as ev
+from ledger.model.frozen import record
+from ledger.model.state import Id, State
 from ledger.rules import endurance, gear, hitting, phases, travel
 from ledger.rules.dice import Dice
-from ledger.state import Id, State
 
 _FRESH_SEGMENT: dict[str, ev.Value] = {
     "acted": False,
@@ -33,7 +33,7 @@ class Fight(Command):
     title: str = ""
     actors: tuple[Id, ...] = ()
 
-    def settle(self, state: State) -> Self:
+    def normalise(self, state: State) -> Self:
         step = start_or_end(self.kind, self.step, bool(self.title or self.actors))
         return attrs.evolve(self, step=step)
 

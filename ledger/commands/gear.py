@@ -4,18 +4,18 @@ from typing import Self
 
 import attrs
 
-from ledger import events as ev
 from ledger import limits, names
-from ledger.commands import items
 from ledger.commands.base import Command, not_negative
 from ledger.commands.injuries import read_mark
-from ledger.commands.scene import Scene
+from ledger.engine import items
+from ledger.engine.scene import Scene
 from ledger.errors import Refused
-from ledger.record import record
+from ledger.model import events as ev
+from ledger.model.frozen import record
+from ledger.model.sheet import Armour, DeadlyBlow, Weapon
+from ledger.model.state import Id, State
 from ledger.rules import damage_classes, deadly_blow, gear, locations
 from ledger.rules.dice import damage_dice
-from ledger.sheet import Armour, DeadlyBlow, Weapon
-from ledger.state import Id, State
 
 
 def _same(a: str, b: str) -> bool:
@@ -40,7 +40,7 @@ class DefineWeapon(Command):
     actors: tuple[Id, ...]
     item: Weapon
 
-    def settle(self, state: State) -> Self:
+    def normalise(self, state: State) -> Self:
         item = self.item
         not_negative(str_min=item.str_min, end=item.end, piercing=item.piercing, ammo=item.ammo, martial=item.martial)
         limits.within("--autofire", item.autofire, 0, limits.SHOTS)
@@ -81,7 +81,7 @@ class DefineArmour(Command):
     power: str | None = None
     dcv: int = 0
 
-    def settle(self, state: State) -> Self:
+    def normalise(self, state: State) -> Self:
         not_negative(PD=self.pd, ED=self.ed, hardened=self.hardened)
         covered = self.locations and locations.show_coverage(locations.read_coverage(self.locations))
         power = self.power and names.clean_name(self.power, "A power")
@@ -105,7 +105,7 @@ class DefineDeadlyBlow(Command):
     actors: tuple[Id, ...]
     item: DeadlyBlow
 
-    def settle(self, state: State) -> Self:
+    def normalise(self, state: State) -> Self:
         blow = self.item
         form, dice = (
             names.match(blow.form, deadly_blow.FORMS, "form of Deadly Blow"),
@@ -143,7 +143,7 @@ class _OnItem(Command):
     actors: tuple[Id, ...]
     item: str
 
-    def settle(self, state: State) -> Self:
+    def normalise(self, state: State) -> Self:
         return attrs.evolve(self, item=items.match_item(state.characters[self.actors[0]], self.item))
 
     def decide(self, scene: Scene) -> None:
@@ -191,7 +191,7 @@ class Discard(_OnItem):
 
     kind = "discard"
 
-    def settle(self, state: State) -> Self:
+    def normalise(self, state: State) -> Self:
         character = state.characters[self.actors[0]]
         known = gear.items(character) + [skill for skill, _ in character.skills]
         return attrs.evolve(self, item=names.match(self.item, known, f"item or skill of {character.name}'s"))

@@ -4,17 +4,17 @@ from typing import Self
 
 import attrs
 
-from ledger import events as ev
 from ledger import names, numbers
-from ledger.commands import acting, harm, skills, vitals
 from ledger.commands.base import Command, not_negative
-from ledger.commands.scene import Scene
+from ledger.engine import acting, harm, skills, vitals
+from ledger.engine.scene import Scene
 from ledger.errors import Malformed, Refused
-from ledger.record import record
+from ledger.model import events as ev
+from ledger.model.frozen import record
+from ledger.model.state import DERIVED, Id, State
 from ledger.rules import damage, damage_classes, endurance, gear, healing, hitting, phases
 from ledger.rules.damage import Exposure, Harm
 from ledger.rules.dice import Dice, damage_dice
-from ledger.state import DERIVED, Id, State
 
 
 def _suffer(scene: Scene, who: Id, kind: Harm, dice: Dice, exposure: Exposure, cause: str, by: Id | None) -> None:
@@ -41,7 +41,7 @@ class Hurt(Command):
     ambush: bool = False
     no_luck: bool = False
 
-    def settle(self, state: State) -> Self:
+    def normalise(self, state: State) -> Self:
         not_negative(piercing=self.piercing)
         return attrs.evolve(self, dice=str(damage_dice(self.dice)))
 
@@ -72,7 +72,7 @@ class Heal(Command):
     actor: Id | None = None
     end: int = 0
 
-    def settle(self, state: State) -> Self:
+    def normalise(self, state: State) -> Self:
         not_negative(end=self.end)
         if self.end and self.actor is None:
             raise Malformed("--end is what the healer pays, and no healer is named.", "Add --by NAME.")
@@ -129,7 +129,7 @@ class Adjust(Command):
     body: int = 0
     lte_lost: int = 0
 
-    def settle(self, state: State) -> Self:
+    def normalise(self, state: State) -> Self:
         if not (self.stun or self.end or self.body or self.lte_lost):
             raise Malformed(
                 "`adjust` needs a change: --stun, --end, --body or --lte-lost.",
@@ -164,7 +164,7 @@ class Mark(Command):
     targets: tuple[Id, ...]
     condition: str
 
-    def settle(self, state: State) -> Self:
+    def normalise(self, state: State) -> Self:
         return attrs.evolve(self, condition=read_mark(self.condition))
 
     def decide(self, scene: Scene) -> None:

@@ -4,14 +4,14 @@ from typing import Self
 
 import attrs
 
-from ledger import events as ev
 from ledger import names
-from ledger.commands import acting, vitals
 from ledger.commands.base import Command, not_negative
-from ledger.commands.scene import Scene
+from ledger.engine import acting, vitals
+from ledger.engine.scene import Scene
 from ledger.errors import Malformed, Refused
-from ledger.record import record
-from ledger.state import Character, Id, State
+from ledger.model import events as ev
+from ledger.model.frozen import record
+from ledger.model.state import Character, Id, State
 
 
 def _without(character: Character, power: str) -> tuple[tuple[str, int], ...]:
@@ -25,7 +25,7 @@ class Sustain(Command):
     power: str
     end: int
 
-    def settle(self, state: State) -> Self:
+    def normalise(self, state: State) -> Self:
         not_negative(end=self.end)
         return attrs.evolve(self, power=names.clean_name(self.power, "A power"))
 
@@ -46,7 +46,7 @@ class Release(Command):
     actor: Id
     power: str
 
-    def settle(self, state: State) -> Self:
+    def normalise(self, state: State) -> Self:
         found = names.candidates(self.power, dict(state.characters[self.actor].sustained))
         return attrs.evolve(self, power=found[0] if len(found) == 1 else names.clean_name(self.power, "A power"))
 
@@ -67,7 +67,7 @@ class Spend(Command):
     end: int = 0
     lte: int = 0
 
-    def settle(self, state: State) -> Self:
+    def normalise(self, state: State) -> Self:
         not_negative(end=self.end, lte=self.lte)
         if not (self.end or self.lte):
             raise Malformed("`spend` needs --end N or --lte N.", "Try `spend Zosia --end 4`.")

@@ -6,16 +6,16 @@ from typing import Self
 import attrs
 from attrs import Factory
 
-from ledger import events as ev
 from ledger import limits, names
-from ledger.commands import vitals
 from ledger.commands.base import Command
-from ledger.commands.scene import Scene
+from ledger.engine import vitals
+from ledger.engine.scene import Scene
 from ledger.errors import Malformed, Refused
-from ledger.record import record
+from ledger.model import events as ev
+from ledger.model.frozen import record
+from ledger.model.sheet import Sheet
+from ledger.model.state import Character, Id, State
 from ledger.rules import characters, defence
-from ledger.sheet import Sheet
-from ledger.state import Character, Id, State
 
 Values = dict[str, str | int]
 
@@ -94,7 +94,7 @@ class Add(Command):
     side: str | None = None
     count: int | None = None
 
-    def settle(self, state: State) -> Self:
+    def normalise(self, state: State) -> Self:
         values = read_values(self.values)
         if "name" in values:
             raise Malformed("The name comes first, without `name=`.", "Try `add Zosia STR=18`.")
@@ -116,7 +116,7 @@ class Copy(Command):
     name: str
     count: int | None = None
 
-    def settle(self, state: State) -> Self:
+    def normalise(self, state: State) -> Self:
         return attrs.evolve(self, name=names.clean_name(self.name))
 
     def decide(self, scene: Scene) -> None:
@@ -132,7 +132,7 @@ class Set(Command):
     values: Values = Factory(dict)
     side: str | None = None  # as typed; it is stored among the values
 
-    def settle(self, state: State) -> Self:
+    def normalise(self, state: State) -> Self:
         values = self.values | ({"side": self.side} if self.side else {})
         if not values:
             raise Malformed("`set` needs at least one KEY=VALUE.", "Try `set Zosia load=30`.")
@@ -162,7 +162,7 @@ class Remove(Command):
     actors: tuple[Id, ...] = ()
     side: str | None = None
 
-    def settle(self, state: State) -> Self:
+    def normalise(self, state: State) -> Self:
         if not self.actors and not self.side:
             raise Malformed("`remove` needs names, or --side SIDE.", "Try `remove Goblin1-6`.")
         sides = dict.fromkeys(character.sheet.side for character in state.characters.values())
@@ -203,7 +203,7 @@ class Skill(Command):
     skill: str
     roll: int
 
-    def settle(self, state: State) -> Self:
+    def normalise(self, state: State) -> Self:
         skill = ":".join(part.strip() for part in names.clean_name(self.skill, "A skill").split(":"))
         return attrs.evolve(self, skill=skill)
 

@@ -7,15 +7,15 @@ from typing import Self
 
 import attrs
 
-from ledger import events as ev
 from ledger import limits, names, numbers
-from ledger.commands import vitals
 from ledger.commands.base import Command
-from ledger.commands.scene import Scene
+from ledger.engine import vitals
+from ledger.engine.scene import Scene
 from ledger.errors import Refused
-from ledger.record import record
+from ledger.model import events as ev
+from ledger.model.frozen import record
+from ledger.model.state import Character, Id, State
 from ledger.rules import endurance, healing, travel
-from ledger.state import Character, Id, State
 
 DAY = 24
 
@@ -103,7 +103,7 @@ class Travel(Command):
     weather: str | None = None
     days: int | None = None
 
-    def settle(self, state: State) -> Self:
+    def normalise(self, state: State) -> Self:
         if not numbers.amount(self.km, "--km"):
             raise Refused("A journey of 0 km goes nowhere.", "`wait` passes time on the spot.")
         if not 0 < numbers.amount(self.weather or 1, "--weather") <= 1:

@@ -7,8 +7,8 @@ import attrs
 
 from ledger import limits, names, numbers
 from ledger.errors import Refused
+from ledger.model.sheet import Sheet
 from ledger.rules.rounding import half_up
-from ledger.sheet import Sheet
 
 PRIMARY = ("STR", "DEX", "CON", "BODY", "INT", "EGO", "PRE")
 FIGURED = ("PD", "ED", "SPD", "REC", "END", "STUN", "OCV", "DCV", "ECV")

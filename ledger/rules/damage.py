@@ -3,11 +3,11 @@
 from fractions import Fraction
 from typing import NamedTuple
 
+from ledger.model.sheet import Weapon
+from ledger.model.state import Character, Rules
 from ledger.rules import defence, locations
 from ledger.rules.defence import Layer
 from ledger.rules.dice import Dice, Roll
-from ledger.sheet import Weapon
-from ledger.state import Character, Rules
 
 MULTIPLIER_DIE = Dice(1, flat=-1)
 _ONE = Fraction(1)

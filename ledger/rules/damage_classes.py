@@ -2,11 +2,11 @@
 
 from fractions import Fraction
 
+from ledger.model.sheet import Weapon
+from ledger.model.state import Terms
 from ledger.rules.dice import Dice, parse_dice
 from ledger.rules.manoeuvres import STRIKE, Manoeuvre
 from ledger.rules.rounding import up
-from ledger.sheet import Weapon
-from ledger.state import Tally
 
 POINTS_PER_DC = 5
 """STR and Active Points alike."""
@@ -42,7 +42,7 @@ def too_weak(weapon: Weapon, strength: int) -> int:
     return up(max(0, weapon.str_min - strength), POINTS_PER_DC) if weapon.str_min else 0
 
 
-def attack_dice(weapon: Weapon, strength: int, manoeuvre: Manoeuvre = STRIKE, velocity: int = 0) -> tuple[Dice, Tally]:
+def attack_dice(weapon: Weapon, strength: int, manoeuvre: Manoeuvre = STRIKE, velocity: int = 0) -> tuple[Dice, Terms]:
     """The dice, and the Damage Classes that went into them."""
     own = parse_dice(weapon.damage)
     force = (strength // 2 if manoeuvre.half_str else strength) if uses_str(weapon) else 0

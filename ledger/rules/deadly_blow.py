@@ -1,12 +1,12 @@
 """When a Deadly Blow adds its dice."""
 
+from ledger.model.sheet import DeadlyBlow
+from ledger.model.state import Character, Rules
 from ledger.names import key
 from ledger.rules import defence
 from ledger.rules.damage import Harm
 from ledger.rules.defence import Layer
 from ledger.rules.dice import Roll
-from ledger.sheet import DeadlyBlow
-from ledger.state import Character, Rules
 
 FORMS = ("magic", "skill", "anatomy")
 SKILL_MARGIN = 5

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from ledger.model.sheet import Armour
+from ledger.model.state import Character, Rules
 from ledger.names import key
 from ledger.rules.rounding import up
-from ledger.sheet import Armour
-from ledger.state import Character, Rules
 
 LUCK_PER_LEVEL = 3
 LUCK_LEVELS_ALLOWED = 2

@@ -2,11 +2,11 @@
 
 from fractions import Fraction
 
+from ledger.model.sheet import Weapon
+from ledger.model.state import Character, Rules, Terms
 from ledger.rules.damage_classes import uses_str
 from ledger.rules.dice import Dice
 from ledger.rules.rounding import half_down, up
-from ledger.sheet import Weapon
-from ledger.state import Character, Rules, Tally
 
 DEFENDING = 1
 """The END for a dodge or a block."""
@@ -19,7 +19,7 @@ def ceiling(character: Character) -> int:
     return max(0, character.sheet.END - character.lte_lost)
 
 
-def for_attack(weapon: Weapon, strength: int, shots: int, rules: Rules) -> Tally:
+def for_attack(weapon: Weapon, strength: int, shots: int, rules: Rules) -> Terms:
     effort = max(1, half_down(strength, rules.str_end)) if uses_str(weapon) else 0
     return (("STR", effort), (weapon.name, weapon.end * shots))
 

@@ -1,9 +1,9 @@
 """What a character has to hand."""
 
+from ledger.model.sheet import Weapon
+from ledger.model.state import Character
 from ledger.names import key
 from ledger.rules.damage_classes import FIST
-from ledger.sheet import Weapon
-from ledger.state import Character
 
 
 def weapons(character: Character) -> dict[str, Weapon]:

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from ledger.state import Character, Rules
+from ledger.model.state import Character, Rules
 
 PERIODS = {"week": 168, "month": 720}
 LTE_PERIOD = 5

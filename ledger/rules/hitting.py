@@ -3,9 +3,9 @@
 from fractions import Fraction
 from typing import NamedTuple
 
+from ledger.model.state import Character, Rules, Terms
 from ledger.rules import defence, travel
 from ledger.rules.rounding import up
-from ledger.state import Character, Rules, Tally
 
 AREA_DCV = 3
 DODGE_DCV = 3
@@ -19,16 +19,16 @@ _HELPLESS = ("dead", "ko", "asleep", "restrained")
 
 class Dcv(NamedTuple):
     value: int
-    terms: Tally
+    terms: Terms
     cut: str = ""  # why it was halved or is nil
 
 
-def terms(base: tuple[str, int], *modifiers: tuple[str, int]) -> Tally:
+def terms(base: tuple[str, int], *modifiers: tuple[str, int]) -> Terms:
     """A sum's working, without the modifiers that are 0."""
     return (base, *(term for term in modifiers if term[1]))
 
 
-def total(working: Tally) -> int:
+def total(working: Terms) -> int:
     return sum(value for _, value in working)
 
 

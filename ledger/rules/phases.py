@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ledger.model.state import Character, Rules
 from ledger.names import in_order_of_name
-from ledger.state import Character, Rules
 
 LAST_SEGMENT = 12
 LAST_FACE = 1

@@ -7,7 +7,7 @@ import attrs
 
 from ledger import names
 from ledger.errors import Refused
-from ledger.state import Rules
+from ledger.model.state import Rules
 
 _ON_OFF = {"on": True, "off": False}
 

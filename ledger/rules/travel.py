@@ -4,8 +4,8 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from ledger.sheet import Sheet
-from ledger.state import Character, State
+from ledger.model.sheet import Sheet
+from ledger.model.state import Character, State
 
 TERRAINS = {"road": "2", "open": "3/2", "forest": "3/4", "mountains": "1/4"}
 """Kilometres for each movement unit."""

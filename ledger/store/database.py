@@ -11,7 +11,7 @@ from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteApplicationRecor
 
 from ledger.errors import Conflict, Corrupt, Damaged, StorageError
 from ledger.store import rows, sqlite_file
-from ledger.store.holding import Hold
+from ledger.store.open_files import Hold
 from ledger.store.rows import Sealed
 from ledger.store.sqlite_file import translated
 

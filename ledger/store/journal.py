@@ -9,11 +9,11 @@ from operator import attrgetter
 from typing import Any
 
 from ledger import clock
+from ledger.entries import Row, StoryState
 from ledger.errors import Damaged, StorageError
 from ledger.store import rows, snapshots
 from ledger.store.database import Database, StoredSnapshot
-from ledger.store.rows import Row, Sealed
-from ledger.store.snapshots import Standing
+from ledger.store.rows import Sealed
 
 PAGE = 32
 _CACHED_PAGES, _CACHED_ROWS = 16, 256
@@ -103,8 +103,8 @@ class Journal:
         del self._snapshots[bisect_right(self._snapshots, back_to, key=_number) :]
         self._rows.clear()
 
-    def stage_snapshot(self, number: int, standing: Standing) -> None:
-        insort(self._snapshots, snapshots.freeze(standing, self.row(number)), key=_number)
+    def stage_snapshot(self, number: int, story_state: StoryState) -> None:
+        insort(self._snapshots, snapshots.freeze(story_state, self.row(number)), key=_number)
 
     def snapshot(self, at_most: int) -> StoredSnapshot | None:
         """The latest one, unchecked."""

@@ -5,96 +5,17 @@ from hashlib import sha256
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
-from attrs import Factory
-from msgspec import Raw
 
-from ledger.commands import command_class
-from ledger.commands.cup import Die
+from ledger import codec
+from ledger.entries import CORRECTIONS, MOVES, PLAY, Row
 from ledger.errors import Damaged, StorageError
-from ledger.events import Event
-from ledger.record import record
-from ledger.state import Id
-from ledger.store import codec
 
 if TYPE_CHECKING:
-    from ledger.commands.base import Command
+    pass
 
 FORMAT = 1
 UPCASTS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
 """For each older format, how a row of it is read as the next. The stored bytes never change."""
-
-PLAY = "entry"
-CORRECTIONS = ("retract", "reinstate", "amend", "insert", "accept")
-MOVES = ("undo", "redo")
-
-
-class Flag(NamedTuple):
-    kind: str  # forced, no-effect, needs-dice or rules-changed
-    text: str
-
-
-@record
-class Entry:
-    """A story entry in one of its forms: the command as declared, its dice, and what came of them."""
-
-    number: int
-    at: str
-    kind: str
-    args: Raw
-    outcome: Raw
-    dice: tuple[Die, ...] = ()
-    names: dict[Id, str] = Factory(dict)  # of everyone it mentions, as they were called then
-    label: str | None = None
-    note: str = ""
-    secret: bool = False
-    force: bool = False
-    flags: tuple[Flag, ...] = ()
-    accepted: bool = False
-    retracted: bool = False
-
-    @property
-    def command(self) -> "Command":
-        return codec.decode(self.args, command_class(self.kind))
-
-    @property
-    def events(self) -> list[Event]:
-        """Decoded anew each time. A retracted entry still has them, but they no longer count."""
-        return codec.decode_events(self.outcome)
-
-    @property
-    def in_doubt(self) -> bool:
-        return bool(self.flags) and not (self.accepted or self.retracted)
-
-
-@record
-class Row:
-    """One numbered row of the record: a story entry, a correction, or a move of the head."""
-
-    format: int
-    number: int
-    kind: str
-    prev: str  # the hash of the row before
-    at: str
-    by: str
-    hash: str = ""
-    reason: str = ""
-    label: str | None = None
-
-    # An entry or a correction becomes the head.
-    parent: int | None = None
-    target: int | None = None  # a correction's REF
-    entries: tuple[Entry, ...] = ()  # for a correction: the entry corrected or inserted, then those restated
-
-    # Undo and redo move it.
-    moved_to: int | None = None
-    stepped: tuple[int, ...] = ()  # the rows undone or redone
-    redo: tuple[int, ...] = ()  # the top of the redo stack, next first
-    redo_below: int | None = None  # the row that holds the rest of it
-
-    @property
-    def head(self) -> int:
-        """The head of the story once this row was written."""
-        return self.moved_to or self.number
 
 
 _OPENING = b'{"hash":"'

@@ -6,17 +6,16 @@ from typing import NamedTuple
 import attrs
 
 from ledger.commands.base import Command
-from ledger.commands.cup import Cup
+from ledger.engine.cup import Cup
+from ledger.entries import Entry, EntryOptions, Ref
 from ledger.errors import Missing, Refused
-from ledger.state import State
+from ledger.model.state import State
 from ledger.store.journal import Journal
-from ledger.store.rows import Entry
 from ledger.story import loading, order, refs, resolving
-from ledger.story.resolving import Marks
 from ledger.story.restating import Restated, after, restate
 
 
-class Site(NamedTuple):
+class CorrectionTarget(NamedTuple):
     """A correction's REF, the state just before it, and the story after it."""
 
     entry: Entry
@@ -32,15 +31,18 @@ def require_correctable(entry: Entry) -> None:
         )
 
 
-def locate(journal: Journal, head: int, ref: refs.Ref, *, retracted: bool = False) -> Site:
+def locate(journal: Journal, head: int, ref: Ref, *, retracted: bool = False) -> CorrectionTarget:
     entry = refs.find(journal, head, ref, retracted=retracted)
     require_correctable(entry)
-    standing, tail = loading.split(journal, head, entry.number)
-    return Site(entry, standing.state, (order.entry_at(journal, place) for place in tail[1:]))
+    story_state, tail = loading.split(journal, head, entry.number)
+    return CorrectionTarget(entry, story_state.state, (order.entry_at(journal, place) for place in tail[1:]))
 
 
-def _replace(site: Site, new: Entry) -> list[Restated]:
-    return [Restated(site.entry, new), *restate(site.later, after(site.before, site.entry), after(site.before, new))]
+def _replace(target: CorrectionTarget, new: Entry) -> list[Restated]:
+    return [
+        Restated(target.entry, new),
+        *restate(target.later, after(target.before, target.entry), after(target.before, new)),
+    ]
 
 
 def _require_standing(entry: Entry) -> None:
@@ -53,43 +55,45 @@ def _require_playable(command: Command) -> None:
         raise Refused("A campaign starts only once.", "`rules` changes its rules.")
 
 
-def retract(site: Site) -> list[Restated]:
-    _require_standing(site.entry)
-    return _replace(site, attrs.evolve(site.entry, retracted=True))
+def retract(target: CorrectionTarget) -> list[Restated]:
+    _require_standing(target.entry)
+    return _replace(target, attrs.evolve(target.entry, retracted=True))
 
 
-def reinstate(site: Site) -> list[Restated]:
-    number = site.entry.number
-    if not site.entry.retracted:
+def reinstate(target: CorrectionTarget) -> list[Restated]:
+    number = target.entry.number
+    if not target.entry.retracted:
         raise Refused(f"Entry {number} is not retracted.", "`hero log --record` shows what is.")
     try:
-        entry, _ = resolving.again(attrs.evolve(site.entry, retracted=False), site.before)
+        entry, _ = resolving.again(attrs.evolve(target.entry, retracted=False), target.before)
     except Missing as missing:
         raise Refused(f"Entry {number} cannot come back: {missing.message}", "Reinstate what it needs first.") from None
-    return _replace(site, entry)
+    return _replace(target, entry)
 
 
-def accept(site: Site) -> list[Restated]:
-    if not site.entry.in_doubt:
-        raise Refused(f"Entry {site.entry.number} has no open flag.", "`hero flags` lists those that do.")
-    return [Restated(site.entry, attrs.evolve(site.entry, accepted=True))]
+def accept(target: CorrectionTarget) -> list[Restated]:
+    if not target.entry.in_doubt:
+        raise Refused(f"Entry {target.entry.number} has no open flag.", "`hero flags` lists those that do.")
+    return [Restated(target.entry, attrs.evolve(target.entry, accepted=True))]
 
 
-def amend(site: Site, command: Command | None, marks: Marks, cup: Cup, unset: Collection[str] = ()) -> list[Restated]:
+def amend(
+    target: CorrectionTarget, command: Command | None, marks: EntryOptions, cup: Cup, unset: Collection[str] = ()
+) -> list[Restated]:
     """The entry keeps its number, and its marks but those `unset`. With no command, it is not played again."""
-    _require_standing(site.entry)
-    entry = marks.on(site.entry, unset)
+    _require_standing(target.entry)
+    entry = marks.on(target.entry, unset)
     if command is None:
-        return [Restated(site.entry, entry)]
+        return [Restated(target.entry, entry)]
     _require_playable(command)
-    return _replace(site, resolving.declare(entry, command, site.before, cup)[0])
+    return _replace(target, resolving.declare(entry, command, target.before, cup)[0])
 
 
-def insert(site: Site, number: int, command: Command, marks: Marks, cup: Cup) -> list[Restated]:
+def insert(target: CorrectionTarget, number: int, command: Command, marks: EntryOptions, cup: Cup) -> list[Restated]:
     _require_playable(command)
-    old, entry = after(site.before, site.entry), marks.on(resolving.blank(number))
+    old, entry = after(target.before, target.entry), marks.on(resolving.blank(number))
     entry, new = resolving.declare(entry, command, old, cup)
-    return [Restated(None, entry), *restate(site.later, old, new)]
+    return [Restated(None, entry), *restate(target.later, old, new)]
 
 
 def refuse_orphans(restated: list[Restated]) -> None:

@@ -3,27 +3,26 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ledger.events import Event
-from ledger.evolve import fold
-from ledger.state import State
+from ledger.entries import Entry, StoryState
+from ledger.model.events import Event
+from ledger.model.evolve import fold
+from ledger.model.state import State
 from ledger.store import snapshots
 from ledger.store.journal import Journal
-from ledger.store.rows import Entry
-from ledger.store.snapshots import Standing
 from ledger.story import order
 from ledger.story.order import Place
 
-NOTHING = Standing(State())
+NOTHING = StoryState(State())
 
 
 class Position(NamedTuple):
     head: int
-    standing: Standing
+    story_state: StoryState
     unsaved: int  # entries folded since the snapshot
 
 
-def advance(standing: Standing, entries: Iterable[Entry]) -> Standing:
-    flags = list(standing.flags)
+def advance(story_state: StoryState, entries: Iterable[Entry]) -> StoryState:
+    flags = list(story_state.flags)
 
     def events() -> Iterator[Event]:
         for entry in entries:
@@ -32,11 +31,11 @@ def advance(standing: Standing, entries: Iterable[Entry]) -> Standing:
                     flags.append(entry.number)
                 yield from entry.events
 
-    state = fold(standing.state, events())
-    return Standing(state, tuple(flags))
+    state = fold(story_state.state, events())
+    return StoryState(state, tuple(flags))
 
 
-def _reach(journal: Journal, head: int, past: int | None, below: int) -> tuple[Standing, list[Place]]:
+def _reach(journal: Journal, head: int, past: int | None, below: int) -> tuple[StoryState, list[Place]]:
     """A snapshot of a row below `below` and from before the entry `past`, and the story from there on."""
     tail: list[Place] = []
     nearest, looked = None, False
@@ -58,13 +57,13 @@ def load(journal: Journal, head: int, *, afresh: bool = False) -> Position:
     return Position(head, advance(base, (order.entry_at(journal, place) for place in tail)), len(tail))
 
 
-def split(journal: Journal, head: int, number: int) -> tuple[Standing, list[Place]]:
+def split(journal: Journal, head: int, number: int) -> tuple[StoryState, list[Place]]:
     """The game just before an entry of the story, and the story from that entry on."""
     base, tail = _reach(journal, head, number, below=head + 1)
     at = next(index for index, place in enumerate(tail) if place.number == number)
     return advance(base, (order.entry_at(journal, place) for place in tail[:at])), tail[at:]
 
 
-def from_nothing(journal: Journal, head: int) -> Standing:
+def from_nothing(journal: Journal, head: int) -> StoryState:
     """The same as `load`, with no snapshot."""
     return advance(NOTHING, order.entries(journal, head))

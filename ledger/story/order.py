@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from ledger.entries import CORRECTIONS, MOVES, PLAY, Entry, Row
 from ledger.errors import Damaged
 from ledger.store.journal import Journal
-from ledger.store.rows import CORRECTIONS, MOVES, PLAY, Entry, Row
 
 
 class Place(NamedTuple):
@@ -13,7 +13,7 @@ class Place(NamedTuple):
     source: int  # the row that holds its latest form
 
 
-class Step(NamedTuple):
+class RowPassed(NamedTuple):
     """One row on the way back from the head."""
 
     row: int
@@ -28,7 +28,7 @@ def entry_at(journal: Journal, place: Place) -> Entry:
     raise Damaged(place.source, f"it does not hold entry {place.number}")
 
 
-def backward(journal: Journal, head: int) -> Iterator[Step]:
+def backward(journal: Journal, head: int) -> Iterator[RowPassed]:
     """Walk from the head to the first entry, reading only as far as the caller goes."""
 
     def chain() -> Iterator[tuple[int, Row | None]]:
@@ -66,7 +66,7 @@ def entries(journal: Journal, head: int) -> Iterator[Entry]:
     return (entry_at(journal, place) for place in places(journal, head))
 
 
-def _steps(chain: Iterable[tuple[int, Row | None]]) -> Iterator[Step]:
+def _steps(chain: Iterable[tuple[int, Row | None]]) -> Iterator[RowPassed]:
     """`chain` runs from the head back, and gives the row itself only for a correction."""
     sources: dict[int, int] = {}
     inserted: dict[int, list[int]] = {}  # after each entry, latest first, which is also story order
@@ -87,4 +87,4 @@ def _steps(chain: Iterable[tuple[int, Row | None]]) -> Iterator[Step]:
                 sources.setdefault(entry.number, number)
             if correction.kind == "insert":
                 inserted.setdefault(target, []).append(number)
-        yield Step(number, untouched, here[::-1])
+        yield RowPassed(number, untouched, here[::-1])

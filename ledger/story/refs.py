@@ -1,26 +1,10 @@
 """Finding the entry that a REF means: a number, a label or `last`."""
 
-import re
-
 from ledger import names
-from ledger.errors import Malformed, Refused
+from ledger.entries import MOVES, PLAY, Entry, Ref, number_in
+from ledger.errors import Refused
 from ledger.store.journal import Journal
-from ledger.store.rows import MOVES, PLAY, Entry
 from ledger.story import order
-
-Ref = int | str
-
-
-def read_label(typed: str) -> str:
-    label = names.clean_name(typed, "A label")
-    if number_in(label) is not None or names.key(label) == "last" or " " in label:
-        raise Malformed(f"'{label}' cannot be a label.", "Give one word that is neither a number nor `last`.")
-    return label
-
-
-def number_in(ref: Ref) -> int | None:
-    found = re.fullmatch(r"#?([0-9]{1,18})", str(ref).strip())
-    return int(found[1]) if found else None
 
 
 def find(journal: Journal, head: int, ref: Ref, *, retracted: bool = False) -> Entry:

@@ -1,46 +1,21 @@
 """Deciding a command into an entry, for the first time or again."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 
 import attrs
 from msgspec import Raw
 
-from ledger import clock, names
-from ledger import events as ev
+from ledger import clock, codec, names
 from ledger.commands.base import Command
-from ledger.commands.cup import Cup, Unrolled
-from ledger.commands.scene import Scene, ids_of
+from ledger.engine.cup import Cup, Unrolled
+from ledger.engine.scene import Scene, ids_of
+from ledger.entries import Entry, Flag
 from ledger.errors import HeroError, Missing
-from ledger.record import record
-from ledger.state import Id, State
-from ledger.store import codec
-from ledger.store.rows import Entry, Flag
-from ledger.story import refs
+from ledger.model import events as ev
+from ledger.model.state import Id, State
 
 _ID = re.compile(rb'"(#[0-9]+\.[0-9]+)"')
-
-
-@record
-class Marks:
-    """What any writing command may carry besides its own options."""
-
-    label: str | None = None
-    note: str = ""
-    secret: bool = False
-    force: bool = False
-
-    def on(self, entry: Entry, unset: Collection[str] = ()) -> Entry:
-        """The entry with these marks added to its own, other than those named in `unset`."""
-        if unset:
-            entry = attrs.evolve(entry, **{mark: getattr(Marks(), mark) for mark in unset})
-        return attrs.evolve(
-            entry,
-            label=entry.label if self.label is None else refs.read_label(self.label),
-            note=names.clean_text(self.note, "The note") or entry.note,
-            secret=bool(self.secret) or entry.secret,
-            force=bool(self.force) or entry.force,
-        )
 
 
 def blank(number: int) -> Entry:

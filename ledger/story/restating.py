@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import attrs
 
+from ledger.entries import Entry, Flag
 from ledger.errors import Missing
-from ledger.events import CAMPAIGN
-from ledger.evolve import fold
-from ledger.state import State
-from ledger.store.rows import Entry, Flag
+from ledger.model.events import CAMPAIGN
+from ledger.model.evolve import fold
+from ledger.model.state import State
 from ledger.story.resolving import again, same_outcome, same_ruling
 
 RULES_CHANGED = Flag("rules-changed", "The program's rules have changed since this was played; it now follows today's.")

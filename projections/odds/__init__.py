@@ -10,11 +10,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ledger.commands.attack import Attack
-from ledger.commands.attack_plan import Deadly, Plan, plan
+from ledger.engine.attack_plan import Deadly, Plan, plan
+from ledger.model.state import Character, Id, Rules, State
 from ledger.rules import hitting
 from ledger.rules.damage import Exposure
 from ledger.rules.dice import THREE_DICE
-from ledger.state import Character, Id, Rules, State
 from projections.odds.burst import NEVER, UNHURT, Burst, Stakes, Wounds
 from projections.odds.counting import TooLarge, throws
 from projections.odds.hit import Swing, hit_on

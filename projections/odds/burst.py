@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
+from ledger.model.state import Character, Rules
 from ledger.rules import damage
-from ledger.state import Character, Rules
 from projections.odds.counting import require_countable
 from projections.odds.hit import Hit
 
@@ -50,7 +50,7 @@ def _least(is_enough: Callable[[int], bool]) -> int:
     return bisect_left(range(NEVER), True, lo=1, key=is_enough)
 
 
-class Step(NamedTuple):
+class NthHit(NamedTuple):
     """The nth hit: the mean damage that it does if it is made, and the ways for the target to stand after it."""
 
     stun: Fraction
@@ -66,14 +66,14 @@ class Burst:
         self._tables: dict[tuple[int, int], list[tuple[Wounds, int]]] = {}
         self._cases = 0
 
-    def steps(self, count: int) -> Iterator[Step]:
+    def steps(self, count: int) -> Iterator[NthHit]:
         before: Mapping[Wounds, int] = {UNHURT: 1}
         for nth in range(count):
             step = self._step(before, first=nth == 0)
             yield step
             before = step.wounds
 
-    def _step(self, before: Mapping[Wounds, int], *, first: bool) -> Step:
+    def _step(self, before: Mapping[Wounds, int], *, first: bool) -> NthHit:
         ko, dead = self._stakes.ko, self._stakes.dead
         each = self._hits[not first].ways
         after: dict[Wounds, int] = {}
@@ -95,7 +95,7 @@ class Burst:
                     wounds = (stun + more_stun, body + more_body, (stunned or stuns) and stun + more_stun < ko)
                 after[wounds] = after.get(wounds, 0) + ways * more
         whole = sum(before.values()) * each
-        return Step(Fraction(stun_sum, whole), Fraction(body_sum, whole), after)
+        return NthHit(Fraction(stun_sum, whole), Fraction(body_sum, whole), after)
 
     def _table(self, which: int, room: int) -> list[tuple[Wounds, int]]:
         """A hit's outcomes for someone `room` STUN from a knockout, with those that come to the same merged."""

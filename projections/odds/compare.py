@@ -7,10 +7,10 @@ import attrs
 
 from ledger.commands.attack import Attack
 from ledger.errors import Refused
+from ledger.model.sheet import Weapon
+from ledger.model.state import Character, Rules, State
 from ledger.rules import gear, locations
 from ledger.rules.damage import Harm
-from ledger.sheet import Weapon
-from ledger.state import Character, Rules, State
 from projections.odds import Odds, odds
 
 MEASURES = {"stun": "mean_stun", "body": "mean_body", "hit": "hit", "stunned": "stunned", "ko": "ko", "dying": "dying"}

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import attrs
 
+from ledger.model.state import Character, Rules
 from ledger.rules import damage, deadly_blow, hitting, locations
 from ledger.rules.damage import Exposure, Harm
 from ledger.rules.defence import Layer
 from ledger.rules.dice import THREE_DICE, Dice, Roll
-from ledger.state import Character, Rules
 from projections.odds.counting import MOST_DICE, TooLarge, Ways, require_countable, throws
 
 

@@ -2,9 +2,9 @@
 
 from itertools import islice
 
+from ledger.entries import PLAY
+from ledger.model.state import State
 from ledger.progress import Track
-from ledger.state import State
-from ledger.store.rows import PLAY
 from ledger.story import order
 from ledger.story.order import Place
 from projections.readmodels import schema

@@ -5,13 +5,12 @@ from typing import Any, NamedTuple
 
 from sqlite_utils import Database
 
-from ledger import names
+from ledger import codec, names
 from ledger.audit import REBUILD_HINT
+from ledger.entries import StoryState
 from ledger.errors import Refused, StorageError
-from ledger.state import Id, State
-from ledger.store import codec
+from ledger.model.state import Id, State
 from ledger.store.journal import Journal
-from ledger.store.snapshots import Standing
 from ledger.story import loading, order
 from ledger.story.order import Place
 
@@ -55,7 +54,7 @@ class Models:
         except (zlib.error, *codec.UNREADABLE):  # none yet, or a damaged one
             start, state = 1, State()
         entries = (order.entry_at(self.journal, place) for place in self.places(start, seq - 1))
-        return loading.advance(Standing(state), entries).state
+        return loading.advance(StoryState(state), entries).state
 
     def span(self, what: str, number: int) -> Span:
         """A `session` or a `fight`."""

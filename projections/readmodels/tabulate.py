@@ -8,11 +8,11 @@ from typing import Any
 
 from sqlite_utils import Database
 
-from ledger import events as ev
-from ledger.evolve import fold
-from ledger.state import State, session_and_fight
-from ledger.store import codec
-from ledger.store.rows import Entry
+from ledger import codec
+from ledger.entries import Entry
+from ledger.model import events as ev
+from ledger.model.evolve import fold
+from ledger.model.state import State, session_and_fight
 from ledger.story.order import Place
 from projections.readmodels.schema import TABLES
 

@@ -3,16 +3,16 @@
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from ledger import events as ev
-from ledger.state import Id
+from ledger.model import events as ev
+from ledger.model.state import Id
 from projections.scope import Frame
 from projections.stats import luck
 from projections.stats.cast import Cast
-from projections.stats.deeds import Deeds, Hurt
+from projections.stats.combat_counts import CombatCounts, Hurt
 from projections.stats.fairness import DiceCheck, Fairness
 from projections.stats.figures import Figures, combined
 from projections.stats.pacing import Pacing, PhaseDie
-from projections.stats.swings import Shift, Swings, TurningPoint
+from projections.stats.turning_points import Shift, TurningPoint, TurningPoints
 
 __all__ = [
     "DiceCheck",
@@ -50,8 +50,8 @@ def statistics(frames: Iterable[Frame], only: Collection[Id] | None = None) -> S
     With `only`, the characters, hurts, dice and turning points are just theirs. Sides and the phase die stay whole.
     """
     wanted = None if only is None else frozenset(only)
-    cast, fairness, swings = Cast(), Fairness(), Swings()
-    deeds, pacing = Deeds(cast), Pacing(cast)
+    cast, fairness, turning_points = Cast(), Fairness(), TurningPoints()
+    counts, pacing = CombatCounts(cast), Pacing(cast)
     entries = fights = latest_fight = 0
     for frame in frames:
         entries += 1
@@ -62,14 +62,14 @@ def statistics(frames: Iterable[Frame], only: Collection[Id] | None = None) -> S
                 if wanted is None or event.who in wanted:
                     fairness.see(frame.entry, event)
                 continue
-            deeds.see(frame, event)
+            counts.see(frame, event)
             pacing.see(frame, event)
             if isinstance(event, ev.Attacked):
                 luck.rate(cast.of(frame, event.who), frame, event)
         if wanted is None or not wanted.isdisjoint(frame.entry.names):
-            swings.see(frame)
+            turning_points.see(frame)
     everyone = cast.characters()
-    hurts = [hurt for hurt in deeds.hurts() if wanted is None or hurt.by in wanted or hurt.to in wanted]
+    hurts = [hurt for hurt in counts.hurts() if wanted is None or hurt.by in wanted or hurt.to in wanted]
     others = set() if wanted is None else {who for hurt in hurts for who in (hurt.by, hurt.to)} - wanted
     return Statistics(
         entries,
@@ -79,6 +79,6 @@ def statistics(frames: Iterable[Frame], only: Collection[Id] | None = None) -> S
         hurts,
         fairness.checks(),
         pacing.phase_die(),
-        swings.greatest,
+        turning_points.greatest,
         [each for each in everyone if each.ids[0] in others],
     )

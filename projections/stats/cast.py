@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from ledger import names
-from ledger.state import Character, Id
+from ledger.model.state import Character, Id
 from projections.scope import Frame
 from projections.stats.figures import Figures, combined
 

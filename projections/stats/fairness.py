@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ledger import events as ev
+from ledger.entries import Entry
+from ledger.model import events as ev
 from ledger.rules.dice import THREE_DICE, Dice, parse_dice
-from ledger.store.rows import Entry
 from projections.odds.counting import throws
 
 SUSPECT_BELOW = 0.01

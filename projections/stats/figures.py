@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import attrs
 from attrs import Factory
 
-from ledger.state import Id
+from ledger.model.state import Id
 
 
 @attrs.define

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from ledger import names
-from projections.stats.deeds import Hurt
+from projections.stats.combat_counts import Hurt
 from projections.stats.figures import Figures, combined
 
 MOST_ROWS = 24

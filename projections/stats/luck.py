@@ -2,12 +2,12 @@
 
 from functools import lru_cache
 
-from ledger import events as ev
 from ledger.commands.attack import Attack
 from ledger.errors import HeroError
+from ledger.model import events as ev
+from ledger.model.state import Rules
 from ledger.rules import hitting
 from ledger.rules.dice import THREE_DICE
-from ledger.state import Rules
 from projections.odds import ROLLS, expected_damage
 from projections.odds.counting import throws
 from projections.scope import Frame

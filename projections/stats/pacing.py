@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import NamedTuple
 
-from ledger import events as ev
-from ledger.state import Id
+from ledger.model import events as ev
+from ledger.model.state import Id
 from projections.scope import Frame
 from projections.stats.cast import Cast, character
 

@@ -10,7 +10,7 @@ import pytest
 from freezegun import freeze_time
 
 from cli import catalogue
-from cli.clicking import SETTINGS
+from cli.click_ext import SETTINGS
 
 OPENING = """
 add Zosia STR=18 DEX=15 CON=15 SPD=4
@@ -105,7 +105,7 @@ def test_healing_gives_the_next_point_the_last_and_the_lte(hero):
 
 
 def test_the_record_shows_who_when_which_dice_and_what_was_struck_out(hero, monkeypatch):
-    monkeypatch.setattr("cli.render.record.when", lambda at: at[11:16])
+    monkeypatch.setattr("projections.narration.phrases.when", lambda at: at[11:16])
     with freeze_time("2031-03-04 19:30"):
         hero.script("add Ann PD=0\nmark Ann asleep")
         hero.ok("--seed 1 attack Ann Ann --roll 4 --force")

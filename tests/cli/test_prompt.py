@@ -10,7 +10,7 @@ from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
 
 from cli import catalogue
-from cli.desk import Desk
+from cli.context import CommandContext
 from cli.grammar.lines import as_declared
 from cli.prompt import history, short
 from cli.prompt.completer import LineCompleter
@@ -51,18 +51,18 @@ class GM:
 
     @property
     def tip(self):
-        return self.table.desk.campaign.journal.tip
+        return self.table.context.campaign.journal.tip
 
     @property
     def last(self):
-        return as_declared(self.table.desk.campaign.find("last"))
+        return as_declared(self.table.context.campaign.find("last"))
 
 
 @pytest.fixture
 def gm(hero, capsys):
     hero.script(FIGHT)
-    with closing(Desk(Path("campaign.db"), 1)) as desk:
-        yield GM(Table(desk, asks=True), capsys)
+    with closing(CommandContext(Path("campaign.db"), 1)) as context:
+        yield GM(Table(context, asks=True), capsys)
 
 
 @pytest.mark.parametrize(
@@ -160,7 +160,7 @@ def test_a_bad_line_says_why_and_writes_nothing(gm, line, word):
 
 
 def test_even_a_fault_does_not_end_the_prompt(gm, monkeypatch):
-    monkeypatch.setattr(gm.table.desk, "execute", lambda _: 1 / 0)
+    monkeypatch.setattr(gm.table.context, "execute", lambda _: 1 / 0)
     assert gm("status").startswith("Error: That went wrong (ZeroDivisionError")
 
 
@@ -212,7 +212,7 @@ def test_auto_asks_nothing(gm):
 def test_a_fumble_asks_for_its_outcome(gm, answers, last, still_open):
     gm("a g1 3", *answers)
     assert gm.asked[0] == "Wren's fumble (rapier). What happens?"
-    assert (gm.last, len(gm.table.desk.campaign.character("Wren").fumbles)) == (last, still_open)
+    assert (gm.last, len(gm.table.context.campaign.character("Wren").fumbles)) == (last, still_open)
 
 
 def test_a_dry_run_opens_no_fumble(gm):

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from cli.desk import Desk
+from cli.context import CommandContext
 from cli.prompt.table import Table
-from cli.terminal import cells
+from projections.narration.layout import cells
 
 TWENTY = """
 add Wren DEX=18 SPD=4
@@ -28,8 +28,8 @@ mark 李 "[red]cursed"
 @pytest.fixture
 def table(hero):
     hero.script(TWENTY)
-    with closing(Desk(Path("campaign.db"))) as desk:
-        yield Table(desk)
+    with closing(CommandContext(Path("campaign.db"))) as context:
+        yield Table(context)
 
 
 def test_twenty_fit_at_80_by_24_and_leave_room_to_read(table):
@@ -68,5 +68,5 @@ def test_flags_are_shown(table):
 
 
 def test_an_empty_roster_says_what_to_do(hero):
-    with closing(Desk(Path("campaign.db"))) as desk:
-        assert "`add NAME`" in Table(desk).board(80, 24)[1]
+    with closing(CommandContext(Path("campaign.db"))) as context:
+        assert "`add NAME`" in Table(context).board(80, 24)[1]

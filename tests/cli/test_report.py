@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from freezegun import freeze_time
 
-from cli.report import page
 from ledger.store.journal import Journal
 from projections import scope
+from projections.report import page
 from tests.games import Game
 
 SAMPLES = Path(__file__).parents[2] / "sample_sessions"

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from cli.terminal import cells
+from projections.narration.layout import cells
 
 SAMPLES = Path(__file__).parents[2] / "sample_sessions"
 BLOW = "attack Ash Gob --roll 12 --damage 4,4 --location 10 --force"

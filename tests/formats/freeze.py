@@ -11,10 +11,12 @@ from unittest import mock
 import attrs
 import click
 
-from cli import catalogue, session
+from cli import catalogue
+from cli.importers import session
 from ledger import Campaign, audit
 from ledger.commands import SUBJECT_OF, command_class
-from ledger.events import KINDS, Change
+from ledger.entries import Flag, Row, StoryState
+from ledger.model.events import KINDS, Change
 from ledger.rules import endurance
 from ledger.store import rows, snapshots
 from projections import board, readmodels, scope
@@ -40,8 +42,8 @@ def shapes():
     """Everything that is stored: each record's fields, with their types and defaults."""
     waiting = [(f"command {kind}", command_class(kind)) for kind in SUBJECT_OF]
     waiting += [(f"event {kind}", cls) for kind, cls in KINDS.items()]
-    waiting += [("Row", rows.Row), (f"snapshot {snapshots.SCHEMA}", snapshots.Standing)]
-    found = {cls.__name__: [f"  (an array of {', '.join(cls._fields)})"] for cls in (Change, rows.Flag)}
+    waiting += [("Row", Row), (f"snapshot {snapshots.SCHEMA}", StoryState)]
+    found = {cls.__name__: [f"  (an array of {', '.join(cls._fields)})"] for cls in (Change, Flag)}
     while waiting:
         name, cls = waiting.pop()
         found[name] = []
@@ -92,8 +94,8 @@ def _play(campaign, folder):
     with mock.patch.object(endurance, "for_move", return_value=3):  # an older rule, for a `rules-changed` flag
         game.attempt("move Ann 2")
     game.attempt("insert 2 spend Ann --end 1")
-    game.attempt(f"accept {campaign.position.standing.flags[0]}")
-    session.run(game.desk, Path(shutil.copy(FOLDER / "everything.hero", folder)))
+    game.attempt(f"accept {campaign.position.story_state.flags[0]}")
+    session.run(game.context, Path(shutil.copy(FOLDER / "everything.hero", folder)))
 
 
 def freeze():
@@ -105,7 +107,7 @@ def freeze():
         expected = {
             "receipt": audit.receipt(campaign.journal.row(campaign.journal.tip)),
             "contents": {what: sorted(kinds) for what, kinds in contents(campaign).items()},
-            "status": board.status(campaign.position.standing, campaign.journal.tip),
+            "status": board.status(campaign.position.story_state, campaign.journal.tip),
             "numbers": numbers(campaign),
             "interface": {name: " ".join(flags) for name, flags in interface().items()},
         }

@@ -7,7 +7,8 @@ import pytest
 
 from ledger import Campaign
 from ledger.commands import SUBJECT_OF
-from ledger.events import KINDS
+from ledger.entries import CORRECTIONS, MOVES, PLAY
+from ledger.model.events import KINDS
 from ledger.store import rows
 from tests.formats import freeze
 
@@ -58,7 +59,7 @@ def test_no_stored_shape_changes_without_a_new_format():
 def test_the_latest_sample_holds_every_kind_of_everything(tmp_path):
     with Campaign.open(shutil.copy(freeze.FOLDER / str(rows.FORMAT) / "campaign.db", tmp_path)) as campaign:
         assert freeze.contents(campaign) == {
-            "rows": {rows.PLAY, *rows.CORRECTIONS, *rows.MOVES},
+            "rows": {PLAY, *CORRECTIONS, *MOVES},
             "commands": set(SUBJECT_OF),
             "events": set(KINDS),
             "flags": freeze.FLAGS,

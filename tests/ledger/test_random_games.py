@@ -12,16 +12,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cli import catalogue, terminal
-from cli.render import board, entries, json_forms, sheet
-from cli.render.working import working
-from ledger import Campaign
+from cli.grammar.lines import as_declared
+from cli.render import board, json_forms, sheet
+from ledger import Campaign, codec
 from ledger.commands import SUBJECT_OF
-from ledger.events import KINDS
-from ledger.evolve import evolve
+from ledger.model.events import KINDS
+from ledger.model.evolve import evolve
 from ledger.rules import endurance
-from ledger.store import codec
 from ledger.story import loading
 from projections import scope
+from projections.narration import entries
+from projections.narration.working import working
 from tests.games import LINES, Dealer, Game
 
 
@@ -64,7 +65,12 @@ def test_each_change_starts_from_the_value_that_was_there(frames):
 
 def test_every_entry_can_be_told_explained_and_given_as_json(frames):
     for entry, events, _, after in frames:
-        told = [*entries.told(entry), *working(events, entry.names), *board.board(after), *sheet.healing(after)]
+        told = [
+            *entries.told(entry, as_declared),
+            *working(events, entry.names),
+            *board.board(after),
+            *sheet.healing(after),
+        ]
         assert told[0].startswith(f"#{entry.number}  ")
         assert not any(who in line for line in told for who in entry.names)
         assert json.loads(terminal.to_json(json_forms.logged(entry)))["entry"] == entry.number

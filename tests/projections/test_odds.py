@@ -8,10 +8,10 @@ from itertools import product
 import pytest
 
 from ledger import Campaign, Refused
-from ledger import events as ev
 from ledger.commands.attack import Attack
-from ledger.commands.cup import Cup
-from ledger.commands.scene import Scene
+from ledger.engine.cup import Cup
+from ledger.engine.scene import Scene
+from ledger.model import events as ev
 from projections.odds import TooLarge, expected_damage, odds
 
 

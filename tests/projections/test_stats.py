@@ -3,8 +3,8 @@ from itertools import product
 import attrs
 import pytest
 
+from ledger import codec
 from ledger.campaign import Campaign
-from ledger.store import codec
 from projections import scope
 from projections.stats import Figures, statistics
 from projections.stats.fairness import chi_squared_tail

@@ -5,8 +5,8 @@ import pytest
 from icepool import d6
 
 from ledger import Campaign
+from ledger.model.state import Rules
 from ledger.rules.switches import PRESETS
-from ledger.state import Rules
 from projections import tables
 
 KILLING = [1, icepool.d(3), d6, d6 + 1, d6 + icepool.d(3), 2 @ d6, 2 @ d6 + 1]

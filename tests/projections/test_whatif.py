@@ -2,7 +2,7 @@ import pytest
 
 from ledger import Campaign, Marks, Refused
 from ledger.commands.building import build
-from ledger.commands.cup import Cup, read_dice
+from ledger.engine.cup import Cup, read_dice
 from ledger.story import corrections
 from projections.whatif import whatif
 
@@ -29,14 +29,14 @@ def campaign():
     return campaign
 
 
-def stun(standing):
-    return {character.name: character.stun for character in standing.state.characters.values()}
+def stun(story_state):
+    return {character.name: character.stun for character in story_state.state.characters.values()}
 
 
 def amending(ref, rolls=None, **fields):
-    def revise(site):
-        command = build("attack", vars(site.entry.command) | fields)
-        return corrections.amend(site, command, Marks(), Cup(read_dice(rolls or {}), site.entry.dice))
+    def revise(target):
+        command = build("attack", vars(target.entry.command) | fields)
+        return corrections.amend(target, command, Marks(), Cup(read_dice(rolls or {}), target.entry.dice))
 
     return ref, revise
 
@@ -47,17 +47,17 @@ def doubts(result):
 
 def test_with_no_change_the_stories_never_part(campaign):
     result = whatif(campaign)
-    assert result.actual == result.whatif == campaign.position.standing
+    assert result.actual == result.whatif == campaign.position.story_state
     assert (result.parting, result.changed, result.doubts) == (None, [], [])
 
 
 @pytest.mark.parametrize("ref", ["head", "miss", "arm", 4, 5, 8, "orc"])
 def test_without_an_entry_is_what_retracting_it_would_give_but_nothing_is_written(campaign, ref):
-    entries, actual = campaign.journal.tip, campaign.position.standing
+    entries, actual = campaign.journal.tip, campaign.position.story_state
     result = whatif(campaign, without=[ref, ref])
     assert (campaign.journal.tip, result.actual) == (entries, actual)
     campaign.retract(ref, cascade=True)
-    assert result.whatif == campaign.position.standing
+    assert result.whatif == campaign.position.story_state
 
 
 def test_a_rule_holds_over_later_rules_entries(campaign):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ledger.commands.scene import Scene
+from ledger.engine.scene import Scene
 from ledger.rules import damage
 
 OPENING = """

@@ -8,13 +8,12 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from cli import exports
 from ledger import Campaign, audit
-from ledger.state import State
+from ledger.model.state import State
 from ledger.store import snapshots
 from ledger.story import loading, order, resolving
 from ledger.story.rebuilding import rebuild_snapshots
-from projections import readmodels, scope
+from projections import exports, readmodels, scope
 from tests.games import Dealer, Game, anonymous, correction
 
 SEEDS = st.integers(0, 2**32)
@@ -66,12 +65,12 @@ class Corrections(RuleBasedStateMachine):
         for _ in range(2):
             self.type(correction(Dealer(dice, self.campaign.state), [number for number, _ in self.past[-1][0]]))
 
-    @precondition(lambda self: self.campaign.position.standing.flags)
+    @precondition(lambda self: self.campaign.position.story_state.flags)
     @rule()
     def accept(self):
-        first = self.campaign.position.standing.flags[0]
+        first = self.campaign.position.story_state.flags[0]
         self.type(f"accept {first}")
-        assert first not in self.campaign.position.standing.flags
+        assert first not in self.campaign.position.story_state.flags
 
     @precondition(lambda self: len(self.past) > 1)
     @rule(steps=st.integers(1, 3))
@@ -89,18 +88,22 @@ class Corrections(RuleBasedStateMachine):
     @invariant()
     def the_story_is_right(self):
         story, remembered = self.past[-1]
-        journal, standing = self.campaign.journal, self.campaign.position.standing
+        journal, story_state = self.campaign.journal, self.campaign.position.story_state
         entries = list(order.entries(journal, journal.head))
         assert [(entry.number, entry.retracted) for entry in entries] == story
         assert list(order.entries_backward(journal, journal.head)) == entries[::-1]
-        assert standing.state == remembered
-        assert standing == loading.load(journal, journal.head).standing == loading.from_nothing(journal, journal.head)
+        assert story_state.state == remembered
+        assert (
+            story_state
+            == loading.load(journal, journal.head).story_state
+            == loading.from_nothing(journal, journal.head)
+        )
 
         state = State()
         for entry in (entry for entry in entries if not entry.retracted):
             fresh, state = resolving.again(entry, state)
             assert (fresh.events, fresh.flags) == (entry.events, entry.flags)
-        assert state == standing.state
+        assert state == story_state.state
 
     @invariant()
     def the_story_alone_gives_the_same_game(self):
@@ -129,4 +132,4 @@ def test_caches_rebuilt_on_disk_equal_the_fold(tmp_path):
         readmodels.rebuild(campaign)
         assert audit.verify(campaign.journal).drifted == []
         assert readmodels.verify(campaign)
-        assert loading.load(campaign.journal, campaign.journal.head).standing.state == game.campaign.state
+        assert loading.load(campaign.journal, campaign.journal.head).story_state.state == game.campaign.state

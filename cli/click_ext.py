@@ -1,0 +1,101 @@
+"""How our commands differ from click's own: forgiving spelling, an example in each `--help`, shared options."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from ledger.numbers import plain_signs
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+_BRITISH = (("armor", "armour"), ("stabilize", "stabilise"), ("defense", "defence"), ("_", "-"))
+_NOT_AN_OPTION = "\0"
+
+
+def spelling(word: str) -> str:
+    word = word.lower()
+    for other, ours in _BRITISH:
+        word = word.replace(other, ours)
+    return word
+
+
+SETTINGS: dict[str, Any] = {"token_normalize_func": spelling, "help_option_names": ["--help", "-h"]}
+
+
+class Integer(click.ParamType):  # type: ignore[type-arg]  # generic only in later versions of click
+    name = "number"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        text = plain_signs(str(value).removeprefix(_NOT_AN_OPTION))
+        if param and param.name == "roll":  # a sheet writes a skill's roll as 11-
+            text = text.removesuffix("-")
+        if not re.fullmatch(r"[+-]?[0-9]{1,15}", text):
+            self.fail(f"'{text}' is not a whole number.", param, ctx)
+        return int(text)
+
+
+INTEGER = Integer()
+PATH = click.Path(path_type=Path, readable=False)
+
+
+class Shared(click.Option):
+    """An option of every writing command. `--help` names these on one line."""
+
+
+class Command(click.Command):
+    def __init__(self, *args: Any, example: str = "", **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.example = example
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        rest = super().parse_args(ctx, [self._mend(word) for word in args])
+        ctx.params = {name: _unmasked(value) for name, value in ctx.params.items()}
+        return rest
+
+    def _mend(self, word: str) -> str:
+        """Keep `-3` from being read as an option, and undo a word processor's `—roll`."""
+        if re.match(r"-\.?[0-9]", word):
+            return _NOT_AN_OPTION + word
+        if (dashed := re.fullmatch(r"[-‐‑‒–—−]{1,2}([A-Za-z][-A-Za-z]+)(=.*)?", word)) and not word.startswith("--"):
+            option = f"--{spelling(dashed[1])}"
+            if any(option in param.opts for param in self.params):
+                return option + (dashed[2] or "")
+        return word
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        own = [param.get_help_record(ctx) for param in self.params if type(param) is click.Option]
+        if any(own):
+            with formatter.section("Options"):
+                formatter.write_dl([record for record in own if record])
+        if shared := [param.opts[0] for param in self.params if isinstance(param, Shared) and not param.hidden]:
+            formatter.write_paragraph()
+            formatter.write_text(f"Also {', '.join(shared)}: see `hero --help`.")
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        formatter.write(f"\nExample:\n  hero {self.example}\n")
+
+
+def _unmasked(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return tuple(map(_unmasked, value))
+    return value.removeprefix(_NOT_AN_OPTION) if isinstance(value, str) else value
+
+
+def command(name: str, example: str, **settings: Any) -> Callable[[Callable[..., None]], click.Command]:
+    """Declare a command. Its function takes the `CommandContext`, then its options, `as_json` among them."""
+
+    def declare(function: Callable[..., None]) -> click.Command:
+        made = click.command(name, cls=Command, example=example, context_settings=settings)(click.pass_obj(function))
+        if not any(param.name == "as_json" for param in made.params):
+            made.params.append(click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON value."))
+        return made
+
+    return declare
+
+
+def scoped(function: Function) -> Function:
+    """`--session` and `--fight`, for `CommandContext.stretch`."""
+    function = click.option("--fight", type=INTEGER, metavar="N", help="Only this fight.")(function)
+    return click.option("--session", type=INTEGER, metavar="N", help="Only this game session.")(function)

@@ -1,0 +1,79 @@
+"""`receipt`, `verify` and `rebuild`."""
+
+import click
+
+from cli import terminal
+from cli.click_ext import command
+from cli.context import CommandContext
+from ledger import audit
+from ledger.errors import Corrupt
+from ledger.story.rebuilding import rebuild_snapshots
+from projections.narration.phrases import count
+
+
+@command("receipt", "receipt")
+def receipt(context: CommandContext, as_json: bool) -> None:
+    """Print one line for the players to keep.
+
+    With it, `verify --receipt` can later show that the log up to now has not been rewritten or shortened.
+    """
+    journal = context.campaign.journal
+    row = journal.row(journal.tip)
+    text = audit.receipt(row)
+    context.show(as_json, lambda: {"receipt": text, "entries": row.number, "hash": row.hash}, lambda: [text])
+
+
+@command("verify", "verify --receipt heroledger:57:0123456789abcdef0123456789abcdef")
+@click.option("--receipt", "text", metavar="TEXT", help="Also check the log against this receipt.")
+def verify(context: CommandContext, text: str | None, as_json: bool) -> None:
+    """Check the whole log and its caches. It changes nothing."""
+    from projections import readmodels
+
+    journal = context.campaign.journal
+    found = audit.verify(journal, terminal.track)
+    vouched = None if text is None else audit.check_receipt(journal, text)
+    indexed = readmodels.verify(context.campaign, terminal.track)
+
+    def lines() -> list[str]:
+        said = [f"The log is sound: {count(found.entries, 'entry', 'entries')}, each following from the one before."]
+        said.append(
+            f"The caches agree with it: {count(found.snapshots, 'snapshot')}{' and the read models' * indexed}."
+        )
+        said += [f"It matches the receipt, which vouches for entries 1 to {vouched}."] * bool(vouched)
+        if found.drifted:
+            which = ", ".join(f"#{number}" for number in found.drifted[:40]) + "..." * (len(found.drifted) > 40)
+            said.append(f"Today's rules would decide these otherwise, and they stand as played: {which}")
+        return said
+
+    summary = {"ok": True, "entries": found.entries, "snapshots": found.snapshots, "read_models": indexed}
+    context.show(as_json, lambda: summary | {"receipt_covers": vouched, "rules_changed": found.drifted}, lines)
+
+
+@command("rebuild", "rebuild")
+def rebuild(context: CommandContext, as_json: bool) -> None:
+    """Make every cache anew from the log."""
+    from ledger import transfer
+    from projections import readmodels
+
+    def remake() -> int:
+        snapshots = rebuild_snapshots(context.campaign.journal, terminal.track)
+        readmodels.rebuild(context.campaign, terminal.track)
+        return snapshots
+
+    kept = None
+    try:
+        snapshots = remake()
+    except Corrupt:
+        context.close()  # SQLite cannot even drop the broken pages, so the log moves to a new file
+        kept = transfer.remake(context.path, terminal.track)
+        snapshots = remake()
+    entries = context.campaign.journal.tip
+    context.show(
+        as_json,
+        lambda: {"entries": entries, "snapshots": snapshots, "kept": kept and str(kept)},
+        lambda: [
+            f"Rebuilt {count(snapshots, 'snapshot')} and the read models from {count(entries, 'entry', 'entries')}.",
+            *[f"The file was damaged outside the log, so it was made anew. The old one is kept as {kept}."]
+            * bool(kept),
+        ],
+    )

@@ -1,0 +1,35 @@
+"""Characters from a file, whichever kind it is."""
+
+from pathlib import Path
+
+from cli.importers import hdc, roster, text
+from cli.importers.reading import Reading
+from ledger import names
+from ledger.errors import Malformed, Refused
+
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+def read_characters(path: Path, name: str | None = None) -> Reading:
+    """A HERO Designer character or a CSV roster. `name` replaces the name of its one character."""
+    name = None if name is None else names.clean_name(name)
+    try:
+        return _read(path, name)
+    except Malformed as error:  # the fault is in the file, not in how the command was typed
+        raise Refused(error.message, error.hint) from None
+
+
+def _read(path: Path, name: str | None) -> Reading:
+    source = names.UNPRINTABLE.sub(" ", str(path))
+    data = text.read_bytes(path)
+    if data.startswith(_WORKBOOKS):
+        raise Refused(
+            f"{source} is a workbook or an archive, not a .hdc or CSV file.",
+            "Save the sheet as CSV, or unpack the archive, and name that file.",
+        )
+    content = text.decode(data, source)
+    if not content.strip():
+        raise Malformed(f"{source} is empty.", "Name a HERO Designer .hdc file or a CSV roster.")
+    if content.lstrip().startswith("<") or path.suffix.lower() == ".hdc":
+        return hdc.read(content, source, name)
+    return roster.read(content, source, name)

@@ -1,0 +1,134 @@
+"""Martial manoeuvres, each turned into a weapon as the house rules have it."""
+
+import re
+
+import attrs
+
+from cli.importers.hdc.draft import Attack, Draft
+from cli.importers.hdc.items import Item
+from ledger import limits, names, numbers
+from ledger.model.sheet import Weapon
+from ledger.rules import endurance, hitting
+from ledger.rules.damage_classes import POINTS_PER_DC, killing_dc, killing_dice, uses_str
+from ledger.rules.dice import Dice, parse_dice
+
+_DAMAGE = r"\[(normal|weapon|weaponkilling|killing)dc\]|\bstrike\b"
+_CONTEST = r"disarm|\bbind\b|shove|escape|vs\.? grabs|grab weapon"
+_BY_HAND = {
+    r"v/[0-9]": "Damage for velocity",
+    _CONTEST: "The contest of STR after a hit",
+    r"\[flashdc\]": "How long a flash lasts",
+    r"must follow": "That it must follow another manoeuvre",
+    r"you fall": "That the attacker falls",
+    r"disable": "The disabled limb",
+    r"\+1 segment": "The extra Segment",
+    r"(block|grab (one|two)).*target falls": "That the target falls",
+    r"grab.*block|block.*grab": "The grab after a block",
+}
+"""Effects that a weapon cannot carry."""
+
+
+def read(draft: Draft) -> None:
+    extra = {kind: sum(item.count() for item in draft.take(kind)) for kind in ("EXTRADC", "RANGEDDC")}
+    arms = [each.weapon for each in draft.attacks() if not (each.weapon.martial or each.weapon.mental)]
+    by_hand: dict[str, list[str]] = {}
+    wielding: dict[str, list[str]] = {}
+    sizes = []
+    for item in draft.take("MANEUVER"):
+        ranged = item.text("CATEGORY").lower() == "ranged"
+        armed = ranged or item.flag("USEWEAPON")
+        arm = next((weapon for weapon in arms if armed and weapon.ranged == ranged and weapon.damage != "0"), None)
+        if ranged and arm is None:
+            by_hand.setdefault("Ranged manoeuvres, as there is no ranged attack for them", []).append(item.label)
+            continue
+        effect = ((armed and item.text("WEAPONEFFECT")) or item.text("EFFECT")).lower()
+        classes = max(0, item.count("DC") + extra["RANGEDDC" if ranged else "EXTRADC"])
+        weapon = _manoeuvre(draft, item, effect, limits.within(f"The DC of {item.label}", classes, 0, limits.DICE), arm)
+        if arm and _does_damage(effect):
+            wielding.setdefault(arm.name, []).append(weapon.name)
+        for pattern, what in _BY_HAND.items():
+            if re.search(pattern, effect):
+                by_hand.setdefault(what, []).append(weapon.name)
+        draft.report_modifiers(item, weapon.name, ())
+        draft.add_attack(Attack(weapon, occasional=bool(re.search(r"must follow|you fall|grab", effect))))
+        sizes.append(weapon.martial)
+    if sizes and max(sizes) > draft.values.get("martial", 0):
+        draft.values["martial"] = max(sizes)
+        draft.guess(f"A Martial Arts Multipower of {max(sizes)} Active Points, to hold the largest manoeuvre.")
+    if not sizes and any(extra.values()):
+        draft.leave_out("Extra Damage Classes, as there is no manoeuvre to add them to.")
+    for name, manoeuvres in wielding.items():
+        draft.guess(f"Taken to be made with the {name}: {names.listing(manoeuvres)}.")
+    for what, manoeuvres in by_hand.items():
+        draft.leave_out(f"{what}: {', '.join(manoeuvres)}.")
+
+
+def _modifier(item: Item, key: str) -> int:
+    """`+1`, or `--` for none."""
+    found = re.match(r"[+-]?[0-9]{1,3}", numbers.plain_signs(item.text(key)))
+    return int(found[0]) if found else 0
+
+
+def _is_defence(effect: str) -> bool:
+    return bool(re.search(r"(?<!follow )\b(dodge|block)\b", effect))
+
+
+def _does_damage(effect: str) -> bool:
+    return bool(re.search(_DAMAGE, effect)) and not _is_defence(effect) and not re.search(_CONTEST, effect)
+
+
+def _condition(effect: str) -> str | None:
+    if re.search(r"(?<!follow )\bgrab\b(?! weapon)", effect):
+        return "grabbed"
+    if "target falls" in effect:
+        return "prone"
+    return "flashed" if "[flashdc]" in effect else None
+
+
+def _manoeuvre(draft: Draft, item: Item, effect: str, classes: int, arm: Weapon | None) -> Weapon:
+    ocv, dcv = _modifier(item, "OCV"), _modifier(item, "DCV")
+    if "[nnddc]" in effect:
+        dice = Dice(classes // 2, half=bool(classes % 2))
+        weapon = Weapon("", str(dice), no_str=True, no_defence=True, end=endurance.DEFENDING)
+    elif not _does_damage(effect):
+        weapon = Weapon("", "0", ranged=bool(arm and arm.ranged))
+    elif arm:
+        weapon = _armed(draft, arm, classes)
+    else:
+        weapon = _unarmed(draft, classes, killing="killingdc" in effect, adds_str=item.flag("ADDSTR", absent=True))
+    name = draft.new_name(item.label)
+    if _is_defence(effect) and "dodge" in effect:
+        draft.note(f"{name} is listed as {dcv - hitting.DODGE_DCV:+} DCV, which with a dodge's own makes {dcv:+}.")
+        dcv -= hitting.DODGE_DCV
+    return attrs.evolve(
+        weapon,
+        name=name,
+        ocv=limits.within(f"The OCV of {name}", weapon.ocv + ocv),
+        dcv=limits.within(f"The DCV of {name}", weapon.dcv + dcv),
+        inflicts=None if _is_defence(effect) else _condition(effect),
+        martial=max(1, item.count("ACTIVECOST"), item.count("BASECOST")),
+    )
+
+
+def _killing_classes(draft: Draft, classes: int) -> int:
+    return classes // 2 if draft.edition == 5 else classes
+
+
+def _unarmed(draft: Draft, classes: int, *, killing: bool, adds_str: bool) -> Weapon:
+    dice = killing_dice(max(1, _killing_classes(draft, classes))) if killing else Dice(classes)
+    end = 0 if adds_str else endurance.DEFENDING
+    return Weapon("", str(dice), killing=killing, hand=adds_str and not killing, no_str=not adds_str, end=end)
+
+
+def _armed(draft: Draft, arm: Weapon, classes: int) -> Weapon:
+    """The weapon with the manoeuvre's classes, so far as they and STR together no more than double it."""
+    dice = parse_dice(arm.damage)
+    own = killing_dc(dice) if arm.killing else dice.whole
+    added = _killing_classes(draft, classes) if arm.killing else classes
+    if not arm.hand:
+        by_str = max(0, draft.values["STR"] - arm.str_min) // POINTS_PER_DC if uses_str(arm) else 0
+        added = min(added, max(0, own - by_str))
+    if added:
+        dice = killing_dice(own + added) if arm.killing else dice._replace(whole=own + added)
+    limits.within(f"The number of dice of {arm.name}", dice.whole, 0, limits.DICE)
+    return attrs.evolve(arm, damage=str(dice))

@@ -1,0 +1,76 @@
+"""Skills with their rolls, Lightning Reflexes and Deadly Blow."""
+
+import re
+
+from cli.importers.hdc import levels
+from cli.importers.hdc.draft import Draft, usable_name
+from cli.importers.hdc.items import Item
+from ledger import limits, names
+from ledger.rules.characters import PRIMARY, characteristic_roll
+
+_GENERAL, _PROFICIENCY, _FAMILIARITY = 11, 10, 8
+_BACKGROUND = ("PROFESSIONAL_SKILL", "KNOWLEDGE_SKILL", "SCIENCE_SKILL")
+_WITHOUT_A_ROLL = re.compile(
+    r"LANGUAGES|CRAMMING|MIF|DEFENSE_MANEUVER|AUTOFIRE_SKILLS|(RAPID_ATTACK|TWO_WEAPON_FIGHTING).*|.*(LEVELS|FAMILIARITY)"
+)
+
+
+def read(draft: Draft) -> None:
+    levels.report_pools(draft)
+    for item in draft.untaken():
+        if item.element.tag == "SKILL" and not _WITHOUT_A_ROLL.fullmatch(item.kind):
+            _read_skill(draft, item)
+    for item in draft.untaken("LIGHTNING_REFLEXES_ALL"):
+        if item.option in ("", "ALL") and item.is_on and not item.is_slot:
+            item.taken = True
+            draft.values["initiative"] = draft.values.get("initiative", 0) + item.count()
+            draft.report_modifiers(item, "Lightning Reflexes", ())
+    for item in draft.take("DEADLYBLOW"):
+        dice, when = max(1, item.count()), item.text("OPTION_ALIAS").strip("[]")[:60]
+        why = f"Deadly Blow{f' ({when})' if when else ''} needs an END cost and a form: magic, skill (1d6) or anatomy"
+        draft.suggest(f"{why}. For example", "deadly-blow", "magic", f"{dice}d6", "--end", dice)
+
+
+def _roll(draft: Draft, item: Item) -> int | None:
+    if item.kind == "CUSTOMSKILL":
+        return item.count("ROLL") or None
+    if item.flag("FAMILIARITY"):
+        return _GENERAL if item.kind == "PROFESSIONAL_SKILL" and item.flag("EVERYMAN") else _FAMILIARITY
+    if item.flag("PROFICIENCY"):
+        return _PROFICIENCY
+    based_on = item.text("CHARACTERISTIC").upper() or ("PRE" if item.kind == "ACTING" else "")
+    return (characteristic_roll(draft.values[based_on]) if based_on in PRIMARY else _GENERAL) + item.count()
+
+
+def _name(item: Item) -> str:
+    if item.kind == "ACTING":
+        return "Acting"  # a feint looks for it by this name
+    subject = item.text("INPUT") or (item.text("NAME") if item.kind in _BACKGROUND else "")
+    if not item.text("ALIAS") or item.kind in ("POWERSKILL", "CUSTOMSKILL"):
+        return item.text("NAME") or subject or item.alias
+    return f"{item.alias}:{subject}" if subject else item.alias
+
+
+def _read_skill(draft: Draft, item: Item) -> None:
+    roll = _roll(draft, item)
+    name = ":".join(part.strip() for part in usable_name(_name(item), "skill").split(":"))
+    known = draft.skills.get(names.key(name))
+    if roll is None or not item.is_on or (known and item.is_gear):
+        return
+    item.taken = True
+    draft.report_modifiers(item, name, ())
+    _keep_best(draft, name, limits.within(f"The roll of {name}", roll))
+    if species := _anatomy_of(name):
+        _keep_best(draft, f"anatomy:{species}", roll)
+        if names.key(name) != f"anatomy:{species}":
+            draft.guess(f"{name} also counts as anatomy:{species}, for a Deadly Blow.")
+
+
+def _keep_best(draft: Draft, name: str, roll: int) -> None:
+    name, best = draft.skills.get(names.key(name), (name, roll))
+    draft.skills[names.key(name)] = (name, max(roll, best))
+
+
+def _anatomy_of(skill: str) -> str | None:
+    found = re.search(r"(?:^|:)(?:(\w{1,30}) )?anatomy(?:[:( ]+(\w{1,30})\)?)?$", names.key(skill))
+    return (found[1] or found[2] or "human") if found else None

@@ -1,0 +1,160 @@
+"""The odds of an attack, and a ranking of several, in words and as JSON."""
+
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from cli.render import fitting
+from cli.render.fitting import fitted
+from ledger.commands.attack import Attack
+from ledger.model.state import State, Terms
+from ledger.names import listing
+from ledger.numbers import number
+from ledger.rules import hitting
+from projections.narration import phrases
+from projections.odds import Fate, Odds
+
+if TYPE_CHECKING:
+    from projections.odds.compare import Comparison
+
+_MOST_RANKED = 16
+_HEADINGS = ("stunned", "ko", "dying", "dead", "STUN", "BODY")
+_RANKED_BY = {"stun": "mean STUN", "body": "mean BODY", "hit": "the chance to hit", "stunned": "the chance to stun"}
+_RANKED_BY |= {"ko": "the chance to knock out", "dying": "the chance to leave dying"}
+_KEY = "Per attack made, misses included. STUN and BODY are the mean taken. A kill counts as ko and dying too."
+
+
+def percent(chance: Fraction) -> str:
+    """Only what is impossible or certain reads as 0% or 100%."""
+    if chance.denominator == 1:
+        return f"{chance * 100}%"
+    return "<0.1%" if chance < 0.001 else ">99.9%" if chance > 0.999 else f"{float(chance):.1%}"
+
+
+def _cells(fate: Fate) -> list[str]:
+    chances = map(percent, (fate.stunned, fate.ko, fate.dying, fate.dead))
+    return [*chances, f"{float(fate.mean_stun):.1f}", f"{float(fate.mean_body):.1f}"]
+
+
+def _cv(terms: Terms, value: int, cut: str = "") -> str:
+    working = [phrases.sum_of(terms)] * (len(terms) > 1 or bool(cut)) + [cut] * bool(cut)
+    return str(value) + f" ({'; '.join(working)})" * bool(working)
+
+
+def _between(state: State, attack: Attack) -> str:
+    targets = phrases.group([state.characters[who].name for who in attack.targets])
+    return f"{state.characters[attack.actor].name} against {targets}"
+
+
+def _heading(state: State, attack: Attack, odds: Odds) -> str:
+    plan = odds.plan
+    parts = [
+        f"{plan.dice} {'killing' if plan.harm.killing else 'normal'}" if plan.does_damage else "no damage",
+        f"piercing {plan.harm.piercing}" if plan.harm.piercing and plan.does_damage else "",
+        f"{plan.shots} shots" if plan.shots > 1 else "",
+        attack.manoeuvre,
+        attack.called and f"called {attack.called}",
+        plan.deadly and f"Deadly Blow +{plan.deadly.dice}",
+    ]
+    return f"{_between(state, attack)} with {plan.weapon.name}: {', '.join(filter(None, parts))}."
+
+
+def _to_hit(odds: Odds) -> list[str]:
+    plan, rolls = odds.plan, odds.hits_on
+    if plan.blocked:
+        return ["It is blocked, whatever it rolls."]
+    if len(rolls) > 1:
+        needs = f"Hits on {rolls[0]} to {rolls[-1]}"
+    else:
+        needs = f"Hits only on {rolls[0]}" if rolls else "No roll hits"
+    ocv, dcv = ("ECV", "ECV") if plan.weapon.mental else ("OCV", "DCV")
+    extremes = [
+        f"{name} {percent(chance)}" for name, chance in (("critical", odds.critical), ("fumble", odds.fumble)) if chance
+    ]
+    burst = f" Mean hits: {float(odds.mean_hits):.1f}." * (plan.shots > 1)
+    offence, defence = _cv(plan.ocv, hitting.total(plan.ocv)), _cv(plan.dcv.terms, plan.dcv.value, plan.dcv.cut)
+    return [
+        f"{ocv} {offence} against {dcv} {defence}.",
+        f"{', '.join([f'{needs}: {percent(odds.hit)}', *extremes])}.{burst}",
+    ]
+
+
+def _already(state: State, attack: Attack) -> list[str]:
+    words = {"stunned": "stunned", "ko": "knocked out", "dying": "dying"}
+    return [
+        f"{target.name} is already {listing(held)}, which counts even on a miss."
+        for target in (state.characters[who] for who in attack.targets)
+        if (held := [word for condition, word in words.items() if target.has(condition)])
+    ]
+
+
+def told(state: State, attack: Attack, odds: Odds) -> list[str]:
+    plan = odds.plan
+    lines = [_heading(state, attack, odds), *_to_hit(odds)]
+    if plan.deadly and odds.hit and (why := plan.deadly.failure(_best_margin(state, odds))):
+        lines.append(f"The Deadly Blow cannot work: {why}.")
+    if marks := [mark for mark in (plan.weapon.inflicts, plan.manoeuvre.inflicts) if mark]:
+        lines.append(f"A hit leaves the target {listing(marks)}.")
+    if plan.manoeuvre.disarms:
+        lines.append("A hit must then win the contest of STR, which is not counted here.")
+    if plan.blocked or not plan.does_damage:
+        return fitted(lines)
+    rows = [[state.characters[fate.who].name, *_cells(fate)] for fate in odds.targets]
+    table = fitting.table([["", *_HEADINGS], *rows], names=0, right=range(1, 7))
+    return [*fitted(lines), "", *table, "", *fitted([*_already(state, attack), _KEY])]
+
+
+def _best_margin(state: State, odds: Odds) -> int:
+    ocv, dcv = hitting.total(odds.plan.ocv), odds.plan.dcv.value
+    return max(hitting.margin(roll, ocv, dcv, state.rules) for roll in odds.hits_on)
+
+
+def ranked(state: State, comparison: "Comparison") -> list[str]:
+    """The best, and below them each weapon's plain attack, wherever it comes."""
+    choices = comparison.choices
+    attack, rows = choices[0].attack, []
+    for place, (each, odds) in enumerate(choices, 1):
+        if place <= _MOST_RANKED or each.called is None:
+            weapon = odds.plan.weapon.name + f" x{odds.plan.shots}" * (odds.plan.shots > 1)
+            rows.append([place, weapon, each.called or "-", percent(odds.hit), *_cells(odds.targets[0])])
+    table = fitting.table([["", "weapon", "called", "hit", *_HEADINGS], *rows], names=1, right=(0, *range(3, 10)))
+    first = f", for {state.characters[attack.targets[0]].name}" * (len(attack.targets) > 1)
+    hidden = len(choices) - len(rows)
+    notes = [
+        *[f"{hidden} weaker called shots are not shown; --with WEAPON lists all of one weapon's."] * bool(hidden),
+        *(f"Left out, {weapon}: {why}" for weapon, why in comparison.left_out.items()),
+        *_already(state, attack),
+        _KEY,
+    ]
+    heading = f"{_between(state, attack)}, best first by {_RANKED_BY[comparison.measure]}{first}:"
+    return [*fitted([heading]), "", *table, "", *fitted(notes)]
+
+
+def _figures(of: Odds | Fate) -> dict[str, Any]:
+    exact = {name: value for name, value in of._asdict().items() if isinstance(value, Fraction)}
+    return {name: number(value) for name, value in exact.items()} | {
+        "exact": {name: str(value) for name, value in exact.items()}
+    }
+
+
+def as_json(state: State, attack: Attack, odds: Odds) -> dict[str, Any]:
+    plan = odds.plan
+    return {
+        "name": state.characters[attack.actor].name,
+        "weapon": plan.weapon.name,
+        "called": attack.called,
+        "damage": str(plan.dice),
+        "killing": plan.harm.killing,
+        "shots": plan.shots,
+        "ocv": hitting.total(plan.ocv),
+        "dcv": plan.dcv.value,
+        "hits_on": odds.hits_on,
+        "blocked": plan.blocked,
+        **_figures(odds),
+        "targets": [{"name": state.characters[fate.who].name} | _figures(fate) for fate in odds.targets],
+    }
+
+
+def ranked_json(state: State, comparison: "Comparison") -> dict[str, Any]:
+    """The best choice, shaped as any odds are, with all the choices in order."""
+    choices = [as_json(state, *choice) for choice in comparison.choices]
+    return choices[0] | {"rank": comparison.measure, "choices": choices, "left_out": comparison.left_out}

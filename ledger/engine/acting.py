@@ -1,0 +1,104 @@
+"""Who may act, and what acting does to their Phase."""
+
+from ledger.engine import vitals
+from ledger.engine.scene import Scene
+from ledger.errors import Refused
+from ledger.model import events as ev
+from ledger.model.state import Id
+from ledger.rules import phases
+from ledger.rules.phases import Cost
+
+_BARS = {
+    "dead": ("dead", "`undo` or `adjust` can bring them back"),
+    "ko": ("knocked out", "At -10 STUN or better, `recover {name}` helps them wake"),
+    "asleep": ("asleep", "`unmark {name} asleep` wakes them"),
+    "stunned": ("stunned", "`recover {name}` clears it with this Phase"),
+}
+
+
+def require_fight(scene: Scene, what: str) -> None:
+    if not scene.state.fight_open:
+        raise Refused(f"`{what}` needs a fight, and none is open.", "`fight start` begins one.")
+
+
+def require_able(scene: Scene, who: Id, verb: str, despite: tuple[str, ...] = ()) -> None:
+    name = scene[who].name
+    for condition, (state, hint) in _BARS.items():
+        if scene[who].has(condition) and condition not in despite:
+            scene.waivable(f"{name} is {state} and cannot {verb}.", hint.format(name=name), of_actor=True)
+            return
+
+
+def require_in_fight(scene: Scene, who: Id) -> None:
+    if scene.state.fight_open and not scene[who].fighting:
+        scene.waivable(f"{scene[who].name} is not in this fight.", f"`join {scene[who].name}` brings them in")
+
+
+def require_target(scene: Scene, who: Id) -> None:
+    vitals.require_alive(scene, who)
+    if scene[who].alive:
+        require_in_fight(scene, who)
+
+
+def start_phase(scene: Scene, who: Id) -> None:
+    """Start a dealt Phase, if there is one."""
+    if scene[who].phase != "dealt":
+        return
+    scene.set(who, phase="full", lingering=0, suppress_with=None, suppress_shots=0)
+    vitals.mark(scene, who, remove=["recovering", "surprised"])
+    for power, cost in scene[who].sustained:
+        if cost <= vitals.end_in_hand(scene, who):
+            vitals.pay(scene, who, ((power, cost),))
+        else:
+            scene.set(who, sustained=tuple(each for each in scene[who].sustained if each[0] != power))
+            scene.emit(ev.Updated(who, "lapse", power))
+
+
+def act(scene: Scene, who: Id, action: str, cost: Cost | None, despite: tuple[str, ...] = ()) -> None:
+    """Take an action's share of the Phase; a `cost` of None needs none. The caller emits `Acted`."""
+    require_able(scene, who, action, despite)
+    if scene[who].alive:
+        require_in_fight(scene, who)
+    if scene[who].fighting:
+        if cost and not phases.has_enough(scene[who].phase, cost):
+            _refuse_for_phase(scene, who, action, cost)
+        start_phase(scene, who)
+        left = cost.leaves.get(scene[who].phase or "") if cost else scene[who].phase
+        scene.set(who, phase=left, acted=True)
+        if left is None:
+            scene.set(who, feint=0)
+    if action not in ("aim", "hold"):
+        scene.set(who, aim=0, aim_at=None)
+
+
+def _refuse_for_phase(scene: Scene, who: Id, action: str, cost: Cost) -> None:
+    character = scene[who]
+    if character.phase is not None:
+        message = f"{character.name} needs {cost.needs} to {action}, and has a {character.phase} one."
+        hint = "`phase` opens the next Segment"
+    else:
+        message = f"{character.name} has no Phase to {action} with."
+        up = [each.name for each in phases.in_order(scene.fighters()) if each.phase]
+        hint = f"Still to act: {', '.join(up)}. " * bool(up) + "`phase` opens the next Segment"
+        hint += ", or --abort gives up their next Phase" * (action in ("dodge", "block"))
+    scene.waivable(message, hint, of_actor=True)
+
+
+def defend(scene: Scene, who: Id, action: str, *, abort: bool) -> bool:
+    """Take the action of a dodge or block, and say whether it was aborted to."""
+    require_fight(scene, action)
+    character = scene[who]
+    if not abort or character.phase is not None:
+        act(scene, who, action, phases.FINAL)
+        return False
+    if character.acted or character.owes_phase:
+        why = "already acted in this Segment" if character.acted else "already given up their next Phase"
+        scene.waivable(f"{character.name} cannot abort: they have {why}.", of_actor=True)
+    act(scene, who, action, None)
+    scene.set(who, owes_phase=character.fighting)
+    return True
+
+
+def linger(scene: Scene, who: Id, dcv: int) -> None:
+    if scene[who].fighting and scene[who].alive:
+        scene.set(who, lingering=scene[who].lingering + dcv)

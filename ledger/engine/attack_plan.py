@@ -1,0 +1,195 @@
+"""All that is known of an attack before any die is rolled. `attack` plays a plan, and `odds` counts one."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from ledger import names, numbers
+from ledger.engine import items
+from ledger.errors import Refused
+from ledger.model.sheet import DeadlyBlow, Weapon
+from ledger.model.state import Character, Rules, Terms
+from ledger.rules import damage_classes, deadly_blow, endurance, gear, hitting, locations
+from ledger.rules.damage import Exposure, Harm
+from ledger.rules.dice import THREE_DICE, Dice, parse_dice
+from ledger.rules.hitting import Dcv
+from ledger.rules.manoeuvres import MANOEUVRES, STRIKE, Manoeuvre
+
+if TYPE_CHECKING:
+    from ledger.commands.attack import Attack
+
+
+class Deadly(NamedTuple):
+    blow: DeadlyBlow
+    dice: Dice
+    check: Terms = ()  # for the anatomy form
+    helpless: bool = False
+
+    def failure(self, margin: int) -> str:
+        """Why it cannot work at this margin, before damage and any check are rolled."""
+        if self.blow.form == "skill" and margin < deadly_blow.SKILL_MARGIN:
+            return f"it needs a margin of {deadly_blow.SKILL_MARGIN}"
+        if self.blow.form == "anatomy" and not self.helpless:
+            return "the target is neither surprised nor at DCV 0"
+        return ""
+
+
+class Plan(NamedTuple):
+    weapon: Weapon
+    manoeuvre: Manoeuvre
+    harm: Harm
+    strength: int
+    shots: int
+    ocv: Terms
+    dcv: Dcv
+    dice: Dice
+    dice_terms: Terms
+    location: int | None  # where a called shot lands
+    location_dice: Dice
+    exposures: tuple[Exposure, ...]  # a target each
+    blocked: bool
+    deadly: Deadly | None
+    end: Terms
+
+    @property
+    def does_damage(self) -> bool:
+        return bool(self.dice.size or self.dice.flat)
+
+
+def plan(attack: "Attack", actor: Character, targets: list[Character], rules: Rules) -> Plan:
+    manoeuvre = MANOEUVRES[attack.manoeuvre] if attack.manoeuvre else STRIKE
+    weapon = _weapon(attack, actor, manoeuvre)
+    harm = Harm.of(weapon)
+    strength = actor.sheet.STR if attack.strength is None else attack.strength
+    shots = attack.shots or (actor.suppress_shots if attack.suppression else 1)
+    velocity = int(numbers.inches(attack.velocity or 0, "The velocity"))
+    _check(attack, actor, weapon, manoeuvre, rules)
+    items.check_burst(weapon, shots)
+
+    dice, dice_terms = damage_classes.attack_dice(weapon, strength, manoeuvre, velocity)
+    if manoeuvre.harmless:
+        dice, dice_terms = Dice(0), ()
+    special = locations.SPECIAL_SHOTS.get(attack.called or "")
+    deadly = _deadly(attack, actor, targets, weapon, manoeuvre) if attack.deadly else None
+    end = () if attack.suppression else endurance.for_attack(weapon, strength, shots, rules)
+    return Plan(
+        weapon,
+        manoeuvre,
+        harm,
+        strength,
+        shots,
+        _ocv(attack, actor, weapon, strength, manoeuvre.ocv_at(velocity)),
+        _dcv(attack, targets[0], weapon),
+        dice,
+        dice_terms,
+        location=locations.number_of(attack.called) if attack.called and not special else None,
+        location_dice=special[1] if special else THREE_DICE,
+        exposures=exposures(attack, targets),
+        blocked=not gear.reaches_afar(weapon) and any(actor.id in target.blocking for target in targets),
+        deadly=deadly,
+        end=(*end, ("Deadly Blow", deadly.blow.end)) if deadly else end,
+    )
+
+
+def exposures(attack: "Attack", targets: list[Character]) -> tuple[Exposure, ...]:
+    no_luck = attack.no_luck or attack.surprise
+    return tuple(Exposure.of(target, ambush=attack.ambush, no_luck=no_luck) for target in targets)
+
+
+def _weapon(attack: "Attack", actor: Character, manoeuvre: Manoeuvre) -> Weapon:
+    named = items.find_weapon(actor, attack.weapon) if attack.weapon else None
+    if not attack.suppression:
+        return named or (damage_classes.FIST if manoeuvre.bare_handed else gear.default_weapon(actor))
+    if actor.suppress_with is None:
+        raise Refused(f"{actor.name} is not laying down suppression fire.", "`suppress NAME --shots N` starts it.")
+    weapon = items.find_weapon(actor, actor.suppress_with)
+    if (named or weapon) != weapon or (attack.shots or 0) > actor.suppress_shots:
+        raise Refused(
+            f"{actor.name} is suppressing with {actor.suppress_shots} shots of the {weapon.name}.",
+            "Leave out --with and --shots.",
+        )
+    return weapon
+
+
+def _check(attack: "Attack", actor: Character, weapon: Weapon, manoeuvre: Manoeuvre, rules: Rules) -> None:
+    if len(attack.targets) > 1 and not weapon.area:
+        raise Refused(
+            f"The {weapon.name} is not an area weapon, so it takes one target.",
+            "Attack each in turn, and put quotes round a name with spaces.",
+        )
+    if attack.strength is not None and attack.strength > actor.sheet.STR:
+        raise Refused(f"{actor.name} has only STR {actor.sheet.STR}.", "--str is for using less than all of it.")
+    if attack.called:
+        require_located(Harm.of(weapon), rules, "A called shot")
+    if (manoeuvre.melee and weapon.ranged) or (attack.manoeuvre and weapon.mental):
+        raise Refused(f"The {weapon.name} cannot be used to {attack.manoeuvre}.", "Name another, as in --with fist.")
+    if attack.manoeuvre and attack.suppression:
+        raise Refused("Suppression fire is no time for a manoeuvre.", "Leave out --as.")
+    if manoeuvre.dc_per and attack.velocity is None:
+        raise Refused(f"A {attack.manoeuvre} depends on velocity.", "Add --velocity N, in inches.")
+
+
+def require_located(harm: Harm, rules: Rules, what: str) -> None:
+    if rules.hit_locations == "off":
+        raise Refused(f"{what} needs hit locations, which are off.", "`rules hit-locations=on` turns them on.")
+    if not harm.is_located(rules):
+        raise Refused(f"{what} is no use here: this attack does general damage.", "Leave it out.")
+
+
+def _ocv(attack: "Attack", actor: Character, weapon: Weapon, strength: int, by_manoeuvre: int) -> Terms:
+    if weapon.mental:
+        return hitting.terms(("ECV", actor.sheet.ECV), ("GM", attack.ocv))
+    return hitting.terms(
+        ("OCV", actor.sheet.OCV),
+        ("levels", actor.ocv_levels),
+        (weapon.name, weapon.ocv),
+        ("aim", actor.aim if actor.aim_at in attack.targets else 0),
+        ("feint", actor.feint),
+        (f"called {attack.called}", locations.called_penalty(attack.called) if attack.called else 0),
+        ("range", hitting.range_penalty(numbers.inches(attack.range or 0, "The range"))),
+        ("too weak", -damage_classes.too_weak(weapon, strength)),
+        (attack.manoeuvre or "", by_manoeuvre),
+        ("suppression", hitting.SUPPRESSION_OCV if attack.suppression else 0),
+        ("GM", attack.ocv),
+    )
+
+
+def _dcv(attack: "Attack", target: Character, weapon: Weapon) -> Dcv:
+    if weapon.mental:
+        return Dcv(target.sheet.ECV, (("ECV", target.sheet.ECV),))
+    if weapon.area:
+        terms = hitting.terms(("area", hitting.AREA_DCV), ("GM", attack.target_dcv))
+        return Dcv(max(0, hitting.total(terms)), terms)
+    return hitting.current_dcv(target, attack.target_dcv, surprised=attack.surprise or attack.ambush)
+
+
+def _deadly(
+    attack: "Attack", actor: Character, targets: list[Character], weapon: Weapon, manoeuvre: Manoeuvre
+) -> Deadly:
+    blow = deadly_blow.for_weapon(actor, weapon.name)
+    if blow is None:
+        raise Refused(f"{actor.name} has no Deadly Blow for the {weapon.name}.", "`deadly-blow` defines one.")
+    if not weapon.killing or manoeuvre.harmless:
+        raise Refused("A Deadly Blow adds only to an attack that does killing damage.", "Leave out --deadly.")
+    if deadly_blow.uses_left(actor, blow) == 0:
+        raise Refused(f"{actor.name}'s Deadly Blow has no uses left.", "A night's rest, 8 hours, brings them back.")
+    for target in targets:
+        if blow.versus and target.sheet.species not in blow.versus:
+            raise Refused(
+                f"{actor.name}'s Deadly Blow works only on {names.listing(blow.versus, 'or')}, "
+                f"and {target.name} is {target.sheet.species}.",
+                f"Leave out --deadly, or `set {target.name} species=...`.",
+            )
+    if blow.form != "anatomy":
+        return Deadly(blow, parse_dice(blow.damage))
+    if len(targets) > 1:
+        raise Refused("A Deadly Blow by anatomy needs a single target.", "Leave out --deadly.")
+    target = targets[0]
+    skill = f"anatomy:{attack.anatomy or target.sheet.species}"
+    roll = gear.skill_roll(actor, skill)
+    if roll is None:
+        raise Refused(
+            f"A Deadly Blow by anatomy needs the skill {skill}, which {actor.name} lacks.",
+            "For a related species, add --anatomy SPECIES --anatomy-mod N.",
+        )
+    surprised = attack.surprise or attack.ambush or target.has("surprised")
+    helpless = surprised or hitting.current_dcv(target, attack.target_dcv).value == 0
+    return Deadly(blow, parse_dice(blow.damage), hitting.terms((skill, roll), ("GM", attack.anatomy_mod)), helpless)

@@ -1,0 +1,115 @@
+"""The workbench of `decide`: the state so far, the events so far, and the dice."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain, count
+
+import attrs
+
+from ledger import limits
+from ledger.engine.cup import Cup, Question, Unrolled
+from ledger.errors import Missing, Refused
+from ledger.model import events as ev
+from ledger.model.evolve import RESHAPING, evolve
+from ledger.model.state import Character, Id, Rules, State
+from ledger.rules.dice import Dice, Roll
+
+
+def ids_of(number: int, first: int = 0) -> Iterator[Id]:
+    """The ids of the characters that an entry adds."""
+    return (f"#{number}.{index}" for index in count(first))
+
+
+class Scene:
+    """Change values with `set`, then say why with `emit`: the event takes the changes made since the last.
+
+    With `played`, the entry is being decided again, and an actor who could not have acted does so anyway.
+    `ids` are for the characters that it adds, where they are not simply the entry's first, second and so on.
+    """
+
+    def __init__(
+        self, state: State, cup: Cup, number: int, *, force: bool = False, played: bool = False, ids: Iterable[Id] = ()
+    ) -> None:
+        self.state = state
+        self.cup = cup
+        self.events: list[ev.Event] = []
+        self.excuses: list[str] = []  # refusals overridden only because the entry was played
+        self.unrolled: list[str] = []
+        self._force, self._played = force, played
+        self._ids = chain(ids, ids_of(number))
+        self._changes: dict[tuple[Id, str], ev.Change] = {}
+
+    @property
+    def rules(self) -> Rules:
+        return self.state.rules
+
+    def __getitem__(self, who: Id) -> Character:
+        try:
+            return self.state.characters[who]
+        except KeyError:
+            raise Missing("It names a character who is not there.", "`hero status` shows the roster.") from None
+
+    def living(self) -> list[Character]:
+        return [character for character in self.state.characters.values() if character.alive]
+
+    def fighters(self) -> list[Character]:
+        return [character for character in self.living() if character.fighting]
+
+    def new_id(self) -> Id:
+        return next(self._ids)
+
+    def set(self, who: Id, **values: ev.Value) -> None:
+        subject = self.state if who == ev.CAMPAIGN else self[who]
+        changed = {field: new for field, new in values.items() if getattr(subject, field) != new}
+        if not changed:
+            return
+        for field, new in changed.items():
+            earlier = self._changes.get((who, field))
+            self._changes[who, field] = ev.Change(who, field, earlier.old if earlier else getattr(subject, field), new)
+        updated = attrs.evolve(subject, **changed)  # type: ignore[arg-type]  # fields are given by name
+        if isinstance(updated, Character):
+            updated = attrs.evolve(self.state, characters=self.state.characters | {who: updated})
+        self.state = updated
+
+    def emit(self, event: ev.Event) -> None:
+        if event.kind in RESHAPING:
+            self.state = evolve(self.state, event)
+        changes = tuple(change for change in self._changes.values() if change.old != change.new)
+        self.events.append(attrs.evolve(event, changes=changes) if changes else event)
+        self._changes = {}
+
+    def emit_if_changed(self, event: ev.Event) -> None:
+        if self._changes:
+            self.emit(event)
+
+    def warn(self, text: str) -> None:
+        self.events.append(ev.Warned(text))
+
+    def waivable(self, message: str, hint: str = "", *, of_actor: bool = False) -> None:
+        """Refuse, unless the GM forces it. `of_actor` marks the want of a Phase, or being stunned or out."""
+        if not (self._force or (of_actor and self._played)):
+            raise Refused(message, f"{hint}; --force overrides." if hint else "--force overrides.")
+        if not self._force:
+            self.excuses.append(message)
+        self.events.append(ev.Forced(message))
+
+    def roll(
+        self, purpose: str, dice: Dice, who: Id | None = None, index: int = 0, *, needs_body: bool = False
+    ) -> Roll:
+        if not dice.size:
+            return dice.least
+        limits.within(f"The number of {purpose} dice", dice.size, 0, 3 * limits.DICE)
+        roll, typed = self.cup.roll(
+            Question(purpose, index, dice, needs_body, self[who].name if who else "", self.events)
+        )
+        body = roll.body if purpose in ("damage", "deadly", "heal") else None
+        self.events.append(ev.Rolled(purpose, str(dice), roll.total, roll.faces, body, index, typed, who))
+        return roll
+
+    @contextmanager
+    def unless_unrolled(self) -> Iterator[None]:
+        """Skip the rest of the block if it needs dice that nobody rolled. It must roll before it changes anything."""
+        try:
+            yield
+        except Unrolled as missing:
+            self.unrolled.append(str(missing))

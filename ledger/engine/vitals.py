@@ -1,0 +1,125 @@
+"""Every change to STUN, END and BODY goes through here, so that the conditions always follow."""
+
+from collections.abc import Iterable
+
+from ledger.engine.scene import Scene
+from ledger.model import events as ev
+from ledger.model.state import Id, Terms
+from ledger.rules import damage, endurance
+
+_ORDER = ("dead", "stunned", "ko", "prone", "recovering", "dying", "stable")
+COMPOSURE: dict[str, ev.Value] = {
+    "aim": 0,
+    "aim_at": None,
+    "feint": 0,
+    "lingering": 0,
+    "sustained": (),
+    "blocks": 0,
+    "suppress_with": None,
+    "suppress_shots": 0,
+}
+"""What is lost on being stunned, knocked out or put to sleep, and at the end of a fight."""
+
+
+def require_alive(scene: Scene, who: Id) -> None:
+    if not scene[who].alive:
+        scene.waivable(f"{scene[who].name} is dead.", "`undo` or `adjust` can bring them back")
+
+
+def mark(scene: Scene, who: Id, add: Iterable[str] = (), remove: Iterable[str] = ()) -> None:
+    if not scene[who].alive:
+        return
+    before = set(scene[who].conditions)
+    after = before.difference(remove).union(add)
+    scene.set(who, conditions=_sorted(after))
+    if (after - before) & {"stunned", "ko", "asleep"}:
+        scene.set(who, **COMPOSURE, phase="dealt" if scene[who].phase == "dealt" else None)
+
+
+def _sorted(conditions: set[str]) -> tuple[str, ...]:
+    return tuple(sorted(conditions, key=lambda name: (_ORDER.index(name) if name in _ORDER else len(_ORDER), name)))
+
+
+def change(scene: Scene, who: Id, *, stun: int = 0, body: int = 0) -> None:
+    """Add to STUN and BODY, up to their maxima, and draw the consequences. The dead are beyond it."""
+    was = scene[who]
+    if not was.alive:
+        return
+    scene.set(who, stun=min(was.sheet.STUN, was.stun + stun), body=min(was.sheet.BODY, was.body + body))
+    now = scene[who]
+    if now.body == now.sheet.BODY:
+        scene.set(who, body_progress="0")
+    if damage.knocked_out(now.stun) and not was.has("ko"):
+        mark(scene, who, ["ko", "prone"], ["stunned"])
+        scene.set(who, end=0, regained_end=0, ko_turns=0)
+    elif was.has("ko") and not damage.knocked_out(now.stun):
+        mark(scene, who, remove=["ko"])
+        scene.set(who, end=min(now.stun, endurance.ceiling(now)), ko_turns=0)
+    if damage.dead(now.body, now):
+        scene.set(who, **COMPOSURE, conditions=("dead",), phase=None, owes_phase=False)
+    elif not damage.dying(now.body):
+        mark(scene, who, remove=["dying", "stable"])
+    elif body < 0 or not now.has("stable"):
+        mark(scene, who, ["dying"], ["stable"])
+
+
+def change_lte(scene: Scene, who: Id, lost: int) -> None:
+    scene.set(who, lte_lost=max(0, scene[who].lte_lost + lost))
+    scene.set(who, end=min(scene[who].end, endurance.ceiling(scene[who])))
+    if not scene[who].lte_lost:
+        scene.set(who, lte_progress="0")
+
+
+def wound(scene: Scene, who: Id, stun: int, body: int, *, can_stun: bool = True) -> None:
+    """Take damage. The caller emits the event that says why."""
+    if stun and scene[who].fighting:
+        regained = scene[who].regained_stun
+        if regained:
+            scene.set(who, regained_stun=0)
+            scene.set(who, stun=scene[who].stun - regained)
+            scene.emit(ev.RecoverySpoiled(who, "STUN", regained))
+        scene.set(who, took_stun=True)
+    change(scene, who, stun=-stun, body=-body)
+    if can_stun and damage.stuns(stun, scene[who], scene.rules) and not scene[who].has("ko"):
+        mark(scene, who, ["stunned"])
+
+
+def end_in_hand(scene: Scene, who: Id) -> int:
+    """The END that can be spent: what a Recovery gave in this Segment would first be taken back."""
+    return max(0, scene[who].end - scene[who].regained_end)
+
+
+def pay(scene: Scene, who: Id, costs: Terms) -> None:
+    """Spend END, and burn STUN for any that is lacking."""
+    costs = tuple(cost for cost in costs if cost[1])
+    total = sum(amount for _, amount in costs)
+    if not total or scene[who].has("ko", "dead"):
+        return
+    if regained := scene[who].regained_end:
+        scene.set(who, end=end_in_hand(scene, who), regained_end=0)
+        scene.emit(ev.RecoverySpoiled(who, "END", regained))
+    short, burned = max(0, total - scene[who].end), 0
+    if short:
+        with scene.unless_unrolled():
+            burned = scene.roll("burn", endurance.burn_dice(short), who).total
+            wound(scene, who, burned, 0, can_stun=False)
+    scene.set(who, end=max(0, scene[who].end - total), spent_end=scene[who].fighting)
+    scene.emit(ev.EndSpent(who, costs, short, burned))
+
+
+def recover(scene: Scene, who: Id, cause: str) -> None:
+    """A Recovery. Only one taken as an action can be spoiled by what else happens in its Segment."""
+    was = scene[who]
+    at_risk = cause == "action" and was.fighting
+    spoiled = (("STUN",) * was.took_stun + ("END",) * was.spent_end) if at_risk else ()
+    if "STUN" not in spoiled:
+        change(scene, who, stun=was.sheet.REC)
+    if "END" not in spoiled and not was.has("ko") and was.alive:
+        scene.set(who, end=min(endurance.ceiling(was), was.end + was.sheet.REC))
+    if at_risk:
+        now = scene[who]
+        scene.set(who, regained_stun=was.regained_stun + now.stun - was.stun)
+        if not was.has("ko"):
+            scene.set(who, regained_end=was.regained_end + now.end - was.end)
+            mark(scene, who, ["recovering"])
+    scene.emit(ev.Recovered(who, cause, was.sheet.REC, spoiled))

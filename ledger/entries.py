@@ -1,0 +1,138 @@
+"""What the log holds, as it is read: rows, the story's entries within them, and the ways to refer to one."""
+
+import re
+from collections.abc import Collection
+from typing import TYPE_CHECKING, NamedTuple
+
+import attrs
+from attrs import Factory
+from msgspec import Raw
+
+from ledger import codec, names
+from ledger.commands import command_class
+from ledger.engine.cup import Die
+from ledger.errors import Malformed
+from ledger.model.events import Event
+from ledger.model.frozen import record
+from ledger.model.state import Id, State
+
+if TYPE_CHECKING:
+    from ledger.commands.base import Command
+
+PLAY = "entry"
+CORRECTIONS = ("retract", "reinstate", "amend", "insert", "accept")
+MOVES = ("undo", "redo")
+
+
+class Flag(NamedTuple):
+    kind: str  # forced, no-effect, needs-dice or rules-changed
+    text: str
+
+
+@record
+class Entry:
+    """A story entry in one of its forms: the command as declared, its dice, and what came of them."""
+
+    number: int
+    at: str
+    kind: str
+    args: Raw
+    outcome: Raw
+    dice: tuple[Die, ...] = ()
+    names: dict[Id, str] = Factory(dict)  # of everyone it mentions, as they were called then
+    label: str | None = None
+    note: str = ""
+    secret: bool = False
+    force: bool = False
+    flags: tuple[Flag, ...] = ()
+    accepted: bool = False
+    retracted: bool = False
+
+    @property
+    def command(self) -> "Command":
+        return codec.decode(self.args, command_class(self.kind))
+
+    @property
+    def events(self) -> list[Event]:
+        """Decoded anew each time. A retracted entry still has them, but they no longer count."""
+        return codec.decode_events(self.outcome)
+
+    @property
+    def in_doubt(self) -> bool:
+        return bool(self.flags) and not (self.accepted or self.retracted)
+
+
+@record
+class Row:
+    """One numbered row of the record: a story entry, a correction, or a move of the head."""
+
+    format: int
+    number: int
+    kind: str
+    prev: str  # the hash of the row before
+    at: str
+    by: str
+    hash: str = ""
+    reason: str = ""
+    label: str | None = None
+
+    # An entry or a correction becomes the head.
+    parent: int | None = None
+    target: int | None = None  # a correction's REF
+    entries: tuple[Entry, ...] = ()  # for a correction: the entry corrected or inserted, then those restated
+
+    # Undo and redo move it.
+    moved_to: int | None = None
+    stepped: tuple[int, ...] = ()  # the rows undone or redone
+    redo: tuple[int, ...] = ()  # the top of the redo stack, next first
+    redo_below: int | None = None  # the row that holds the rest of it
+
+    @property
+    def head(self) -> int:
+        """The head of the story once this row was written."""
+        return self.moved_to or self.number
+
+
+@record
+class StoryState:
+    """The game after some of the story, and the entries in it whose flags are open."""
+
+    state: State
+    flags: tuple[int, ...] = ()
+
+
+@record
+class EntryOptions:
+    """What any writing command may carry besides its own options."""
+
+    label: str | None = None
+    note: str = ""
+    secret: bool = False
+    force: bool = False
+
+    def on(self, entry: Entry, unset: Collection[str] = ()) -> Entry:
+        """The entry with these marks added to its own, other than those named in `unset`."""
+        if unset:
+            entry = attrs.evolve(entry, **{mark: getattr(EntryOptions(), mark) for mark in unset})
+        return attrs.evolve(
+            entry,
+            label=entry.label if self.label is None else read_label(self.label),
+            note=names.clean_text(self.note, "The note") or entry.note,
+            secret=bool(self.secret) or entry.secret,
+            force=bool(self.force) or entry.force,
+        )
+
+
+Ref = int | str
+
+
+def read_label(typed: str) -> str:
+    label = names.clean_name(typed, "A label")
+    if number_in(label) is not None or names.key(label) == "last" or " " in label:
+        raise Malformed(f"'{label}' cannot be a label.", "Give one word that is neither a number nor `last`.")
+    return label
+
+
+def number_in(ref: Ref) -> int | None:
+    found = re.fullmatch(r"#?([0-9]{1,18})", str(ref).strip())
+    return int(found[1]) if found else None

@@ -1,0 +1,91 @@
+"""From events to state. This only assigns: every judgement was made, and stored, when the event was."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+
+import attrs
+
+from ledger.model import events as ev
+from ledger.model.state import Character, Id, State
+
+
+def evolve(state: State, event: ev.Event) -> State:
+    return fold(state, (event,))
+
+
+def fold(state: State, events: Iterable[ev.Event]) -> State:
+    draft = _Draft(state)
+    edits = draft.edits
+    for event in events:
+        if event.kind in RESHAPING:
+            RESHAPING[event.kind](draft, event)
+        for who, field, _, new in event.changes:
+            if who in edits:
+                edits[who][field] = new
+            else:
+                edits[who] = {field: new}
+    return draft.frozen()
+
+
+class _Draft:
+    """Gathers assignments, so that a long fold builds each frozen character once."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.characters = dict(state.characters)
+        self.edits: dict[Id, dict[str, Any]] = {}
+
+    def get(self, who: Id, field: str) -> Any:
+        return self.edits.get(who, {}).get(field, getattr(self.characters[who], field))
+
+    def put(self, who: Id, field: str, value: object) -> None:
+        self.edits.setdefault(who, {})[field] = value
+
+    def frozen(self) -> State:
+        campaign = self.edits.pop(ev.CAMPAIGN, {})
+        characters: dict[Id, Character] = self.characters
+        for who, fields in self.edits.items():
+            characters[who] = attrs.evolve(characters[who], **fields)
+        return attrs.evolve(self.state, characters=characters, **campaign)
+
+
+def _choose_rules(draft: _Draft, event: ev.RulesChosen) -> None:
+    draft.put(ev.CAMPAIGN, "rules", event.new)
+
+
+def _add(draft: _Draft, event: ev.CharacterAdded) -> None:
+    draft.characters[event.character.id] = event.character
+
+
+def _remove(draft: _Draft, event: ev.CharacterRemoved) -> None:
+    del draft.characters[event.who]
+    draft.edits.pop(event.who, None)
+
+
+def _change_sheet(draft: _Draft, event: ev.SheetChanged) -> None:
+    values = {key: new for key, _, new in event.values}
+    draft.put(event.who, "sheet", attrs.evolve(draft.get(event.who, "sheet"), **values))
+
+
+def _define(
+    field: str, draft: _Draft, event: ev.WeaponDefined | ev.ArmourDefined | ev.DeadlyBlowDefined | ev.SkillSet
+) -> None:
+    """Put `new` in the place of `old`. Without an old one it goes last; without a new one the place goes."""
+    items = list(draft.get(event.who, field))
+    at = items.index(event.old) if event.old in items else len(items)
+    items[at : at + 1] = [] if event.new is None else [event.new]
+    draft.put(event.who, field, tuple(items))
+
+
+RESHAPING: dict[str, Callable[[_Draft, Any], None]] = {
+    ev.RulesChosen.kind: _choose_rules,
+    ev.CharacterAdded.kind: _add,
+    ev.CharacterRemoved.kind: _remove,
+    ev.SheetChanged.kind: _change_sheet,
+    ev.WeaponDefined.kind: partial(_define, "weapons"),
+    ev.ArmourDefined.kind: partial(_define, "armour"),
+    ev.DeadlyBlowDefined.kind: partial(_define, "blows"),
+    ev.SkillSet.kind: partial(_define, "skills"),
+}
+"""The events that do more than their `changes` say."""

@@ -1,0 +1,121 @@
+"""The game at one moment. It holds no history: that is the log's job."""
+
+from attrs import Factory
+
+from ledger.model.frozen import record
+from ledger.model.sheet import Armour, DeadlyBlow, Sheet, Weapon
+from ledger.numbers import Exact
+
+Id = str
+"""A character's identity: the entry that made them and an index, as in `#12.0`."""
+
+Terms = tuple[tuple[str, int], ...]
+
+DERIVED = ("stunned", "ko", "recovering", "dying", "stable", "dead")
+MARKABLE = ("prone", "surprised", "grabbed", "restrained", "asleep")
+
+
+@record
+class Rules:
+    turn_order: str = "die"
+    phase_die: int = 6
+    free_recovery: bool = True
+    attack_roll: str = "high"
+    criticals: bool = True
+    hit_locations: str = "on"
+    stunning: bool = True
+    piercing: str = "rolled"
+    killing_stun: int | str = "roll"
+    luck_limits: bool = True
+    healing: str = "week"
+    aim_max: int = 3
+    str_end: int = 5
+    dcv_display: str = "plain"
+
+
+@record
+class Character:
+    id: Id
+    sheet: Sheet
+    stun: int
+    end: int
+    body: int
+    conditions: tuple[str, ...] = ()
+    fumbles: tuple[tuple[str, str], ...] = ()  # open ones, oldest first: (melee, ranged or skill; with what)
+
+    # Gear and training
+    weapons: tuple[Weapon, ...] = ()
+    armour: tuple[Armour, ...] = ()
+    skills: Terms = ()
+    blows: tuple[DeadlyBlow, ...] = ()
+    unequipped: tuple[str, ...] = ()
+    fired: Terms = ()  # shots since each weapon was loaded
+    blows_used: Terms = ()  # by weapon; "" is the Deadly Blow for all the rest
+    ocv_levels: int = 0
+    dcv_levels: int = 0
+    sustained: Terms = ()  # each power and its END, in the order begun
+
+    # Over days
+    lte_lost: int = 0
+    body_progress: Exact = "0"
+    lte_progress: Exact = "0"
+    march_mu: Exact = "0"
+    march_load: Exact = "0"  # this march's LTE for the load, before rounding
+    march_far: Exact = "0"  # and for distance
+
+    # Over a fight
+    fighting: bool = False
+    phase: str | None = None  # dealt (not yet started), full, half, held or held-half
+    owes_phase: bool = False
+    lingering: int = 0
+    feint: int = 0
+    aim: int = 0
+    aim_at: Id | None = None
+    blocks: int = 0  # successes in a row
+    suppress_with: str | None = None
+    suppress_shots: int = 0
+    ko_turns: int = 0
+
+    # Over a Segment
+    acted: bool = False
+    took_stun: bool = False
+    spent_end: bool = False
+    regained_stun: int = 0
+    regained_end: int = 0
+    blocking: tuple[Id, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.sheet.name
+
+    @property
+    def alive(self) -> bool:
+        return "dead" not in self.conditions
+
+    def has(self, *conditions: str) -> bool:
+        """Whether any of these conditions holds."""
+        return any(condition in self.conditions for condition in conditions)
+
+
+@record
+class State:
+    title: str = ""
+    rules: Rules = Rules()
+    characters: dict[Id, Character] = Factory(dict)
+    terrains: tuple[tuple[str, Exact], ...] = ()  # the GM's own, in km per MU
+    hours: Exact = "0"
+    sessions: int = 0  # begun so far
+    session_open: bool = False
+    fights: int = 0
+    fight_open: bool = False
+    turn: int | None = None
+    segment: int | None = None
+    turn_ends: bool = False  # when the open Segment closes
+
+
+def session_and_fight(before: State, after: State) -> tuple[int | None, int | None]:
+    """Those that an entry belongs to. The entries that begin and end one are part of it."""
+    return (
+        after.sessions if before.session_open or after.session_open else None,
+        after.fights if before.fight_open or after.fight_open else None,
+    )

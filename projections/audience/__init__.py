@@ -1,0 +1,1 @@
+"""The one filter between the story and the players."""

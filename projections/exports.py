@@ -1,0 +1,81 @@
+"""The story in other forms: a write-up, and a spreadsheet."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+
+import attrs
+
+from ledger.model import events as ev
+from ledger.model.state import session_and_fight
+from projections import outcomes
+from projections.narration import entries, layout, phrases
+from projections.narration.entries import Declared
+from projections.scope import Frame
+
+
+def _escaped(text: str) -> str:
+    """Text that stays text in Markdown."""
+    text = layout.printable(text).replace("&", "&amp;").replace("<", "&lt;").replace(" -> ", " → ").replace(">", "&gt;")
+    return re.sub(r"[\\`*_\[\]#|~!${}]|(?<=\w):(?=//)|(?<=www)\.|@", r"\\\g<0>", text)
+
+
+def markdown(frames: Iterable[Frame], declared: Declared) -> Iterator[str]:
+    for entry, events, before, after in frames:
+        for event in events:
+            if entry.kind == "init":
+                yield from (f"# {_escaped(after.title or 'The campaign')}", "")
+            elif isinstance(event, ev.SessionMarked | ev.FightMarked) and event.begins:
+                title = f"{event.kind.title()} {event.number}{': ' * bool(event.title)}{_escaped(event.title)}"
+                yield from ("", f"{'##' if event.kind == 'session' else '###'} {title}", "")
+            elif isinstance(event, ev.SegmentOpened) and event.turn != before.turn:
+                yield from ("", f"#### Turn {event.turn}", "")
+        yield f"- **{entry.number}.** {_escaped(' '.join(entries.words(entry, events, declared)))}"
+        for who, fields in outcomes.net_changes(events).items():
+            yield f"  - *{_escaped(entry.names[who])}*: {_escaped(', '.join(entries.change_parts(fields)))}"
+        yield from [f"  - Note: {_escaped(entry.note)}"] * bool(entry.note)
+        if before.fight_open and not after.fight_open:
+            yield ""
+
+
+def _cell(value: object) -> object:
+    """A spreadsheet takes a cell that starts with one of these for a formula, unless an apostrophe comes first."""
+    if not isinstance(value, str):
+        return value
+    text = layout.printable(value)
+    return "'" + text if text.lstrip()[:1] in tuple("=+-@＝＋－＠") else text
+
+
+def table(frames: Iterable[Frame], declared: Declared) -> Iterator[str]:
+    """A row for each character whose numbers an entry changed, or one for an entry that changed none."""
+
+    def row(*cells: object) -> str:
+        # Quoting all text keeps a semicolon in it from starting a cell where that is the separator.
+        csv.writer(text := io.StringIO(), lineterminator="", quoting=csv.QUOTE_NONNUMERIC).writerow(map(_cell, cells))
+        return text.getvalue()
+
+    numbers = ("stun", "end", "body", "lte_lost")
+    heading = ("entry", "at", "clock", "session", "fight", "turn", "command", "text", "note", "character")
+    yield row(*heading, *(f"{field}{suffix}" for field in numbers for suffix in ("_change", "")), "conditions")
+    for entry, events, before, after in frames:
+        session, fight = session_and_fight(before, after)
+        when = (entry.number, entry.at, phrases.clock(after.hours), session or "", fight or "", after.turn or "")
+        what = (declared(entry), " ".join(entries.words(entry, events, declared)), entry.note)
+        changed = outcomes.net_changes(events)
+        for who, fields in changed.items():
+            now = after.characters[who]
+            steps = {field: fields[field][1] - fields[field][0] if field in fields else 0 for field in numbers}
+            values = (value for field in numbers for value in (steps[field], getattr(now, field)))
+            yield row(*when, *what, now.name, *values, " ".join(now.conditions))
+        if not changed:
+            yield row(*when, *what, *[""] * (2 * len(numbers) + 2))
+
+
+def for_players(frames: Iterable[Frame]) -> Iterator[Frame]:
+    """Without secret entries, or any trace that corrections have left on the rest."""
+    for frame in frames:
+        if frame.events and not frame.entry.secret:
+            rolled = {(event.purpose, event.index) for event in frame.events if isinstance(event, ev.Rolled)}
+            dice = tuple(die for die in frame.entry.dice if (die.purpose, die.index) in rolled or die.purpose == "crit")
+            yield frame._replace(entry=attrs.evolve(frame.entry, flags=(), accepted=False, dice=dice))

@@ -1,0 +1,1 @@
+"""Events as lines of text. Entries are told from their events alone, so every view agrees."""

@@ -1,0 +1,131 @@
+"""Small things said the same way everywhere."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import groupby
+
+from ledger.model.sheet import Armour, DeadlyBlow, Weapon
+from ledger.model.state import State, Terms
+from ledger.numbers import Exact, decimal
+
+
+def count(number: int | Fraction, noun: str, plural: str = "") -> str:
+    shown = f"{number:,}" if isinstance(number, int) else decimal(number, 1)
+    return f"{shown} {noun if shown == '1' else plural or noun + 's'}"
+
+
+def duration(hours: Fraction | Exact | float) -> str:
+    days, over = divmod(Fraction(hours), 24)
+    return " ".join([count(days, "day")] * bool(days) + [count(over, "hour")] * (bool(over) or not days))
+
+
+def clock(hours: Fraction | Exact | float) -> str:
+    """The campaign begins at day 1, 00:00."""
+    days, minutes = divmod(round(Fraction(hours) * 60), 24 * 60)
+    return f"day {days + 1}, {minutes // 60:02}:{minutes % 60:02}"
+
+
+def moment(state: State) -> str:
+    """Where the open fight has got to; empty if there is none."""
+    if not state.turn:
+        return f"Fight {state.fights}, before its first `phase`" * state.fight_open
+    return f"Fight {state.fights}, {open_segment(state)}"
+
+
+def segment(turn: int | None, number: int | None, *, by_die: bool) -> str:
+    return f"Turn {turn}, {'die' if by_die else 'Segment'} {number}"
+
+
+def open_segment(state: State) -> str:
+    return segment(state.turn, state.segment, by_die=state.rules.turn_order == "die")
+
+
+def verdict(word: str) -> str:
+    return word.title() + ("!" if word in ("critical", "fumble") else ".")
+
+
+def sum_of(terms: Terms) -> str:
+    """`OCV 5, aim +2, range -4`."""
+    return ", ".join(f"{name} {value:+}" if index else f"{name} {value}" for index, (name, value) in enumerate(terms))
+
+
+def group(names: Sequence[str]) -> str:
+    """Names in a list, with `Goblin1-6` for a run of three or more."""
+
+    def run_of(place: tuple[int, str]) -> object:
+        found = re.fullmatch(r"(.*\D)([1-9][0-9]{0,5})", place[1])
+        return (found[1], int(found[2]) - place[0]) if found else place
+
+    runs = ([name for _, name in run] for _, run in groupby(enumerate(names), run_of))
+    return ", ".join(f"{run[0]}-{re.split(r'[^0-9]', run[-1])[-1]}" if len(run) > 2 else ", ".join(run) for run in runs)
+
+
+def _those(*parts: tuple[object, str]) -> list[str]:
+    return [words for present, words in parts if present]
+
+
+def weapon(item: Weapon) -> str:
+    flags = ("energy", "ranged", "no_str", "area", "mental", "stun_only", "no_defence")
+    return ", ".join(
+        _those(
+            (
+                True,
+                f"{'+' * item.hand}{item.damage} {'killing' if item.killing else 'normal'}{' to the fist' * item.hand}",
+            ),
+            *(
+                (getattr(item, flag), flag.replace("_", " ").replace("str", "STR").replace("stun", "STUN"))
+                for flag in flags
+            ),
+            (item.str_min, f"STR min {item.str_min}"),
+            (item.ocv, f"{item.ocv:+} OCV"),
+            (item.dcv, f"{item.dcv:+} DCV"),
+            (item.end, f"{item.end} END"),
+            (item.piercing, f"piercing {item.piercing}"),
+            (item.stun_bonus, f"{item.stun_bonus:+} STUNx"),
+            (item.autofire, f"autofire {item.autofire}"),
+            (item.ammo is not None, count(item.ammo or 0, "shot")),
+            (item.inflicts, f"inflicts {item.inflicts}"),
+            (item.martial, f"a slot of {item.martial} Active Points"),
+        )
+    )
+
+
+def coverage(locations: Sequence[int]) -> str:
+    from ledger.rules.locations import show_coverage
+
+    return show_coverage(tuple(locations))
+
+
+def armour(item: Armour) -> str:
+    return ", ".join(
+        _those(
+            (item.pd or item.ed or not item.dcv, f"{item.pd} PD, {item.ed} ED"),
+            (item.locations, f"on {coverage(item.locations)}"),
+            (item.dcv, f"{item.dcv:+} DCV"),
+            (item.hardened, f"Hardened {item.hardened}"),
+            (item.innate, "innate"),
+            (item.power, f"while {item.power} is sustained"),
+        )
+    )
+
+
+def deadly_blow(blow: DeadlyBlow) -> str:
+    return ", ".join(
+        _those(
+            (True, f"+{blow.damage} by {blow.form}, {blow.end} END"),
+            (blow.uses, f"{count(blow.uses or 0, 'use')} between rests"),
+            (blow.versus, f"against {' or '.join(blow.versus)}"),
+            (blow.weapon, f"with {blow.weapon}"),
+        )
+    )
+
+
+def when(at: str) -> str:
+    """A stored time, in the reader's own zone."""
+    from datetime import datetime
+
+    try:
+        return datetime.fromisoformat(at).astimezone().strftime("%Y-%m-%d %H:%M:%S")
+    except (ValueError, OverflowError):
+        return at

@@ -1,0 +1,109 @@
+"""The undos and corrections that touched a stretch, found without reading the rest of the record."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ledger.entries import MOVES, PLAY, Entry, Row
+from ledger.progress import Track
+from ledger.story import order
+from ledger.story.order import Place
+from projections.narration import consequences, entries, phrases
+from projections.narration.entries import Declared
+from projections.scope import Stretch
+
+NEARBY = 200
+"""How many rows are searched after a stretch, and before each later correction of it, for those since superseded."""
+_MOST_SHOWN = 6
+
+
+class Difference(NamedTuple):
+    number: int
+    struck: list[str]
+    now: list[str]
+
+
+class Correction(NamedTuple):
+    number: int
+    headline: str
+    reason: str
+    when: str
+    by: str
+    differences: list[Difference]
+    more: int  # further entries of the stretch that it touched
+
+
+class Corrections:
+    def __init__(self, stretch: Stretch, declared: Declared, track: Track, *, open_ended: bool) -> None:
+        """With `open_ended`, whatever was entered after the stretch's last entry belongs to it too."""
+        self.found: list[Correction] = []
+        self.undone: set[int] = set()
+        self.latest: dict[int, int] = {}  # for a corrected entry, the row that gave it its form
+        self._journal = journal = stretch.journal
+        self._declared = declared
+        self._inside = {place.number for place in stretch.places}
+        self._forms: dict[int, list[int]] = defaultdict(list)
+        played = []
+        for number, source in stretch.places:
+            if journal.row(number).kind == PLAY:
+                played.append(number)
+            if source != number or played[-1:] != [number]:
+                self.latest[number] = source
+        first = min(played or self._inside)
+        self._span = range(first, (journal.tip if open_ended else max(played, default=first)) + 1)
+        numbers = set(range(first, min(journal.tip, self._span[-1] + NEARBY) + 1))
+        for source in set(self.latest.values()) - numbers:
+            numbers.update(range(max(1, source - NEARBY), min(journal.tip, source + NEARBY) + 1))
+        self._relevant: set[int] = set()
+        for row in map(journal.row, track(sorted(numbers), len(numbers), "Finding corrections")):
+            self._read(row)
+
+    def _read(self, row: Row) -> None:
+        if row.kind == PLAY:
+            self._relevant.update([row.number] * (row.number in self._span))
+        elif row.kind in MOVES:
+            (self.undone.update if row.kind == "undo" else self.undone.difference_update)(row.stepped)
+            if stepped := sorted(self._relevant.intersection(row.stepped)):
+                self._keep(row, (self._moved(number, row.kind) for number in stepped), len(stepped))
+        elif touched := [each for each in row.entries if self._concerns(row, each)]:
+            self._relevant.add(row.number)
+            self._keep(row, (self._difference(row, each) for each in touched), len(touched))
+            for each in touched:
+                self._forms[each.number].append(row.number)
+
+    def _concerns(self, row: Row, entry: Entry) -> bool:
+        undone_since = entry.number in self._relevant or (entry.number == row.number and row.target in self._inside)
+        return entry.number in self._inside or undone_since
+
+    def _keep(self, row: Row, differences: Iterator[Difference], count: int) -> None:
+        shown = [each for _, each in zip(range(_MOST_SHOWN), filter(_differs, differences), strict=False)]
+        headline = consequences.headline(row).removesuffix(f": {row.reason}").removesuffix(".")
+        when = phrases.when(row.at)[:16]
+        self.found.append(Correction(row.number, headline, row.reason, when, row.by, shown, count - len(shown)))
+
+    def _moved(self, number: int, move: str) -> Difference:
+        row = self._journal.row(number)
+        lines = _lines(row.entries[0], self._declared) if row.kind == PLAY else [consequences.headline(row)]
+        return Difference(number, lines, []) if move == "undo" else Difference(number, [], lines)
+
+    def _difference(self, row: Row, new: Entry) -> Difference:
+        if new.number == row.number:  # an insert
+            return Difference(new.number, [], _lines(new, self._declared))
+        source = next((n for n in reversed(self._forms[new.number]) if n not in self.undone), new.number)
+        old = order.entry_at(self._journal, Place(new.number, source))
+        was, now = ([] if form.retracted else _lines(form, self._declared) for form in (old, new))
+        if new.number == row.target and was != now:
+            return Difference(new.number, was, now)
+        return Difference(new.number, _without(was, now), _without(now, was))
+
+
+def _lines(entry: Entry, declared: Declared) -> list[str]:
+    return entries.body(entry, entry.events, declared)
+
+
+def _without(lines: Iterable[str], others: list[str]) -> list[str]:
+    return [line for line in lines if line not in others]
+
+
+def _differs(difference: Difference) -> bool:
+    return bool(difference.struck or difference.now)

@@ -1,0 +1,102 @@
+"""Attacks, damage, END, Recoveries and conditions, counted from the events."""
+
+from typing import NamedTuple
+
+from ledger.model import events as ev
+from ledger.model.state import Id
+from ledger.rules import hitting
+from projections.scope import Frame
+from projections.stats.cast import Cast
+from projections.stats.figures import Figures
+
+
+class Hurt(NamedTuple):
+    """All that one character did to another. `by` is None for falls, recoil and `hurt` without `--by`."""
+
+    by: Id | None
+    to: Id
+    hits: int
+    stun: int
+    body: int
+
+
+class CombatCounts:
+    def __init__(self, cast: Cast) -> None:
+        self._cast = cast
+        self._hurts: dict[tuple[Id | None, Id], Hurt] = {}
+        self._spoiled: set[Id] = set()  # those whose latest chosen Recovery has been counted as spoiled
+
+    def hurts(self) -> list[Hurt]:
+        return sorted(self._hurts.values(), key=lambda hurt: (-hurt.stun, -hurt.body))
+
+    def see(self, frame: Frame, event: ev.Event) -> None:
+        of = self._cast.of
+        match event:
+            case ev.Attacked():
+                _count_attack(of(frame, event.who), event)
+                for target in event.targets:
+                    of(frame, target)
+            case ev.Struck():
+                self._count_hit(frame, event)
+            case ev.EndSpent():
+                figures = of(frame, event.who)
+                figures.end_spent += hitting.total(event.terms) - event.short
+                figures.stun_burned += event.burned
+            case ev.Recovered():
+                self._count_recovery(of(frame, event.who), event)
+            case ev.RecoverySpoiled():
+                self._spoil(of(frame, event.who), event.who)
+            case ev.CharacterAdded():
+                of(frame, event.character.id)
+            case ev.SheetChanged() | ev.Acted() | ev.Checked():
+                of(frame, event.who)
+            case ev.CharacterRemoved():
+                of(frame, event.who).removed = True
+                self._spoiled.discard(event.who)
+        for who, field, old, new in event.changes:
+            if field == "conditions" and isinstance(old, tuple) and isinstance(new, tuple):
+                figures, gained = of(frame, who), set(new).difference(old)
+                figures.stunned += "stunned" in gained
+                figures.knocked_out += "ko" in gained
+                figures.killed += "dead" in gained
+            elif field == "fighting":
+                of(frame, who)
+
+    def _count_hit(self, frame: Frame, hit: ev.Struck) -> None:
+        target = self._cast.of(frame, hit.who)
+        target.stun_taken += hit.stun
+        target.body_taken += hit.body
+        target.stun_stopped += min(hit.stun_defence, hit.rolled_stun * (2 if hit.doubled else 1))
+        target.body_stopped += min(hit.body_defence, hit.rolled_body)
+        if hit.place:
+            target.locations_taken[hit.place] += 1
+        if hit.by:
+            dealer = self._cast.of(frame, hit.by)
+            dealer.stun_dealt += hit.stun
+            dealer.body_dealt += hit.body
+            if hit.place:
+                dealer.locations_dealt[hit.place] += 1
+        was = self._hurts.get((hit.by, hit.who)) or Hurt(hit.by, hit.who, 0, 0, 0)
+        self._hurts[hit.by, hit.who] = Hurt(hit.by, hit.who, was.hits + 1, was.stun + hit.stun, was.body + hit.body)
+
+    def _count_recovery(self, figures: Figures, recovery: ev.Recovered) -> None:
+        figures.recoveries += 1
+        if recovery.cause == "action":
+            figures.recoveries_chosen += 1
+            self._spoiled.discard(recovery.who)
+        if recovery.spoiled:
+            self._spoil(figures, recovery.who)
+
+    def _spoil(self, figures: Figures, who: Id) -> None:
+        """A Recovery that loses both its STUN and its END is spoiled once."""
+        figures.recoveries_spoiled += who not in self._spoiled
+        self._spoiled.add(who)
+
+
+def _count_attack(figures: Figures, attack: ev.Attacked) -> None:
+    figures.attacks += 1
+    figures.hits += attack.hits > 0
+    figures.shots_landed += attack.hits
+    figures.criticals += attack.verdict == "critical"
+    figures.fumbles += attack.verdict == "fumble"
+    figures.blocked += attack.verdict == "blocked"

@@ -1,0 +1,167 @@
+"""Weapons, spells and martial arts."""
+
+import pytest
+
+from ledger.model.sheet import Weapon
+from ledger.rules.damage_classes import FIST, attack_dice
+from ledger.rules.manoeuvres import STRIKE
+from tests.cli.importers.hdc_files import adder, fifth, manoeuvre, modifier, only, power, sixth, skill, tag
+
+FREE = modifier("REDUCEDEND", optionid="ZERO")
+
+
+def weapon(kind, *children, edition=fifth, **attributes):
+    return only(edition(powers=power(kind, "it", *children, **attributes))).weapons[0]
+
+
+@pytest.mark.parametrize(
+    ("levels", "extra", "damage"),
+    [
+        (2, "", "2d6"),
+        (1, "PLUSONEPIP", "1d6+1"),
+        (0, "PLUSONEPIP", "1"),
+        (1, "PLUSONEHALFDIE", "1½d6"),
+        (0, "PLUSONEHALFDIE", "½d6"),
+        (0, "MINUSONEPIP", "1d6-1"),
+    ],
+)
+def test_dice(levels, extra, damage):
+    assert weapon("HKA", adder(extra), levels=levels).damage == damage
+
+
+@pytest.mark.parametrize(
+    ("kind", "children", "expected"),
+    [
+        ("HKA", "", {"killing": True}),
+        ("HKA", modifier("NOSTRBONUS"), {"killing": True, "no_str": True}),
+        ("HKA", modifier("INCREASEDSTUNMULTIPLIER", levels=2), {"killing": True, "stun_bonus": 2}),
+        ("RKA", modifier("ARMORPIERCING"), {"killing": True, "ranged": True, "piercing": 1}),
+        ("RKA", modifier("NORANGE"), {"killing": True, "no_str": True}),
+        ("ENERGYBLAST", modifier("AOE") + modifier("STUNONLY"), {"ranged": True, "area": True, "stun_only": True}),
+        ("ENERGYBLAST", modifier("AVAD", adder("NND")), {"ranged": True, "no_defence": True}),
+        ("ENERGYBLAST", modifier("CHARGES", option_alias="12"), {"ranged": True, "ammo": 12}),
+        (
+            "ENERGYBLAST",
+            modifier("AUTOFIRE", adder("DOUBLE", levels=1), optionid="FIVE"),
+            {"ranged": True, "autofire": 10},
+        ),
+        ("EGOATTACK", "", {"ranged": True, "mental": True}),
+        ("HANDTOHANDATTACK", modifier("HANDTOHANDATTACK"), {"hand": True}),
+        ("HANDTOHANDATTACK", modifier("NND"), {"no_str": True, "no_defence": True}),
+        ("HANDTOHANDATTACK", modifier("STRMINIMUM", option_alias="8"), {"str_min": 8}),
+    ],
+)
+def test_kinds_of_attack(kind, children, expected):
+    assert weapon(kind, children, FREE, levels=2) == Weapon("it", "2d6", **expected)
+
+
+@pytest.mark.parametrize(
+    ("children", "edition", "end"),
+    [
+        ("", fifth, 4),
+        (modifier("FOCUS", basecost=-1), fifth, 4),
+        (modifier("ARMORPIERCING", levels=1), fifth, 6),
+        (modifier("ARMORPIERCING", levels=1), sixth, 5),
+        (modifier("AOE", optionid="RADIUS", levels=8), sixth, 6),
+        (modifier("REDUCEDEND", optionid="HALFEND", basecost=0.25), fifth, 2),
+        (modifier("INCREASEDEND", optionid="3X"), fifth, 12),
+        (modifier("CHARGES", option_alias=4), fifth, 0),
+        (modifier("CHARGES", option_alias=4) + modifier("COSTSEND"), fifth, 4),
+    ],
+)
+def test_end_comes_from_active_points(children, edition, end):
+    assert weapon("ENERGYBLAST", children, edition=edition, levels=8).end == end
+
+
+@pytest.mark.parametrize(
+    ("minimum", "least", "guessed"),
+    [
+        (modifier("STRMINIMUM", optionid="6-14", option_alias="11"), 11, False),
+        (modifier("STRMINIMUM", optionid="6-14", option_alias="6-14"), 14, True),
+        (modifier("STRMINIMUM", optionid="OVER17"), 18, True),
+        (modifier("MODIFIER", alias="Str. Minimum: 9"), 9, False),
+    ],
+)
+def test_str_minimum(minimum, least, guessed):
+    reading = fifth(powers=power("HKA", "axe", minimum, FREE, levels=1))
+    assert (only(reading).weapons[0].str_min, bool(reading.guessed), reading.left_out) == (least, guessed, ())
+
+
+def test_a_compound_weapon_takes_its_name_modifiers_and_ocv_from_the_whole():
+    parts = power("HKA", levels=1, input="ED"), skill("COMBAT_LEVELS", optionid="SINGLESINGLE", levels=1)
+    reading = fifth(equipment=power("COMPOUNDPOWER", "brand", FREE, *parts))
+    assert only(reading).weapons == (Weapon("brand", "1d6", killing=True, energy=True, ocv=1),)
+    assert reading.notes[0].startswith("Against ED")
+
+
+def test_what_cannot_be_applied_is_reported():
+    reading = fifth(
+        powers=power("HANDTOHANDATTACK", "cosh", adder("PLUSONEHALFDIE"), modifier("PENETRATING"), levels=2)
+    )
+    assert reading.left_out == ("cosh: it is 2½d6, but only whole dice add to the fist.", "cosh: Penetrating.")
+
+
+def test_items_never_share_a_name():
+    recruit = only(fifth(powers=power("HKA", "- Spikes", levels=1) * 2 + power("ARMOR", "spikes", pdlevels=1)))
+    assert [item.name for item in recruit.weapons + recruit.armour] == ["Spikes", "Spikes 2", "spikes 3"]
+
+
+def test_the_default_attack_is_the_best_carried_weapon():
+    gear = (
+        power("HKA", "lance", levels=3, carried="No") + power("HKA", "knife", levels=1) + power("HKA", "axe", levels=2)
+    )
+    recruit = only(fifth(powers=power("RKA", "bolt", levels=4), equipment=gear))
+    assert [each.name for each in recruit.weapons] == ["axe", "knife", "bolt", "lance"]
+
+
+@pytest.mark.parametrize(
+    ("effect", "classes", "expected"),
+    [
+        ("[NORMALDC] Strike", 2, {"damage": "4d6", "hand": True}),
+        ("[NORMALDC] Strike, Target Falls", 0, {"damage": "2d6", "hand": True, "inflicts": "prone"}),
+        ("[NORMALDC] Strike, Must Follow Block", 2, {"damage": "4d6", "hand": True}),
+        ("[NORMALDC] Crush, Must Follow Grab", 2, {"damage": "4d6", "hand": True}),
+        ("[KILLINGDC]", 4, {"damage": "1d6", "killing": True}),
+        ("[NNDDC]", 3, {"damage": "2½d6", "no_str": True, "no_defence": True, "end": 1}),
+        ("Grab Two Limbs, [STRDC] for holding on", 2, {"damage": "0", "inflicts": "grabbed"}),
+        ("Disarm; [STRDC] to Disarm", 2, {"damage": "0"}),
+        ("Block, Abort", 0, {"damage": "0"}),
+    ],
+)
+def test_manoeuvres(effect, classes, expected):
+    arts = tag("EXTRADC", levels=2) + manoeuvre("it", effect, dc=classes, ocv="-1", dcv="+2", activecost=15)
+    recruit = only(fifth(martialarts=arts))
+    assert recruit.weapons[-1] == Weapon("it", ocv=-1, dcv=2, martial=15, **expected)
+    assert recruit.values["martial"] == 15
+
+
+def test_a_dodge_keeps_its_total_and_is_never_the_default():
+    recruit = only(fifth(martialarts=manoeuvre("Sway", "Dodge, Abort", ocv="--", dcv="+5", activecost=-5)))
+    assert recruit.weapons == (FIST, Weapon("Sway", "0", dcv=2, martial=1))
+
+
+@pytest.mark.parametrize(("edition", "strength", "dice"), [(fifth, 0, "1d6+1"), (sixth, 0, "1½d6"), (sixth, 10, "2d6")])
+def test_a_weapon_manoeuvre_adds_to_the_weapon_up_to_double(edition, strength, dice):
+    sword = power("HKA", "sword", modifier("STRMINIMUM", option_alias=10), levels=1)
+    reading = edition(STR=strength, equipment=sword, martialarts=manoeuvre("Cut", "Strike", dc=2, useweapon="Yes"))
+    assert str(attack_dice(only(reading).weapons[1], 10 + strength, STRIKE, 0)[0]) == dice
+    assert "Taken to be made with the sword: Cut." in reading.guessed
+
+
+def test_effects_that_the_gm_must_play_are_reported():
+    arts = manoeuvre("Rush", "[NORMALDC] +v/5") + manoeuvre("Snap Shot", "Strike", category="Ranged")
+    assert fifth(martialarts=arts).left_out == (
+        "Damage for velocity: Rush.",
+        "Ranged manoeuvres, as there is no ranged attack for them: Snap Shot.",
+    )
+
+
+def test_a_martial_arts_multipower_gives_slots():
+    kick = power("COMPOUNDPOWER", "kick", power("HANDTOHANDATTACK", levels=4), tag("DCV", levels=1), parentid=1)
+    slots = kick + skill("COMBAT_LEVELS", name="weave", optionid="DCV", levels=2, parentid=1)
+    recruit = only(fifth(powers=tag("MULTIPOWER", id=1, name="Martial Arts", basecost=30) + slots))
+    assert (recruit.values["martial"], recruit.values["DCV"]) == (30, 3)
+    assert recruit.weapons == (
+        Weapon("kick", "4d6", hand=True, dcv=1, end=2, martial=20),
+        Weapon("weave", "0", dcv=2, martial=10),
+    )

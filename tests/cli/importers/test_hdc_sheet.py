@@ -1,0 +1,137 @@
+"""Characteristics, load, skills and talents."""
+
+import shlex
+
+import pytest
+
+from ledger.commands.enlist import Enlist
+from ledger.commands.injuries import Adjust
+from tests.cli.importers.hdc_files import character, enlist, fifth, modifier, only, play, power, read, sixth, skill, tag
+
+
+def values(reading, keys):
+    return [only(reading).values.get(key) for key in keys.split()]
+
+
+def test_fifth_edition_figures_each_term_rounded_half_up():
+    reading = fifth(STR=3, DEX=9, CON=5, BODY=2, EGO=4, PD=1, SPD=1, END=3, RUNNING=2)
+    assert values(reading, "PD ED SPD REC END STUN OCV DCV ECV running") == [4, 3, 3, 6, 33, 27, 6, 6, 5, 8]
+    assert values(reading, "side species load") == [None, None, None]
+
+
+def test_sixth_edition_figures_nothing_and_runs_in_metres():
+    reading = sixth(STR=10, DEX=10, OCV=2, DMCV=2, STUN=5, RUNNING=3)
+    assert values(reading, "PD SPD REC END STUN OCV DCV ECV running") == [2, 2, 4, 20, 25, 5, 3, 5, 8]
+    assert reading.guessed == ("ECV 5 stands for both OMCV 3 and DMCV 5.",)
+
+
+def test_a_value_below_its_least_is_raised():
+    reading = fifth(STR=-20, PD=-1, BODY=-10)
+    assert values(reading, "STR PD BODY") == [-10, 0, 1]
+    assert reading.guessed == ("BODY comes to 0: raised to 1.", "PD comes to -1: raised to 0.")
+
+
+def test_an_automaton_has_no_ego():
+    assert values(read(character(template="builtIn.Automaton.hdt")), "EGO ECV") == [0, 0]
+
+
+def test_characteristics_bought_as_powers_feed_the_figured_ones():
+    powers = tag("STR", levels=13) + tag("DEX", levels=5) + tag("CON", modifier("NOFIGURED"), levels=10)
+    assert values(fifth(DEX=5, powers=powers), "STR PD SPD OCV CON END STUN") == [23, 5, 3, 7, 20, 20, 27]
+
+
+def test_a_power_in_the_second_number_is_counted_and_said_to_be():
+    reading = sixth(powers=tag("RUNNING", name="Boots", levels=8, affects_primary="No", affects_total="Yes"))
+    assert values(reading, "running") == [10]
+    assert reading.guessed == ("Boots (Running +8) is counted as switched on.",)
+
+
+@pytest.mark.parametrize(
+    "powers",
+    [
+        tag("DEX", name="Haste", levels=10, affects_total="No"),
+        tag("MULTIPOWER", id=1) + tag("DEX", name="Haste", levels=10, parentid=1),
+        tag("LIST", id=1) + tag("VPP", id=1) + tag("DEX", name="Haste", levels=10, parentid=1),
+    ],
+)
+def test_a_power_that_is_off_comes_with_the_command_for_it(powers):
+    reading = fifth(powers=powers)
+    assert values(reading, "DEX") == [10]
+    assert reading.to_finish == ("Haste is not counted; while it is on: hero set Zosia DEX=20 SPD=3 OCV=7 DCV=7",)
+
+
+def test_growth_and_density_count_only_when_always_on():
+    reading = fifth(
+        powers=power("GROWTH", "", modifier("ALWAYSON"), levels=3) + power("DENSITYINCREASE", "Stone", levels=1)
+    )
+    assert values(reading, "STR BODY STUN DCV PD") == [25, 13, 23, 1, 2]
+    assert reading.to_finish == ("Stone is not counted; while it is on: hero set Zosia STR=30 PD=3 ED=3",)
+
+
+def test_the_load_is_what_is_carried_in_kg():
+    gear = power("X", "anvil", weight=220.462, carried="No") + power("X", "torch", weight=2.20462, quantity=3)
+    reading = fifth(equipment=gear + power("X", "pack", weight=11.0231))
+    assert values(reading, "load") == ["8"]
+    assert "torch x3" in reading.guessed[0]
+
+
+def test_skills_have_their_rolls():
+    skills = (
+        skill("ACTING", alias="Playacting", characteristic="PRE", levels=1),
+        skill("CLIMBING", alias="Climbing", characteristic="DEX", familiarity="Yes"),
+        skill("RIDING", alias="Riding", characteristic="DEX", proficiency="Yes"),
+        skill("PROFESSIONAL_SKILL", alias="PS", name="Cook", familiarity="Yes", everyman="Yes"),
+        skill("KNOWLEDGE_SKILL", alias="KS", input="Orc Anatomy", characteristic="GENERAL", levels=2),
+        skill("CUSTOMSKILL", name="Juggling", roll=14),
+        skill("CLIMBING", alias="climbing", characteristic="DEX"),
+    )
+    assert dict(only(fifth(PRE=8, skills="".join(skills))).skills) == {
+        "Acting": 14,
+        "Climbing": 11,
+        "Riding": 10,
+        "PS:Cook": 11,
+        "KS:Orc Anatomy": 13,
+        "anatomy:orc": 13,
+        "Juggling": 14,
+    }
+
+
+def test_only_lightning_reflexes_for_all_actions_count():
+    talents = tag("TALENT", xmlid="LIGHTNING_REFLEXES_ALL", levels=2, optionid="ALL")
+    talents += tag("TALENT", xmlid="LIGHTNING_REFLEXES_ALL", name="Quick bow", levels=5, optionid="SINGLE")
+    reading = sixth(talents=talents)
+    assert values(reading, "initiative") == [2]
+    assert reading.left_out == ("Talents: Quick bow.",)
+
+
+@pytest.mark.parametrize("name", ["Vex", "Vex d'Or", 'Vex "$5" the Cheap!'])
+def test_deadly_blow_and_levels_are_commands_that_a_shell_reads_right(name):
+    talent = tag("TALENT", xmlid="DEADLYBLOW", levels=2)
+    reading = read(character(talents=talent, skills=skill("COMBAT_LEVELS", levels=3, optionid="DCV")), name)
+    assert [shlex.split(line.partition(": hero ")[2]) for line in reading.to_finish] == [
+        ["levels", name, "--dcv", "3"],
+        ["deadly-blow", name, "magic", "2d6", "--end", "2"],
+    ]
+
+
+def test_whatever_is_not_understood_is_named():
+    reading = fifth(
+        MANA=5,
+        powers=power("ENTANGLE", "Web", alias="Entangle") + power("NEWFANGLED"),
+        skills=skill("LANGUAGES", alias="Language") + skill("DEFENSE_MANEUVER"),
+        disadvantages=tag("DISAD", xmlid="VULNERABILITY", input="Fire") + tag("DISAD", xmlid="HUNTED"),
+    )
+    assert reading.left_out == (
+        "Powers: Web (Entangle), Newfangled.",
+        "Skills: Defense Maneuver.",
+        "Disadvantages: Vulnerability (Fire).",
+        "Characteristics: Mana.",
+        "Of no use in combat: Language.",
+    )
+
+
+def test_an_update_changes_the_sheet_and_keeps_the_wounds():
+    hurt = play(enlist(fifth(powers=power("HKA", "axe", levels=1))), Adjust("Zosia", stun=-6, body=-2), 3).state
+    newer = fifth(BODY=4, powers=power("HKA", "sword", levels=2))
+    (zosia,) = play(hurt, Enlist(newer.recruits, update=True), 4).state.characters.values()
+    assert (zosia.stun, zosia.body, [weapon.name for weapon in zosia.weapons]) == (18, 12, ["sword"])
