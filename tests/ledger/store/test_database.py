@@ -1,4 +1,5 @@
 import sqlite3
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -10,10 +11,12 @@ from ledger.errors import Conflict
 from ledger.store import rows
 from ledger.store.database import Database
 
+ODD_NAME = "odd name#1 %20 mode=memory.db" if sys.platform == "win32" else "odd ?name#1 %20 mode=memory.db"
+
 
 @pytest.fixture
 def path(tmp_path):
-    with Campaign.create(tmp_path / "odd ?name#1 %20 mode=memory.db") as campaign:
+    with Campaign.create(tmp_path / ODD_NAME) as campaign:
         campaign.enter("add", name="Ann", values={"STUN": 99})
         return campaign.journal.database.path
 
