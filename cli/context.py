@@ -42,7 +42,7 @@ class CommandContext:
 
     def close(self) -> None:
         if self._campaign is not None:
-            self.stored = self._campaign.journal.written
+            self.stored = self._campaign.last_committed
             self._campaign.close()
             self._campaign = None
 

@@ -5,6 +5,7 @@ import random
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
@@ -15,6 +16,7 @@ from ledger.engine.cup import Ask, Cup, Die
 from ledger.entries import PLAY, Entry, EntryOptions, Ref, Row, StoryState, read_label
 from ledger.errors import Conflict, Refused
 from ledger.model.state import Character, State
+from ledger.progress import Track, untracked
 from ledger.store import snapshots
 from ledger.store.database import Database
 from ledger.store.journal import Journal
@@ -22,6 +24,7 @@ from ledger.story import loading, moves, order, refs, resolving
 from ledger.story.loading import Position
 
 if TYPE_CHECKING:
+    from ledger.audit import Findings
     from ledger.commands.base import Command
     from ledger.story.corrections import CorrectionTarget
     from ledger.story.restating import Restated
@@ -44,6 +47,20 @@ class Written(NamedTuple):
         return self.row.number
 
 
+class Amendment(NamedTuple):
+    """What `amend` is to make of an entry."""
+
+    command: "Command | None"  # None changes only the marks, so nothing is played again
+    cup: Cup
+    marks: EntryOptions = NO_MARKS
+    unset: tuple[str, ...] = ()  # the entry's own marks that go
+
+    def apply(self, target: "CorrectionTarget") -> list["Restated"]:
+        from ledger.story import corrections
+
+        return corrections.amend(target, self.command, self.marks, self.cup, self.unset)
+
+
 class Campaign:
     def __init__(self, journal: Journal, seed: int | None = None) -> None:
         self.journal = journal
@@ -64,9 +81,14 @@ class Campaign:
 
     @classmethod
     def in_memory(cls, rules: str | None = None, title: str = "", seed: int | None = None) -> Self:
-        campaign = cls(Journal(), seed)
+        campaign = cls.empty(seed)
         campaign.enter("init", preset=rules, title=title)
         return campaign
+
+    @classmethod
+    def empty(cls, seed: int | None = None) -> Self:
+        """A campaign in memory that is still to be given its `init`."""
+        return cls(Journal(), seed)
 
     @classmethod
     @contextmanager
@@ -116,6 +138,24 @@ class Campaign:
     def state(self) -> State:
         return _own_copy(self.position.story_state.state)
 
+    @property
+    def tip(self) -> int:
+        """The number of the last row, as of the last look at `position`. Rows of an open batch count."""
+        return self.journal.tip
+
+    @property
+    def last_committed(self) -> int:
+        """The last row that this object itself put in the file, or 0."""
+        return self.journal.written
+
+    def tip_on_disk(self) -> int:
+        """The number of the file's last row at this moment, even during a batch. It is 0 with no file."""
+        return self.journal.database.tip() if self.journal.database else 0
+
+    def row(self, number: int) -> Row:
+        """One row of the record, from 1 to `tip`."""
+        return self.journal.row(number)
+
     def character(self, name: str) -> Character:
         from ledger.commands.base import one_person
 
@@ -126,6 +166,18 @@ class Campaign:
         """The standing entries in order, each in its latest form."""
         return (entry for entry in order.entries(self.journal, self.position.head) if not entry.retracted)
 
+    def newest_first(self) -> Iterator[Entry]:
+        """The story from its end, retracted entries included. It reads only as far as the caller goes."""
+        return order.entries_backward(self.journal, self.position.head)
+
+    def flagged(self) -> Iterator[Entry]:
+        """The entries whose flags are open, in the story's order. One walk back finds them all."""
+        head, story_state, _ = self.position
+        wanted = set(story_state.flags)
+        places = (place for step in order.backward(self.journal, head) for place in step.places)
+        found = list(islice((place for place in places if place.number in wanted), len(wanted)))
+        return (order.entry_at(self.journal, place) for place in reversed(found))
+
     def find(self, ref: Ref) -> Entry:
         return refs.find(self.journal, self.position.head, ref)
 
@@ -133,6 +185,32 @@ class Campaign:
         """The game just after an entry."""
         entry = self.find(ref)
         return loading.advance(loading.split(self.journal, self.journal.head, entry.number)[0], [entry])
+
+    # Keeping it safe
+
+    def verify(self, track: Track = untracked) -> "Findings":
+        from ledger import audit
+
+        return audit.verify(self.journal, track)
+
+    def check_receipt(self, receipt: str) -> int:
+        """The last entry that a receipt vouches for."""
+        from ledger import audit
+
+        return audit.check_receipt(self.journal, receipt)
+
+    def rebuild_snapshots(self, track: Track = untracked) -> int:
+        from ledger.story.rebuilding import rebuild_snapshots
+
+        return rebuild_snapshots(self.journal, track)
+
+    def backup(self, path: Path, track: Track = untracked) -> Row:
+        """Copy the file, and return the copy's last row."""
+        from ledger import transfer
+
+        if self.journal.database is None:
+            raise Refused("A campaign in memory has no file to back up.", "`Campaign.create` makes one in a file.")
+        return transfer.backup(self.journal.database, path, track)
 
     # Writing
 
@@ -181,7 +259,7 @@ class Campaign:
             entry = marks.on(resolving.blank(self.journal.tip + 1))
             entry, state = resolving.declare(entry, command, story_state.state, cup)
             row = self.journal.stage(PLAY, parent=head or None, entries=(entry,))
-            after = StoryState(state, story_state.flags + (row.number,) * entry.in_doubt)
+            after = StoryState(state, (*story_state.flags, row.number) if entry.in_doubt else story_state.flags)
             self._position = Position(row.number, after, unsaved + 1)
             if unsaved + 1 >= snapshots.EVERY:
                 self._save(after)
@@ -201,17 +279,63 @@ class Campaign:
             row = self.journal.stage(kind, **_why(reason, label), **plan(self.journal, steps)._asdict())
             return Written(row, before, self.state)
 
-    def retract(self, ref: Ref, reason: str = "", *, cascade: bool = False) -> Written:
+    def retract(self, ref: Ref, reason: str = "", *, cascade: bool = False, label: str | None = None) -> Written:
         from ledger.story import corrections
 
-        return self.correct("retract", ref, corrections.retract, reason, cascade=cascade)
+        return self._correct("retract", ref, corrections.retract, reason, label, cascade=cascade)
 
-    def reinstate(self, ref: Ref, reason: str = "", *, cascade: bool = False) -> Written:
+    def reinstate(self, ref: Ref, reason: str = "", *, cascade: bool = False, label: str | None = None) -> Written:
         from ledger.story import corrections
 
-        return self.correct("reinstate", ref, corrections.reinstate, reason, cascade=cascade)
+        return self._correct("reinstate", ref, corrections.reinstate, reason, label, cascade=cascade)
 
-    def correct(
+    def accept(self, ref: Ref, reason: str = "", *, label: str | None = None) -> Written:
+        from ledger.story import corrections
+
+        return self._correct("accept", ref, corrections.accept, reason, label)
+
+    def amend(
+        self, ref: Ref, amendment: Callable[[Entry], Amendment], reason: str = "", *, cascade: bool = False
+    ) -> Written:
+        """`amendment` is given the entry as it stands. One that would change nothing is refused."""
+
+        def revise(target: "CorrectionTarget") -> list["Restated"]:
+            restated = amendment(target.entry).apply(target)
+            if _is_unchanged(target.entry, restated[0].new):
+                number = target.entry.number
+                raise Refused(
+                    f"Entry {number} is like that already, so nothing was written.", f"`explain {number}` shows it."
+                )
+            return restated
+
+        return self._correct("amend", ref, revise, reason, cascade=cascade)
+
+    def insert(
+        self,
+        after: Ref,
+        command: "Command",
+        cup: Cup,
+        marks: EntryOptions = NO_MARKS,
+        reason: str = "",
+        *,
+        cascade: bool = False,
+    ) -> Written:
+        from ledger.story import corrections
+
+        def revise(target: "CorrectionTarget") -> list["Restated"]:
+            return corrections.insert(target, self.tip + 1, command, marks, cup)
+
+        return self._correct("insert", after, revise, reason, cascade=cascade)
+
+    def correctable(self, ref: Ref) -> Entry:
+        """The entry that a REF means, if a correction can name it."""
+        from ledger.story import corrections
+
+        entry = self.find(ref)
+        corrections.require_correctable(entry)
+        return entry
+
+    def _correct(
         self,
         kind: str,
         ref: Ref,
@@ -240,6 +364,12 @@ class Campaign:
     def _save(self, story_state: StoryState) -> None:
         self.journal.stage_snapshot(self.journal.head, story_state)
         self._position = Position(self.journal.head, story_state, 0)
+
+
+def _is_unchanged(old: Entry, new: Entry) -> bool:
+    """What is stored is compared as it reads, since an older format has other bytes for the same thing."""
+    rest = attrs.evolve(new, args=old.args, outcome=old.outcome, accepted=old.accepted)
+    return rest == old and new.command == old.command and new.events == old.events
 
 
 def _own_copy(state: State) -> State:

@@ -1,7 +1,8 @@
 """Undo, redo and the corrections."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import Any
 
 import click
 
@@ -13,14 +14,10 @@ from cli.grammar import shared
 from cli.grammar.lines import as_declared
 from cli.grammar.shared import Common
 from cli.render import json_forms
-from ledger.campaign import Written
+from ledger.campaign import Amendment, Written
+from ledger.entries import Entry
 from ledger.errors import Conflict, HeroError, Malformed, Refused
-from ledger.story import refs
 from projections.narration import consequences, entries
-
-if TYPE_CHECKING:
-    from ledger.story.corrections import CorrectionTarget
-    from ledger.story.restating import Restated
 
 _STEPS = click.option("--steps", type=INTEGER, default=1, metavar="N", help="How many entries.")
 _REF = click.argument("ref")
@@ -32,7 +29,7 @@ def _apply(context: CommandContext, common: Common, change: Callable[[], Written
     campaign = context.campaign
     with campaign.batch(keep=not common.dry_run):
         written = change()
-        shown = [] if context.script else consequences.told(campaign.journal, written, as_declared)
+        shown = [] if context.script else consequences.told(campaign, written, as_declared)
         confirmation_reason = (
             consequences.confirmation_reason(written) if context.can_ask and not (common.dry_run or common.auto) else ""
         )
@@ -47,18 +44,6 @@ def _apply(context: CommandContext, common: Common, change: Callable[[], Written
         lambda: json_forms.corrected(written, dry_run=common.dry_run),
         lambda: shown + [writing.DRY_RUN] * common.dry_run,
     )
-
-
-def _correct(
-    context: CommandContext,
-    kind: str,
-    ref: str | int,
-    common: Common,
-    revise: Callable[["CorrectionTarget"], list["Restated"]],
-) -> None:
-    own_entry = kind in ("amend", "insert")  # which takes the label and the note
-    reason, label = (common.reason or "", None) if own_entry else (common.why, common.label)
-    _apply(context, common, lambda: context.campaign.correct(kind, ref, revise, reason, label, cascade=common.cascade))
 
 
 def _refuse_ref(verb: str, ref: str | None, instead: str) -> None:
@@ -77,7 +62,7 @@ def undo(context: CommandContext, ref: str | None, steps: int, **values: Any) ->
     """Take back the last entry, or a correction."""
     _refuse_ref("undo", ref, "retract")
     common = Common.of(values)
-    _apply(context, common, lambda: context.campaign.undo(steps, common.why, common.label))
+    _apply(context, common, partial(context.campaign.undo, steps, common.why, common.label))
 
 
 @command("redo", "redo")
@@ -88,7 +73,7 @@ def redo(context: CommandContext, ref: str | None, steps: int, **values: Any) ->
     """Bring back what was undone. Any new entry ends the chance."""
     _refuse_ref("redo", ref, "reinstate")
     common = Common.of(values)
-    _apply(context, common, lambda: context.campaign.redo(steps, common.why, common.label))
+    _apply(context, common, partial(context.campaign.redo, steps, common.why, common.label))
 
 
 @command("retract", 'retract 57 --reason "The trap had been disarmed"')
@@ -99,9 +84,10 @@ def retract(context: CommandContext, ref: str, **values: Any) -> None:
 
     REF is an entry's number, its label, or `last`. All that followed it is worked out again.
     """
-    from ledger.story import corrections
-
-    _correct(context, "retract", ref, Common.of(values), corrections.retract)
+    common = Common.of(values)
+    _apply(
+        context, common, partial(context.campaign.retract, ref, common.why, cascade=common.cascade, label=common.label)
+    )
 
 
 @command("reinstate", "reinstate 57")
@@ -109,9 +95,12 @@ def retract(context: CommandContext, ref: str, **values: Any) -> None:
 @shared.correcting
 def reinstate(context: CommandContext, ref: str, **values: Any) -> None:
     """Put a retracted entry back."""
-    from ledger.story import corrections
-
-    _correct(context, "reinstate", ref, Common.of(values), corrections.reinstate)
+    common = Common.of(values)
+    _apply(
+        context,
+        common,
+        partial(context.campaign.reinstate, ref, common.why, cascade=common.cascade, label=common.label),
+    )
 
 
 @command("accept", "accept 57")
@@ -119,9 +108,8 @@ def reinstate(context: CommandContext, ref: str, **values: Any) -> None:
 @shared.correcting
 def accept(context: CommandContext, ref: str, **values: Any) -> None:
     """Let a flagged entry stand as it now is."""
-    from ledger.story import corrections
-
-    _correct(context, "accept", ref, Common.of(values), corrections.accept)
+    common = Common.of(values)
+    _apply(context, common, partial(context.campaign.accept, ref, common.why, label=common.label))
 
 
 @command("amend", "amend 57 --damage 9", **_THEN_WORDS)
@@ -135,24 +123,26 @@ def amend(context: CommandContext, ref: str, words: tuple[str, ...], **values: A
     --unset OPTION. Or give a whole command. Dice that are not given anew are kept where they still fit.
     """
     from cli.grammar import revising
-    from ledger.story import corrections
 
     common = Common.of(values)
     if not (words or common.label or common.note or common.secret or common.force):
         raise Malformed(
             "`amend` needs to be told what to change.", "Try `amend 57 --damage 9`, or `amend 57 attack ...`."
         )
-    entry = context.campaign.find(ref)
-    corrections.require_correctable(entry)
+    entry = context.campaign.correctable(ref)
     revision = revising.amendment(entry, words)
     common = common.merged(revision.common)
 
-    def revise(target: "CorrectionTarget") -> list["Restated"]:
-        if target.entry != entry:
+    def amendment(found: Entry) -> Amendment:
+        if found != entry:
             raise Conflict
-        return revision.amend(target, common, writing.fill_cup(context, common, revision.dice, entry.dice))
+        return revision.of(entry, common, writing.fill_cup(context, common, revision.dice, entry.dice))
 
-    _correct(context, "amend", entry.number, common, revise)
+    _apply(
+        context,
+        common,
+        partial(context.campaign.amend, entry.number, amendment, common.reason or "", cascade=common.cascade),
+    )
 
 
 @command("insert", "insert 12 armour Zosia mail 5", **_THEN_WORDS)
@@ -162,23 +152,22 @@ def amend(context: CommandContext, ref: str, words: tuple[str, ...], **values: A
 def insert(context: CommandContext, ref: str, words: tuple[str, ...], **values: Any) -> None:
     """Put a forgotten command after an old entry."""
     from cli.grammar import revising
-    from ledger.story import corrections
 
     revision = revising.whole_command(words)
     common = Common.of(values).merged(revision.common)
 
-    def revise(target: "CorrectionTarget") -> list["Restated"]:
-        cup = writing.fill_cup(context, common, revision.dice)
-        return corrections.insert(target, context.campaign.journal.tip + 1, revision.command, common.marks, cup)
-
-    _correct(context, "insert", ref, common, revise)
+    cup, reason = writing.fill_cup(context, common, revision.dice), common.reason or ""
+    _apply(
+        context,
+        common,
+        partial(context.campaign.insert, ref, revision.command, cup, common.marks, reason, cascade=common.cascade),
+    )
 
 
 @command("flags", "flags")
 def flags(context: CommandContext, as_json: bool) -> None:
     """List the entries that corrections have left in doubt."""
-    head, story_state, _ = context.campaign.position
-    doubted = [refs.find(context.campaign.journal, head, number) for number in story_state.flags]
+    doubted = list(context.campaign.flagged())
 
     def lines() -> list[str]:
         if not doubted:

@@ -1,6 +1,5 @@
 """`explain`, `history`, `sessions` and `fights`: how things came to be."""
 
-from itertools import pairwise
 from typing import Any
 
 import click
@@ -15,7 +14,7 @@ from ledger import names
 from ledger.entries import Entry, Row, number_in
 from ledger.errors import Refused
 from projections import history as numbers
-from projections.fates import fates, forms
+from projections.log import fates_of_rows, past_of
 from projections.narration import consequences, entries, layout, phrases, sentences
 from projections.narration.working import working
 
@@ -24,25 +23,25 @@ from projections.narration.working import working
 @click.argument("ref", default="last", metavar="[REF]")
 def explain(context: CommandContext, ref: str, as_json: bool) -> None:
     """Walk through an entry's arithmetic, and its earlier forms."""
-    journal = context.campaign.journal
+    campaign = context.campaign
     try:
-        entry = context.campaign.find(ref)
+        entry = campaign.find(ref)
     except Refused:
         number = number_in(ref)
-        if number is None or not 1 <= number <= journal.tip:
+        if number is None or not 1 <= number <= campaign.tip:
             raise
-        row, later = journal.row(number), fates(journal)[number]  # an undone entry, a correction or a move
+        row, later = campaign.row(number), fates_of_rows(campaign)[number]  # an undone entry, a correction or a move
         context.show(as_json, lambda: render.as_json(row, later), lambda: render.told(row, later))
         return
-    history, steps = forms(journal, journal.head, entry.number), working(entry.events, entry.names)
-    earlier = [(form, by) for (_, form), (by, _) in pairwise(history)]
+    entered, earlier = past_of(campaign, entry)
+    steps = working(entry.events, entry.names)
     context.show(
         as_json,
         lambda: (
             json_forms.logged(entry)
             | {"steps": steps, "earlier": [json_forms.logged(form) | {"changed_by": by.number} for form, by in earlier]}
         ),
-        lambda: _explanation(entry, history[0][0], steps, earlier),
+        lambda: _explanation(entry, entered, steps, earlier),
     )
 
 

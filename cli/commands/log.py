@@ -15,7 +15,7 @@ from ledger import limits, names
 from ledger.commands import SUBJECT_OF
 from ledger.entries import CORRECTIONS, MOVES, Entry, Row
 from ledger.model.events import KINDS
-from ledger.story import order
+from projections import log as listing
 from projections.narration import entries
 
 T = TypeVar("T")
@@ -50,12 +50,11 @@ def log(
     if record:
         _show_record(context, _rows(context, session, fight, wanted, kind, last), as_json)
         return
-    journal = context.campaign.journal
     if last and session is None and fight is None:
-        story = order.entries_backward(journal, journal.head)
+        story = context.campaign.newest_first()
     else:
-        places = context.stretch(session, fight).places
-        story = (order.entry_at(journal, place) for place in (reversed(places) if last else places))
+        stretch = context.stretch(session, fight)
+        story = listing.newest_first(stretch) if last else stretch.entries()
     chosen = _ending((each for each in story if not each.retracted and wanted(each) and _is(each, kind)), last)
     context.show(
         as_json,
@@ -99,25 +98,22 @@ def _or_nothing(groups: Iterable[list[str]]) -> Iterator[str]:
 def _rows(
     context: CommandContext, session: int | None, fight: int | None, wanted: Test, kind: str | None, last: int | None
 ) -> Iterable[Row]:
-    from projections.fates import rows_about
-
-    journal = context.campaign.journal
-    numbers: Iterable[int] = range(1, journal.tip + 1)
+    campaign = context.campaign
+    numbers: Iterable[int] = range(1, campaign.tip + 1)
     if session is not None or fight is not None:
-        numbers = rows_about(journal, context.stretch(session, fight).places)
+        numbers = listing.row_numbers(context.stretch(session, fight))
 
     def shown(row: Row) -> bool:
-        about = row.entries[:1] or [entry for number in row.stepped for entry in journal.row(number).entries[:1]]
+        about = row.entries[:1] or [entry for number in row.stepped for entry in campaign.row(number).entries[:1]]
         return any(wanted(entry) and (kind == row.kind or _is(entry, kind)) for entry in about)
 
-    return _ending(filter(shown, map(journal.row, sorted(numbers, reverse=bool(last)))), last)
+    return _ending(filter(shown, map(campaign.row, sorted(numbers, reverse=bool(last)))), last)
 
 
 def _show_record(context: CommandContext, rows: Iterable[Row], as_json: bool) -> None:
     from cli.render import rows as render
-    from projections.fates import fates
 
-    later = fates(context.campaign.journal)
+    later = listing.fates_of_rows(context.campaign)
     context.show(
         as_json,
         lambda: (render.as_json(row, later[row.number]) for row in rows),

@@ -23,7 +23,7 @@ def status(context: CommandContext, names: tuple[str, ...], as_of: str | None, a
     only = [state.characters[who] for who in several_people(state, names)] if names else None
     context.show(
         as_json,
-        lambda: figures.status(story_state, campaign.journal.tip, only),
+        lambda: figures.status(story_state, campaign.tip, only),
         lambda: [f"Just after {as_of}:"] * bool(as_of) + board.board(state, story_state.flags, only),
     )
 

@@ -13,8 +13,8 @@ from ledger.errors import Malformed
 from ledger.rules import switches
 
 if TYPE_CHECKING:
-    from ledger.story.corrections import CorrectionTarget
-    from ledger.story.restating import Restated
+    from ledger.campaign import Amendment
+    from ledger.entries import Entry
     from projections.whatif import Revise
 
 
@@ -43,11 +43,11 @@ def _amendment(typed: str) -> tuple[str, "Revise"]:
     if len(given) < 2:
         raise Malformed("--amend needs an entry and what to change.", 'Put both in quotes: --amend "57 --damage 9".')
 
-    def revise(target: "CorrectionTarget") -> list["Restated"]:
-        revision = revising.amendment(target.entry, given[1:])
-        return revision.amend(target, revision.common, Cup(revision.dice, target.entry.dice))
+    def amendment(entry: "Entry") -> "Amendment":
+        revision = revising.amendment(entry, given[1:])
+        return revision.of(entry, revision.common, Cup(revision.dice, entry.dice))
 
-    return given[0], revise
+    return given[0], lambda target: amendment(target.entry).apply(target)
 
 
 @command("whatif", 'whatif --fight 2 --rule piercing=half --amend "57 --roll 14"')
@@ -80,6 +80,6 @@ def whatif(
     asked = [*rule, *(f"without {ref}" for ref in without), *(f"amend {typed}" for typed in amend)]
     context.show(
         as_json,
-        lambda: render.as_json(result, fight, campaign.journal.tip),
+        lambda: render.as_json(result, fight, campaign.tip),
         lambda: render.told(result, fight, asked),
     )

@@ -1,7 +1,7 @@
 """The words that follow REF in `amend` and `insert`: a whole command, or only the options to change."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import attrs
 import click
@@ -13,6 +13,7 @@ from cli.grammar.params import Param
 from cli.grammar.shared import Common
 from cli.grammar.verb import Verb, flatten
 from ledger import names
+from ledger.campaign import Amendment
 from ledger.commands import SUBJECT_OF
 from ledger.commands.base import Command
 from ledger.commands.enlist import Enlist
@@ -20,10 +21,6 @@ from ledger.engine.cup import Cup, Die, read_dice
 from ledger.entries import Entry
 from ledger.errors import Malformed, Refused
 from ledger.rules import characters, switches
-
-if TYPE_CHECKING:
-    from ledger.story.corrections import CorrectionTarget
-    from ledger.story.restating import Restated
 
 _MARKS = ("label", "note", "secret", "force")
 _UNSET = click.Option(["--unset"], multiple=True)
@@ -36,14 +33,12 @@ class Revision(NamedTuple):
     common: Common
     unset: tuple[str, ...] = ("force",)  # the old entry's marks that go: a new command needs --force anew
 
-    def amend(self, target: "CorrectionTarget", common: Common, cup: Cup) -> list["Restated"]:
+    def of(self, entry: Entry, common: Common, cup: Cup) -> Amendment:
         """A change to only the label, the note or the secrecy plays nothing again, and so rolls nothing."""
-        from ledger.story import corrections
-
         marks_only = (common.label or common.note or common.secret or self.unset) and not (
-            self.dice or common.force or "force" in self.unset or self.command != target.entry.command
+            self.dice or common.force or "force" in self.unset or self.command != entry.command
         )
-        return corrections.amend(target, None if marks_only else self.command, common.marks, cup, self.unset)
+        return Amendment(None if marks_only else self.command, cup, common.marks, self.unset)
 
 
 def whole_command(words: Sequence[str]) -> Revision:

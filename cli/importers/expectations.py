@@ -32,7 +32,7 @@ def expect(context: CommandContext, words: Sequence[str]) -> None:
 def _fields(context: CommandContext, subject: str) -> dict[str, Any]:
     campaign = context.campaign
     if subject.lower() == "campaign":
-        return dict(board.status(campaign.position.story_state, campaign.journal.tip, [])["campaign"])
+        return dict(board.status(campaign.position.story_state, campaign.tip, [])["campaign"])
     if subject.lower() != "last":
         return board.character_status(campaign.character(subject), campaign.state)
     if context.last is None:

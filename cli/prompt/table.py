@@ -151,8 +151,8 @@ class Table:
         return last if last and name != "run" and self._is_committed(last) else None
 
     def _is_committed(self, written: Written) -> bool:
-        journal = self.context.campaign.journal
-        return written.number <= journal.tip and journal.row(written.number).hash == written.row.hash
+        campaign = self.context.campaign
+        return written.number <= campaign.tip and campaign.row(written.number).hash == written.row.hash
 
     def _ask(self, question: Question) -> str:
         try:

@@ -8,7 +8,7 @@ from cli.grammar.lines import as_declared
 from ledger.campaign import Campaign
 from ledger.entries import PLAY, Row
 from ledger.errors import HeroError
-from ledger.store.open_files import identity
+from ledger.files import identity
 from projections.narration import consequences, entries
 
 _MOST_TOLD = 3
@@ -18,7 +18,7 @@ class Watch:
     def __init__(self, context: CommandContext) -> None:
         self._context = context
         self.story_state = context.campaign.position.story_state  # as committed, never as a command has it half done
-        self.seen = context.campaign.journal.tip
+        self.seen = context.campaign.tip
         self.round = 0  # goes up whenever the order of play may have been dealt anew
         self.trouble = ""  # why the campaign cannot be read just now
         self._file = identity(self._context.path)
@@ -52,25 +52,24 @@ class Watch:
             return self._read(self._context.campaign, own)
         self._context.close()
         file, campaign = identity(self._context.path), self._context.campaign
-        self.story_state, self.seen, self._file = campaign.position.story_state, campaign.journal.tip, file
+        self.story_state, self.seen, self._file = campaign.position.story_state, campaign.tip, file
         self.round += 1
         return [f"{self._context.path} was replaced. Play goes on from its last entry, #{self.seen}."]
 
     def _look_aside(self) -> list[str]:
         """A command that waits for an answer holds the desk's campaign still, so another is opened to look."""
-        database = self._context.campaign.journal.database
-        if database is None or self.replaced or database.tip() <= self.seen:
+        if self.replaced or self._context.campaign.tip_on_disk() <= self.seen:
             return []
         with Campaign.open(self._context.path, read_only=True) as campaign:
             return self._read(campaign, None)
 
     def _read(self, campaign: Campaign, own: Row | None) -> list[str]:
-        self.story_state, journal = campaign.position.story_state, campaign.journal
-        new = range(self.seen + 1, journal.tip + 1)
-        latest = [journal.row(number) for number in new[-_MOST_TOLD:]]
+        self.story_state = campaign.position.story_state
+        new = range(self.seen + 1, campaign.tip + 1)
+        latest = [campaign.row(number) for number in new[-_MOST_TOLD:]]
         self.round += len(new) > _MOST_TOLD or any(row.kind != PLAY or row.entries[0].kind == "phase" for row in latest)
         rows = [row for row in latest if own is None or row.hash != own.hash]
-        self.seen = journal.tip
+        self.seen = campaign.tip
         if not rows:
             return []
         many = f" {len(new):,} entries, ending with" * (len(new) > _MOST_TOLD)

@@ -3,11 +3,10 @@
 import re
 from typing import TYPE_CHECKING
 
-from ledger.campaign import Written
+from ledger.campaign import Campaign, Written
 from ledger.entries import PLAY, Entry, Row
 from ledger.model.state import State
 from ledger.names import listing
-from ledger.store.journal import Journal
 from projections import outcomes
 from projections.narration import entries, phrases
 from projections.narration.entries import Declared
@@ -39,9 +38,9 @@ def gist(entry: Entry, declared: Declared) -> str:
     return deeds[-1 if entry.kind == "phase" else 0]
 
 
-def told(journal: Journal, done: Written, declared: Declared) -> list[str]:
+def told(campaign: Campaign, done: Written, declared: Declared) -> list[str]:
     lines = [headline(done.row)]
-    for row in map(journal.row, done.row.stepped[:_MOST_SHOWN]):
+    for row in map(campaign.row, done.row.stepped[:_MOST_SHOWN]):
         lines.append(f"#{row.number} {gist(row.entries[0], declared) if row.kind == PLAY else headline(row)}")
     if done.restated:
         own, *later = done.restated

@@ -1,0 +1,34 @@
+"""The story and the record, as `log` and `explain` list them."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from ledger.campaign import Campaign
+from ledger.entries import Entry, Row
+from projections import fates
+from projections.scope import Stretch
+
+
+class Past(NamedTuple):
+    """How an entry came to be as it is."""
+
+    entered: Row
+    earlier: list[tuple[Entry, Row]]  # each form that it had, oldest first, with the correction that ended it
+
+
+def past_of(campaign: Campaign, entry: Entry) -> Past:
+    forms = fates.forms(campaign.journal, campaign.journal.head, entry.number)
+    return Past(forms[0][0], [(form, ended_by) for (_, form), (ended_by, _) in pairwise(forms)])
+
+
+def fates_of_rows(campaign: Campaign) -> dict[int, list[fates.Fate]]:
+    return fates.fates(campaign.journal)
+
+
+def row_numbers(stretch: Stretch) -> set[int]:
+    return fates.rows_about(stretch.journal, stretch.places)
+
+
+def newest_first(stretch: Stretch) -> Iterator[Entry]:
+    return stretch._replace(places=stretch.places[::-1]).entries()
