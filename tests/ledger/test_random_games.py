@@ -115,9 +115,9 @@ FOLD_WITHOUT_RULES = """
 import sys
 sys.modules["ledger.rules"] = sys.modules["ledger.commands"] = None  # importing either now fails
 from msgspec import Raw
-from ledger.evolve import fold
-from ledger.state import State
-from ledger.store import codec
+from ledger.model.evolve import fold
+from ledger.model.state import State
+from ledger import codec
 events = (event for line in sys.stdin.buffer for event in codec.decode_events(Raw(line)))
 sys.stdout.buffer.write(codec.encode(fold(State(), events)))
 """

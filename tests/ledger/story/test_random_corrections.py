@@ -8,12 +8,13 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
+from cli.grammar import session_lines
 from ledger import Campaign, audit
 from ledger.model.state import State
 from ledger.store import snapshots
 from ledger.story import loading, order, resolving
 from ledger.story.rebuilding import rebuild_snapshots
-from projections import exports, readmodels, scope
+from projections import readmodels, scope
 from tests.games import Dealer, Game, anonymous, correction
 
 SEEDS = st.integers(0, 2**32)
@@ -108,7 +109,7 @@ class Corrections(RuleBasedStateMachine):
     @invariant()
     def the_story_alone_gives_the_same_game(self):
         """Flagged or not: the export forces what was forced, and leaves unrolled what nobody rolled."""
-        lines = exports.session(scope.select(self.campaign).frames())
+        lines = session_lines.session(scope.select(self.campaign).frames())
         fresh = Game(self.folder.name, Campaign.in_memory(), [line for line in lines if line[:1] not in ("", "#")])
         assert anonymous(fresh.campaign.state) == anonymous(self.campaign.state)
 
