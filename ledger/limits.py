@@ -12,6 +12,7 @@ DAYS = 3_660
 NAME = 120
 TEXT = 4_000
 LINE = 10_000
+SESSION_LINE = 500_000  # room for an exported attack on a whole roster of the longest names
 FILE_BYTES = 32 * 2**20
 XML_DEPTH = 60
 

@@ -1,9 +1,11 @@
 """`run`: append a session file."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
+from cli import terminal
 from cli.click_ext import command
 from cli.commands.writing import DRY_RUN
 from cli.context import CommandContext
@@ -22,18 +24,22 @@ def run(context: CommandContext, file: Path, dry_run: bool, as_json: bool) -> No
     """
     campaign = context.campaign
     with campaign.batch(keep=not dry_run):
-        tally = session.run(context, file)
-        story_state, last = campaign.position.story_state, campaign.journal.tip
-    first = last - tally.entries + 1
-    span = f", #{first} to #{last}" * bool(tally.entries)
-    checks = f"; {phrases.count(tally.checks, 'check')} held" * bool(tally.checks)
-    bounds = {"first": first, "last": last} if tally.entries else {"first": None, "last": None}
-    context.show(
-        as_json,
-        lambda: {"entries": tally.entries, **bounds, "checks": tally.checks, "dry_run": dry_run},
-        lambda: [
-            f"Added {phrases.count(tally.entries, 'entry', 'entries')}{span}{checks}.",
-            *board.board(story_state.state, story_state.flags),
-            *[DRY_RUN] * dry_run,
-        ],
-    )
+        totals = session.run(context, file)
+        story_state, last = campaign.position.story_state, campaign.tip
+    first = last - totals.entries + 1
+
+    def value() -> dict[str, object]:
+        bounds = {"first": first, "last": last} if totals.entries else {"first": None, "last": None}
+        warnings = {"warnings": totals.warnings} if totals.warnings else {}
+        return {"entries": totals.entries, **bounds, "checks": totals.checks, "dry_run": dry_run, **warnings}
+
+    def lines() -> Iterator[str]:
+        span = f", #{first} to #{last}" if totals.entries else ""
+        checks = f"; {phrases.count(totals.checks, 'check')} held" if totals.checks else ""
+        yield f"Added {phrases.count(totals.entries, 'entry', 'entries')}{span}{checks}."
+        yield from board.board(story_state.state, story_state.flags)
+        if dry_run:
+            yield DRY_RUN
+
+    terminal.say((f"Warning: {warning}" for warning in totals.warnings), err=True)
+    context.show(as_json, value, lines)

@@ -1,6 +1,5 @@
 """`init`, `rules` and `add`: the setting-up commands that do more than append what was typed."""
 
-import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -10,16 +9,15 @@ import click
 
 from cli.commands import writing
 from cli.context import CommandContext
-from cli.grammar import verb_for
+from cli.grammar import verb_for, words
 from cli.grammar.lines import as_declared
 from cli.grammar.shared import Common
 from cli.render import json_forms
 from ledger.campaign import Campaign
 from ledger.commands.base import Command
 from ledger.errors import Malformed
-from ledger.rules import characters, switches
-from ledger.store import sqlite_file
-from ledger.store.journal import Journal
+from ledger.files import require_vacant
+from ledger.rules import switches
 from projections.narration import entries
 
 _INIT, _RULES, _ADD = map(verb_for, ("init", "rules", "add"))
@@ -28,8 +26,8 @@ _INIT, _RULES, _ADD = map(verb_for, ("init", "rules", "add"))
 def _init(context: CommandContext, /, **values: Any) -> None:
     common, command = Common.of(values), _INIT.build(_INIT.fields(values))
     if common.dry_run:
-        sqlite_file.require_vacant(context.path)
-        campaign = Campaign(Journal())
+        require_vacant(context.path)
+        campaign = Campaign.empty()
         written = campaign.play(command, campaign.cup(), common.marks)
     else:
         with Campaign.creating(context.path) as campaign:
@@ -73,7 +71,7 @@ def add_params() -> list[click.Parameter]:
             multiple=True,
             type=click.Path(readable=False),
             metavar="FILE",
-            help="A HERO Designer .hdc, or a CSV roster. It repeats.",
+            help="A HERO Designer .hdc, or a roster in .csv or .xlsx. It repeats.",
         ),
         click.Option(["--name", "rename"], metavar="NEW", help="With --file: the name to go by."),
         click.Option(["--update"], is_flag=True, help="With --file: replace the sheet, and keep wounds."),
@@ -83,10 +81,10 @@ def add_params() -> list[click.Parameter]:
 def addition(values: Mapping[str, Any], folder: Path = Path()) -> tuple[Command, list[str]]:
     """The command that the words of `add` mean, and what there is to say about any files."""
     fields, files = _ADD.fields(values), values["files"]
-    if not files and fields.get("name", "").lower().endswith((".hdc", ".csv")) and "values" not in fields:
+    if not files and words.is_character_file(fields.get("name", "")) and "values" not in fields:
         files = [fields.pop("name")]
     if not files:
-        nameless = "name" not in fields or re.match(rf"({'|'.join(characters.KEYS)})=", fields["name"], re.IGNORECASE)
+        nameless = "name" not in fields or words.is_sheet_value(fields["name"])
         if nameless or values["rename"] or values["update"]:
             raise Malformed(
                 "`add` needs a NAME, or --file, which --name and --update go with.", f"Try `hero {_ADD.example}`."
@@ -117,7 +115,8 @@ def _enlisting(paths: list[Path], fields: Mapping[str, Any], values: Mapping[str
             ("Left out", reading.left_out),
             ("To finish", reading.to_finish),
         ):
-            remarks += [f"{heading} ({path.name}):"] * bool(lines) + [f"  {line}" for line in lines]
+            if lines:
+                remarks += [f"{heading} ({path.name}):", *(f"  {line}" for line in lines)]
         if reading.to_finish and "count" in fields:
             remarks.append("  Give these for each of the numbered copies, or for a range such as NAME1-3.")
     return Enlist(tuple(recruits), values["update"], ", ".join(path.name for path in paths)), remarks

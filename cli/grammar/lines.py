@@ -16,16 +16,19 @@ def as_declared(entry: Entry) -> str:
 
         command = entry.command
         assert isinstance(command, Enlist)
-        return words.join(["add", "--file", command.source, *["--update"] * command.update])
-    return words.join(with_dice(entry, (die for die in entry.dice if die.typed)))
+        line = words.join(["add", "--file", command.source])
+        return f"{line} --update" if command.update else line
+    rolls = rolls_of(die for die in entry.dice if die.typed)
+    return words.join(verb_for(entry.kind).words(entry.command, entry.names, rolls))
 
 
-def with_dice(entry: Entry, dice: Iterable[Die]) -> list[str]:
+def rolls_of(dice: Iterable[Die]) -> Rolls:
+    """The dice as they would be typed."""
     texts = {(die.purpose, die.index): str(die) for die in dice}
     rolls: Rolls = {}
     for purpose, index in sorted(texts):
         rolls[purpose] = [texts.get((purpose, each), NOT_GIVEN) for each in range(index + 1)]
-    return verb_for(entry.kind).words(entry.command, entry.names, rolls)
+    return rolls
 
 
 def dice_used(entry: Entry) -> list[Die]:

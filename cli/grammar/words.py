@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from ledger import limits
 from ledger.errors import Malformed
+from ledger.rules import characters
 
 _Q = '"“”„‟'
 # A quote opens only at the start of a word or after `=`, so 6" is a distance. Inside, a doubled quote is a quote.
@@ -12,16 +13,21 @@ _WORD = re.compile(rf"\s*(?:(#.*)|([^\s={_Q}]+=)?[{_Q}]((?:[^{_Q}]|([{_Q}])\4)*+
 
 
 def split(line: str) -> list[str]:
-    if len(line) > limits.LINE:
-        raise Malformed(f"The line has {len(line):,} characters.", f"Keep each line to {limits.LINE:,}.")
-    words = []
+    return split_with_comment(line)[0]
+
+
+def split_with_comment(line: str, longest: int = limits.LINE) -> tuple[list[str], str]:
+    """The words, and the comment after them from its `#` on."""
+    if len(line) > longest:
+        raise Malformed(f"The line has {len(line):,} characters.", f"Keep each line to {longest:,}.")
+    words: list[str] = []
     for comment, key, quoted, _, closing, tail, bare in _WORD.findall(line.strip()):
         if comment:
-            break
+            return words, comment
         if not (bare or closing):
             raise Malformed("A quotation mark is never closed.", 'End the quoted words with ".')
         words.append(bare or key + re.sub(rf"([{_Q}])\1", r"\1", quoted) + tail)
-    return words
+    return words, ""
 
 
 def quote(word: str) -> str:
@@ -32,3 +38,14 @@ def quote(word: str) -> str:
 
 def join(words: Iterable[str]) -> str:
     return " ".join(map(quote, words))
+
+
+def is_character_file(word: str) -> bool:
+    """Whether `add` takes this word, alone, for a file and not for a name."""
+    return word.lower().endswith((".hdc", ".csv", ".xlsx"))
+
+
+def is_sheet_value(word: str) -> bool:
+    """Whether `add` takes this word for KEY=VALUE and not for a name."""
+    key, sign, _ = word.partition("=")
+    return bool(sign) and key.lower() in map(str.lower, characters.KEYS)

@@ -2,16 +2,17 @@
 
 from pathlib import Path
 
-from cli.importers import hdc, roster, text
+from cli.importers import hdc, roster, roster_csv, text
 from cli.importers.reading import Reading
 from ledger import names
 from ledger.errors import Malformed, Refused
 
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_ZIP = b"PK\x03\x04"
+_OLD_OR_LOCKED_WORKBOOK = b"\xd0\xcf\x11\xe0"
 
 
 def read_characters(path: Path, name: str | None = None) -> Reading:
-    """A HERO Designer character or a CSV roster. `name` replaces the name of its one character."""
+    """A HERO Designer character or a roster. `name` replaces the name of its one character."""
     name = None if name is None else names.clean_name(name)
     try:
         return _read(path, name)
@@ -22,14 +23,18 @@ def read_characters(path: Path, name: str | None = None) -> Reading:
 def _read(path: Path, name: str | None) -> Reading:
     source = names.UNPRINTABLE.sub(" ", str(path))
     data = text.read_bytes(path)
-    if data.startswith(_WORKBOOKS):
+    if data.startswith(_ZIP):
+        from cli.importers import roster_xlsx
+
+        return roster.read(roster_xlsx.read_table(data, source), name)
+    if data.startswith(_OLD_OR_LOCKED_WORKBOOK):
         raise Refused(
-            f"{source} is a workbook or an archive, not a .hdc or CSV file.",
-            "Save the sheet as CSV, or unpack the archive, and name that file.",
+            f"{source} is a workbook in the old .xls form, or has a password.",
+            "Save it as .xlsx with no password, or as CSV, and name that file.",
         )
     content = text.decode(data, source)
     if not content.strip():
-        raise Malformed(f"{source} is empty.", "Name a HERO Designer .hdc file or a CSV roster.")
+        raise Malformed(f"{source} is empty.", "Name a HERO Designer .hdc file or a roster.")
     if content.lstrip().startswith("<") or path.suffix.lower() == ".hdc":
         return hdc.read(content, source, name)
-    return roster.read(content, source, name)
+    return roster.read(roster_csv.read_table(content, source), name)

@@ -56,7 +56,7 @@ def _weapon(cells: dict[str, str]) -> tuple[Weapon, ...]:
             return ()
         raise Malformed(f"the weapon '{cells['weapon']}' has no damage.", "Give its dice under `damage`, like 1d6+1.")
     marked = re.fullmatch(r"(.*[0-9]) ?(k|killing|hka|n|normal)", cells["damage"].lower())
-    said = [word not in _NO for word in ([marked[2]] if marked else [])]
+    said = [marked[2] not in _NO] if marked else []
     if "killing" in cells:
         said.append(_yes(cells["killing"]))
     if len(set(said)) > 1:

@@ -6,18 +6,24 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cli import catalogue, terminal
+from cli.click_ext import spelling
 from cli.context import CommandContext
 from cli.grammar import words
 from cli.importers.expectations import expect
 from cli.importers.text import read_text
+from ledger import limits
 from ledger.errors import HeroError, Malformed, Refused
 
 _EXCERPT = 200
+_LIKE_A_NUMBER = re.compile(r"#[0-9]")
+_LIKE_AN_OPTION = re.compile(r"(?<!\S)[-‐‑‒–—−]{1,2}([A-Za-z][-A-Za-z]*)")
+_MEND_COMMENT = "Put double quotes round the words to keep them, or a space after the # sign for a comment."
 
 
 class RunTotals(NamedTuple):
     entries: int
     checks: int  # `expect` and `!` lines
+    warnings: list[str]
 
 
 def samples() -> dict[str, Path]:
@@ -28,33 +34,52 @@ def samples() -> dict[str, Path]:
 
 
 def run(context: CommandContext, path: Path) -> RunTotals:
-    """Play a file on the desk's campaign: all of it, or none."""
+    """Play a file on the context's campaign: all of it, or none."""
     lines = read_text(path).split("\n")
     outer, checks = context.script, 0
+    warnings = []
     context.script, context.last = path, None
     try:
         with context.campaign.batch():
-            first = context.campaign.journal.tip
+            first = context.campaign.tip
             for number, line in terminal.track(enumerate(lines, 1), len(lines), f"Running {path.name}"):
+                where = f"{'standard input' if str(path) == '-' else path}, line {number}"
                 try:
-                    _refuse_entry_number(line)
-                    checks += _play(context, words.split(line))
+                    given, comment = words.split_with_comment(line, limits.SESSION_LINE)
+                    if _LIKE_A_NUMBER.match(comment):
+                        _refuse_misread(given, comment)
+                        if given:
+                            warnings.append(f"{where}: '{_excerpt(comment)}' was read as a comment. {_MEND_COMMENT}")
+                    checks += _play(context, given)
                 except HeroError as error:
-                    where = f"{'standard input' if str(path) == '-' else path}, line {number}"
-                    excerpt = line.strip()[:_EXCERPT] + "..." * (len(line.strip()) > _EXCERPT)
-                    raise Refused(f"{where}:\n  {excerpt}\n{error.message} Nothing was written.", error.hint) from None
+                    message = f"{where}:\n  {_excerpt(line)}\n{error.message} Nothing was written."
+                    raise Refused(message, error.hint) from None
     finally:
         context.script = outer
-    return RunTotals(context.campaign.journal.tip - first, checks)
+    return RunTotals(context.campaign.tip - first, checks, warnings)
 
 
-def _refuse_entry_number(line: str) -> None:
-    """Read as a comment, it would leave a bare `undo`, which takes back some other entry."""
-    if found := re.match(r"\s*(?:hero\s+)?(undo|redo)\s+#([0-9]+)\s*$", line, re.IGNORECASE):
-        instead = "retract" if found[1].lower() == "undo" else "reinstate"
+def _excerpt(text: str) -> str:
+    text = text.strip()
+    return f"{text[:_EXCERPT]}..." if len(text) > _EXCERPT else text
+
+
+def _refuse_misread(given: list[str], comment: str) -> None:
+    """`#3` was probably meant as a word. As a comment it would drop an option, or leave a bare `undo`."""
+    line = [word.lower() for word in given if word.lower() not in ("hero", "!")]
+    if line in (["undo"], ["redo"]) and comment[1:].isdigit():
+        instead = "retract" if line == ["undo"] else "reinstate"
         raise Malformed(
-            f"`{found[1]}` takes no entry.", f"Write `{instead} {found[2]}`, or a comment as `# {found[2]}`."
+            f"`{given[-1]}` takes no entry.", f"Write `{instead} {comment[1:]}`, or put a space after the # sign."
         )
+    name = catalogue.known(line[0]) if line else None
+    flags = {flag for param in catalogue.find(name).params for flag in param.opts} if name else set()
+    for option in _LIKE_AN_OPTION.finditer(comment):
+        if option[0].startswith("--") or f"--{spelling(option[1])}" in flags:
+            raise Malformed(
+                f"'{_excerpt(comment.split()[0])}' begins a comment, so {_excerpt(option[0])} would be lost.",
+                _MEND_COMMENT,
+            )
 
 
 def _play(context: CommandContext, line: list[str]) -> bool:

@@ -1,25 +1,22 @@
 """A file's bytes and its text, however it was saved."""
 
-import codecs
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from ledger import limits
 from ledger.errors import Refused
-from ledger.store import open_files
+from ledger.files import refuse_held
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "cp1252"),
+    *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
 )
 
 
 def read_bytes(path: Path) -> bytes:
     """`-` is standard input."""
-    open_files.refuse_held(path, "Name a session file, or a file of characters.")
+    refuse_held(path, "Name a session file, or a file of characters.")
     try:
         if str(path) == "-":
             data = sys.stdin.buffer.read(limits.FILE_BYTES + 1)
@@ -36,18 +33,12 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(data: bytes, name: str) -> str:
-    """Go by a byte order mark, then by where the zero bytes are, then try UTF-8, then Windows-1252."""
-    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
-    head = data[:2000]
-    if encoding is None and head.count(0) > len(head) // 8:
-        encoding = "utf-16-be" if head[::2].count(0) > head[1::2].count(0) else "utf-16-le"
-    for attempt in [encoding] if encoding else ["utf-8", "cp1252"]:
-        try:
-            text = data.decode(attempt)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+    """The text, with plain line endings, and without the byte order marks of files that were joined."""
+    import chardet
+
+    if encoding := chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=limits.FILE_BYTES)["encoding"]:
+        with suppress(UnicodeDecodeError):
+            return data.decode(encoding).replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
     raise Refused(f"{name} is not a text file, or it is cut off.", "Save it again as plain text, in UTF-8.")
 
 

@@ -1,4 +1,5 @@
 import io
+import json
 from pathlib import Path
 
 import pytest
@@ -59,8 +60,13 @@ def test_a_file_as_people_save_it_gives_the_same_story(bare, saved):
         ("run bad.hero", "cannot stand in a session file"),
         ("rules", "only shows them"),
         ("note Hello --help", "No such option"),
-        ("note " + "x" * 10_000, "10,005 characters"),
+        ("note " + "x" * 500_000, "500,005 characters"),
+        ("note The traitor is guard #3 --secret", "'#3' begins a comment, so --secret would be lost"),
+        ("hero NOTE Guard #3, again —secret", "—secret would be lost"),
+        ("hurt Ann 1d6 #2 of them --damage=4", "--damage would be lost"),
+        ("#3 --secret", "--secret would be lost"),
     ],
+    ids=lambda value: value[:30],
 )
 def test_a_bad_line_is_named_and_nothing_is_written(hero, line, cause):
     Path("bad.hero").write_text(f"add Ann\n\n{line}\nnote Never reached\n")
@@ -127,3 +133,15 @@ def test_any_bytes_give_a_result_or_a_clear_error(tmp_path_factory, data):
 def test_an_entry_number_after_undo_is_not_taken_for_a_comment(hero):
     Path("slip.hero").write_text("add Ann\nadd Bob\nundo #2\n")
     assert "`retract 2`" in hero.refused("run slip.hero")
+
+
+def test_a_number_read_as_a_comment_is_warned_of(hero):
+    Path("rooms.hero").write_text(
+        '#1 The gate\nnote Room #2 is ill-lit —very\nnote "Room #3" --secret # 4 --force\nnote Hall #x\n',
+        encoding="utf-8",
+    )
+    status, out, err = hero("run rooms.hero --json")
+    (warning,) = json.loads(out)["warnings"]
+    assert warning.startswith("rooms.hero, line 2: '#2 is ill-lit —very' was read as a comment.")
+    assert (status, err) == (0, f"Warning: {warning}\n")
+    assert hero("run rooms.hero").err == err

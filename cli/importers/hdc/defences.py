@@ -116,7 +116,9 @@ def _add_piece(draft: Draft, item: Item, pd: int, ed: int) -> None:
         draft.suggest(f"{name} protects only while it is kept up", "sustain", name, "--end", end)
     if others := [f"{item.count(key)} {defence}" for key, defence in _OTHER_DEFENCES.items() if item.count(key)]:
         draft.leave_out(f"{name}: {', '.join(others)}.")
-    applied: list[str | Entry] = [*_APPLIED, *real, *(covers.modifiers if covers else ()), *["COSTSEND"] * bool(end)]
+    applied: list[str | Entry] = [*_APPLIED, *real, *(covers.modifiers if covers else ())]
+    if end:
+        applied.append("COSTSEND")
     draft.report_modifiers(item, name, applied)
 
 

@@ -37,5 +37,5 @@ def report_pools(draft: Draft) -> None:
     for item in draft.take("COMBAT_LEVELS"):
         if count := item.count():
             scope = item.text("OPTION_ALIAS").removeprefix("with ")[:60] or item.label
-            why = f"{count} Combat Skill Level{'s' * (count != 1)} ({scope}), to assign in play"
+            why = f"{count} Combat Skill {'Level' if count == 1 else 'Levels'} ({scope}), to assign in play"
             draft.suggest(why, "levels", "--dcv" if is_defensive(item) else "--ocv", count)

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from cli.importers.characters import read_characters
-from cli.importers.roster_table import COLUMNS
+from cli.importers.roster_columns import COLUMNS
 from ledger import names
 from ledger.errors import HeroError
 from tests.cli.importers.hdc_files import character, enlist, manoeuvre, modifier, power, tag

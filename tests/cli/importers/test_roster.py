@@ -2,7 +2,7 @@
 
 import pytest
 
-from cli.importers import roster
+from cli.importers import roster, roster_csv
 from cli.importers.characters import read_characters
 from cli.importers.reading import Reading
 from ledger.commands.enlist import Recruit
@@ -34,7 +34,7 @@ def separated(mark):
 
 
 def read(text, name=None):
-    return roster.read(text, "foes.csv", name)
+    return roster.read(roster_csv.read_table(text, "foes.csv"), name)
 
 
 def test_a_roster_is_enlisted():
@@ -63,6 +63,7 @@ FORMS = {
     "curly quotes": CLEAN.replace('"G', "“G").replace('f"', "f”").replace("'", "’"),
     "dashes": CLEAN.replace("-", "–").replace(",,1", ",—,1"),
     "spreadsheet numbers": CLEAN.replace(",18", ",18.0").replace("-5", "'-5"),
+    "exponents": CLEAN.replace(",18", ",1.80E+01").replace("7.5", "7.500E+00").replace(",2", ",2e0"),
     "remarks and a second header": CLEAN.replace("\n", "\n# remark\n") + CLEAN.splitlines()[0],
     "pasted from a chat": "```\n" + CLEAN.replace("Goblin", "\x1b[32mGoblin\x1b[0m") + "```\n",
     "K for killing": CLEAN.replace("1d6-1,yes", "1d6-1K,"),
@@ -91,6 +92,49 @@ def test_what_is_passed_over_or_assumed_is_reported():
         "There is no `killing` column, so weapons do normal damage.",
         "Line 4 has only a name: Bystander is an ordinary person.",
     )
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "COM",
+        "Age",
+        "Gender",
+        "Points",
+        "Size",
+        "PER",
+        "Sex",
+        "ID",
+        "XP",
+        "Race",
+        "Player",
+        "Height",
+        "Weight",
+        "Notes",
+        "Skills",
+        "rPD",
+        "Weapon 2",
+        "Swimming",
+    ],
+)
+def test_an_ordinary_extra_column_is_reported_and_passed_over(heading):
+    reading = read(f"name,{heading},STR\nOrc,8,15")
+    assert reading.recruits == (Recruit("Orc", {"STR": 15}),)
+    assert reading.left_out[0].startswith(f"The unknown column '{heading}'.")
+
+
+@pytest.mark.parametrize(
+    ("slip", "meant"),
+    {"armuor": "armour", "wepon": "weapon", "DEZ": "DEX", "DP": "PD", "STNU": "STUN", "Strenght": "STR"}.items(),
+)
+def test_a_slip_in_a_heading_is_refused(slip, meant):
+    with pytest.raises(HeroError, match=f"no column '{slip}'") as caught:
+        read(f"name,{slip}\nOrc,3")
+    assert f"Did you mean {meant}?" in caught.value.hint
+
+
+def test_init_is_initiative_and_a_name_is_never_a_number():
+    assert read("name,Init,load\n1E2,2,2.5E+00").recruits == (Recruit("1E2", {"initiative": 2, "load": "2.5"}),)
 
 
 def test_only_a_single_row_can_be_renamed():
