@@ -55,7 +55,7 @@ def _shared_options(frame: Frame) -> list[str]:
     if entry.label:
         options += ["--label", entry.label]
     if entry.note:
-        options += ["--note", entry.note]
+        options += ["--note", f" {entry.note}" if re.match(r"-[^0-9]", entry.note) else entry.note]
     if entry.secret:
         options.append("--secret")
     if any(isinstance(event, ev.Forced) for event in frame.events):
