@@ -2,7 +2,6 @@
 
 import io
 import os
-import re
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -13,16 +12,9 @@ import msgspec
 
 from ledger.errors import HeroError
 from projections.narration.layout import printable, wrap
+from projections.narration.line import Tone, label, pieces
 
-_COLOURS = {
-    "red": r"DYING|DEAD|KO|Fumble!|Error:",
-    "yellow": r"STUNNED|Warning:|Forced:|Flagged:|Hint:",
-    "green": r"Critical!|Hit(?=[.,])|Success\.",
-    "cyan": r"^#[0-9]+",
-}
-_PAINTED = re.compile(
-    "|".join(rf"(?P<{colour}>(?<!\w)(?:{words})(?!\w))" for colour, words in _COLOURS.items()) + "|[█░]{4,}"
-)
+_COLOURS = {Tone.BAD: "red", Tone.CAUTION: "yellow", Tone.GOOD: "green", Tone.NUMBER: "cyan"}
 _ASCII = str.maketrans({"█": "#", "░": ".", "·": "-", "─": "-", "×": "x"})
 
 
@@ -46,15 +38,8 @@ def width() -> int:
 
 
 def paint(line: str) -> str:
-    """Colour the words that matter, and each bar by how full it is. The words carry the meaning."""
-
-    def colour(found: re.Match[str]) -> str:
-        full = found[0].count("█") / len(found[0])
-        return click.style(
-            found[0], fg=found.lastgroup or ("green" if full > 0.6 else "yellow" if full > 0.3 else "red")
-        )
-
-    return _PAINTED.sub(colour, line)
+    """Colour the words that a line says stand out. The words carry the meaning without it."""
+    return "".join(click.style(text, fg=_COLOURS[tone]) if tone else text for text, tone in pieces(line))
 
 
 def say(lines: Iterable[str], *, err: bool = False) -> None:
@@ -69,7 +54,7 @@ def say(lines: Iterable[str], *, err: bool = False) -> None:
             if coloured:
                 click.echo(text, stream)  # which also speaks to Windows consoles
             else:
-                stream.write(text + "\n")
+                stream.write(f"{text}\n")
     stream.flush()
 
 
@@ -97,7 +82,11 @@ def say_json(value: Any) -> None:
 
 
 def complain(error: HeroError) -> None:
-    say(f"Error: {error.message}".split("\n") + [f"Hint: {error.hint}"] * bool(error.hint), err=True)
+    first, *rest = error.message.split("\n")
+    lines = [label("Error: ", Tone.BAD) + first, *rest]
+    if error.hint:
+        lines.append(label("Hint: ", Tone.CAUTION) + error.hint)
+    say(lines, err=True)
 
 
 def read_line(prompt: str) -> str:

@@ -16,6 +16,7 @@ from ledger.errors import Refused
 from projections import history as numbers
 from projections.log import fates_of_rows, past_of
 from projections.narration import consequences, entries, layout, phrases, sentences
+from projections.narration.line import Tone, label
 from projections.narration.working import working
 
 
@@ -51,7 +52,7 @@ def _explanation(entry: Entry, first: Row, steps: list[str], earlier: list[tuple
     for form, by in reversed(earlier):
         lines.append(f"Until #{by.number} ({consequences.headline(by).rstrip('.')}), it was:")
         was = ["(retracted)"] if form.retracted else [as_declared(form), *entries.body(form, form.events, as_declared)]
-        lines += [f"  {line}" for line in was]
+        lines += ["  " + line for line in was]
     return entries.numbered(entry.number, lines)
 
 
@@ -73,7 +74,7 @@ def history(context: CommandContext, name: str, stat: str | None, as_json: bool)
 
     def line(step: numbers.NumberChange) -> str:
         change = f"{step.stat.upper():4} {step.old:>3} -> {step.new:<3} {step.new - step.old:>+4}"
-        return f"#{step.entry.number:<5} {change}  {_cause(step)}"
+        return label(f"#{step.entry.number:<5} ", Tone.NUMBER) + f"{change}  " + _cause(step)
 
     context.show(as_json, lambda: map(fields, steps), lambda: [*map(line, steps)] or ["It has never changed."])
 

@@ -8,23 +8,25 @@ from ledger.engine.turn_order import holding
 from ledger.entries import StoryState
 from ledger.model.state import Character, State
 from projections.narration import layout, phrases
-from projections.narration.layout import cells, pad, printable
-from projections.narration.remarks import dcv, heading, remarks
+from projections.narration.layout import cells, pad, printable, trimmed
+from projections.narration.line import Line, Tone, joined, reworded, stressed
+from projections.narration.remarks import SUSTAINS, dcv, heading, remarks
 
 _LEFT_TO_READ = 11  # rows kept for the line being typed, its hint, and what the last command said
 _WIDE, _NARROW = 72, 38  # the least columns for a full row, and for a compact one
-_FIRST = ("DEAD", "DYING", "KO", "STUNNED", "STABLE", "ASLEEP", "PRONE", "GRABBED", "RESTRAINED", "SURPRISED")
+# Both of these go by the kind of a remark.
+_FIRST = ("dead", "dying", "ko", "stunned", "stable", "asleep", "prone", "grabbed", "restrained", "surprised")
 _BRIEFLY = {
-    "STUNNED": "STND",
-    "PRONE": "PRN",
-    "RECOVERING": "RCVR",
-    "SURPRISED": "SURP",
-    "GRABBED": "GRAB",
-    "RESTRAINED": "RSTR",
+    "stunned": "STND",
+    "prone": "PRN",
+    "recovering": "RCVR",
+    "surprised": "SURP",
+    "grabbed": "GRAB",
+    "restrained": "RSTR",
     "holding": "held",
-    "open fumble": "fumble",
-    "owes a Phase": "owes",
-    "not in the fight": "out",
+    "fumble": "fumble",
+    "owing": "owes",
+    "absent": "out",
 }
 
 
@@ -36,15 +38,15 @@ def room(rows: int) -> int:
 def clip(text: str, columns: int) -> str:
     if cells(text) <= columns:
         return text
-    text = text[: 2 * columns]
-    while text and cells(text) >= columns:
-        text = text[:-1]
-    return text + "…" * (columns > 0)
+    kept = text[: 2 * columns]
+    while kept and cells(kept) >= columns:
+        kept = kept[:-1]
+    return reworded(text, kept) + "…" if columns > 0 else ""
 
 
 def with_phase(character: Character) -> str:
     state = "stunned" if character.has("stunned") else "half" if character.phase in ("half", "held-half") else ""
-    return _name(character, 20) + f" ({state})" * bool(state)
+    return f"{_name(character, 20)} ({state})" if state else _name(character, 20)
 
 
 def draw(
@@ -55,7 +57,7 @@ def draw(
     notices = [f"Out of date: {trouble}"] if trouble else _notices(story_state)
     lines = [title + "─" * (columns - cells(title))]
     lines += _grid(state, waiting, columns, height - 1 - len(notices)) + notices
-    return [clip(printable(line).rstrip(), columns) for line in lines[:height]]
+    return [clip(trimmed(printable(line)), columns) for line in lines[:height]]
 
 
 def _title(state: State, waiting: Sequence[Character]) -> str:
@@ -65,17 +67,20 @@ def _title(state: State, waiting: Sequence[Character]) -> str:
     parts = [
         phrases.open_segment(state),
         f"Up: {with_phase(waiting[0])}" if waiting else "Nobody is up: `p` is next",
-        f"then {phrases.group([each.name for each in waiting[1:]])}" * bool(waiting[1:]),
-        f"holding: {phrases.group([each.name for each in held])}" * bool(held),
+        f"then {phrases.group([each.name for each in waiting[1:]])}" if waiting[1:] else "",
+        f"holding: {phrases.group([each.name for each in held])}" if held else "",
     ]
     return " · ".join(filter(None, parts))
 
 
 def _notices(story_state: StoryState) -> list[str]:
-    fumbled = [each.name for each in story_state.state.characters.values() if each.fumbles]
-    flags = ", ".join(f"#{number}" for number in story_state.flags[:3]) + ", …" * (len(story_state.flags) > 3)
-    said = [f"Flagged: {flags} (see `flags`)"] * bool(flags) + [f"Open fumbles: {', '.join(fumbled)}"] * bool(fumbled)
-    return [" · ".join(said)] * bool(said)
+    said: list[str] = []
+    if flags := story_state.flags:
+        listed = ", ".join(f"#{number}" for number in flags[:3]) + (", …" if len(flags) > 3 else "")
+        said.append(stressed("Flagged:", Tone.CAUTION) + f" {listed} (see `flags`)")
+    if fumbled := [each.name for each in story_state.state.characters.values() if each.fumbles]:
+        said.append(f"Open fumbles: {', '.join(fumbled)}")
+    return [joined(" · ", said)] if said else []
 
 
 def _grid(state: State, waiting: Sequence[Character], columns: int, height: int) -> list[str]:
@@ -99,10 +104,11 @@ def _grid(state: State, waiting: Sequence[Character], columns: int, height: int)
     across = min(across, -(-(len(shown) + bool(hidden)) // (height - 1)))
     width = (columns + 1) // across - 1
     head, *rows = _compact(state, shown, pointers, width)
-    rows += [f" and {hidden} more: see `status`"] * bool(hidden)
+    if hidden:
+        rows.append(f" and {hidden} more: see `status`")
     down = -(-len(rows) // across)
     grid = [[head] * across] + [rows[at::down] for at in range(down)]
-    return ["│".join(pad(clip(cell, width), width) for cell in row) for row in grid]
+    return [joined("│", (pad(clip(cell, width), width) for cell in row)) for row in grid]
 
 
 def _rank(character: Character, waiting: Sequence[Character]) -> tuple[int, ...]:
@@ -124,31 +130,41 @@ def _name(character: Character, columns: int) -> str:
 
 def _remarks(character: Character, state: State, columns: int) -> str:
     """The gravest first. What does not fit is abbreviated, and then counted as a `+`."""
-    said = sorted(remarks(character, state), key=lambda word: _FIRST.index(word) if word in _FIRST else len(_FIRST))
-    if cells(", ".join(said)) <= columns:
-        return ", ".join(said)
+    said: Sequence[Line] = sorted(remarks(character, state), key=_gravity)
+    if cells(text := joined(", ", said)) <= columns:
+        return text
     if character.has("ko", "dead"):
-        said = [word for word in said if word != "PRONE"]
-    if cells(" ".join(said)) > columns:
-        said = [_BRIEFLY.get(word, word.removeprefix("sustains ")) for word in said]
-    for kept in range(len(said), 0, -1):
-        if cells(text := " ".join(said[:kept]) + "+" * (kept < len(said))) <= columns:
+        said = [remark for remark in said if remark.kind != "prone"]
+    words = said if cells(" ".join(said)) <= columns else [_briefly(remark) for remark in said]
+    for kept in range(len(words), 0, -1):
+        if cells(text := joined(" ", words[:kept]) + ("+" if kept < len(words) else "")) <= columns:
             return text
-    return clip(" ".join(said), columns)
+    return clip(joined(" ", words), columns)
+
+
+def _gravity(remark: Line) -> int:
+    return _FIRST.index(remark.kind) if remark.kind in _FIRST else len(_FIRST)
+
+
+def _briefly(remark: Line) -> str:
+    if remark.kind == "sustaining":
+        return remark.removeprefix(SUSTAINS)
+    return reworded(remark, _BRIEFLY[remark.kind]) if remark.kind in _BRIEFLY else remark
 
 
 def _full(state: State, shown: Sequence[Character], pointers: dict[str, str], columns: int, by_side: bool) -> list[str]:
     rows: list[tuple[list[str], Character | None]] = []
     for at, each in enumerate(shown):
         if not at or (by_side and each.sheet.side != shown[at - 1].sheet.side):
-            rows.append(([clip(each.sheet.side.upper(), 14) * by_side, "STUN", "", "END", "", "BODY", "", "DCV"], None))
+            side = clip(each.sheet.side.upper(), 14) if by_side else ""
+            rows.append(([side, "STUN", "", "END", "", "BODY", "", "DCV"], None))
         gauges = ((each.stun, each.sheet.STUN), (each.end, each.sheet.END), (each.body, each.sheet.BODY))
         figures = [cell for value, most in gauges for cell in (bar(value, most, 5), f"{value}/{most}")]
         name = _name(each, max(12, columns - 68))
         rows.append(([f"{pointers.get(each.id, ' ')} {name}", *figures, dcv(each, state)], each))
     aligned = layout.columns((row for row, _ in rows), right=(2, 4, 6, 7), gaps=(1, 1, 2, 1, 2, 1, 1))
     return [
-        f"{line}  {_remarks(each, state, columns - cells(line) - 2)}" if each else line
+        line + "  " + _remarks(each, state, columns - cells(line) - 2) if each else line
         for line, (_, each) in zip(aligned, rows, strict=True)
     ]
 
@@ -158,7 +174,7 @@ def _compact(state: State, shown: Sequence[Character], pointers: dict[str, str],
     longest = min(max((cells(each.name) for each in shown), default=4), max(6, min(20, width - 30)))
     rows = [f" {'':{longest}}     STUN END BODY"]
     for each in shown:
-        figures = f"{bar(each.stun, each.sheet.STUN, 4)} {each.stun:3} {each.end:3} {each.body:4}"
-        row = f"{pointers.get(each.id, ' ')}{pad(_name(each, longest), longest)} {figures} "
+        figures = bar(each.stun, each.sheet.STUN, 4) + f" {each.stun:3} {each.end:3} {each.body:4}"
+        row = f"{pointers.get(each.id, ' ')}{pad(_name(each, longest), longest)} " + figures + " "
         rows.append(row + _remarks(each, state, width - cells(row)))
     return rows

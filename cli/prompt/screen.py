@@ -108,14 +108,14 @@ class Screen:
     def _board(self, hint: str) -> StyleAndTextTuples:
         rows, columns = self._output.get_size()
         lines = [clip(hint, columns - 1), *self._table.board(columns, rows)]
-        if lines != self._drawn[0]:
-            painted = [line if os.environ.get("NO_COLOR") else terminal.paint(line) for line in lines]
+        painted = [line if os.environ.get("NO_COLOR") else terminal.paint(line) for line in lines]
+        if painted != self._drawn[0]:
             text = "\n".join([f"\x1b[2m{lines[0]}\x1b[0m", f"\x1b[1m{lines[1]}\x1b[0m", *painted[2:]])
             if not self._output.encoding().lower().startswith("utf"):
                 text = text.translate(_PLAIN)
             # ANSI gives a fragment for each character; runs of them are drawn much faster.
             runs = groupby(to_formatted_text(ANSI(text)), itemgetter(0))
-            self._drawn = lines, [(style, "".join(each[1] for each in run)) for style, run in runs]
+            self._drawn = painted, [(style, "".join(each[1] for each in run)) for style, run in runs]
         return self._drawn[1]
 
     def _application(self, buffer: Buffer, label: Callable[[], str], hint: Callable[[], str]) -> Application[str]:

@@ -6,15 +6,17 @@ from cli import terminal
 from ledger.engine.turn_order import holding, to_act
 from ledger.model.state import Character, State
 from projections.narration import layout, phrases
+from projections.narration.line import Line, Tone, joined, stressed
 from projections.narration.remarks import dcv, heading, remarks
 
 _PHASES = {"half": " (half)", "held-half": " (half)"}
 
 
-def bar(value: int, most: int, size: int = 6) -> str:
+def bar(value: int, most: int, size: int = 6) -> Line:
     """Any loss shows, and so does anything left."""
     filled = 0 if value <= 0 else size if value >= most else min(size - 1, max(1, round(size * value / most)))
-    return "█" * filled + "░" * (size - filled)
+    tone = Tone.GOOD if filled > 0.6 * size else Tone.CAUTION if filled > 0.3 * size else Tone.BAD
+    return stressed("█" * filled + "░" * (size - filled), tone)
 
 
 def turn_line(state: State) -> str:
@@ -22,7 +24,8 @@ def turn_line(state: State) -> str:
         phrases.group([each.name + _PHASES.get(each.phase or "", "") for each in them])
         for them in (to_act(state), holding(state))
     )
-    return (f"To act: {up}." if up else "Nobody is left to act: `phase` is next.") + f" Holding: {held}." * bool(held)
+    acting = f"To act: {up}." if up else "Nobody is left to act: `phase` is next."
+    return f"{acting} Holding: {held}." if held else acting
 
 
 def table(state: State, shown: Sequence[Character]) -> list[str]:
@@ -36,25 +39,24 @@ def table(state: State, shown: Sequence[Character]) -> list[str]:
             cells = [cell for value, most in gauges for cell in (bar(value, most), f"{value}/{most}")]
             pointer = ">" if each is first else "*" if each.phase else " "
             name = each.name if layout.cells(each.name) <= 20 else each.name[:16] + "..."
-            rows.append(([f"{pointer} {name}", *cells, dcv(each, state)], ", ".join(remarks(each, state))))
+            rows.append(([f"{pointer} {name}", *cells, dcv(each, state)], joined(", ", remarks(each, state))))
     aligned = layout.columns((cells for cells, _ in rows), right=(2, 4, 6, 7), gaps=(2, 1, 2, 1, 2, 1, 2))
     lines = []
     for line, (_, said) in zip(aligned, rows, strict=True):
         fits = layout.cells(f"{line}  {said}") <= terminal.width()
-        lines += [f"{line}  {said}".rstrip()] if fits or not said else [line, f"      {said}"]
+        lines += [layout.trimmed(line + "  " + said)] if fits or not said else [line, "      " + said]
     return lines
 
 
 def board(state: State, flags: Sequence[int] = (), only: Sequence[Character] | None = None) -> list[str]:
     everyone = list(state.characters.values())
-    lines = [heading(state), *[turn_line(state)] * bool(state.turn)]
+    lines = [heading(state), turn_line(state)] if state.turn else [heading(state)]
     lines += table(state, everyone if only is None else only) or [
         "Nobody is on the roster: `hero add NAME` adds someone."
     ]
     if fumbled := [f"{each.name} ({what})" for each in everyone for _, what in each.fumbles]:
         lines.append(f"Open fumbles: {', '.join(fumbled)}. `fumble NAME` says what came of one.")
     if flags:
-        lines.append(
-            f"Flagged: {', '.join(f'#{number}' for number in flags[:12])}{'...' * (len(flags) > 12)}. See `flags`."
-        )
+        listed = ", ".join(f"#{number}" for number in flags[:12]) + ("..." if len(flags) > 12 else "")
+        lines.append(stressed("Flagged:", Tone.CAUTION) + f" {listed}. See `flags`.")
     return lines

@@ -81,7 +81,7 @@ def _prognosis(patient: dict[str, Any], now: Fraction) -> list[str]:
     elif hours := patient["hours_to_heal"]:
         percent = int(patient["healing_progress"] * 100)
         next_point = phrases.duration(patient["hours_to_next_point"])
-        lines.append(f"{body}. Next point {board.bar(percent, 100)} {percent}%, in {next_point}.")
+        lines.append(f"{body}. Next point " + board.bar(percent, 100) + f" {percent}%, in {next_point}.")
         lines.append(f"Whole in {phrases.duration(hours)}, on {phrases.clock(now + Fraction(hours))}.")
     if patient["lte_lost"]:
         rest = patient["hours_to_rest"]

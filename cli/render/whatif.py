@@ -48,7 +48,7 @@ def told(result: WhatIf, fight: int | None, asked: Sequence[str]) -> list[str]:
 def _account(entry: Entry) -> list[str]:
     events = entry.events
     lines = entries.words(entry, events, as_declared) + entries.changes(outcomes.net_changes(events), entry.names)
-    return [f"    {line}" for line in lines]
+    return ["    " + line for line in lines]
 
 
 def _side(character: Character | None) -> list[str]:

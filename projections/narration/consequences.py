@@ -1,6 +1,5 @@
 """What an undo, a redo or a correction did: the entries that changed, and everyone's totals."""
 
-import re
 from typing import TYPE_CHECKING
 
 from ledger.campaign import Campaign, Written
@@ -8,8 +7,9 @@ from ledger.entries import PLAY, Entry, Row
 from ledger.model.state import State
 from ledger.names import listing
 from projections import outcomes
-from projections.narration import entries, phrases
+from projections.narration import entries, layout, phrases
 from projections.narration.entries import Declared
+from projections.narration.line import label
 
 if TYPE_CHECKING:
     from ledger.story.restating import Restated
@@ -28,7 +28,7 @@ _DID = {
 
 def headline(row: Row) -> str:
     what = ", ".join(f"#{number}" for number in row.stepped[:_MOST_SHOWN] or (row.target,))
-    more = f" and {len(row.stepped) - _MOST_SHOWN} more" * (len(row.stepped) > _MOST_SHOWN)
+    more = f" and {len(row.stepped) - _MOST_SHOWN} more" if len(row.stepped) > _MOST_SHOWN else ""
     return f"{_DID[row.kind]} {what}{more}{': ' + row.reason if row.reason else '.'}"
 
 
@@ -41,7 +41,7 @@ def gist(entry: Entry, declared: Declared) -> str:
 def told(campaign: Campaign, done: Written, declared: Declared) -> list[str]:
     lines = [headline(done.row)]
     for row in map(campaign.row, done.row.stepped[:_MOST_SHOWN]):
-        lines.append(f"#{row.number} {gist(row.entries[0], declared) if row.kind == PLAY else headline(row)}")
+        lines.append(f"#{row.number} " + (gist(row.entries[0], declared) if row.kind == PLAY else headline(row)))
     if done.restated:
         own, *later = done.restated
         lines += _own(own, declared) + _later(later, declared)
@@ -50,14 +50,11 @@ def told(campaign: Campaign, done: Written, declared: Declared) -> list[str]:
 
 def _story(entry: Entry, declared: Declared) -> list[str]:
     """Without the alignment of its columns, which would make lines differ that do not."""
-    return [
-        re.sub(r"(?<=\S) {2,}(?=BODY|STUN|END|LTE)", "  ", line, count=1)
-        for line in entries.body(entry, entry.events, declared)
-    ]
+    return entries.body(entry, entry.events, declared, aligned=False)
 
 
 def _side(tag: str, lines: list[str]) -> list[str]:
-    return [f"  {tag if not index else ' ' * len(tag)}  {line}" for index, line in enumerate(lines)]
+    return list(layout.under(label(f"  {tag}  "), lines))
 
 
 def _own(change: "Restated", declared: Declared) -> list[str]:
@@ -85,19 +82,19 @@ def _later(changes: list["Restated"], declared: Declared) -> list[str]:
             continue
         old, new = _story(change.old, declared), _story(change.new, declared)
         if change.orphaned:
-            lines.append(f"#{number} is retracted with it: {gist(change.old, declared)}")
+            lines.append(f"#{number} is retracted with it: " + gist(change.old, declared))
         elif old == new:
             continue
         else:
             lines.append(f"#{number} changes{', VERDICT ' + flip if flip else ''}")
-            lines += [f"  {gist(change.new, declared)}"] * (gist(change.new, declared) in old)
+            if (unchanged := gist(change.new, declared)) in old:
+                lines.append("  " + unchanged)
             lines += _side("was", [line for line in old if line not in new])
             lines += _side("now", [line for line in new if line not in old])
         shown += 1
-    rest = len(changes) - shown
-    return lines + [f"{phrases.count(rest, 'other entry', 'other entries')} restated; `explain REF` shows any."] * bool(
-        rest
-    )
+    if rest := len(changes) - shown:
+        lines.append(f"{phrases.count(rest, 'other entry', 'other entries')} restated; `explain REF` shows any.")
+    return lines
 
 
 def totals(before: State, after: State) -> list[str]:
@@ -110,7 +107,7 @@ def totals(before: State, after: State) -> list[str]:
         lines.append(f"Clock: {phrases.clock(before.hours)} -> {phrases.clock(after.hours)}")
     if (before.fight_open, before.turn, before.segment) != (after.fight_open, after.turn, after.segment):
         lines.append(f"{phrases.moment(before) or 'No fight'} -> {phrases.moment(after) or 'no fight'}")
-    return ["As things stand:", *(f"  {line}" for line in lines)] if lines else ["Nobody's totals change."]
+    return ["As things stand:", *("  " + line for line in lines)] if lines else ["Nobody's totals change."]
 
 
 def confirmation_reason(done: Written) -> str:
@@ -123,9 +120,9 @@ def confirmation_reason(done: Written) -> str:
     raised = sum(
         c.new.in_doubt and not (c.old and c.old.in_doubt and c.old.flags == c.new.flags) for c in done.restated
     )
-    parts = [
-        f"flips {phrases.count(flips, 'verdict')}" * bool(flips),
-        f"kills {listing(killed)}" * bool(killed),
-        f"raises {phrases.count(raised, 'flag')}" * bool(raised),
-    ]
-    return listing(filter(None, parts))
+    parts = phrases.those(
+        (flips, f"flips {phrases.count(flips, 'verdict')}"),
+        (killed, f"kills {listing(killed)}"),
+        (raised, f"raises {phrases.count(raised, 'flag')}"),
+    )
+    return listing(parts)

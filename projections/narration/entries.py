@@ -9,7 +9,7 @@ from ledger.model import events as ev
 from ledger.model.state import Id
 from projections import outcomes
 from projections.narration import layout, phrases, sentences
-from projections.narration.line import Line
+from projections.narration.line import Line, Tone, joined, label, stressed
 from projections.outcomes import Net
 
 Declared = Callable[[Entry], str]
@@ -18,19 +18,18 @@ _LABELS = {"body": "BODY", "stun": "STUN", "end": "END", "lte_lost": "LTE lost"}
 
 
 def numbered(number: int, lines: Iterable[str]) -> list[str]:
-    tag = f"#{number}  "
-    return [(" " * len(tag) if index else tag) + line for index, line in enumerate(lines)]
+    return list(layout.under(label(f"#{number}  ", Tone.NUMBER), lines))
 
 
 def told(entry: Entry, declared: Declared, events: Sequence[ev.Event] | None = None) -> list[str]:
     return numbered(entry.number, body(entry, entry.events if events is None else events, declared))
 
 
-def body(entry: Entry, events: Sequence[ev.Event], declared: Declared) -> list[str]:
+def body(entry: Entry, events: Sequence[ev.Event], declared: Declared, *, aligned: bool = True) -> list[str]:
     return [
         *words(entry, events, declared),
         *generated(events),
-        *changes(outcomes.net_changes(events), entry.names),
+        *changes(outcomes.net_changes(events), entry.names, aligned=aligned),
         *marks(entry),
     ]
 
@@ -43,37 +42,57 @@ def words(entry: Entry, events: Sequence[ev.Event], declared: Declared) -> list[
 
 
 def generated(events: Sequence[ev.Event]) -> list[str]:
-    rolls = [each for each in events if isinstance(each, ev.Rolled) and not each.typed]
-    shown = "; ".join(f"{roll.purpose} {','.join(map(str, roll.faces))}" for roll in rolls).removeprefix("roll ")
-    return [f"(The program rolled: {shown}.)"] if rolls else []
+    def shown(roll: ev.Rolled) -> str:
+        faces = ",".join(map(str, roll.faces))
+        return faces if roll.purpose == "roll" else f"{roll.purpose} {faces}"
+
+    rolls = [shown(each) for each in events if isinstance(each, ev.Rolled) and not each.typed]
+    return [Line(f"(The program rolled: {'; '.join(rolls)}.)", "generated")] if rolls else []
 
 
 def marks(entry: Entry) -> list[str]:
-    status = "Accepted" if entry.accepted else "Flagged"
-    tags = [f"label {entry.label}"] * bool(entry.label) + ["secret"] * entry.secret
-    return [
-        *[f"Note: {entry.note}"] * bool(entry.note),
-        *[f"[{', '.join(tags)}]"] * bool(tags),
-        *(f"{status}: {flag.text} ({flag.kind})" for flag in entry.flags),
-    ]
+    lines: list[str] = []
+    if entry.note:
+        lines.append(Line(f"Note: {entry.note}", "remark"))
+    if tags := phrases.those((entry.label, f"label {entry.label}"), (entry.secret, "secret")):
+        lines.append(Line(f"[{', '.join(tags)}]", "tags"))
+    for flag in entry.flags:
+        status = Line("Accepted:", "flag") if entry.accepted else stressed("Flagged:", Tone.CAUTION, "flag")
+        lines.append(status + f" {flag.text} ({flag.kind})")
+    return lines
 
 
 def change_parts(fields: Mapping[str, tuple[Any, Any]]) -> list[str]:
-    parts = [f"{label} {fields[field][0]} -> {fields[field][1]}" for field, label in _LABELS.items() if field in fields]
+    parts = [f"{name} {fields[field][0]} -> {fields[field][1]}" for field, name in _LABELS.items() if field in fields]
     old, new = fields.get("conditions", ((), ()))
-    gained, lost = [each.upper() for each in new if each not in old], [each for each in old if each not in new]
+    if gained := [phrases.condition(each) for each in new if each not in old]:
+        parts.append(joined(", ", gained))
+    lost = [each for each in old if each not in new]
     if "stable" in lost and "dying" not in new:  # "no longer stable" would sound like a turn for the worse
         lost[lost.index("stable")] = "in danger"
-    ended = [f"no longer {' or '.join(lost)}"] * bool(lost and "dead" not in new)
-    return parts + [", ".join(gained)] * bool(gained) + ended
+    if lost and "dead" not in new:
+        parts.append(f"no longer {' or '.join(lost)}")
+    return parts
 
 
-def changes(net: Net, names: Mapping[Id, str]) -> list[str]:
-    rows = alike({who: change_parts(fields) for who, fields in net.items()}, names)
-    return layout.columns((who, "   ".join(parts)) for who, parts in rows)
+def changes(net: Net, names: Mapping[Id, str], *, aligned: bool = True) -> list[str]:
+    """Unless `aligned`, someone's numbers follow their name at once, and so read the same whoever else is listed."""
+    runs = _runs({who: change_parts(fields) for who, fields in net.items()}, names)
+    groups = [phrases.group([names[who] for who in them]) for them, _ in runs]
+    widest = max(map(layout.cells, groups), default=0)
+    lines: list[str] = []
+    for group, (them, parts) in zip(groups, runs, strict=True):
+        padded = bool(parts) and (aligned or _LABELS.keys().isdisjoint(net[them[0]]))
+        name = Line(layout.pad(group, widest) if padded else group, "change")
+        lines.append(joined("  ", (name, joined("   ", parts))) if parts else name)
+    return lines
 
 
 def alike(parts: Mapping[Id, list[str]], names: Mapping[Id, str]) -> list[tuple[str, list[str]]]:
     """A row a character. Mooks who fare alike share one."""
+    return [(phrases.group([names[who] for who in them]), shared) for them, shared in _runs(parts, names)]
+
+
+def _runs(parts: Mapping[Id, list[str]], names: Mapping[Id, str]) -> list[tuple[list[Id], list[str]]]:
     runs = groupby(parts, lambda who: (names[who].rstrip("0123456789"), parts[who]))
-    return [(phrases.group([names[who] for who in them]), shared) for (_, shared), them in runs]
+    return [(list(them), shared) for (_, shared), them in runs]

@@ -8,6 +8,10 @@ from itertools import groupby
 from ledger.model.sheet import Armour, DeadlyBlow, Weapon
 from ledger.model.state import State, Terms
 from ledger.numbers import Exact, decimal
+from projections.narration.line import Line, Tone, stressed
+
+_VERDICT_TONES = {"critical": Tone.GOOD, "hit": Tone.GOOD, "success": Tone.GOOD, "fumble": Tone.BAD}
+_CONDITION_TONES = {"dead": Tone.BAD, "dying": Tone.BAD, "ko": Tone.BAD, "stunned": Tone.CAUTION}
 
 
 def count(number: int | Fraction, noun: str, plural: str = "") -> str:
@@ -17,7 +21,7 @@ def count(number: int | Fraction, noun: str, plural: str = "") -> str:
 
 def duration(hours: Fraction | Exact | float) -> str:
     days, over = divmod(Fraction(hours), 24)
-    return " ".join([count(days, "day")] * bool(days) + [count(over, "hour")] * (bool(over) or not days))
+    return " ".join(those((days, count(days, "day")), (over or not days, count(over, "hour"))))
 
 
 def clock(hours: Fraction | Exact | float) -> str:
@@ -29,7 +33,7 @@ def clock(hours: Fraction | Exact | float) -> str:
 def moment(state: State) -> str:
     """Where the open fight has got to; empty if there is none."""
     if not state.turn:
-        return f"Fight {state.fights}, before its first `phase`" * state.fight_open
+        return f"Fight {state.fights}, before its first `phase`" if state.fight_open else ""
     return f"Fight {state.fights}, {open_segment(state)}"
 
 
@@ -41,8 +45,16 @@ def open_segment(state: State) -> str:
     return segment(state.turn, state.segment, by_die=state.rules.turn_order == "die")
 
 
-def verdict(word: str) -> str:
-    return word.title() + ("!" if word in ("critical", "fumble") else ".")
+def verdict(word: str, detail: str = "") -> Line:
+    """`Miss.`, `Critical!`, or with a detail, `Hit, chest.`"""
+    tone = _VERDICT_TONES.get(word)
+    if word in ("critical", "fumble"):
+        return stressed(f"{word.title()}!", tone)
+    return stressed(word.title(), tone) + (f", {detail}." if detail else ".")
+
+
+def condition(name: str) -> Line:
+    return stressed(name.upper(), _CONDITION_TONES.get(name), name)
 
 
 def sum_of(terms: Terms) -> str:
@@ -61,18 +73,17 @@ def group(names: Sequence[str]) -> str:
     return ", ".join(f"{run[0]}-{re.split(r'[^0-9]', run[-1])[-1]}" if len(run) > 2 else ", ".join(run) for run in runs)
 
 
-def _those(*parts: tuple[object, str]) -> list[str]:
+def those(*parts: tuple[object, str]) -> list[str]:
+    """The words of each pair whose first part is true."""
     return [words for present, words in parts if present]
 
 
 def weapon(item: Weapon) -> str:
     flags = ("energy", "ranged", "no_str", "area", "mental", "stun_only", "no_defence")
+    damage = f"{item.damage} {'killing' if item.killing else 'normal'}"
     return ", ".join(
-        _those(
-            (
-                True,
-                f"{'+' * item.hand}{item.damage} {'killing' if item.killing else 'normal'}{' to the fist' * item.hand}",
-            ),
+        those(
+            (True, f"+{damage} to the fist" if item.hand else damage),
             *(
                 (getattr(item, flag), flag.replace("_", " ").replace("str", "STR").replace("stun", "STUN"))
                 for flag in flags
@@ -99,7 +110,7 @@ def coverage(locations: Sequence[int]) -> str:
 
 def armour(item: Armour) -> str:
     return ", ".join(
-        _those(
+        those(
             (item.pd or item.ed or not item.dcv, f"{item.pd} PD, {item.ed} ED"),
             (item.locations, f"on {coverage(item.locations)}"),
             (item.dcv, f"{item.dcv:+} DCV"),
@@ -112,7 +123,7 @@ def armour(item: Armour) -> str:
 
 def deadly_blow(blow: DeadlyBlow) -> str:
     return ", ".join(
-        _those(
+        those(
             (True, f"+{blow.damage} by {blow.form}, {blow.end} END"),
             (blow.uses, f"{count(blow.uses or 0, 'use')} between rests"),
             (blow.versus, f"against {' or '.join(blow.versus)}"),

@@ -4,34 +4,41 @@ from ledger.model.state import DERIVED, MARKABLE, Character, State
 from ledger.rules import hitting, phases
 from projections import board
 from projections.narration import phrases
+from projections.narration.line import Line
+
+SUSTAINS = "sustains "
 
 
 def heading(state: State) -> str:
-    parts = [state.title, phrases.clock(state.hours).capitalize(), f"Session {state.sessions}" * state.session_open]
-    return " · ".join(filter(None, [*parts, phrases.moment(state)]))
+    session = f"Session {state.sessions}" if state.session_open else ""
+    parts = [state.title, phrases.clock(state.hours).capitalize(), session, phrases.moment(state)]
+    return " · ".join(filter(None, parts))
 
 
-def remarks(character: Character, state: State) -> list[str]:
-    """All that matters about someone besides their numbers."""
-    said = [each.upper() if each in (*DERIVED, *MARKABLE) else each for each in character.conditions]
+def remarks(character: Character, state: State) -> list[Line]:
+    """All that matters about someone besides their numbers. A condition's remark has the condition as its kind."""
+    said = [
+        phrases.condition(each) if each in (*DERIVED, *MARKABLE) else Line(each, "mark")
+        for each in character.conditions
+    ]
     if not character.alive:
         return said
     aimed = state.characters.get(character.aim_at or "")
     ammunition = board.ammunition(character)
     return said + [
-        text
-        for present, text in (
-            (state.fight_open and not character.fighting, "not in the fight"),
-            (character.phase in phases.HELD, "holding"),
-            (character.owes_phase, "owes a Phase"),
-            (aimed, f"aim {character.aim:+} at {aimed and aimed.name}"),
-            (character.feint, f"feint {character.feint:+}"),
-            (character.blocking, "blocking"),
-            (character.suppress_with, "suppressing"),
-            (character.lte_lost, f"LTE -{character.lte_lost}"),
-            (character.fumbles, "open fumble"),
-            *((True, f"sustains {power}") for power, _ in character.sustained),
-            *((True, f"{weapon} {phrases.count(left, 'shot')}") for weapon, left in ammunition.items()),
+        Line(text, kind)
+        for present, kind, text in (
+            (state.fight_open and not character.fighting, "absent", "not in the fight"),
+            (character.phase in phases.HELD, "holding", "holding"),
+            (character.owes_phase, "owing", "owes a Phase"),
+            (aimed, "aim", f"aim {character.aim:+} at {aimed and aimed.name}"),
+            (character.feint, "feint", f"feint {character.feint:+}"),
+            (character.blocking, "blocking", "blocking"),
+            (character.suppress_with, "suppressing", "suppressing"),
+            (character.lte_lost, "lte", f"LTE -{character.lte_lost}"),
+            (character.fumbles, "fumble", "open fumble"),
+            *((True, "sustaining", f"{SUSTAINS}{power}") for power, _ in character.sustained),
+            *((True, "ammunition", f"{weapon} {phrases.count(left, 'shot')}") for weapon, left in ammunition.items()),
         )
         if present
     ]

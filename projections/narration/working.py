@@ -13,7 +13,7 @@ def working(events: Sequence[ev.Event], names: Mapping[Id, str]) -> list[str]:
     lines: list[str] = []
     for event in events:
         lines += steps(event, names) or sentences.of([event], names)
-        lines += [f"  {line}" for line in entries.changes(outcomes.net_changes([event]), names)]
+        lines += ["  " + line for line in entries.changes(outcomes.net_changes([event]), names)]
     return lines
 
 
@@ -21,8 +21,8 @@ def steps(event: ev.Event, names: Mapping[Id, str]) -> list[str]:
     """Empty for an event that has no arithmetic."""
     match event:
         case ev.Rolled():
-            faces = f"{','.join(map(str, event.faces))} = " * bool(event.faces)
-            body = f", normal BODY {event.body}" * (event.body is not None)
+            faces = f"{','.join(map(str, event.faces))} = " if event.faces else ""
+            body = f", normal BODY {event.body}" if event.body is not None else ""
             source = "typed" if event.typed else "generated"
             return [f"{event.purpose.title()} roll, {event.dice}: {faces}{event.total}{body} ({source})."]
         case ev.Attacked():
@@ -33,10 +33,8 @@ def steps(event: ev.Event, names: Mapping[Id, str]) -> list[str]:
             return _check(event)
         case ev.EndSpent():
             cost = " + ".join(f"{amount} ({what})" for what, amount in event.terms)
-            return [
-                f"{names[event.who]} pays END: {cost}."
-                + f" {event.short} short: {event.burned} STUN burned." * bool(event.short)
-            ]
+            burned = f" {event.short} short: {event.burned} STUN burned." if event.short else ""
+            return [f"{names[event.who]} pays END: {cost}.{burned}"]
         case ev.Recovered() if event.cause == "free":
             return [f"{names[event.who]}'s free Recovery: REC {event.rec}, up to their ceilings."]
         case ev.Rested() | ev.Waited():
@@ -52,9 +50,10 @@ def _roll(roll: int, *, low: bool) -> str:
 
 def _attack(event: ev.Attacked) -> list[str]:
     ocv = sum(term for _, term in event.ocv)
+    cut = f"; {event.dcv_cut}" if event.dcv_cut else ""
     lines = [
         f"To hit: {phrases.sum_of(event.ocv)} = {ocv}.",
-        f"Against: {phrases.sum_of(event.dcv_terms)}{'; ' * bool(event.dcv_cut)}{event.dcv_cut} = {event.dcv}.",
+        f"Against: {phrases.sum_of(event.dcv_terms)}{cut} = {event.dcv}.",
         f"Margin: {_roll(event.roll, low=event.low)} + {ocv} - 10 - {event.dcv} = {event.margin}: {event.verdict}.",
     ]
     if event.hits and event.shots > 1:
@@ -80,7 +79,7 @@ def _mending(hours: str, period: int) -> str:
 
 def _leg(event: ev.Travelled, names: Mapping[Id, str]) -> list[str]:
     mu, rate = decimal(event.mu, 2), f"{decimal(event.km_per_mu)} km a MU"
-    weather = f" x weather {decimal(event.weather)}" * (event.weather != "1")
+    weather = f" x weather {decimal(event.weather)}" if event.weather != "1" else ""
     return [
         f"{decimal(event.km, 2)} km of {event.terrain}, at {rate}{weather}: {mu} MU.",
         f"10 x {mu} MU / the lowest BOMR, {event.pace} = {decimal(event.hours, 2)} hours.",

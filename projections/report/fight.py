@@ -8,6 +8,7 @@ from ledger.model import events as ev
 from ledger.model.state import DERIVED, MARKABLE, Character, Id, State
 from ledger.names import gathered
 from projections.audience.players import BANDS, Audience, Shown
+from projections.narration.line import Line
 from projections.narration.remarks import dcv, remarks
 from projections.report.steps import Step
 
@@ -21,7 +22,7 @@ class BoardRow(NamedTuple):
     gauges: tuple[tuple[int, int], ...]  # STUN, END and BODY, each with its maximum; or just a place in `BANDS`
     band: str  # in words, where it stands for the numbers
     dcv: str
-    remarks: list[str]
+    remarks: list[Line]
     acting: str  # "next" for the first of those with a Phase to use, "waiting" for the rest
 
 

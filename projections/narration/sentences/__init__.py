@@ -1,0 +1,40 @@
+"""A sentence for each kind of event. To tell a new kind, add a function to the module of its subject."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from itertools import groupby
+
+import attrs
+
+from ledger.model import events as ev
+from ledger.model.state import Id
+from projections.narration import phrases
+from projections.narration.line import Line
+from projections.narration.sentences import actions, attacks, fights, notes, setup, time, updates, vitals
+from projections.narration.sentences.telling import TELLERS, About, Telling
+
+SUBJECTS = (setup, updates, fights, actions, attacks, vitals, time, notes)
+"""Importing each of these puts its functions in `TELLERS`."""
+
+
+def of(events: Sequence[ev.Event], names: Mapping[Id, str]) -> list[Line]:
+    telling = Telling(names, events)
+    told = ((event.kind, said) for event in _with_rests_joined(events) if (said := TELLERS[event.kind](event, telling)))
+    lines: list[Line] = []
+    for text, run in groupby(told, lambda pair: pair[1].text if isinstance(pair[1], About) else None):
+        items = list(run)
+        if subjects := [said.name for _, said in items if isinstance(said, About)]:
+            lines.append(Line(f"{phrases.group(subjects)}: {text}", items[0][0]))
+        else:
+            lines += [Line(said, kind) for kind, said in items if isinstance(said, str)]
+    return lines
+
+
+def _with_rests_joined(events: Sequence[ev.Event]) -> list[ev.Event]:
+    joined: list[ev.Event] = []
+    for event in events:
+        if isinstance(event, ev.Rested) and joined and isinstance(last := joined[-1], ev.Rested):
+            joined[-1] = attrs.evolve(event, hours=str(Fraction(last.hours) + Fraction(event.hours)))
+        else:
+            joined.append(event)
+    return joined

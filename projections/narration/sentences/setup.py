@@ -1,0 +1,68 @@
+"""Setting up: the rules, the roster, sheets and gear."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ledger.model import events as ev
+from projections.narration import phrases
+from projections.narration.sentences.telling import About, Said, Telling, new_value, tells
+
+
+@tells(ev.RulesChosen)
+def _rules(event: ev.RulesChosen, t: Telling) -> Said:
+    from ledger.rules.switches import settings
+
+    if event.old is None:
+        title = new_value(event, "title")
+        return f"A new campaign{f', {title},' if title else ''} under the {event.preset} rules."
+    old = settings(event.old)
+    changes = [f"{switch} {old[switch]} -> {new}" for switch, new in settings(event.new).items() if new != old[switch]]
+    return f"Rules{f' ({event.preset})' if event.preset else ''}: {', '.join(changes) or 'no change'}."
+
+
+@tells(ev.CharacterAdded)
+def _added(event: ev.CharacterAdded, t: Telling) -> Said:
+    sheet = event.character.sheet
+    shown = ", ".join(f"{key} {getattr(sheet, key)}" for key in ("STUN", "END", "BODY", "OCV", "DCV", "SPD", "PD"))
+    return About(sheet.name, f"added to {sheet.side}. {shown}.")
+
+
+@tells(ev.CharacterRemoved)
+def _removed(event: ev.CharacterRemoved, t: Telling) -> Said:
+    return About(t.names[event.who], "off the roster.")
+
+
+@tells(ev.SheetChanged)
+def _sheet(event: ev.SheetChanged, t: Telling) -> Said:
+    maximums = {key: f"full {key}" for key in ("STUN", "END", "BODY")}
+    changes = (f"{maximums.get(key, key)} {old} -> {new}" for key, old, new in event.values)
+    return About(t.names[event.who], f"{', '.join(changes) or 'no change'}.")
+
+
+def _defined(name: str, what: str, event: Any, describe: Callable[[Any], str]) -> Said:
+    if event.new is None:
+        return About(name, f"{what} discarded.")
+    was = f" (was {describe(event.old)})" if event.old and event.old != event.new else ""
+    wielded = f" At their STR it rolls {event.wielded}." if getattr(event, "wielded", "") else ""
+    return About(name, f"{what}, {describe(event.new)}{was}.{wielded}")
+
+
+@tells(ev.WeaponDefined, ev.ArmourDefined)
+def _item(event: Any, t: Telling) -> Said:
+    return _defined(t.names[event.who], (event.new or event.old).name, event, getattr(phrases, event.kind))
+
+
+@tells(ev.DeadlyBlowDefined)
+def _deadly_blow(event: ev.DeadlyBlowDefined, t: Telling) -> Said:
+    return _defined(t.names[event.who], "Deadly Blow", event, phrases.deadly_blow)
+
+
+@tells(ev.SkillSet)
+def _skill(event: Any, t: Telling) -> Said:
+    """New skills come many at a time from a file, and are told together."""
+    if event.old:
+        return _defined(t.names[event.who], event.old[0], event, lambda skill: f"{skill[1]}-")
+    alike = (each for each in t.events if isinstance(each, ev.SkillSet) and each.who == event.who and not each.old)
+    learned = [each.new for each in alike if each.new]
+    listed = ", ".join(f"{skill} {roll}-" for skill, roll in learned)
+    return About(t.names[event.who], f"{listed}.") if event.new == learned[0] else None

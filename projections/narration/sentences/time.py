@@ -1,0 +1,29 @@
+"""Time that passes outside a fight."""
+
+from ledger.model import events as ev
+from ledger.names import listing
+from ledger.numbers import decimal
+from projections.narration import phrases
+from projections.narration.sentences.telling import Said, Telling, new_value, tells
+
+
+def _until(event: ev.Event, t: Telling) -> str:
+    """The clock, after the entry's last stretch of time."""
+    now = new_value(event, "hours")
+    return f" It is {phrases.clock(now)}." if now == new_value(t.events[-1], "hours") else ""
+
+
+@tells(ev.Rested, ev.Waited)
+def _passed(event: ev.Rested | ev.Waited, t: Telling) -> Said:
+    return f"Everyone {event.kind}s for {phrases.duration(event.hours)}.{_until(event, t)}"
+
+
+@tells(ev.Travelled)
+def _travelled(event: ev.Travelled, t: Telling) -> Said:
+    party = listing(t.names[who] for who, *_ in event.marchers)
+    weather = f", weather {decimal(event.weather)}" if event.weather != "1" else ""
+    verb = "travels" if len(event.marchers) == 1 else "travel"
+    return (
+        f"{party} {verb} {decimal(event.km, 1)} km ({event.terrain}{weather}): "
+        f"{decimal(event.mu, 1)} MU at BOMR {event.pace}, in {phrases.duration(event.hours)}.{_until(event, t)}"
+    )
