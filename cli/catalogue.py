@@ -43,7 +43,7 @@ _TASKS = {
         "commands.export": "export",
         "commands.files": "import backup restore",
     },
-    "Your shell": {"completion": "completion"},
+    "Your shell": {"shell.completion": "completion"},
 }
 TASKS = {task: " ".join(modules.values()).split() for task, modules in _TASKS.items()}
 _HOMES = {name: module for modules in _TASKS.values() for module, held in modules.items() for name in held.split()}

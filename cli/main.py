@@ -80,7 +80,7 @@ def main() -> None:
     gc.set_threshold(50_000)  # a command makes many objects and almost no cycles
     terminal.prepare()
     if "_HERO_COMPLETE" in os.environ:
-        import_module("cli.completion")  # it teaches click our names
+        import_module("cli.shell.completion")  # it teaches click our names
     status = run()
     gc.freeze()  # spare the collector its last pass
     sys.exit(status)

@@ -5,15 +5,17 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from click.shell_completion import CompletionItem
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
 from cli import catalogue
-from cli.completion import offers
-from cli.completion.offers import Offer
 from cli.grammar import words
+from cli.grammar.scanning import scan
 from cli.prompt import guide, short
 from cli.prompt.table import Table
+from cli.shell.completion import offers
+from cli.shell.completion.offers import Offers
 from ledger.errors import HeroError
 from projections.narration import layout
 
@@ -35,46 +37,47 @@ class LineCompleter(Completer):
         if self._follows and not start:
             return
         with suppress(HeroError):
-            for word, about in self._offers([*start, *words.split(line[: len(line) - len(raw)])], typed):
-                text = words.quote(word)
+            for offer in self._offers([*start, *words.split(line[: len(line) - len(raw)])], typed):
+                word, text = offer.value, words.quote(offer.value)
                 if word.endswith(("=", "/")):
                     text = text.removesuffix('"')
                 else:
                     text += " "
-                yield Completion(text, -len(raw), layout.printable(word), display_meta=about)
+                yield Completion(text, -len(raw), layout.printable(word), display_meta=offer.help or "")
 
-    def _offers(self, before: list[str], typed: str) -> list[Offer]:
-        lookup = offers.Lookup(lambda: self._table.context.campaign)
+    def _offers(self, before: list[str], typed: str) -> Offers:
         if before and before[0].lower() == "hero":
             before = before[1:]
         if [word.lower() for word in before] in ([], ["help"]):
-            own = [Offer("short", "The short forms.")] if before else [Offer(*pair) for pair in guide.OWN_WORDS.items()]
-            usable = [offer for offer in offers.commands(typed) if offer.word not in guide.NOT_HERE]
-            return usable + offers.matching(typed, own)
-        found = self._short(before, typed, lookup) if short.read(before) else offers.after(before, typed, lookup)
-        return _files(typed) if offers.FILES in found else found
-
-    def _short(self, before: list[str], typed: str, lookup: offers.Lookup) -> list[Offer]:
+            own = {"short": "The short forms."} if before else guide.OWN_WORDS
+            usable = [offer for offer in offers.commands(typed) if offer.value not in guide.NOT_HERE]
+            return usable + [CompletionItem(word, help=own[word]) for word in offers.matching(typed, own)]
         parts = short.read(before)
-        assert parts is not None
-        verb, up = parts.form.verb, [each.name for each in self._table.waiting()[:1]] or [""]
-        line = [verb, *up * parts.lacks_name, *parts.arguments, *parts.options]
-        if typed.startswith("-") or offers.scan(catalogue.find(verb), parts.options).waiting:
-            return offers.after(line, typed, lookup)
+        found = self._short(parts, typed) if parts else self._after(before, typed)
+        return _files(typed) if any(offer.type == "file" for offer in found) else found
+
+    def _after(self, line: list[str], typed: str) -> Offers:
+        return offers.after(line, typed, lambda: self._table.context.campaign)
+
+    def _short(self, parts: short.Parts, typed: str) -> Offers:
+        verb, up = parts.form.verb, next((each.name for each in self._table.waiting()), "")
+        line = [verb, *([up] if parts.lacks_name else []), *parts.arguments, *parts.options]
+        if typed.startswith("-") or scan(catalogue.find(verb), parts.options).waiting:
+            return self._after(line, typed)
         if verb == "attack" and typed[:1] in short.SIGNS:
-            found = offers.after([*line, short.SIGNS[typed[0]]], typed[1:], lookup)
-            return [Offer(typed[0] + offer.word) for offer in found]
+            found = self._after([*line, short.SIGNS[typed[0]]], typed[1:])
+            return [CompletionItem(typed[0] + offer.value) for offer in found]
         if verb == "attack" and "--damage" in parts.options:
-            return offers.after([*line, "--location"], typed, lookup)
-        as_named = offers.after([verb, *parts.arguments], typed, lookup)
-        return offers.after(line, typed, lookup) + as_named if verb == "check" and not parts.arguments else as_named
+            return self._after([*line, "--location"], typed)
+        as_named = self._after([verb, *parts.arguments], typed)
+        return self._after(line, typed) + as_named if verb == "check" and not parts.arguments else as_named
 
 
-def _files(typed: str) -> list[Offer]:
+def _files(typed: str) -> Offers:
     folder, start = typed[: typed.rfind("/") + 1], typed[typed.rfind("/") + 1 :]
     with suppress(OSError, ValueError):
         return [
-            Offer(folder + path.name + "/" * path.is_dir())
+            CompletionItem(f"{folder}{path.name}/" if path.is_dir() else folder + path.name)
             for path in sorted(Path(folder).iterdir())
             if path.name.lower().startswith(start.lower()) and (start or not path.name.startswith("."))
         ]

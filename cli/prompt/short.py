@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from cli import catalogue
-from cli.completion.offers import scan
+from cli.grammar.scanning import scan
 from ledger import names
 from ledger.errors import Malformed, Refused
 from ledger.model.state import State

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from cli import catalogue, main
-from cli.completion import offers, shells
+from cli.shell.completion import offers, shells
 from ledger.campaign import Campaign
 
 PARTY = """
@@ -40,7 +40,7 @@ def lookup(tmp_path_factory):
     script = tmp_path_factory.mktemp("completion") / "party.hero"
     script.write_text(PARTY, encoding="utf-8")
     campaign = in_memory(script, 1).campaign
-    return offers.Lookup(lambda: campaign)
+    return lambda: campaign
 
 
 @pytest.mark.parametrize(
@@ -88,12 +88,12 @@ def lookup(tmp_path_factory):
 )
 def test_offers(lookup, line, expected):
     *words, typed = shells.split(line).words
-    assert [offer.word for offer in offers.after(words, typed, lookup)] == expected
+    assert [offer.value for offer in offers.after(words, typed, lookup)] == expected
 
 
 def test_every_option_of_every_command_is_offered_and_can_be_followed(lookup):
     for name in (name for task in catalogue.TASKS.values() for name in task):
-        flags = [offer.word for offer in offers.after([name], "--", lookup)]
+        flags = [offer.value for offer in offers.after([name], "--", lookup)]
         assert "--json" in flags
         assert all(isinstance(offers.after([name, flag], "", lookup), list) for flag in flags)
 
@@ -182,3 +182,11 @@ def test_a_real_shell_quotes_what_it_completes(party, hero_command, tmp_path, sh
         child.sendline("hero att\tol\tÉo\t--with gr\t")
         child.expect("(<attack>.*)<>")
         assert child.match[1] == "<attack><Old Tom><Éowyn O'Hara><--with><great axe>"
+        child.sendline("hero set ol\tloa\t5 s\tide=x")
+        child.expect("(<set>.*)<>")
+        assert child.match[1] == "<set><Old Tom><load=5><side=x>"
+        child.sendline("hero fight start --who Goblin1,Ol\t")
+        child.expect("(<fight>.*)<>")
+        assert child.match[1] == "<fight><start><--who><Goblin1,Old Tom>"
+        child.sendline("hero run script.h\t")
+        child.expect_exact("<run><script.hero><>")

@@ -1,23 +1,18 @@
 """Completion for bash, zsh and fish, over click's protocol.
 
-Click's own scripts split a name at its spaces or commas, and `KEY=VALUE` at its sign. Ours send the line up to the
-cursor in COMP_WORDS, with no COMP_CWORD, and it is split here. A request in click's own form is answered too.
+Click's script serves zsh. Those for bash and fish cut a name at its spaces or commas, and bash's cuts `KEY=VALUE` at
+its sign. Ours send the line up to the cursor in COMP_WORDS, with no COMP_CWORD, and it is split here.
 """
 
 import os
 import re
-from contextlib import closing
+from contextlib import ExitStack, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from click.shell_completion import (
-    BashComplete,
-    CompletionItem,
-    FishComplete,
-    ShellComplete,
-    ZshComplete,
-    add_completion_class,
-)
+import click
+from click.shell_completion import BashComplete, FishComplete, ShellComplete, ZshComplete, add_completion_class
 
 VARIABLE = "_HERO_COMPLETE"
 
@@ -35,31 +30,17 @@ _BASH = r"""%(complete_func)s() {
 }
 complete -o nosort -F %(complete_func)s %(prog_name)s 2>/dev/null || complete -F %(complete_func)s %(prog_name)s
 """
-_ZSH = r"""#compdef %(prog_name)s
-%(complete_func)s() {
-    local kind word about line="${(j: :)words[1,CURRENT]}"
-    local -a response whole keys matching
-    response=("${(@f)$(env COMP_WORDS="$line" %(complete_var)s=zsh_complete %(prog_name)s 2>/dev/null)}")
-    for kind word about in $response; do
-        if [[ $kind == file ]]; then _files
-        elif [[ $word == *= ]]; then keys+=("$word")
-        elif [[ $about == _ ]]; then whole+=("${word//:/\\:}")
-        else whole+=("$word:$about")
-        fi
-    done
-    matching=(-M 'm:{[:lower:][:upper:]}={[:upper:][:lower:]}')
-    (( $#whole + $#keys == 1 )) && matching=(-U)
-    (( $#whole )) && _describe -V %(prog_name)s whole $matching
-    (( $#keys )) && compadd $matching -S '' -a keys
+_AFTER_CLICKS_ZSH = r"""
+%(complete_func)s_tidily() {  # no space after KEY=, and what was typed stays until there is more to put
+    %(complete_func)s
+    if (( compstate[nmatches] == 1 )); then [[ $compstate[unambiguous] == *= ]] && compstate[insert]=1
+    elif (( $#compstate[unambiguous] < $#PREFIX )) && [[ $compstate[insert] != *menu ]]; then compstate[insert]=
+    fi
     (( compstate[nmatches] ))
 }
-if [[ $zsh_eval_context[-1] == loadautofunc ]]; then
-    %(complete_func)s "$@"
-else
-    (( $+functions[compdef] )) || { autoload -Uz compinit && compinit }
-    compdef %(complete_func)s %(prog_name)s
-fi
+compdef %(complete_func)s_tidily %(prog_name)s
 """
+_START_ZSH_COMPLETION = "#compdef %(prog_name)s\n(( $+functions[compdef] )) || { autoload -Uz compinit && compinit }\n"
 _FISH = r"""function %(complete_func)s
     set -l line (commandline -cp)
     for item in (env COMP_WORDS="$line" %(complete_var)s=fish_complete %(prog_name)s 2>/dev/null)
@@ -87,7 +68,8 @@ def split(line: str) -> Typed:
     words, quote, settled, opened, begun = [""], "", 0, 0, False
     for piece in re.findall(r"(?s)\\.|.", line):
         if piece.isspace() and not quote:
-            words += [""] * begun
+            if begun:
+                words.append("")
             settled, begun = 0, False
             continue
         begun = True
@@ -115,38 +97,22 @@ class _Shell(ShellComplete):
         return self.typed.words[1:-1], self.typed.words[-1]
 
     def get_completions(self, args: list[str], incomplete: str) -> list[Any]:
-        from cli.completion import offers
+        from cli.shell.completion import offers
+        from ledger.campaign import Campaign
 
-        path, at = os.environ.get("HERO_FILE") or "campaign.db", 0
-        while at < len(args) and args[at].startswith("-"):
-            flag, joined, value = re.sub("^-f(?=.)", "-f=", args[at]).partition("=")
-            if flag in ("-f", "--file", "--seed") and not joined:
-                at += 1
-                value = "".join(args[at : at + 1])
-            if flag in ("-f", "--file"):
-                path = os.path.expandvars(value)
-            at += 1
-        with closing(offers.Lookup(lambda: _opened(path))) as lookup:
-            if at > len(args) or (at == len(args) and incomplete.startswith("-")):
-                found = offers.within(self.cli, args, incomplete, lookup)
-            else:
-                found = offers.after(args[at:], incomplete, lookup)
-        return [
-            CompletionItem(incomplete, "file") if each is offers.FILES else CompletionItem(each.word, help=each.about)
-            for each in found
-        ]
+        own_options = click.Command("hero", params=self.cli.params)
+        parsed = own_options.make_context("hero", [*args], resilient_parsing=True, allow_interspersed_args=False)
+        if not parsed.args:
+            return super().get_completions(args, incomplete.lower())
+        path = Path(os.path.expandvars(parsed.params["file"] or "campaign.db")).expanduser()
+        with ExitStack() as opened:
+            campaign = cache(lambda: opened.enter_context(Campaign.open(path, read_only=True)))
+            return offers.after(parsed.args, incomplete, campaign)
 
     def complete(self) -> str:
-        try:
+        with suppress(Exception):  # whatever the trouble, the middle of a half-typed line is no place to report it
             return super().complete()
-        except Exception:  # whatever the trouble, the middle of a half-typed line is no place to report it
-            return ""
-
-
-def _opened(path: str) -> Any:
-    from ledger.campaign import Campaign
-
-    return Campaign.open(Path(path).expanduser(), read_only=True)
+        return ""
 
 
 class Bash(_Shell, BashComplete):
@@ -165,14 +131,15 @@ class Bash(_Shell, BashComplete):
 
 
 class Zsh(_Shell, ZshComplete):
-    source_template = _ZSH
-
-    def format_completion(self, item: Any) -> str:
-        return "file\n_\n_" if item.type == "file" else super().format_completion(item)
+    source_template = _START_ZSH_COMPLETION + ZshComplete.source_template + _AFTER_CLICKS_ZSH
 
 
 class Fish(_Shell, FishComplete):
     source_template = _FISH
+
+    def format_completion(self, item: Any) -> str:
+        """The form that our script reads. Click's own differs between its versions."""
+        return f"{item.type},{item.value}\t{item.help}" if item.help else f"{item.type},{item.value}"
 
 
 SHELLS: dict[str, type[_Shell]] = {"bash": Bash, "zsh": Zsh, "fish": Fish}

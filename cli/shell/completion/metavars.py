@@ -1,18 +1,33 @@
 """The words that each metavar stands for."""
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from contextlib import suppress
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
 
 from ledger import names
+from ledger.commands import SUBJECT_OF
+from ledger.errors import HeroError
 from ledger.model.state import DERIVED, MARKABLE, Character, State
 from ledger.rules import characters, gear, locations, manoeuvres, switches, travel
+
+if TYPE_CHECKING:
+    from ledger.campaign import Campaign
+
+_LABELS_REACH = 200
 
 
 class Asked(NamedTuple):
     command: str
     owner: str  # the line's first argument, as typed: whose gear and skills are meant
-    typed: str
-    state: Callable[[], State]
+    campaign: Callable[[], "Campaign"]
+    typed: str = ""
+
+    def state(self) -> State:
+        """A campaign that cannot be read offers nothing of its own."""
+        with suppress(HeroError):
+            return self.campaign().state
+        return State()
 
     @property
     def everyone(self) -> list[Character]:
@@ -72,10 +87,11 @@ def _switches(asked: Asked) -> list[str]:
     return [*switches.PRESETS, *_pairs(asked, switches.SWITCHES, lambda switch: switches.SWITCHES.get(switch, ()))]
 
 
-def _kinds(asked: Asked) -> Iterable[str]:
-    from ledger.commands import SUBJECT_OF
-
-    return SUBJECT_OF
+def _refs(asked: Asked) -> list[str]:
+    with suppress(HeroError):
+        recent = islice(asked.campaign().newest_first(), _LABELS_REACH)
+        return ["last", *(entry.label for entry in recent if entry.label)]
+    return ["last"]
 
 
 def _samples(asked: Asked) -> Iterable[str]:
@@ -95,7 +111,7 @@ _WORDS: dict[str, Callable[[Asked], Iterable[str]]] = {
     **dict.fromkeys(("LOCATION", "LOCATIONS"), lambda _: locations.LOCATIONS),
     "WEAPON": lambda asked: asked.own(gear.weapons),
     "ITEM": _items,
-    "SKILL": lambda asked: asked.own(_skills) + list(characters.PRIMARY) * (asked.command == "check"),
+    "SKILL": lambda asked: asked.own(_skills) + (list(characters.PRIMARY) if asked.command == "check" else []),
     "POWER": lambda asked: asked.own(_powers),
     "CALLED": lambda _: [*locations.LOCATIONS, *locations.SPECIAL_SHOTS],
     "MANOEUVRE": lambda _: manoeuvres.MANOEUVRES,
@@ -106,7 +122,8 @@ _WORDS: dict[str, Callable[[Asked], Iterable[str]]] = {
     "PRESET": lambda _: switches.PRESETS,
     "SWITCH=VALUE": _switches,
     "KEY=VALUE": _keys,
-    "KIND": _kinds,
+    "KIND": lambda _: SUBJECT_OF,
+    "REF": _refs,
     "SAMPLE": _samples,
     "MEASURE": _measures,
 }
@@ -114,4 +131,6 @@ _WORDS: dict[str, Callable[[Asked], Iterable[str]]] = {
 
 def words(kind: str, asked: Asked) -> Iterable[str]:
     """A kind in lower case, as in `start|end`, is the word itself."""
-    return _WORDS[kind](asked) if kind in _WORDS else [kind] * kind.islower()
+    if kind in _WORDS:
+        return _WORDS[kind](asked)
+    return [kind] if kind.islower() else []

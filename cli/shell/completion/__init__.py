@@ -6,8 +6,8 @@ import click
 
 from cli import terminal
 from cli.click_ext import command
-from cli.completion.shells import SHELLS, VARIABLE
 from cli.context import CommandContext
+from cli.shell.completion.shells import SHELLS, VARIABLE
 
 
 @command("completion", "completion bash")
