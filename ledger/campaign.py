@@ -238,7 +238,7 @@ class Campaign:
         self, kind: str, /, rolls: Mapping[str, Any] | None = None, marks: EntryOptions = NO_MARKS, **fields: Any
     ) -> Written:
         """Write a command given by its name and fields, with typed rolls by purpose."""
-        from ledger.commands.building import build, dice_for
+        from ledger.engine.building import build, dice_for
 
         return self.play(build(kind, fields), self.cup(dice_for(kind, rolls or {})), marks)
 

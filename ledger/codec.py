@@ -54,12 +54,12 @@ def encode_events(events: Iterable[Event]) -> Raw:
     return Raw(msgspec.json.encode([(event.kind, pack(event)) for event in events]))
 
 
-_split_events = msgspec.json.Decoder(list[tuple[str, Raw]]).decode
+split_events = msgspec.json.Decoder(list[tuple[str, Raw]]).decode
 
 
 def decode_events(data: Raw) -> list[Event]:
     # msgspec cannot decode a union of attrs classes, so each event is stored beside its kind.
-    return [_decoder(KINDS[kind]).decode(fields) for kind, fields in _split_events(data)]
+    return [_decoder(KINDS[kind]).decode(fields) for kind, fields in split_events(data)]
 
 
 UNREADABLE = (msgspec.MsgspecError, LookupError, TypeError, ValueError, RecursionError)

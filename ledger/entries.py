@@ -15,6 +15,7 @@ from ledger.errors import Malformed
 from ledger.model.events import Event
 from ledger.model.frozen import record
 from ledger.model.state import Id, State
+from ledger.model.vocabulary import FlagKind
 
 if TYPE_CHECKING:
     from ledger.commands.base import Command
@@ -25,7 +26,7 @@ MOVES = ("undo", "redo")
 
 
 class Flag(NamedTuple):
-    kind: str  # forced, no-effect, needs-dice or rules-changed
+    kind: FlagKind
     text: str
 
 
@@ -47,10 +48,12 @@ class Entry:
     flags: tuple[Flag, ...] = ()
     accepted: bool = False
     retracted: bool = False
+    absent: tuple[Id, ...] = ()  # named with others, but left out since a correction took them or their item away
 
     @property
     def command(self) -> "Command":
-        return codec.decode(self.args, command_class(self.kind))
+        declared = codec.decode(self.args, command_class(self.kind))
+        return (declared.without(self.absent) or declared) if self.absent else declared
 
     @property
     def events(self) -> list[Event]:

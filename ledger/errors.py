@@ -19,7 +19,11 @@ class Refused(HeroError):
 
 
 class Missing(Refused):
-    """A stored command names a character or item that is not there."""
+    """A stored command names a character or item that is not there. `whose` is the id of one who lacks an item."""
+
+    def __init__(self, message: str, hint: str = "", whose: str = "") -> None:
+        super().__init__(message, hint)
+        self.whose = whose
 
 
 class StorageError(HeroError):

@@ -7,6 +7,7 @@ import attrs
 
 from ledger.entries import StoryState
 from ledger.model.state import Character, State
+from ledger.model.vocabulary import DYING
 from ledger.numbers import number
 from ledger.rules import endurance, gear, healing, hitting, phases, travel
 
@@ -95,7 +96,7 @@ def forecast(state: State) -> Json:
                 "name": each.name,
                 "body": each.body,
                 "max_body": each.sheet.BODY,
-                "dying": each.has("dying"),
+                "dying": each.has(DYING),
                 "healing_progress": number(each.body_progress),
                 "hours_to_next_point": _or_none(healing.hours_to_heal(each, state.rules, points=1)),
                 "hours_to_heal": _or_none(healing.hours_to_heal(each, state.rules)),

@@ -28,11 +28,18 @@ class Parting(NamedTuple):
     whatif: Entry
 
 
+class Lack(NamedTuple):
+    """It stands for a flag where an entry names someone or something that would not be there."""
+
+    kind: str
+    text: str
+
+
 class Doubt(NamedTuple):
-    """Why an entry could not have gone as it did. The flag is one of an entry's own, or else `missing`."""
+    """Why an entry could not have gone as it did."""
 
     entry: Entry
-    flag: Flag
+    flag: Flag | Lack
 
 
 class WhatIf(NamedTuple):
@@ -132,9 +139,9 @@ class _Telling:
         if self.switched:
             new = attrs.evolve(new, rules=switches.switched(new.rules, self.switched))
         told = result.new if result else entry
-        self.whatif = StoryState(new, self.whatif.flags + (entry.number,) * told.in_doubt)
+        self.whatif = StoryState(new, (*self.whatif.flags, entry.number) if told.in_doubt else self.whatif.flags)
 
-        flags = [Flag("missing", result.orphaned)] if result and result.orphaned else told.flags
+        flags: Sequence[Flag | Lack] = [Lack("missing", result.orphaned)] if result and result.orphaned else told.flags
         self.doubts += [Doubt(told, flag) for flag in flags if flag not in entry.flags]
         if not self.parting and (self.doubts or attrs.evolve(new, rules=self.actual.state.rules) != self.actual.state):
             self.parting = Parting(entry, told)

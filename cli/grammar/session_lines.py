@@ -10,6 +10,7 @@ from cli.grammar.verb import Rolls, Verb
 from ledger import limits, names
 from ledger.commands.base import Command
 from ledger.commands.enlist import Enlist
+from ledger.engine.deciders.enlist import steps
 from ledger.commands.roster import Add, Remove
 from ledger.entries import Entry
 from ledger.model import events as ev
@@ -45,7 +46,7 @@ def _lines(frame: Frame) -> Iterator[str]:
     command, shared = entry.command, _shared_options(frame)
     name_of = entry.names | {who: before.characters[who].name for who in command.people() if who in before.characters}
     rolls = lines.rolls_of(lines.dice_used(entry))
-    for step in command.steps(before) if isinstance(command, Enlist) else [_readable(command, before, after)]:
+    for step in steps(command, before) if isinstance(command, Enlist) else [_readable(command, before, after)]:
         for part in _in_groups(_with_literal_name(step), name_of, (before, after)):
             yield _line(part, name_of, rolls, shared)
 

@@ -1,4 +1,4 @@
-"""Typed commands, each with the `decide` that turns it into events. A file holds one subject."""
+"""The commands, as records of what was declared. A file holds one subject."""
 
 from functools import cache
 from importlib import import_module
@@ -23,10 +23,8 @@ _SUBJECTS = {
 SUBJECT_OF = {kind: subject for subject, kinds in _SUBJECTS.items() for kind in kinds}
 """The closed table of stored command names. A subject is imported only when one of its commands is needed."""
 
-CLASSES: dict[str, type["Command"]] = {}
-
 
 @cache
 def command_class(kind: str) -> type["Command"]:
-    import_module(f"{__name__}.{SUBJECT_OF[kind]}")
-    return CLASSES[kind]
+    subject = vars(import_module(f"{__name__}.{SUBJECT_OF[kind]}"))
+    return next(cls for cls in subject.values() if isinstance(cls, type) and vars(cls).get("kind") == kind)

@@ -1,16 +1,15 @@
-"""What every command shares: a permanent name, the binding of typed names, and `decide`."""
+"""What every command shares: a permanent name, and the binding of typed names."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any, ClassVar, Self
 
 import attrs
 
 from ledger import limits, names
-from ledger.commands import CLASSES
-from ledger.engine.scene import Scene
 from ledger.errors import Malformed, Refused
-from ledger.model.frozen import record
+from ledger.model.frozen import record, replace
 from ledger.model.state import Id, State
+from ledger.model.vocabulary import Purpose
 
 ONE_PERSON = ("actor", "target")
 SEVERAL_PEOPLE = ("actors", "targets")
@@ -20,13 +19,10 @@ SEVERAL_PEOPLE = ("actors", "targets")
 @record
 class Command:
     kind: ClassVar[str]
-
-    def __init_subclass__(cls) -> None:
-        if "kind" in vars(cls):
-            CLASSES[cls.kind] = cls
+    rolls: ClassVar[tuple[Purpose, ...]] = ()  # those that it can use
 
     def bind(self, state: State) -> Self:
-        """This command as it is stored: characters as ids, and the rest in its settled spelling."""
+        """This command as it is stored: characters as ids, and the rest in its usual spelling."""
         _check_sizes(self)
         people: dict[str, Any] = {}
         texts: dict[str, Any] = {}
@@ -49,13 +45,17 @@ class Command:
         one = (getattr(self, field, None) for field in ONE_PERSON)
         return [*filter(None, one), *(who for field in SEVERAL_PEOPLE for who in getattr(self, field, ()))]
 
+    def without(self, absent: Collection[Id]) -> Self | None:
+        """The same for the rest of those it names. None if it cannot do without the absent."""
+        if any(getattr(self, field, None) in absent for field in ONE_PERSON):
+            return None
+        named = {field: getattr(self, field) for field in SEVERAL_PEOPLE if getattr(self, field, ())}
+        left = {field: tuple(who for who in people if who not in absent) for field, people in named.items()}
+        return replace(self, **left) if all(left.values()) else None
+
     def normalise(self, state: State) -> Self:
         """Check and tidy whatever else was typed. Doing so twice changes nothing."""
         return self
-
-    def decide(self, scene: Scene) -> None:
-        """Add this command's events to the scene, or raise `Refused`."""
-        raise NotImplementedError
 
 
 def _check_sizes(value: Any) -> None:

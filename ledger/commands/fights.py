@@ -6,24 +6,9 @@ import attrs
 
 from ledger.commands.base import Command
 from ledger.commands.campaign import start_or_end
-from ledger.commands.roster import warn_of_speed
-from ledger.engine import acting, items, vitals
-from ledger.engine.scene import Scene
-from ledger.errors import Refused
-from ledger.model import events as ev
 from ledger.model.frozen import record
 from ledger.model.state import Id, State
-from ledger.rules import endurance, gear, hitting, phases, travel
-from ledger.rules.dice import Dice
-
-_FRESH_SEGMENT: dict[str, ev.Value] = {
-    "acted": False,
-    "took_stun": False,
-    "spent_end": False,
-    "regained_stun": 0,
-    "regained_end": 0,
-    "blocking": (),
-}
+from ledger.model.vocabulary import Purpose
 
 
 @record
@@ -37,59 +22,11 @@ class Fight(Command):
         step = start_or_end(self.kind, self.step, bool(self.title or self.actors))
         return attrs.evolve(self, step=step)
 
-    def decide(self, scene: Scene) -> None:
-        if self.step == "end":
-            _end_fight(scene)
-            return
-        chosen = [scene[who] for who in self.actors] or scene.living()
-        if scene.state.fight_open:
-            raise Refused(f"Fight {scene.state.fights} is still going on.", "`fight end` closes it.")
-        for character in chosen:
-            vitals.require_alive(scene, character.id)
-            scene.set(character.id, fighting=True)
-        scene.set(ev.CAMPAIGN, fight_open=True, fights=scene.state.fights + 1)
-        scene.emit(ev.FightMarked(scene.state.fights, True, self.title))
-        for character in chosen:
-            warn_of_speed(scene, character)
-
-
-def _end_fight(scene: Scene) -> None:
-    acting.require_fight(scene, "fight end")
-    _close_segment(scene)
-    for who, character in scene.state.characters.items():
-        if character.fighting:
-            _stand_down(scene, who)
-    scene.set(ev.CAMPAIGN, fight_open=False, turn=None, segment=None, turn_ends=False)
-    scene.emit(ev.FightMarked(scene.state.fights, begins=False))
-    for character in scene.living():
-        _warn_if_dying(scene, character.id)
-
-
-def _stand_down(scene: Scene, who: Id) -> None:
-    scene.set(who, **vitals.COMPOSURE, **_FRESH_SEGMENT, fighting=False, phase=None, owes_phase=False)
-    vitals.mark(scene, who, remove=["recovering", "surprised", "stunned"])
-
-
-def _warn_if_dying(scene: Scene, who: Id) -> None:
-    if scene[who].has("dying"):
-        scene.warn(f"{scene[who].name} is dying, at {scene[who].body} BODY, and needs `stabilise` or `heal`.")
-
 
 @record
 class Join(Command):
     kind = "join"
     actors: tuple[Id, ...]
-
-    def decide(self, scene: Scene) -> None:
-        acting.require_fight(scene, self.kind)
-        for who in self.actors:
-            if scene[who].fighting:
-                scene.warn(f"{scene[who].name} is in the fight already.")
-                continue
-            vitals.require_alive(scene, who)
-            scene.set(who, fighting=True)
-            scene.emit(ev.Updated(who, self.kind))
-            warn_of_speed(scene, scene[who])
 
 
 @record
@@ -97,114 +34,8 @@ class Leave(Command):
     kind = "leave"
     actors: tuple[Id, ...]
 
-    def decide(self, scene: Scene) -> None:
-        acting.require_fight(scene, self.kind)
-        for who in self.actors:
-            if not scene[who].fighting:
-                scene.warn(f"{scene[who].name} is not in the fight.")
-                continue
-            _stand_down(scene, who)
-            scene.emit(ev.Updated(who, self.kind))
-            _warn_if_dying(scene, who)
-
 
 @record
 class Phase(Command):
     kind = "phase"
-
-    def decide(self, scene: Scene) -> None:
-        acting.require_fight(scene, self.kind)
-        was, rules = scene.state, scene.rules
-        _close_segment(scene)
-        by_die = rules.turn_order == "die"
-        segment = scene.roll("phase", Dice(1, sides=rules.phase_die)).total if by_die else _next_on_chart(scene)
-        turn = (was.turn or 0) + (was.turn is None or was.turn_ends)
-        scene.set(ev.CAMPAIGN, turn=turn, segment=segment, turn_ends=phases.ends_turn(segment, rules))
-        order, holding, aborted = [], [], []
-        for character in phases.in_order(scene.fighters()):
-            who = character.id
-            scene.set(who, **_FRESH_SEGMENT)
-            if not phases.is_dealt(character.sheet.SPD, segment, rules):
-                holding += [who] * (character.phase in phases.HELD)
-            elif character.owes_phase:
-                scene.set(who, owes_phase=False)
-                aborted.append(who)
-            else:
-                scene.set(who, phase="dealt", feint=0, blocks=0)
-                order.append((who, phases.acting_dex(character)))
-        sides = rules.phase_die if by_die else None
-        out, last = tuple(who for who, _ in order if scene[who].has("ko", "asleep")), scene.state.turn_ends
-        scene.emit(ev.SegmentOpened(turn, segment, sides, tuple(order), tuple(holding), tuple(aborted), out, last))
-        for character in scene.fighters():
-            if character.suppress_with:
-                _keep_suppressing(scene, character.id, character.suppress_with)
-
-
-def _next_on_chart(scene: Scene) -> int:
-    state, segment = scene.state, phases.LAST_SEGMENT
-    if state.segment is not None:
-        speeds = (character.sheet.SPD for character in scene.fighters())
-        segment = phases.next_on_chart(0 if state.turn_ends else state.segment, speeds)
-    if any(die.total != segment for die in scene.cup.given("phase")):
-        raise Refused(
-            f"This campaign uses the SPD chart, where no die is rolled: Segment {segment} is next.",
-            "Give a bare `phase`, or `rules turn-order=die`.",
-        )
-    return segment
-
-
-def _keep_suppressing(scene: Scene, who: Id, name: str) -> None:
-    shooter = scene[who]
-    weapon, shots = items.find_weapon(shooter, name), shooter.suppress_shots
-    cost = endurance.for_attack(weapon, shooter.sheet.STR, shots, scene.rules)
-    left = gear.shots_left(shooter, weapon)
-    if (left is not None and left < shots) or hitting.total(cost) > shooter.end or name in shooter.unequipped:
-        scene.set(who, suppress_with=None, suppress_shots=0)
-        scene.emit(ev.Updated(who, "cease-fire", name))
-        return
-    items.fire(scene, who, weapon, shots)
-    scene.emit(ev.Updated(who, "keep-firing", f"{shots} shots of the {name}"))
-    vitals.pay(scene, who, cost)
-
-
-def _close_segment(scene: Scene) -> None:
-    if scene.state.segment is None:
-        return
-    unused = [character for character in phases.in_order(scene.fighters()) if character.phase == "dealt"]
-    for character in unused:
-        who = character.id
-        acting.start_phase(scene, who)
-        if character.has("stunned"):
-            vitals.mark(scene, who, remove=["stunned"])
-            scene.emit(ev.Updated(who, "unstunned"))
-        elif character.has("ko") and character.stun >= endurance.RECOVERS_EACH_PHASE and not character.took_stun:
-            vitals.recover(scene, who, "ko")
-    for character in scene.fighters():
-        if character.phase not in phases.HELD:
-            scene.set(character.id, phase=None, feint=0)
-        scene.set(character.id, **_FRESH_SEGMENT)
-    idle = tuple(character.id for character in unused if not character.has("stunned", "ko", "asleep"))
-    scene.emit(ev.SegmentClosed(tuple(character.id for character in unused), idle))
-    if scene.state.turn_ends:
-        _end_turn(scene)
-
-
-def _end_turn(scene: Scene) -> None:
-    scene.emit(ev.TurnEnded(scene.state.turn or 1))
-    for character in scene.fighters():
-        if character.has("dying"):
-            vitals.change(scene, character.id, body=-1)
-            scene.emit(ev.Updated(character.id, "bleed"))
-    for character in scene.fighters():
-        if (cost := min(character.end, travel.encumbrance(character.sheet).end)) and not character.has("ko"):
-            scene.set(character.id, end=character.end - cost)
-            scene.emit(ev.EndSpent(character.id, (("encumbrance", cost),)))
-    for character in scene.fighters():
-        if character.has("ko"):
-            scene.set(character.id, ko_turns=character.ko_turns + 1)
-            if endurance.ko_recovers_at_turn_end(character.stun, character.ko_turns + 1):
-                vitals.recover(scene, character.id, "ko")
-            else:
-                scene.emit(ev.Updated(character.id, "still-out"))
-        elif scene.rules.free_recovery:
-            vitals.recover(scene, character.id, "free")
+    rolls = (Purpose.PHASE,)

@@ -6,21 +6,16 @@ import attrs
 
 from ledger import names
 from ledger.commands.base import Command, not_negative
-from ledger.engine import acting, vitals
-from ledger.engine.scene import Scene
-from ledger.errors import Malformed, Refused
-from ledger.model import events as ev
+from ledger.errors import Malformed
 from ledger.model.frozen import record
-from ledger.model.state import Character, Id, State
-
-
-def _without(character: Character, power: str) -> tuple[tuple[str, int], ...]:
-    return tuple(each for each in character.sustained if names.key(each[0]) != names.key(power))
+from ledger.model.state import Id, State
+from ledger.model.vocabulary import Purpose
 
 
 @record
 class Sustain(Command):
     kind = "sustain"
+    rolls = (Purpose.BURN,)
     actor: Id
     power: str
     end: int
@@ -28,16 +23,6 @@ class Sustain(Command):
     def normalise(self, state: State) -> Self:
         not_negative(end=self.end)
         return attrs.evolve(self, power=names.clean_name(self.power, "A power"))
-
-    def decide(self, scene: Scene) -> None:
-        who, name = self.actor, scene[self.actor].name
-        acting.require_able(scene, who, "sustain a power")
-        acting.start_phase(scene, who)
-        if _without(scene[who], self.power) != scene[who].sustained:
-            raise Refused(f"{name} is already sustaining {self.power}.", "It is paid for each Phase until `release`.")
-        scene.set(who, sustained=(*scene[who].sustained, (self.power, self.end)))
-        scene.emit(ev.Updated(who, self.kind, f"{self.power}, at {self.end} END a Phase"))
-        vitals.pay(scene, who, ((self.power, self.end),))
 
 
 @record
@@ -50,19 +35,11 @@ class Release(Command):
         found = names.candidates(self.power, dict(state.characters[self.actor].sustained))
         return attrs.evolve(self, power=found[0] if len(found) == 1 else names.clean_name(self.power, "A power"))
 
-    def decide(self, scene: Scene) -> None:
-        character = scene[self.actor]
-        left = _without(character, self.power)
-        if left == character.sustained:
-            hint = names.suggest(self.power, dict(left)) or "They are sustaining nothing."
-            raise Refused(f"{character.name} is not sustaining {self.power}.", hint)
-        scene.set(character.id, sustained=left)
-        scene.emit(ev.Updated(character.id, self.kind, self.power))
-
 
 @record
 class Spend(Command):
     kind = "spend"
+    rolls = (Purpose.BURN,)
     actor: Id
     end: int = 0
     lte: int = 0
@@ -72,11 +49,3 @@ class Spend(Command):
         if not (self.end or self.lte):
             raise Malformed("`spend` needs --end N or --lte N.", "Try `spend Zosia --end 4`.")
         return self
-
-    def decide(self, scene: Scene) -> None:
-        vitals.require_alive(scene, self.actor)
-        spent = [f"{amount} {what}" for what, amount in (("END", self.end), ("Long Term END", self.lte)) if amount]
-        vitals.pay(scene, self.actor, (("spent", self.end),))
-        if scene[self.actor].alive:
-            vitals.change_lte(scene, self.actor, self.lte)
-        scene.emit(ev.Updated(self.actor, self.kind, names.listing(spent)))

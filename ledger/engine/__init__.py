@@ -1,1 +1,61 @@
-"""The engine."""
+"""The game, played: what a command comes to, who is to act, and what they may do. It needs no store or terminal."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ledger.commands.base import Command
+from ledger.engine import deciders
+from ledger.engine.cup import Cup, Unrolled
+from ledger.engine.scene import Scene
+from ledger.engine.turn_order import holding, to_act
+from ledger.errors import Refused
+from ledger.model.events import Event
+from ledger.model.state import Id, State
+
+__all__ = ["Cup", "Decision", "decide", "holding", "is_legal", "legal_actions", "to_act"]
+
+
+class Decision(NamedTuple):
+    state: State
+    events: list[Event]
+    excuses: list[str]  # refusals that were overridden only because the command had been played already
+    unrolled: list[str]  # rolls that nobody made, so that whatever needed them was left out
+
+
+def decide(
+    state: State,
+    command: Command,
+    cup: Cup,
+    number: int = 0,
+    *,
+    force: bool = False,
+    played: bool = False,
+    ids: Iterable[Id] = (),
+) -> Decision:
+    """What a bound command comes to, or `Refused`. The state given is left as it is.
+
+    `number` is the entry's, from which any new characters get their ids, unless `ids` has others for them. With
+    `played`, the command is being decided again, and an actor who could not have acted does so anyway.
+    """
+    scene = Scene(state, cup, number, force=force, played=played, ids=ids)
+    try:
+        deciders.play(scene, command)
+    except Unrolled as missing:
+        return Decision(state, [], [], [str(missing)])
+    return Decision(scene.state, scene.events, scene.excuses, scene.unrolled)
+
+
+def is_legal(state: State, command: Command) -> bool:
+    """Whether a bound command would be allowed, without --force. No die is rolled."""
+    try:
+        decide(state, command, Cup())
+    except Refused:
+        return False
+    return True
+
+
+def legal_actions(state: State, who: Id) -> Iterator[Command]:
+    """What someone may do with their Phase, each in its plainest form: an attack takes many options besides."""
+    from ledger.engine.choices import plain_actions
+
+    return (command for command in plain_actions(state, who) if is_legal(state, command))

@@ -5,14 +5,15 @@ from ledger.engine.scene import Scene
 from ledger.errors import Refused
 from ledger.model import events as ev
 from ledger.model.state import Id
+from ledger.model.vocabulary import ASLEEP, DEAD, KO, RECOVERING, STUNNED, SURPRISED, Action, PhaseLeft, Update
 from ledger.rules import phases
 from ledger.rules.phases import Cost
 
 _BARS = {
-    "dead": ("dead", "`undo` or `adjust` can bring them back"),
-    "ko": ("knocked out", "At -10 STUN or better, `recover {name}` helps them wake"),
-    "asleep": ("asleep", "`unmark {name} asleep` wakes them"),
-    "stunned": ("stunned", "`recover {name}` clears it with this Phase"),
+    DEAD: ("dead", "`undo` or `adjust` can bring them back"),
+    KO: ("knocked out", "At -10 STUN or better, `recover {name}` helps them wake"),
+    ASLEEP: ("asleep", "`unmark {name} asleep` wakes them"),
+    STUNNED: ("stunned", "`recover {name}` clears it with this Phase"),
 }
 
 
@@ -42,19 +43,19 @@ def require_target(scene: Scene, who: Id) -> None:
 
 def start_phase(scene: Scene, who: Id) -> None:
     """Start a dealt Phase, if there is one."""
-    if scene[who].phase != "dealt":
+    if scene[who].phase != PhaseLeft.DEALT:
         return
-    scene.set(who, phase="full", lingering=0, suppress_with=None, suppress_shots=0)
-    vitals.mark(scene, who, remove=["recovering", "surprised"])
+    scene.set(who, phase=PhaseLeft.FULL, lingering=0, suppress_with=None, suppress_shots=0)
+    vitals.mark(scene, who, remove=[RECOVERING, SURPRISED])
     for power, cost in scene[who].sustained:
         if cost <= vitals.end_in_hand(scene, who):
             vitals.pay(scene, who, ((power, cost),))
         else:
             scene.set(who, sustained=tuple(each for each in scene[who].sustained if each[0] != power))
-            scene.emit(ev.Updated(who, "lapse", power))
+            scene.emit(ev.Updated(who, Update.LAPSE, power))
 
 
-def act(scene: Scene, who: Id, action: str, cost: Cost | None, despite: tuple[str, ...] = ()) -> None:
+def act(scene: Scene, who: Id, action: Action, cost: Cost | None, despite: tuple[str, ...] = ()) -> None:
     """Take an action's share of the Phase; a `cost` of None needs none. The caller emits `Acted`."""
     require_able(scene, who, action, despite)
     if scene[who].alive:
@@ -67,11 +68,11 @@ def act(scene: Scene, who: Id, action: str, cost: Cost | None, despite: tuple[st
         scene.set(who, phase=left, acted=True)
         if left is None:
             scene.set(who, feint=0)
-    if action not in ("aim", "hold"):
+    if action not in (Action.AIM, Action.HOLD):
         scene.set(who, aim=0, aim_at=None)
 
 
-def _refuse_for_phase(scene: Scene, who: Id, action: str, cost: Cost) -> None:
+def _refuse_for_phase(scene: Scene, who: Id, action: Action, cost: Cost) -> None:
     character = scene[who]
     if character.phase is not None:
         message = f"{character.name} needs {cost.needs} to {action}, and has a {character.phase} one."
@@ -79,12 +80,15 @@ def _refuse_for_phase(scene: Scene, who: Id, action: str, cost: Cost) -> None:
     else:
         message = f"{character.name} has no Phase to {action} with."
         up = [each.name for each in phases.in_order(scene.fighters()) if each.phase]
-        hint = f"Still to act: {', '.join(up)}. " * bool(up) + "`phase` opens the next Segment"
-        hint += ", or --abort gives up their next Phase" * (action in ("dodge", "block"))
+        hint = "`phase` opens the next Segment"
+        if up:
+            hint = f"Still to act: {', '.join(up)}. {hint}"
+        if action in (Action.DODGE, Action.BLOCK):
+            hint += ", or --abort gives up their next Phase"
     scene.waivable(message, hint, of_actor=True)
 
 
-def defend(scene: Scene, who: Id, action: str, *, abort: bool) -> bool:
+def defend(scene: Scene, who: Id, action: Action, *, abort: bool) -> bool:
     """Take the action of a dodge or block, and say whether it was aborted to."""
     require_fight(scene, action)
     character = scene[who]

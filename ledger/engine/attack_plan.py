@@ -7,8 +7,10 @@ from ledger.engine import items
 from ledger.errors import Refused
 from ledger.model.sheet import DeadlyBlow, Weapon
 from ledger.model.state import Character, Rules, Terms
+from ledger.model.vocabulary import SURPRISED, DeadlyForm
 from ledger.rules import damage_classes, deadly_blow, endurance, gear, hitting, locations
-from ledger.rules.damage import Exposure, Harm
+from ledger.rules.damage import Harm
+from ledger.rules.defence import Exposure
 from ledger.rules.dice import THREE_DICE, Dice, parse_dice
 from ledger.rules.hitting import Dcv
 from ledger.rules.manoeuvres import MANOEUVRES, STRIKE, Manoeuvre
@@ -25,9 +27,9 @@ class Deadly(NamedTuple):
 
     def failure(self, margin: int) -> str:
         """Why it cannot work at this margin, before damage and any check are rolled."""
-        if self.blow.form == "skill" and margin < deadly_blow.SKILL_MARGIN:
+        if self.blow.form == DeadlyForm.SKILL and margin < deadly_blow.SKILL_MARGIN:
             return f"it needs a margin of {deadly_blow.SKILL_MARGIN}"
-        if self.blow.form == "anatomy" and not self.helpless:
+        if self.blow.form == DeadlyForm.ANATOMY and not self.helpless:
             return "the target is neither surprised nor at DCV 0"
         return ""
 
@@ -178,7 +180,7 @@ def _deadly(
                 f"and {target.name} is {target.sheet.species}.",
                 f"Leave out --deadly, or `set {target.name} species=...`.",
             )
-    if blow.form != "anatomy":
+    if blow.form != DeadlyForm.ANATOMY:
         return Deadly(blow, parse_dice(blow.damage))
     if len(targets) > 1:
         raise Refused("A Deadly Blow by anatomy needs a single target.", "Leave out --deadly.")
@@ -190,6 +192,6 @@ def _deadly(
             f"A Deadly Blow by anatomy needs the skill {skill}, which {actor.name} lacks.",
             "For a related species, add --anatomy SPECIES --anatomy-mod N.",
         )
-    surprised = attack.surprise or attack.ambush or target.has("surprised")
+    surprised = attack.surprise or attack.ambush or target.has(SURPRISED)
     helpless = surprised or hitting.current_dcv(target, attack.target_dcv).value == 0
     return Deadly(blow, parse_dice(blow.damage), hitting.terms((skill, roll), ("GM", attack.anatomy_mod)), helpless)

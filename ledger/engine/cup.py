@@ -8,23 +8,20 @@ from ledger import limits, names
 from ledger.errors import HeroError, Malformed, Refused
 from ledger.model.events import Event
 from ledger.model.frozen import record
+from ledger.model.vocabulary import Purpose
 from ledger.numbers import plain_signs
 from ledger.rules import locations
 from ledger.rules.dice import Dice, Roll
 
-NOT_GIVEN = "?"
-"""Holds a place among repeated options: `--damage ? --damage 5` gives only the second hit's."""
-PURPOSES = (
-    *("phase", "attack", "crit", "damage", "location", "multiplier", "deadly", "anatomy", "burn"),
-    *("check", "block", "contest", "heal", "fumble", "roll"),
-)
+NOT_GIVEN = "auto"
+"""Holds a place among repeated options: `--damage auto --damage 5` gives only the second hit's. So does `?`."""
 
 
 @record
 class Die:
     """One roll as it was given: faces, or a total and perhaps normal BODY, or a word (a location, or `max`)."""
 
-    purpose: str
+    purpose: Purpose
     index: int = 0
     faces: tuple[int, ...] = ()
     total: int | None = None
@@ -38,9 +35,9 @@ class Die:
         return str(self.total) if self.body is None else f"{self.total}/{self.body}"
 
 
-def read_die(purpose: str, index: int, text: str) -> Die:
+def read_die(purpose: Purpose, index: int, text: str) -> Die:
     typed = plain_signs(text).lower()
-    if purpose == "crit":
+    if purpose == Purpose.CRIT:
         word = "max" if typed and "maximum".startswith(typed) else typed
         return Die(purpose, word=word if word == "max" else locations.read_place(word))
     if found := re.fullmatch(r"([+-]?[0-9]{1,9})(?: */ *([0-9]{1,9}))?", typed):
@@ -49,7 +46,7 @@ def read_die(purpose: str, index: int, text: str) -> Die:
         faces = tuple(map(int, typed.replace(",", " ").split()))
         limits.within("The number of dice", len(faces), 1, 3 * limits.DICE)
         return Die(purpose, index, faces)
-    if purpose == "location" and typed.isalpha():
+    if purpose == Purpose.LOCATION and typed.isalpha():
         return Die(purpose, index, word=locations.named(typed).name)
     raise Malformed(f"'{text}' is not a roll.", "Type the faces, 4,5,6, or the total, 15, or total/BODY, 22/6.")
 
@@ -57,10 +54,10 @@ def read_die(purpose: str, index: int, text: str) -> Die:
 def read_dice(typed: Mapping[str, str | int | Sequence[str | int]]) -> tuple[Die, ...]:
     """Typed rolls by purpose; a list gives one for each hit or contestant."""
     return tuple(
-        read_die(names.match(purpose, PURPOSES, "kind of roll"), index, str(text))
+        read_die(Purpose(names.match(purpose, Purpose, "kind of roll")), index, str(text))
         for purpose, texts in typed.items()
         for index, text in enumerate([texts] if isinstance(texts, str | int) else texts)
-        if text != NOT_GIVEN
+        if str(text).lower() not in (NOT_GIVEN, "?")
     )
 
 
@@ -69,9 +66,11 @@ def fit(die: Die, dice: Dice, *, needs_body: bool = False) -> Roll:
     low, high = dice.least.total, dice.greatest.total
 
     def impossible(problem: str) -> Refused:
-        faces = f"{dice.size} faces from 1 to {dice.sides}{', the half die last' * dice.half}, or "
-        total = f"a total from {low} to {high}{' with its normal BODY, as TOTAL/BODY' * (needs_body and dice.size > 1)}"
-        return Refused(f"The {die.purpose} roll is {dice}: {problem}.", f"Give {faces * (dice.size > 1)}{total}.")
+        wanted = f"a total from {low} to {high}"
+        if dice.size > 1:
+            faces = f"{dice.size} faces from 1 to {dice.sides}{', the half die last' if dice.half else ''}"
+            wanted = f"{faces}, or {wanted}{' with its normal BODY, as TOTAL/BODY' if needs_body else ''}"
+        return Refused(f"The {die.purpose} roll is {dice}: {problem}.", f"Give {wanted}.")
 
     if die.word is not None:
         rolls = [roll for roll in locations.named(die.word).rolls if low <= roll <= high]
@@ -99,7 +98,7 @@ def fit(die: Die, dice: Dice, *, needs_body: bool = False) -> Roll:
 class Question(NamedTuple):
     """A roll that a command turns out to need. `dice` is None for a critical's choice."""
 
-    purpose: str
+    purpose: Purpose
     nth: int
     dice: Dice | None
     needs_body: bool = False
@@ -139,13 +138,13 @@ class Cup:
     def dice(self) -> tuple[Die, ...]:
         return tuple(self._dice.values())
 
-    def holds(self, purpose: str) -> bool:
+    def holds(self, purpose: Purpose) -> bool:
         return (purpose, 0) in self._dice
 
-    def given(self, purpose: str) -> list[Die]:
+    def given(self, purpose: Purpose) -> list[Die]:
         return [die for die in self._given.values() if die.purpose == purpose]
 
-    def vet(self, purpose: str, dice: Dice, most: int = 1) -> None:
+    def vet(self, purpose: Purpose, dice: Dice, most: int = 1) -> None:
         """Refuse typed dice that are impossible, even if they turn out not to be needed."""
         for die in self.given(purpose):
             if die.index >= most:
@@ -166,19 +165,21 @@ class Cup:
                 if place in self._given:
                     raise
         die = self._answer(question, lambda die: fit(die, dice, needs_body=question.needs_body))
-        if die is None:
-            if self._throw is None:
-                raise Unrolled(question)
-            die = Die(*place, faces=tuple(self._throw(dice.sides) for _ in range(dice.size)), typed=False)
-        self._dice[place] = die
-        return fit(die, dice), die.typed
+        if die is not None:
+            self._dice[place] = die
+            return fit(die, dice), True
+        if self._throw is None:
+            raise Unrolled(question)
+        faces = tuple([self._throw(dice.sides) for _ in range(dice.size)])
+        self._dice[place] = Die(*place, faces=faces, typed=False)
+        return dice.read(faces), False
 
     def critical_choice(self, question: Question) -> str:
         """`max`, the default, or a location."""
-        die = self._dice.get(("crit", 0)) or self._answer(question, lambda die: None)
+        die = self._dice.get((Purpose.CRIT, 0)) or self._answer(question, lambda die: None)
         if die is None:
             return "max"
-        self._dice["crit", 0] = die
+        self._dice[Purpose.CRIT, 0] = die
         return die.word or "max"
 
     def _answer(self, question: Question, check: Callable[[Die], object]) -> Die | None:

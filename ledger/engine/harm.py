@@ -6,8 +6,10 @@ from ledger.engine import vitals
 from ledger.engine.scene import Scene
 from ledger.model import events as ev
 from ledger.model.state import Id
+from ledger.model.vocabulary import ASLEEP, PRONE, Cause, Purpose
 from ledger.rules import damage, locations
-from ledger.rules.damage import Counted, Exposure, Harm
+from ledger.rules.damage import Counted, Harm
+from ledger.rules.defence import Exposure, Protection
 from ledger.rules.dice import THREE_DICE, Dice, Roll
 
 
@@ -23,15 +25,15 @@ class Blow(NamedTuple):
 
 
 def vet(scene: Scene, dice: Dice, location_dice: Dice = THREE_DICE, hits: int = 1) -> None:
-    scene.cup.vet("damage", dice, hits)
-    scene.cup.vet("location", location_dice, hits)
-    scene.cup.vet("multiplier", damage.MULTIPLIER_DIE, hits)
+    scene.cup.vet(Purpose.DAMAGE, dice, hits)
+    scene.cup.vet(Purpose.LOCATION, location_dice, hits)
+    scene.cup.vet(Purpose.MULTIPLIER, damage.MULTIPLIER_DIE, hits)
 
 
 def roll_location(scene: Scene, harm: Harm, by: Id | None, index: int = 0, dice: Dice = THREE_DICE) -> int | None:
     if not harm.is_located(scene.rules):
         return None
-    return locations.on_table(scene.roll("location", dice, by, index).total)
+    return locations.on_table(scene.roll(Purpose.LOCATION, dice, by, index).total)
 
 
 def measure(
@@ -41,18 +43,17 @@ def measure(
     if not harm.killing:
         return Blow(harm, dice, damage.count(roll, harm), location)
     base = damage.fixed_multiplier(location, scene.rules)
-    multiplier = damage.with_bonus(base or scene.roll("multiplier", damage.MULTIPLIER_DIE, by, index).total, harm)
+    multiplier = damage.with_bonus(base or scene.roll(Purpose.MULTIPLIER, damage.MULTIPLIER_DIE, by, index).total, harm)
     return Blow(harm, dice, damage.count(roll, harm, multiplier), location, multiplier)
 
 
-def strike(scene: Scene, who: Id, blow: Blow, exposure: Exposure, cause: str, by: Id | None = None) -> None:
+def strike(scene: Scene, who: Id, blow: Blow, exposure: Exposure, cause: Cause, by: Id | None = None) -> None:
     if not scene[who].alive:
         return
     harm, location = blow.harm, blow.location
-    stack = damage.layers_met(scene[who], harm, location, scene.rules, lucky=exposure.lucky)
-    taken = damage.take(blow.counted, harm, stack, location, scene.rules, doubled=exposure.doubled)
+    taken = damage.take(blow.counted, harm, Protection.of(scene[who], exposure), location, scene.rules)
     vitals.wound(scene, who, taken.stun, taken.body)
-    vitals.mark(scene, who, ["prone"] if cause == "fall" else [], ["asleep"])
+    vitals.mark(scene, who, [PRONE] if cause == Cause.FALL else [], [ASLEEP])
     scene.emit(
         ev.Struck(
             who,
@@ -68,13 +69,9 @@ def strike(scene: Scene, who: Id, blow: Blow, exposure: Exposure, cause: str, by
             location=location,
             place=locations.BY_ROLL[location].name if location else None,
             maximum=blow.maximum,
-            doubled=exposure.doubled,
-            layers=tuple((layer.name, layer.size) for layer in stack),
-            resistant_layers=sum(layer.resistant for layer in stack),
+            layers=tuple((layer.name, layer.size) for layer in taken.layers),
+            resistant_layers=sum(layer.resistant for layer in taken.layers),
             pierced=taken.pierced,
-            stun_defence=taken.stun_defence,
-            body_defence=taken.body_defence,
-            stun_times=str(taken.stun_times),
-            body_times=str(taken.body_times),
+            steps=tuple(taken.steps),
         )
     )

@@ -1,21 +1,11 @@
 """Finding a character's weapons and armour, and firing them."""
 
-from ledger import limits, names
+from ledger import names
 from ledger.engine.scene import Scene
 from ledger.errors import Missing, Refused
 from ledger.model.sheet import Weapon
 from ledger.model.state import Character, Id
 from ledger.rules import gear
-
-
-def match_weapon(character: Character, typed: str | None) -> str | None:
-    if typed is None:
-        return None
-    return names.match(typed, gear.weapons(character), f"weapon of {character.name}'s")
-
-
-def match_item(character: Character, typed: str) -> str:
-    return names.match(typed, gear.items(character), f"item of {character.name}'s", "`weapon` or `armour` defines one.")
 
 
 def find_item(character: Character, name: str, among: list[str] | None = None) -> str:
@@ -24,7 +14,7 @@ def find_item(character: Character, name: str, among: list[str] | None = None) -
     for item in known:
         if names.key(item) == names.key(name):
             return item
-    raise Missing(f"{character.name} has no {name}.", names.suggest(name, known))
+    raise Missing(f"{character.name} has no {name}.", names.suggest(name, known), character.id)
 
 
 def find_weapon(character: Character, name: str) -> Weapon:
@@ -36,10 +26,6 @@ def require_equipped(scene: Scene, who: Id, item: str) -> None:
     name = scene[who].name
     if item in scene[who].unequipped:
         scene.waivable(f"{name}'s {item} is not equipped.", f"`equip {name} {item}` readies it")
-
-
-def check_shots(shots: int) -> None:
-    limits.within("--shots", shots, 1, limits.SHOTS)
 
 
 def check_burst(weapon: Weapon, shots: int) -> None:

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, count
 
-import attrs
-
 from ledger import limits
 from ledger.engine.cup import Cup, Question, Unrolled
 from ledger.errors import Missing, Refused
 from ledger.model import events as ev
 from ledger.model.evolve import RESHAPING, evolve
+from ledger.model.frozen import replace
 from ledger.model.state import Character, Id, Rules, State
+from ledger.model.vocabulary import PURPOSES, Purpose
 from ledger.rules.dice import Dice, Roll
 
 
@@ -23,14 +23,14 @@ def ids_of(number: int, first: int = 0) -> Iterator[Id]:
 class Scene:
     """Change values with `set`, then say why with `emit`: the event takes the changes made since the last.
 
-    With `played`, the entry is being decided again, and an actor who could not have acted does so anyway.
-    `ids` are for the characters that it adds, where they are not simply the entry's first, second and so on.
+    `state` is a draft, whose roster is edited in place. Each character in it is frozen, so one that was looked up
+    earlier stays as it was.
     """
 
     def __init__(
         self, state: State, cup: Cup, number: int, *, force: bool = False, played: bool = False, ids: Iterable[Id] = ()
     ) -> None:
-        self.state = state
+        self.state = replace(state, characters=dict(state.characters))
         self.cup = cup
         self.events: list[ev.Event] = []
         self.excuses: list[str] = []  # refusals overridden only because the entry was played
@@ -60,23 +60,23 @@ class Scene:
 
     def set(self, who: Id, **values: ev.Value) -> None:
         subject = self.state if who == ev.CAMPAIGN else self[who]
-        changed = {field: new for field, new in values.items() if getattr(subject, field) != new}
-        if not changed:
-            return
-        for field, new in changed.items():
-            earlier = self._changes.get((who, field))
-            self._changes[who, field] = ev.Change(who, field, earlier.old if earlier else getattr(subject, field), new)
-        updated = attrs.evolve(subject, **changed)  # type: ignore[arg-type]  # fields are given by name
-        if isinstance(updated, Character):
-            updated = attrs.evolve(self.state, characters=self.state.characters | {who: updated})
-        self.state = updated
+        was, changed = subject.__dict__, False
+        for field, new in values.items():
+            if was[field] != new:
+                earlier, changed = self._changes.get((who, field)), True
+                self._changes[who, field] = ev.Change(who, field, earlier.old if earlier else was[field], new)
+        if changed and isinstance(subject, Character):
+            self.state.characters[who] = replace(subject, **values)
+        elif changed:
+            self.state = replace(self.state, **values)
 
     def emit(self, event: ev.Event) -> None:
         if event.kind in RESHAPING:
             self.state = evolve(self.state, event)
-        changes = tuple(change for change in self._changes.values() if change.old != change.new)
-        self.events.append(attrs.evolve(event, changes=changes) if changes else event)
-        self._changes = {}
+        if self._changes:
+            event = replace(event, changes=tuple([each for each in self._changes.values() if each.old != each.new]))
+            self._changes = {}
+        self.events.append(event)
 
     def emit_if_changed(self, event: ev.Event) -> None:
         if self._changes:
@@ -94,7 +94,7 @@ class Scene:
         self.events.append(ev.Forced(message))
 
     def roll(
-        self, purpose: str, dice: Dice, who: Id | None = None, index: int = 0, *, needs_body: bool = False
+        self, purpose: Purpose, dice: Dice, who: Id | None = None, index: int = 0, *, needs_body: bool = False
     ) -> Roll:
         if not dice.size:
             return dice.least
@@ -102,7 +102,7 @@ class Scene:
         roll, typed = self.cup.roll(
             Question(purpose, index, dice, needs_body, self[who].name if who else "", self.events)
         )
-        body = roll.body if purpose in ("damage", "deadly", "heal") else None
+        body = roll.body if PURPOSES[purpose].has_body else None
         self.events.append(ev.Rolled(purpose, str(dice), roll.total, roll.faces, body, index, typed, who))
         return roll
 

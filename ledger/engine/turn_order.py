@@ -1,12 +1,13 @@
 """Who is to act."""
 
 from ledger.model.state import Character, State
+from ledger.model.vocabulary import ASLEEP, KO
 from ledger.rules import phases
 
 
 def to_act(state: State) -> list[Character]:
     """Those with some of this Segment's Phase left, in order. The Segment's close sees to those who are out."""
-    awake = (each for each in state.characters.values() if not each.has("ko", "asleep"))
+    awake = (each for each in state.characters.values() if not each.has(KO, ASLEEP))
     return [each for each in phases.in_order(awake) if each.phase and each.phase not in phases.HELD]
 
 

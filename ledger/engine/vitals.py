@@ -5,9 +5,23 @@ from collections.abc import Iterable
 from ledger.engine.scene import Scene
 from ledger.model import events as ev
 from ledger.model.state import Id, Terms
+from ledger.model.vocabulary import (
+    ASLEEP,
+    DEAD,
+    DYING,
+    KO,
+    PRONE,
+    RECOVERING,
+    STABLE,
+    STUNNED,
+    Measure,
+    PhaseLeft,
+    Purpose,
+    RecoveryCause,
+)
 from ledger.rules import damage, endurance
 
-_ORDER = ("dead", "stunned", "ko", "prone", "recovering", "dying", "stable")
+_ORDER = (DEAD, STUNNED, KO, PRONE, RECOVERING, DYING, STABLE)
 COMPOSURE: dict[str, ev.Value] = {
     "aim": 0,
     "aim_at": None,
@@ -31,9 +45,11 @@ def mark(scene: Scene, who: Id, add: Iterable[str] = (), remove: Iterable[str] =
         return
     before = set(scene[who].conditions)
     after = before.difference(remove).union(add)
+    if after == before:
+        return
     scene.set(who, conditions=_sorted(after))
-    if (after - before) & {"stunned", "ko", "asleep"}:
-        scene.set(who, **COMPOSURE, phase="dealt" if scene[who].phase == "dealt" else None)
+    if (after - before) & {STUNNED, KO, ASLEEP}:
+        scene.set(who, **COMPOSURE, phase=PhaseLeft.DEALT if scene[who].phase == PhaseLeft.DEALT else None)
 
 
 def _sorted(conditions: set[str]) -> tuple[str, ...]:
@@ -49,18 +65,18 @@ def change(scene: Scene, who: Id, *, stun: int = 0, body: int = 0) -> None:
     now = scene[who]
     if now.body == now.sheet.BODY:
         scene.set(who, body_progress="0")
-    if damage.knocked_out(now.stun) and not was.has("ko"):
-        mark(scene, who, ["ko", "prone"], ["stunned"])
+    if damage.knocked_out(now.stun) and not was.has(KO):
+        mark(scene, who, [KO, PRONE], [STUNNED])
         scene.set(who, end=0, regained_end=0, ko_turns=0)
-    elif was.has("ko") and not damage.knocked_out(now.stun):
-        mark(scene, who, remove=["ko"])
+    elif was.has(KO) and not damage.knocked_out(now.stun):
+        mark(scene, who, remove=[KO])
         scene.set(who, end=min(now.stun, endurance.ceiling(now)), ko_turns=0)
     if damage.dead(now.body, now):
-        scene.set(who, **COMPOSURE, conditions=("dead",), phase=None, owes_phase=False)
+        scene.set(who, **COMPOSURE, conditions=(DEAD,), phase=None, owes_phase=False)
     elif not damage.dying(now.body):
-        mark(scene, who, remove=["dying", "stable"])
-    elif body < 0 or not now.has("stable"):
-        mark(scene, who, ["dying"], ["stable"])
+        mark(scene, who, remove=[DYING, STABLE])
+    elif body < 0 or not now.has(STABLE):
+        mark(scene, who, [DYING], [STABLE])
 
 
 def change_lte(scene: Scene, who: Id, lost: int) -> None:
@@ -77,11 +93,11 @@ def wound(scene: Scene, who: Id, stun: int, body: int, *, can_stun: bool = True)
         if regained:
             scene.set(who, regained_stun=0)
             scene.set(who, stun=scene[who].stun - regained)
-            scene.emit(ev.RecoverySpoiled(who, "STUN", regained))
+            scene.emit(ev.RecoverySpoiled(who, Measure.STUN, regained))
         scene.set(who, took_stun=True)
     change(scene, who, stun=-stun, body=-body)
-    if can_stun and damage.stuns(stun, scene[who], scene.rules) and not scene[who].has("ko"):
-        mark(scene, who, ["stunned"])
+    if can_stun and damage.stuns(stun, scene[who], scene.rules) and not scene[who].has(KO):
+        mark(scene, who, [STUNNED])
 
 
 def end_in_hand(scene: Scene, who: Id) -> int:
@@ -93,33 +109,34 @@ def pay(scene: Scene, who: Id, costs: Terms) -> None:
     """Spend END, and burn STUN for any that is lacking."""
     costs = tuple(cost for cost in costs if cost[1])
     total = sum(amount for _, amount in costs)
-    if not total or scene[who].has("ko", "dead"):
+    if not total or scene[who].has(KO, DEAD):
         return
     if regained := scene[who].regained_end:
         scene.set(who, end=end_in_hand(scene, who), regained_end=0)
-        scene.emit(ev.RecoverySpoiled(who, "END", regained))
+        scene.emit(ev.RecoverySpoiled(who, Measure.END, regained))
     short, burned = max(0, total - scene[who].end), 0
     if short:
         with scene.unless_unrolled():
-            burned = scene.roll("burn", endurance.burn_dice(short), who).total
+            burned = scene.roll(Purpose.BURN, endurance.burn_dice(short), who).total
             wound(scene, who, burned, 0, can_stun=False)
     scene.set(who, end=max(0, scene[who].end - total), spent_end=scene[who].fighting)
     scene.emit(ev.EndSpent(who, costs, short, burned))
 
 
-def recover(scene: Scene, who: Id, cause: str) -> None:
+def recover(scene: Scene, who: Id, cause: RecoveryCause) -> None:
     """A Recovery. Only one taken as an action can be spoiled by what else happens in its Segment."""
     was = scene[who]
-    at_risk = cause == "action" and was.fighting
-    spoiled = (("STUN",) * was.took_stun + ("END",) * was.spent_end) if at_risk else ()
-    if "STUN" not in spoiled:
+    at_risk = cause == RecoveryCause.ACTION and was.fighting
+    spoilers = {Measure.STUN: was.took_stun, Measure.END: was.spent_end}
+    spoiled = tuple(measure for measure, happened in spoilers.items() if at_risk and happened)
+    if Measure.STUN not in spoiled:
         change(scene, who, stun=was.sheet.REC)
-    if "END" not in spoiled and not was.has("ko") and was.alive:
+    if Measure.END not in spoiled and not was.has(KO) and was.alive:
         scene.set(who, end=min(endurance.ceiling(was), was.end + was.sheet.REC))
     if at_risk:
         now = scene[who]
         scene.set(who, regained_stun=was.regained_stun + now.stun - was.stun)
-        if not was.has("ko"):
+        if not was.has(KO):
             scene.set(who, regained_end=was.regained_end + now.end - was.end)
-            mark(scene, who, ["recovering"])
+            mark(scene, who, [RECOVERING])
     scene.emit(ev.Recovered(who, cause, was.sheet.REC, spoiled))

@@ -5,8 +5,10 @@ from typing import ClassVar, NamedTuple
 from attrs import field
 
 from ledger.model.frozen import record
+from ledger.model.hit import Step
 from ledger.model.sheet import Armour, DeadlyBlow, Weapon
 from ledger.model.state import Character, Id, Rules, Terms
+from ledger.model.vocabulary import Action, Cause, ContestOf, HitStep, Measure, Purpose, RecoveryCause, Update, Verdict
 from ledger.numbers import Exact
 
 Value = bool | int | str | tuple[str | tuple[str, int | str], ...] | None
@@ -30,6 +32,8 @@ KINDS: dict[str, type["Event"]] = {}
 @record
 class Event:
     kind: ClassVar[str]
+    derived: ClassVar[tuple[str, ...]] = ()  # properties that are public as its fields are, but are not stored
+    is_remark: ClassVar[bool] = False  # it only tells the GM something, so a release may add it with no change of rules
     changes: tuple[Change, ...] = field(default=(), kw_only=True)
 
     def __init_subclass__(cls) -> None:
@@ -101,11 +105,11 @@ class SkillSet(Event):
 
 @record
 class Updated(Event):
-    """A change by the GM's word, or one that needs no working: `what` names it, as in `equip` or `adjust`."""
+    """A change by the GM's word, or one that needs no working."""
 
     kind = "update"
     who: Id
-    what: str
+    what: Update
     detail: str = ""
 
 
@@ -164,7 +168,7 @@ class Rolled(Event):
     """`faces` is empty if only a total was typed; `body` is the normal BODY, where it is known."""
 
     kind = "roll"
-    purpose: str
+    purpose: Purpose
     dice: str
     total: int
     faces: tuple[int, ...] = ()
@@ -180,7 +184,7 @@ class Acted(Event):
 
     kind = "action"
     who: Id
-    action: str
+    action: Action
     target: Id | None = None
     detail: str = ""
     aborted: bool = False
@@ -197,7 +201,7 @@ class Attacked(Event):
     dcv: int
     dcv_terms: Terms
     margin: int
-    verdict: str
+    verdict: Verdict
     hits: int
     damage: str
     damage_terms: Terms = ()  # Damage Classes gained and lost
@@ -216,7 +220,7 @@ class Struck(Event):
 
     kind = "damage"
     who: Id
-    cause: str  # attack, hurt, fall or recoil
+    cause: Cause
     rolled_stun: int
     rolled_body: int
     stun: int
@@ -228,14 +232,35 @@ class Struck(Event):
     location: int | None = None
     place: str | None = None
     maximum: bool = False
-    doubled: bool = False
     layers: Terms = ()  # each layer of defence; the resistant ones come first
     resistant_layers: int = 0
     pierced: int = 0
-    stun_defence: int = 0
-    body_defence: int = 0
-    stun_times: Exact = "1"
-    body_times: Exact = "1"
+    steps: tuple[Step, ...] = ()  # from what was rolled to what was taken
+
+    derived = ("doubled", "stun_defence", "body_defence", "stun_times", "body_times")
+
+    def _by(self, label: HitStep, measure: Measure) -> Exact:
+        return next((step.by for step in self.steps if (step.label, step.measure) == (label, measure)), "")
+
+    @property
+    def doubled(self) -> bool:
+        return bool(self._by(HitStep.DOUBLED, Measure.STUN))
+
+    @property
+    def stun_defence(self) -> int:
+        return int(self._by(HitStep.DEFENCE, Measure.STUN) or 0)
+
+    @property
+    def body_defence(self) -> int:
+        return int(self._by(HitStep.DEFENCE, Measure.BODY) or 0)
+
+    @property
+    def stun_times(self) -> Exact:
+        return self._by(HitStep.LOCATION, Measure.STUN) or "1"
+
+    @property
+    def body_times(self) -> Exact:
+        return self._by(HitStep.LOCATION, Measure.BODY) or "1"
 
 
 @record
@@ -257,7 +282,7 @@ class Checked(Event):
     terms: Terms
     roll: int
     margin: int
-    verdict: str
+    verdict: Verdict
     against: int | None = None  # for a block, the attacker's OCV
     low: bool = False
 
@@ -268,7 +293,7 @@ class Contested(Event):
     who: tuple[Id, Id]
     scores: tuple[int, int]
     winner: Id | None
-    what: str  # DEX or disarm
+    what: ContestOf
     item: str | None = None
 
 
@@ -294,16 +319,16 @@ class EndSpent(Event):
 class Recovered(Event):
     kind = "recovery"
     who: Id
-    cause: str  # action, free or ko
+    cause: RecoveryCause
     rec: int
-    spoiled: tuple[str, ...] = ()  # STUN, END or both
+    spoiled: tuple[Measure, ...] = ()
 
 
 @record
 class RecoverySpoiled(Event):
     kind = "spoiled"
     who: Id
-    what: str
+    what: Measure
     amount: int
 
 
@@ -363,6 +388,7 @@ class Noted(Event):
 @record
 class Warned(Event):
     kind = "warning"
+    is_remark = True
     text: str
 
 

@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
-import attrs
-
 from ledger.model import events as ev
+from ledger.model.frozen import replace
 from ledger.model.state import Character, Id, State
 
 
@@ -46,8 +45,8 @@ class _Draft:
         campaign = self.edits.pop(ev.CAMPAIGN, {})
         characters: dict[Id, Character] = self.characters
         for who, fields in self.edits.items():
-            characters[who] = attrs.evolve(characters[who], **fields)
-        return attrs.evolve(self.state, characters=characters, **campaign)
+            characters[who] = replace(characters[who], **fields)
+        return replace(self.state, characters=characters, **campaign)
 
 
 def _choose_rules(draft: _Draft, event: ev.RulesChosen) -> None:
@@ -65,7 +64,7 @@ def _remove(draft: _Draft, event: ev.CharacterRemoved) -> None:
 
 def _change_sheet(draft: _Draft, event: ev.SheetChanged) -> None:
     values = {key: new for key, _, new in event.values}
-    draft.put(event.who, "sheet", attrs.evolve(draft.get(event.who, "sheet"), **values))
+    draft.put(event.who, "sheet", replace(draft.get(event.who, "sheet"), **values))
 
 
 def _define(

@@ -5,11 +5,22 @@ Start-up is most of a command's time, and attrs compiles each method that it wri
 """
 
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import attrs
 
-__all__ = ["record"]
+__all__ = ["record", "replace"]
+
+T = TypeVar("T")
+
+
+def replace(original: T, **values: Any) -> T:
+    """`attrs.evolve` for a record, about ten times as fast. It trusts the names that it is given."""
+    copy = object.__new__(type(original))
+    fields = copy.__dict__
+    fields.update(original.__dict__)
+    fields.update(values)
+    return copy
 
 
 def _equal(self: Any, other: Any) -> bool:

@@ -4,6 +4,19 @@ from attrs import Factory
 
 from ledger.model.frozen import record
 from ledger.model.sheet import Armour, DeadlyBlow, Sheet, Weapon
+from ledger.model.vocabulary import (
+    ASLEEP,
+    DEAD,
+    DYING,
+    GRABBED,
+    KO,
+    PRONE,
+    RECOVERING,
+    RESTRAINED,
+    STABLE,
+    STUNNED,
+    SURPRISED,
+)
 from ledger.numbers import Exact
 
 Id = str
@@ -11,8 +24,8 @@ Id = str
 
 Terms = tuple[tuple[str, int], ...]
 
-DERIVED = ("stunned", "ko", "recovering", "dying", "stable", "dead")
-MARKABLE = ("prone", "surprised", "grabbed", "restrained", "asleep")
+DERIVED = (STUNNED, KO, RECOVERING, DYING, STABLE, DEAD)
+MARKABLE = (PRONE, SURPRISED, GRABBED, RESTRAINED, ASLEEP)
 
 
 @record
@@ -41,7 +54,7 @@ class Character:
     end: int
     body: int
     conditions: tuple[str, ...] = ()
-    fumbles: tuple[tuple[str, str], ...] = ()  # open ones, oldest first: (melee, ranged or skill; with what)
+    fumbles: tuple[tuple[str, str], ...] = ()  # open ones, oldest first: a `FumbleOf`, and with what
 
     # Gear and training
     weapons: tuple[Weapon, ...] = ()
@@ -65,7 +78,7 @@ class Character:
 
     # Over a fight
     fighting: bool = False
-    phase: str | None = None  # dealt (not yet started), full, half, held or held-half
+    phase: str | None = None  # a `PhaseLeft`
     owes_phase: bool = False
     lingering: int = 0
     feint: int = 0
@@ -90,11 +103,16 @@ class Character:
 
     @property
     def alive(self) -> bool:
-        return "dead" not in self.conditions
+        return DEAD not in self.conditions
 
     def has(self, *conditions: str) -> bool:
         """Whether any of these conditions holds."""
-        return any(condition in self.conditions for condition in conditions)
+        return bool(self.conditions) and any(condition in self.conditions for condition in conditions)
+
+    @property
+    def marks(self) -> tuple[str, ...]:
+        """The GM's own words among the conditions, which no rule reads."""
+        return tuple(word for word in self.conditions if word not in (*DERIVED, *MARKABLE))
 
 
 @record

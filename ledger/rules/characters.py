@@ -8,6 +8,7 @@ import attrs
 from ledger import limits, names, numbers
 from ledger.errors import Refused
 from ledger.model.sheet import Sheet
+from ledger.model.state import Character
 from ledger.rules.rounding import half_up
 
 PRIMARY = ("STR", "DEX", "CON", "BODY", "INT", "EGO", "PRE")
@@ -68,3 +69,10 @@ def combat_value(characteristic: int) -> int:
 
 def characteristic_roll(value: int) -> int:
     return 9 + half_up(value, 5)
+
+
+def rolls(character: Character) -> dict[str, int]:
+    """All that a character can be asked to check: their skills, then their characteristics."""
+    skills = {names.key(skill) for skill, _ in character.skills}
+    known = {key: characteristic_roll(getattr(character.sheet, key)) for key in PRIMARY}
+    return dict(character.skills) | {key: roll for key, roll in known.items() if key.lower() not in skills}

@@ -1,16 +1,20 @@
 """One hit, from the dice to the STUN and BODY taken."""
 
+from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
+from ledger.model.hit import Step
 from ledger.model.sheet import Weapon
 from ledger.model.state import Character, Rules
+from ledger.model.vocabulary import HitStep, Measure
 from ledger.rules import defence, locations
-from ledger.rules.defence import Layer
+from ledger.rules.defence import Layer, Protection
 from ledger.rules.dice import Dice, Roll
 
 MULTIPLIER_DIE = Dice(1, flat=-1)
-_ONE = Fraction(1)
+STUN, BODY = Measure.STUN, Measure.BODY
 
 
 class Harm(NamedTuple):
@@ -42,31 +46,10 @@ class Harm(NamedTuple):
         return pierces or (self.does_body and not self.killing)
 
 
-class Exposure(NamedTuple):
-    """How a target stands when the first hit lands."""
-
-    doubled: bool
-    lucky: bool
-
-    @classmethod
-    def of(cls, target: Character, *, ambush: bool = False, no_luck: bool = False) -> "Exposure":
-        return cls(ambush or target.has("ko", "asleep"), defence.keeps_luck(target) and not (no_luck or ambush))
-
-
 class Counted(NamedTuple):
     stun: int
     body: int
     normal_body: int
-
-
-class Taken(NamedTuple):
-    stun: int
-    body: int
-    pierced: int
-    stun_defence: int
-    body_defence: int
-    stun_times: Fraction
-    body_times: Fraction
 
 
 def fixed_multiplier(location: int | None, rules: Rules) -> int | None:
@@ -88,46 +71,85 @@ def count(roll: Roll, harm: Harm, multiplier: int = 1) -> Counted:
     return Counted(stun, body if harm.does_body else 0, normal_body)
 
 
-def layers_met(target: Character, harm: Harm, location: int | None, rules: Rules, *, lucky: bool) -> tuple[Layer, ...]:
+@lru_cache(maxsize=1024)
+def layers_met(protection: Protection, harm: Harm, location: int | None, rules: Rules) -> tuple[Layer, ...]:
     if harm.no_defence:
         return ()
     if harm.mental:
-        return (Layer("Mental Defence", target.sheet.MD),) if target.sheet.MD else ()
-    return defence.layers(target, location or locations.GENERAL, rules, energy=harm.energy, lucky=lucky)
+        return (Layer("Mental Defence", protection.MD),) if protection.MD else ()
+    return defence.layers(protection, location or locations.GENERAL, rules, energy=harm.energy)
 
 
-def take(
-    counted: Counted,
-    harm: Harm,
-    stack: tuple[Layer, ...],
-    location: int | None,
-    rules: Rules,
-    *,
-    doubled: bool,
-) -> Taken:
-    """`location` is None for general damage."""
-    # 1. Count STUN and BODY, and double the STUN of the helpless.
-    stun, body = counted.stun * (2 if doubled else 1), counted.body
+class Taken:
+    """A hit on its way from what was counted to what is taken, with each step that it has been through."""
 
-    # 2. Subtract defences.
-    left = defence.pierce(stack, harm.piercing, counted.normal_body, rules)
-    stun_defence = body_defence = left.whole
-    if harm.killing:
-        body_defence = left.resistant
-        stun_defence = left.whole if any(layer.resistant for layer in stack) else 0
-    stun, body = max(0, stun - stun_defence), max(0, body - body_defence)
+    def __init__(self, counted: Counted, layers: tuple[Layer, ...]) -> None:
+        self.amounts = {STUN: counted.stun, BODY: counted.body}
+        self.layers, self.pierced = layers, 0
+        self.steps: list[Step] = []
 
-    # 3. Multiply by the location.
-    stun_times = body_times = _ONE
+    @property
+    def stun(self) -> int:
+        return self.amounts[STUN]
+
+    @property
+    def body(self) -> int:
+        return self.amounts[BODY]
+
+    def subtract(self, label: HitStep, measure: Measure, amount: int) -> None:
+        self._step(label, measure, max(0, self.amounts[measure] - amount), str(amount))
+
+    def multiply(self, label: HitStep, measure: Measure, factor: Fraction | int) -> None:
+        """It rounds down."""
+        if factor.numerator != factor.denominator:
+            self._step(label, measure, self.amounts[measure] * factor.numerator // factor.denominator, str(factor))
+
+    def raise_to(self, label: HitStep, measure: Measure, least: int) -> None:
+        if self.amounts[measure] < least:
+            self._step(label, measure, least)
+
+    def _step(self, label: HitStep, measure: Measure, result: int, by: str = "") -> None:
+        self.amounts[measure] = result
+        self.steps.append(Step(label, measure, result, by))
+
+
+def take(counted: Counted, harm: Harm, protection: Protection, location: int | None, rules: Rules) -> Taken:
+    """One hit, in the order of the rules. `location` is None for general damage."""
+    layers = layers_met(protection, harm, location, rules)
+    hit = Taken(counted, layers)
+
+    # Double the STUN of the helpless.
+    if protection.doubled:
+        hit.multiply(HitStep.DOUBLED, STUN, 2)
+
+    # Subtract defences. Against a killing attack, STUN meets none unless some of it is resistant.
+    left = defence.pierce(layers, harm.piercing, counted.normal_body, rules)
+    hit.pierced = left.pierced
+    stops_stun = not harm.killing or any(layer.resistant for layer in layers)
+    hit.subtract(HitStep.DEFENCE, STUN, left.whole if stops_stun else 0)
+    hit.subtract(HitStep.DEFENCE, BODY, left.resistant if harm.killing else left.whole)
+
+    # Multiply by the location.
     if location is not None and rules.hit_locations == "on":
         row = locations.BY_ROLL[location]
-        stun_times, body_times = _ONE if harm.killing else row.normal_stun, row.body_x
-        stun = stun * stun_times.numerator // stun_times.denominator
-        body = body * body_times.numerator // body_times.denominator
+        if not harm.killing:
+            hit.multiply(HitStep.LOCATION, STUN, row.normal_stun)
+        hit.multiply(HitStep.LOCATION, BODY, row.body_x)
 
-    # 4. At least 1 STUN for each BODY.
-    pierced = sum(layer.size for layer in stack) - left.whole
-    return Taken(max(stun, body), body, pierced, stun_defence, body_defence, stun_times, body_times)
+    # At least 1 STUN for each BODY.
+    hit.raise_to(HitStep.RAISED_TO_BODY, STUN, hit.body)
+    return hit
+
+
+def stopped(counted: int, steps: Iterable[Step], measure: Measure) -> int:
+    """How much of a hit's STUN or BODY the target's protection took off. A lesser location is no protection."""
+    total, before = 0, counted
+    for step in steps:
+        if step.measure == measure:
+            if step.label != HitStep.LOCATION:
+                total += max(0, before - step.result)
+            before = step.result
+    return total
 
 
 def stuns(stun_taken: int, target: Character, rules: Rules) -> bool:

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 from ledger.model.sheet import Armour
 from ledger.model.state import Character, Rules
+from ledger.model.vocabulary import ASLEEP, GRABBED, KO, RESTRAINED, SURPRISED
 from ledger.names import key
 from ledger.rules.rounding import up
 
 LUCK_PER_LEVEL = 3
 LUCK_LEVELS_ALLOWED = 2
-_UNLUCKY = ("surprised", "ko", "asleep", "restrained", "grabbed")
+_UNLUCKY = (SURPRISED, KO, ASLEEP, RESTRAINED, GRABBED)
 
 
 class Layer(NamedTuple):
@@ -24,10 +25,13 @@ class Defence(NamedTuple):
 
     resistant: int
     whole: int
+    pierced: int
 
 
 def in_use(character: Character) -> list[Armour]:
     """The armour and shields that count just now."""
+    if not character.armour:
+        return []
     powers = [key(power) for power, _ in character.sustained]
     return [
         piece
@@ -40,31 +44,60 @@ def keeps_luck(character: Character) -> bool:
     return not character.has(*_UNLUCKY)
 
 
-def layers(character: Character, location: int, rules: Rules, *, energy: bool, lucky: bool) -> tuple[Layer, ...]:
+class Exposure(NamedTuple):
+    """How a target stands when an attack's first hit lands."""
+
+    doubled: bool
+    lucky: bool
+
+    @classmethod
+    def of(cls, target: Character, *, ambush: bool = False, no_luck: bool = False) -> "Exposure":
+        return cls(ambush or target.has(KO, ASLEEP), keeps_luck(target) and not (no_luck or ambush))
+
+
+class Protection(NamedTuple):
+    """All that a hit can know of its target. So whatever counts in play counts in the odds, which are keyed on it."""
+
+    PD: int
+    ED: int
+    MD: int
+    armour: tuple[Armour, ...]  # in use
+    luck: int  # levels of Combat Luck that are not lost
+    doubled: bool
+
+    @classmethod
+    def of(cls, target: Character, exposure: Exposure) -> "Protection":
+        sheet = target.sheet
+        luck = sheet.luck if exposure.lucky else 0
+        return cls(sheet.PD, sheet.ED, sheet.MD, tuple(in_use(target)), luck, exposure.doubled)
+
+
+def layers(protection: Protection, location: int, rules: Rules, *, energy: bool) -> tuple[Layer, ...]:
     """The layers at a location, in the order in which they are pierced."""
 
     def layer(piece: Armour) -> Layer:
         return Layer(piece.name, piece.ed if energy else piece.pd, hardened=piece.hardened)
 
-    sheet = character.sheet
-    covering = [piece for piece in in_use(character) if not piece.locations or location in piece.locations]
+    covering = [piece for piece in protection.armour if not piece.locations or location in piece.locations]
     pieces = (piece for piece in covering if not piece.innate)
     best = max(pieces, key=lambda piece: (layer(piece).size, piece.hardened), default=None)
     worn = [layer(best)] if best else []
-    levels = min(sheet.luck, LUCK_LEVELS_ALLOWED) if rules.luck_limits else sheet.luck
-    luck = [Layer("Combat Luck", LUCK_PER_LEVEL * levels, hardened=1)] if lucky else []
+    levels = min(protection.luck, LUCK_LEVELS_ALLOWED) if rules.luck_limits else protection.luck
+    luck = [Layer("Combat Luck", LUCK_PER_LEVEL * levels, hardened=1)] if levels else []
     stacked = worn + luck
     if rules.luck_limits and best and best.pd > 1:
         stacked = [max(stacked, key=lambda each: each.size)]
     resistant = stacked + [layer(piece) for piece in covering if piece.innate]
-    natural = Layer("ED", sheet.ED, False) if energy else Layer("PD", sheet.PD, False)
+    natural = Layer("ED", protection.ED, False) if energy else Layer("PD", protection.PD, False)
     ordered = (*sorted(resistant, key=lambda each: -each.hardened), natural)
     return tuple(each for each in ordered if each.size)
 
 
 def pierce(stack: tuple[Layer, ...], levels: int, normal_body: int, rules: Rules) -> Defence:
     if rules.piercing == "half":
-        return Defence(_halve([layer for layer in stack if layer.resistant], levels), _halve(list(stack), levels))
+        whole = _halve(list(stack), levels)
+        resistant = _halve([layer for layer in stack if layer.resistant], levels)
+        return Defence(resistant, whole, sum(layer.size for layer in stack) - whole)
     resistant = whole = spent = 0
     for layer in stack:
         allowance = normal_body * (levels - layer.hardened)
@@ -72,7 +105,7 @@ def pierce(stack: tuple[Layer, ...], levels: int, normal_body: int, rules: Rules
         spent += taken
         whole += layer.size - taken
         resistant += layer.size - taken if layer.resistant else 0
-    return Defence(resistant, whole)
+    return Defence(resistant, whole, spent)
 
 
 def _halve(stack: list[Layer], levels: int) -> int:

@@ -86,7 +86,7 @@ def parse_dice(text: str) -> Dice:
         hint = "Write 6d6, 1d6+1, 2d6-1, 1.5d6, 0.5d6, 1 or 0."
         killing = re.search(r"(k|hka|rka|killing)$", typed)
         raise Malformed(
-            f"'{text}' is not a number of dice.", hint + " For killing damage, add --killing." * bool(killing)
+            f"'{text}' is not a number of dice.", f"{hint} For killing damage, add --killing." if killing else hint
         )
     whole = limits.within("The number of dice", int(found[1] or (0 if found[2] else 1)), 0, limits.DICE)
     flat = limits.within("The flat part", int(found[4] + found[5])) if found[4] else 0

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ledger.model.vocabulary import FumbleOf
 from ledger.rules.dice import Dice
 
 DICE = Dice(2)
@@ -18,8 +19,8 @@ def _column(*mishaps: Mishap) -> dict[int, Mishap]:
     return dict(zip(range(2, 13), mishaps, strict=True))
 
 
-TABLE = {
-    "melee": _column(
+TABLE: dict[str, dict[int, Mishap]] = {
+    FumbleOf.MELEE: _column(
         Mishap("Swings at the air, spins right round and goes down empty-handed.", prone=True, drops=True),
         Mishap("Twists too far, and something that was holding things together snaps.", strap=True),
         Mishap("The blow lands on something solid and jars the fingers open.", drops=True),
@@ -32,7 +33,7 @@ TABLE = {
         Mishap("Snags on their own harness and tears it loose.", strap=True),
         Mishap("Trips over their own attack, which goes on without them.", prone=True, drops=True),
     ),
-    "ranged": _column(
+    FumbleOf.RANGED: _column(
         Mishap("It kicks like a mule: shooter one way, weapon the other.", prone=True, drops=True),
         Mishap("The shot catches a buckle on its way out.", strap=True),
         Mishap("It jams, tangles or fizzles, and must be readied again.", drops=True),
@@ -45,7 +46,7 @@ TABLE = {
         Mishap("A ricochet comes home and cuts a strap.", strap=True),
         Mishap("Dives away from their own wild shot and lets go of everything.", prone=True, drops=True),
     ),
-    "skill": _column(
+    FumbleOf.SKILL: _column(
         Mishap("Fails loudly, then falls over what is left of the attempt.", prone=True),
         Mishap("Strains at the wrong moment, and a fastening gives way.", strap=True),
         Mishap("Breaks or loses something that the job needs."),

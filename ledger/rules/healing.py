@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from ledger.model.state import Character, Rules
+from ledger.model.vocabulary import DEAD, DYING
 
 PERIODS = {"week": 168, "month": 720}
 LTE_PERIOD = 5
@@ -30,7 +31,7 @@ def hours_for(points: int, progress: Fraction, rec: int, every: int) -> Fraction
 
 def hours_to_heal(character: Character, rules: Rules, points: int | None = None) -> Fraction | None:
     """To full BODY, or for so many points."""
-    if character.has("dying", "dead"):
+    if character.has(DYING, DEAD):
         return None
     lost = character.sheet.BODY - character.body
     wanted = lost if points is None else min(points, lost)

@@ -4,6 +4,18 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ledger.model.state import Character, Rules, Terms
+from ledger.model.vocabulary import (
+    ASLEEP,
+    DEAD,
+    GRABBED,
+    KO,
+    PRONE,
+    RECOVERING,
+    RESTRAINED,
+    STUNNED,
+    SURPRISED,
+    Verdict,
+)
 from ledger.rules import defence, travel
 from ledger.rules.rounding import up
 
@@ -11,10 +23,10 @@ AREA_DCV = 3
 DODGE_DCV = 3
 SUPPRESSION_OCV = -2
 FURTHER_BLOCK_OCV = -2
-LANDS = ("hit", "critical")
-SUCCEEDS = ("success", "critical")
-_HALVING = ("prone", "stunned", "recovering", "grabbed", "surprised")
-_HELPLESS = ("dead", "ko", "asleep", "restrained")
+LANDS = (Verdict.HIT, Verdict.CRITICAL)
+SUCCEEDS = (Verdict.SUCCESS, Verdict.CRITICAL)
+_HALVING = (PRONE, STUNNED, RECOVERING, GRABBED, SURPRISED)
+_HELPLESS = (DEAD, KO, ASLEEP, RESTRAINED)
 
 
 class Dcv(NamedTuple):
@@ -50,7 +62,7 @@ def current_dcv(character: Character, modifier: int = 0, *, surprised: bool = Fa
         if condition in character.conditions:
             return Dcv(0, working, f"nil, {condition}")
     for condition in _HALVING:
-        if condition in character.conditions or (surprised and condition == "surprised"):
+        if condition in character.conditions or (surprised and condition == SURPRISED):
             return Dcv(up(value, 2), working, f"halved, {condition}")
     return Dcv(value, working)
 
@@ -64,16 +76,16 @@ def margin(roll: int, ocv: int, dcv: int, rules: Rules) -> int:
     return natural(roll, rules) + ocv - 10 - dcv
 
 
-def verdict(roll: int, by: int, rules: Rules) -> str:
+def verdict(roll: int, by: int, rules: Rules) -> Verdict:
     """The verdict of an attack roll that has the margin `by`."""
     face = natural(roll, rules)
     if face == 3:
-        return "fumble" if rules.criticals else "miss"
+        return Verdict.FUMBLE if rules.criticals else Verdict.MISS
     if face == 18 and not rules.criticals:
-        return "hit"
+        return Verdict.HIT
     if face == 18 and by >= 1:
-        return "critical"
-    return "hit" if by >= 0 else "miss"
+        return Verdict.CRITICAL
+    return Verdict.HIT if by >= 0 else Verdict.MISS
 
 
 def autofire_hits(by: int, shots: int) -> int:
@@ -87,14 +99,14 @@ def range_penalty(inches: Fraction) -> int:
     return penalty
 
 
-def check_verdict(roll: int, by: int) -> str:
+def check_verdict(roll: int, by: int) -> Verdict:
     if roll == 3:
-        return "critical"
+        return Verdict.CRITICAL
     if roll == 18:
-        return "fumble"
-    return "success" if by >= 0 else "failure"
+        return Verdict.FUMBLE
+    return Verdict.SUCCESS if by >= 0 else Verdict.FAILURE
 
 
-def feint_effect(result: str, by: int) -> tuple[int, int]:
+def feint_effect(result: Verdict, by: int) -> tuple[int, int]:
     """The OCV that a feint gains, and the DCV that it loses."""
     return (max(0, by) // 2, 0) if result in SUCCEEDS else (0, max(0, -by) // 2)

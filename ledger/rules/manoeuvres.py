@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from ledger.model.vocabulary import GRABBED
+
 
 class Manoeuvre(NamedTuple):
     """Each `*_per` is the inches of velocity that change the number by one."""
@@ -30,7 +32,7 @@ class Manoeuvre(NamedTuple):
 STRIKE = Manoeuvre()
 MANOEUVRES = {
     "haymaker": Manoeuvre(dcv=-5, dc=4, killing_dc=2),
-    "grab": Manoeuvre(ocv=-1, dcv=-2, harmless=True, inflicts="grabbed", melee=True, bare_handed=True),
+    "grab": Manoeuvre(ocv=-1, dcv=-2, harmless=True, inflicts=GRABBED, melee=True, bare_handed=True),
     "disarm": Manoeuvre(ocv=-2, harmless=True, disarms=True),
     "move-by": Manoeuvre(ocv=-2, dcv=-2, dc_per=5, half_str=True, recoil=3, melee=True),
     "move-through": Manoeuvre(dcv=-3, dc_per=3, ocv_per=5, recoil=2, melee=True),

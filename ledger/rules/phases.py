@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ledger.model.state import Character, Rules
+from ledger.model.vocabulary import PhaseLeft
 from ledger.names import in_order_of_name
 
 LAST_SEGMENT = 12
@@ -33,15 +34,23 @@ class Cost(NamedTuple):
     leaves: dict[str, str | None]
 
 
-HALF = Cost("half a Phase", {"full": "half", "half": None, "held": "held-half", "held-half": None})
+HALF = Cost(
+    "half a Phase",
+    {
+        PhaseLeft.FULL: PhaseLeft.HALF,
+        PhaseLeft.HALF: None,
+        PhaseLeft.HELD: PhaseLeft.HELD_HALF,
+        PhaseLeft.HELD_HALF: None,
+    },
+)
 FINAL = Cost("half a Phase", dict.fromkeys(HALF.leaves))
-FULL = Cost("a full Phase", dict.fromkeys(("full", "held")))
-HOLD = Cost("a Phase that is not yet held", {"full": "held", "half": "held-half"})
-HELD = ("held", "held-half")
+FULL = Cost("a full Phase", dict.fromkeys((PhaseLeft.FULL, PhaseLeft.HELD)))
+HOLD = Cost("a Phase that is not yet held", {PhaseLeft.FULL: PhaseLeft.HELD, PhaseLeft.HALF: PhaseLeft.HELD_HALF})
+HELD = (PhaseLeft.HELD, PhaseLeft.HELD_HALF)
 
 
 def has_enough(phase: str | None, cost: Cost) -> bool:
-    return ("full" if phase == "dealt" else phase) in cost.leaves
+    return (PhaseLeft.FULL if phase == PhaseLeft.DEALT else phase) in cost.leaves
 
 
 def chart(spd: int) -> tuple[int, ...]:

@@ -1,21 +1,21 @@
 """The rows of the log, and the hash chain that links them."""
 
-from collections.abc import Callable
 from hashlib import sha256
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
+from msgspec import Raw
 
 from ledger import codec
 from ledger.entries import CORRECTIONS, MOVES, PLAY, Row
 from ledger.errors import Damaged, StorageError
+from ledger.model.frozen import replace
+from ledger.store.upcasts import upcast
 
 if TYPE_CHECKING:
     pass
 
-FORMAT = 1
-UPCASTS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
-"""For each older format, how a row of it is read as the next. The stored bytes never change."""
+FORMAT = 2
 
 
 _OPENING = b'{"hash":"'
@@ -46,8 +46,7 @@ def unseal(number: int, data: bytes) -> Row:
     if not isinstance(data, bytes) or data[:_BODY] != b'%b%b",' % (_OPENING, sha256(data[_BODY:]).hexdigest().encode()):
         raise Damaged(number, "its bytes no longer match its hash")
     try:
-        current = data.startswith(b'"format":%d,' % FORMAT, _BODY)
-        row = codec.decode(data if current else _upcast(data), Row)
+        row = codec.decode(data, Row) if data.startswith(b'"format":%d,' % FORMAT, _BODY) else _of_another_format(data)
     except codec.UNREADABLE as error:
         raise Damaged(number, f"it cannot be read ({error})") from None
     if row.number != number:
@@ -55,12 +54,11 @@ def unseal(number: int, data: bytes) -> Row:
     return row
 
 
-def _upcast(data: bytes) -> bytes:
-    fields = msgspec.json.decode(data)
-    require_known(fields["format"])
-    for version in range(fields["format"], FORMAT):
-        fields = UPCASTS[version](fields)
-    return msgspec.json.encode(fields)
+def _of_another_format(data: bytes) -> Row:
+    """It keeps its own `format` and `hash`, and has its entries in today's shapes."""
+    require_known(msgspec.json.decode(codec.decode(data, dict[str, Raw])["format"]))
+    row = codec.decode(data, Row)
+    return replace(row, entries=tuple(upcast(entry, row.format) for entry in row.entries))
 
 
 def require_known(version: int) -> None:

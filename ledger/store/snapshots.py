@@ -7,7 +7,7 @@ from ledger import codec
 from ledger.entries import Row, StoryState
 from ledger.store.database import StoredSnapshot
 
-SCHEMA = 1
+SCHEMA = 2
 """Raise it whenever `State` changes shape: snapshots of any other are ignored."""
 EVERY = 32
 

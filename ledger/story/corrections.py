@@ -100,8 +100,9 @@ def refuse_orphans(restated: list[Restated]) -> None:
     orphans = [each for each in restated if each.orphaned]
     if orphans:
         lines = [f"  #{each.new.number} {each.new.kind}: {each.orphaned}" for each in orphans[:10]]
-        more = [f"  and {len(orphans) - 10} more"] * (len(orphans) > 10)
+        if len(orphans) > 10:
+            lines.append(f"  and {len(orphans) - 10} more")
         raise Refused(
-            "\n".join(["Later entries name a character or item that would no longer be there:", *lines, *more]),
+            "\n".join(["Later entries name a character or item that would no longer be there:", *lines]),
             "--cascade retracts them too.",
         )

@@ -3,17 +3,19 @@
 import re
 from collections.abc import Iterable
 
-import attrs
 from msgspec import Raw
 
 from ledger import clock, codec, names
 from ledger.commands.base import Command
-from ledger.engine.cup import Cup, Unrolled
-from ledger.engine.scene import Scene, ids_of
+from ledger.engine import Decision, decide
+from ledger.engine.cup import Cup
+from ledger.engine.scene import ids_of
 from ledger.entries import Entry, Flag
 from ledger.errors import HeroError, Missing
 from ledger.model import events as ev
+from ledger.model.frozen import replace
 from ledger.model.state import Id, State
+from ledger.model.vocabulary import FlagKind
 
 _ID = re.compile(rb'"(#[0-9]+\.[0-9]+)"')
 
@@ -25,38 +27,42 @@ def blank(number: int) -> Entry:
 def declare(entry: Entry, command: Command, state: State, cup: Cup) -> tuple[Entry, State]:
     """Give an entry a command as typed, which must be legal here. Also returns the state after it."""
     bound = command.bind(state)
-    entry = attrs.evolve(entry, kind=command.kind, args=Raw(codec.encode(bound)))
+    entry = replace(entry, kind=command.kind, args=Raw(codec.encode(bound)), absent=())
     return _decide(entry, bound, state, cup, played=False)
 
 
 def again(entry: Entry, state: State) -> tuple[Entry, State]:
-    """Decide an entry afresh from its stored command and dice. Raises `Missing`, and flags anything else."""
-    command, cup = entry.command, Cup(kept=entry.dice)
-    if not all(who in state.characters for who in command.people()):
-        absent = (entry.names.get(who, who) for who in command.people() if who not in state.characters)
-        raise Missing(f"{names.listing(absent)} would not be there.")
-    try:
-        return _decide(entry, command, state, cup, played=True)
-    except Missing:
-        raise
-    except HeroError as refusal:
-        return _outcome(entry, state, Scene(state, cup, entry.number), Flag("no-effect", refusal.message)), state
+    """Decide an entry afresh from its stored command and dice.
+
+    Of several whom it names, any who are not there are left out. If it cannot do without them it raises `Missing`.
+    Any other trouble is flagged.
+    """
+    command = replace(entry, absent=()).command
+    absent = [who for who in command.people() if who not in state.characters]
+    missing = Missing(f"{names.listing(entry.names.get(who, who) for who in absent)} would not be there.")
+    while rest := command.without(absent):
+        form, cup = replace(entry, absent=tuple(absent)), Cup(kept=entry.dice)
+        try:
+            return _decide(form, rest, state, cup, played=True)
+        except Missing as lack:
+            if lack.whose not in rest.people():
+                raise
+            absent.append(lack.whose)
+            missing = lack
+        except HeroError as refusal:
+            nothing = Decision(state, [], [], [])
+            return _outcome(form, state, nothing, cup, Flag(FlagKind.NO_EFFECT, refusal.message)), state
+    raise missing
 
 
 def _decide(entry: Entry, command: Command, state: State, cup: Cup, *, played: bool) -> tuple[Entry, State]:
-    scene = Scene(state, cup, entry.number, force=entry.force, played=played)
-    try:
-        command.decide(scene)
-        if ids := _lasting_ids(entry, scene.events):
-            scene = Scene(state, cup, entry.number, force=entry.force, played=played, ids=ids)
-            command.decide(scene)
-    except Unrolled as missing:
-        scene = Scene(state, cup, entry.number)
-        scene.unrolled.append(str(missing))
-    flags = [Flag("forced", excuse) for excuse in scene.excuses]
-    if scene.unrolled:
-        flags.append(Flag("needs-dice", f"Nobody rolled {names.listing(dict.fromkeys(scene.unrolled))}."))
-    return _outcome(entry, state, scene, *flags), scene.state
+    decision = decide(state, command, cup, entry.number, force=entry.force, played=played)
+    if ids := _lasting_ids(entry, decision.events):
+        decision = decide(state, command, cup, entry.number, force=entry.force, played=played, ids=ids)
+    flags = [Flag(FlagKind.FORCED, excuse) for excuse in decision.excuses]
+    if decision.unrolled:
+        flags.append(Flag(FlagKind.NEEDS_DICE, f"Nobody rolled {names.listing(dict.fromkeys(decision.unrolled))}."))
+    return _outcome(entry, state, decision, cup, *flags), decision.state
 
 
 def _added(events: Iterable[ev.Event]) -> dict[str, Id]:
@@ -77,17 +83,18 @@ def _lasting_ids(earlier: Entry, events: Iterable[ev.Event]) -> list[Id]:
     return ids if ids != list(now.values()) else []
 
 
-def _outcome(entry: Entry, before: State, scene: Scene, *flags: Flag) -> Entry:
-    outcome = codec.encode_events(scene.events)
+def _outcome(entry: Entry, before: State, decision: Decision, cup: Cup, *flags: Flag) -> Entry:
+    outcome = codec.encode_events(decision.events)
     mentioned = map(bytes.decode, _ID.findall(bytes(entry.args) + bytes(outcome)))
-    cast = {who: before.characters.get(who) or scene.state.characters.get(who) for who in mentioned}
+    cast = {who: before.characters.get(who) or decision.state.characters.get(who) for who in mentioned}
     called = {who: character.name for who, character in cast.items() if character}
-    return attrs.evolve(entry, outcome=outcome, dice=scene.cup.dice, names=called, flags=flags, accepted=False)
+    called |= {who: entry.names[who] for who in entry.absent if who not in called}
+    return replace(entry, outcome=outcome, dice=cup.dice, names=called, flags=flags, accepted=False)
 
 
 def same_outcome(a: Entry, b: Entry) -> bool:
     """Whether two forms of an entry tell the same thing, with the same doubts."""
-    doubts = [[flag for flag in entry.flags if flag.kind != "rules-changed"] for entry in (a, b)]
+    doubts = [[flag for flag in entry.flags if flag.kind != FlagKind.RULES_CHANGED] for entry in (a, b)]
     return doubts[0] == doubts[1] and a.names == b.names and (a.outcome == b.outcome or a.events == b.events)
 
 
@@ -97,8 +104,8 @@ def same_ruling(a: Entry, b: Entry) -> bool:
 
 
 def _ruling(entry: Entry) -> list[object]:
-    events = (event for event in entry.events if not isinstance(event, ev.Warned))
+    events = (event for event in entry.events if not event.is_remark)
     return [
-        [flag.kind for flag in entry.flags if flag.kind != "rules-changed"],
+        [flag.kind for flag in entry.flags if flag.kind != FlagKind.RULES_CHANGED],
         *((event.kind, {k: v for k, v in vars(event).items() if k not in ev.WORDING}) for event in events),
     ]

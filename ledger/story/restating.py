@@ -10,9 +10,12 @@ from ledger.errors import Missing
 from ledger.model.events import CAMPAIGN
 from ledger.model.evolve import fold
 from ledger.model.state import State
+from ledger.model.vocabulary import FlagKind
 from ledger.story.resolving import again, same_outcome, same_ruling
 
-RULES_CHANGED = Flag("rules-changed", "The program's rules have changed since this was played; it now follows today's.")
+RULES_CHANGED = Flag(
+    FlagKind.RULES_CHANGED, "The program's rules have changed since this was played; it now follows today's."
+)
 
 
 class Restated(NamedTuple):

@@ -12,8 +12,9 @@ from typing import NamedTuple
 from ledger.commands.attack import Attack
 from ledger.engine.attack_plan import Deadly, Plan, plan
 from ledger.model.state import Character, Id, Rules, State
+from ledger.model.vocabulary import Verdict
 from ledger.rules import hitting
-from ledger.rules.damage import Exposure
+from ledger.rules.defence import Exposure
 from ledger.rules.dice import THREE_DICE
 from projections.odds.burst import NEVER, UNHURT, Burst, Stakes, Wounds
 from projections.odds.counting import TooLarge, throws
@@ -73,8 +74,8 @@ def odds(state: State, attack: Attack) -> Odds:
     )
     return Odds(
         _chance(verdicts, *hitting.LANDS),
-        _chance(verdicts, "critical"),
-        _chance(verdicts, "fumble"),
+        _chance(verdicts, Verdict.CRITICAL),
+        _chance(verdicts, Verdict.FUMBLE),
         Fraction(sum(hits * ways for landing in landings for hits, ways in landing.hits.items()), ROLLS),
         *fates[0][1:],
         fates,
@@ -122,7 +123,7 @@ def _sort_rolls(
         margin = hitting.margin(roll.total, ocv, dcv, rules)
         verdict = verdicts[roll.total] = hitting.verdict(roll.total, margin, rules)
         if verdict in hitting.LANDS:
-            kind = (verdict == "critical", deadly is not None and not deadly.failure(margin))
+            kind = (verdict == Verdict.CRITICAL, deadly is not None and not deadly.failure(margin))
             kinds.setdefault(kind, Counter())[hitting.autofire_hits(margin, shots)] += ways
     return verdicts, tuple(_Landing(*kind, hits) for kind, hits in kinds.items())
 

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ledger.model.state import Character, Rules
+from ledger.model.vocabulary import DYING, KO, STUNNED
 from ledger.rules import damage
 from projections.odds.counting import require_countable
 from projections.odds.hit import Hit
@@ -32,9 +33,9 @@ class Stakes(NamedTuple):
             return cls(NEVER, 0, 0, 0)
         stun = target.stun - (target.regained_stun if target.fighting else 0)
         return cls(
-            0 if target.has("stunned") else _least(lambda taken: damage.stuns(taken, target, rules)),
-            0 if target.has("ko") else _least(lambda taken: damage.knocked_out(stun - taken)),
-            0 if target.has("dying") else _least(lambda taken: damage.dying(target.body - taken)),
+            0 if target.has(STUNNED) else _least(lambda taken: damage.stuns(taken, target, rules)),
+            0 if target.has(KO) else _least(lambda taken: damage.knocked_out(stun - taken)),
+            0 if target.has(DYING) else _least(lambda taken: damage.dying(target.body - taken)),
             _least(lambda taken: damage.dead(target.body - taken, target)),
         )
 

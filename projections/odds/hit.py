@@ -4,12 +4,11 @@ from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
-import attrs
-
+from ledger.model.frozen import replace
 from ledger.model.state import Character, Rules
 from ledger.rules import damage, deadly_blow, hitting, locations
-from ledger.rules.damage import Exposure, Harm
-from ledger.rules.defence import Layer
+from ledger.rules.damage import Harm
+from ledger.rules.defence import Exposure, Layer, Protection
 from ledger.rules.dice import THREE_DICE, Dice, Roll
 from projections.odds.counting import MOST_DICE, TooLarge, Ways, require_countable, throws
 
@@ -43,25 +42,16 @@ class Hit(NamedTuple):
 
 def hit_on(target: Character, swing: Swing, exposure: Exposure, rules: Rules, *, powered: bool = True) -> Hit:
     """Without `powered`, the target has lost the powers that they sustain."""
-    # Wounds and conditions reach a hit only through `exposure`. Leaving them out lets a whole fight share one count.
-    sustained = target.sustained if powered else ()
-    sheet = attrs.evolve(target.sheet, name="")
-    guard = Character("", sheet, 0, 0, 0, armour=target.armour, unequipped=target.unequipped, sustained=sustained)
-    return _hit_on(guard, swing, exposure, rules)
+    return _count(swing, Protection.of(target if powered else replace(target, sustained=()), exposure), rules)
 
 
-@lru_cache(maxsize=4096)
-def _hit_on(target: Character, swing: Swing, exposure: Exposure, rules: Rules) -> Hit:
-    return _count(swing, _spots(target, swing, rules, lucky=exposure.lucky), rules, doubled=exposure.doubled)
-
-
-def _spots(target: Character, swing: Swing, rules: Rules, *, lucky: bool) -> tuple[Spot, ...]:
+def _spots(protection: Protection, swing: Swing, rules: Rules) -> tuple[Spot, ...]:
     places: list[tuple[int | None, int]] = [(swing.location, 1)]
     if swing.location is None and swing.harm.is_located(rules):
         places = [(locations.on_table(roll.total), ways) for roll, ways in throws(swing.location_dice).items()]
     alike: dict[object, Spot] = {}
     for location, ways in places:
-        stack = damage.layers_met(target, swing.harm, location, rules, lucky=lucky)
+        stack = damage.layers_met(protection, swing.harm, location, rules)
         row = locations.BY_ROLL[location] if location else None
         likeness = (stack, row and (row.stun_x, row.normal_stun, row.body_x))
         spot = alike.get(likeness, Spot(location, stack, 0))
@@ -69,8 +59,9 @@ def _spots(target: Character, swing: Swing, rules: Rules, *, lucky: bool) -> tup
     return tuple(alike.values())
 
 
-@lru_cache(maxsize=1024)
-def _count(swing: Swing, spots: tuple[Spot, ...], rules: Rules, *, doubled: bool) -> Hit:
+@lru_cache(maxsize=4096)
+def _count(swing: Swing, protection: Protection, rules: Rules) -> Hit:
+    spots = _spots(protection, swing, rules)
     harm, size = swing.harm, swing.dice.size + (swing.deadly.size if swing.deadly else 0)
     if size > MOST_DICE:
         raise TooLarge(
@@ -81,7 +72,7 @@ def _count(swing: Swing, spots: tuple[Spot, ...], rules: Rules, *, doubled: bool
         rolls = _rolls(swing, stack if swing.anatomy is not None else (), rules, len(spots))
         for multiplier, times in _multipliers(harm, location, rules):
             for roll, ways in rolls.items():
-                taken = damage.take(damage.count(roll, harm, multiplier), harm, stack, location, rules, doubled=doubled)
+                taken = damage.take(damage.count(roll, harm, multiplier), harm, protection, location, rules)
                 pair = (taken.stun, taken.body)
                 outcomes[pair] = outcomes.get(pair, 0) + here * times * ways
     return Hit(

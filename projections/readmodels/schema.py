@@ -2,8 +2,16 @@
 
 from sqlite_utils import Database
 
-VERSION = 2
-"""Raise it when a table or its meaning changes: read models of any other version are made anew."""
+from ledger.store import rows, snapshots
+
+TABLES_VERSION = 2
+"""Raise it when a table or its meaning changes."""
+
+
+def version() -> str:
+    """Read models of any other are made anew. They hold upcast entries and states, so those versions count too."""
+    return f"tables {TABLES_VERSION}, format {rows.FORMAT}, state {snapshots.SCHEMA}"
+
 
 _PLACE = {"seq": int, "entry": int}
 _EVENT = _PLACE | {"fight": int}
@@ -44,7 +52,7 @@ def is_sound(db: Database) -> bool:
     for name, columns in TABLES.items():
         if [row[1] for row in db.execute(f"PRAGMA table_info({name})")] != list(columns):
             return False
-    return [row[0] for row in db.execute(f"SELECT version FROM {POSITION}")] == [VERSION]
+    return [row[0] for row in db.execute(f"SELECT version FROM {POSITION}")] == [version()]
 
 
 def reset(db: Database) -> None:
@@ -58,4 +66,4 @@ def reset(db: Database) -> None:
                 table.create_index(["seq"])
         db.table("_story").create_index(["entry"])
         db.table("notes").enable_fts(["text"], create_triggers=True, tokenize="porter")
-        db.table(POSITION).insert({"version": VERSION, "head": 0, "hash": "", "length": 0, "complete": 0})
+        db.table(POSITION).insert({"version": version(), "head": 0, "hash": "", "length": 0, "complete": 0})

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from ledger.model import events as ev
 from ledger.model.state import Id
-from ledger.rules import hitting
+from ledger.model.vocabulary import DEAD, KO, STUNNED, Measure, RecoveryCause, Verdict
+from ledger.rules import damage, hitting
 from projections.scope import Frame
 from projections.stats.cast import Cast
 from projections.stats.figures import Figures
@@ -56,9 +57,9 @@ class CombatCounts:
         for who, field, old, new in event.changes:
             if field == "conditions" and isinstance(old, tuple) and isinstance(new, tuple):
                 figures, gained = of(frame, who), set(new).difference(old)
-                figures.stunned += "stunned" in gained
-                figures.knocked_out += "ko" in gained
-                figures.killed += "dead" in gained
+                figures.stunned += STUNNED in gained
+                figures.knocked_out += KO in gained
+                figures.killed += DEAD in gained
             elif field == "fighting":
                 of(frame, who)
 
@@ -66,8 +67,8 @@ class CombatCounts:
         target = self._cast.of(frame, hit.who)
         target.stun_taken += hit.stun
         target.body_taken += hit.body
-        target.stun_stopped += min(hit.stun_defence, hit.rolled_stun * (2 if hit.doubled else 1))
-        target.body_stopped += min(hit.body_defence, hit.rolled_body)
+        target.stun_stopped += damage.stopped(hit.rolled_stun, hit.steps, Measure.STUN)
+        target.body_stopped += damage.stopped(hit.rolled_body, hit.steps, Measure.BODY)
         if hit.place:
             target.locations_taken[hit.place] += 1
         if hit.by:
@@ -81,7 +82,7 @@ class CombatCounts:
 
     def _count_recovery(self, figures: Figures, recovery: ev.Recovered) -> None:
         figures.recoveries += 1
-        if recovery.cause == "action":
+        if recovery.cause == RecoveryCause.ACTION:
             figures.recoveries_chosen += 1
             self._spoiled.discard(recovery.who)
         if recovery.spoiled:
@@ -97,6 +98,6 @@ def _count_attack(figures: Figures, attack: ev.Attacked) -> None:
     figures.attacks += 1
     figures.hits += attack.hits > 0
     figures.shots_landed += attack.hits
-    figures.criticals += attack.verdict == "critical"
-    figures.fumbles += attack.verdict == "fumble"
-    figures.blocked += attack.verdict == "blocked"
+    figures.criticals += attack.verdict == Verdict.CRITICAL
+    figures.fumbles += attack.verdict == Verdict.FUMBLE
+    figures.blocked += attack.verdict == Verdict.BLOCKED

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ledger.entries import Entry
 from ledger.model import events as ev
+from ledger.model.vocabulary import PURPOSES, Purpose
 from ledger.rules.dice import THREE_DICE, Dice, parse_dice
 from projections.odds.counting import throws
 
@@ -43,9 +44,9 @@ class Fairness:
 
     def see(self, entry: Entry, roll: ev.Rolled) -> None:
         source, dice = "typed" if roll.typed else "generated", parse_dice(roll.dice)
-        if roll.purpose == "location" and _named(entry, roll):
+        if roll.purpose == Purpose.LOCATION and _named(entry, roll):
             return
-        if dice == THREE_DICE and roll.purpose not in ("damage", "deadly", "heal", "burn"):
+        if dice == THREE_DICE and not PURPOSES[roll.purpose].is_amount:
             self._seen[source, "3d6"][roll.total] += 1
         # The typed total of a lone ½d6 or 1d6-1 could have come from either of two faces.
         guessed = roll.typed and dice.size == 1 and (dice.half or dice.flat < 0)

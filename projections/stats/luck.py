@@ -6,6 +6,7 @@ from ledger.commands.attack import Attack
 from ledger.errors import HeroError
 from ledger.model import events as ev
 from ledger.model.state import Rules
+from ledger.model.vocabulary import Cause, Verdict
 from ledger.rules import hitting
 from ledger.rules.dice import THREE_DICE
 from projections.odds import ROLLS, expected_damage
@@ -16,7 +17,9 @@ from projections.stats.figures import Figures
 
 def rate(figures: Figures, frame: Frame, attack: ev.Attacked) -> None:
     """The chance to hit comes from the OCV and DCV on record, so every attack has one."""
-    chance = 0.0 if attack.verdict == "blocked" else _chance(hitting.total(attack.ocv), attack.dcv, frame.before.rules)
+    chance = (
+        0.0 if attack.verdict == Verdict.BLOCKED else _chance(hitting.total(attack.ocv), attack.dcv, frame.before.rules)
+    )
     figures.expected_hits += chance
     figures.hits_variance += chance * (1 - chance)
     expected = _expected(frame)
@@ -26,7 +29,7 @@ def rate(figures: Figures, frame: Frame, attack: ev.Attacked) -> None:
     figures.expected_stun += expected[0]
     figures.expected_body += expected[1]
     for event in frame.events:
-        if isinstance(event, ev.Struck) and event.cause == "attack":
+        if isinstance(event, ev.Struck) and event.cause == Cause.ATTACK:
             figures.attack_stun += event.stun
             figures.attack_body += event.body
 

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from ledger.model import events as ev
 from ledger.model.state import Id
+from ledger.model.vocabulary import ASLEEP, DEAD, KO, STUNNED
 from projections.scope import Frame
 from projections.stats.cast import Cast, character
 
-_OUT = ("ko", "asleep", "dead")
+_OUT = (KO, ASLEEP, DEAD)
 
 
 class PhaseDie(NamedTuple):
@@ -40,7 +41,7 @@ class Pacing:
             case ev.SegmentOpened():
                 self._deal(frame, event)
             case ev.Acted() if event.who in self._in_hand and event.action != "hold":
-                if event.action == "recover" and frame.before.characters[event.who].has("stunned", "ko"):
+                if event.action == "recover" and frame.before.characters[event.who].has(STUNNED, KO):
                     self._lose(frame, event.who)
                 else:
                     self._in_hand.remove(event.who)
@@ -66,7 +67,7 @@ class Pacing:
         was = frame.before.characters.get(who, now)
         if was.has(*_OUT) or now.has(*_OUT):
             figures.phases_out += 1
-        elif was.has("stunned") or now.has("stunned"):
+        elif was.has(STUNNED) or now.has(STUNNED):
             figures.phases_stunned += 1
         else:
             figures.phases_idle += 1

@@ -15,15 +15,16 @@ from cli import catalogue
 from cli.importers import session
 from ledger import Campaign, audit
 from ledger.commands import SUBJECT_OF, command_class
-from ledger.entries import Flag, Row, StoryState
+from ledger.entries import CORRECTIONS, MOVES, PLAY, Flag, Row, StoryState
+from ledger.model import vocabulary
 from ledger.model.events import KINDS, Change
-from ledger.rules import endurance
+from ledger.model.hit import Step
+from ledger.rules import endurance, locations, manoeuvres, switches, travel
 from ledger.store import rows, snapshots
 from projections import board, readmodels, scope
 from tests.games import Game
 
 FOLDER = Path(__file__).parent
-FLAGS = {"forced", "no-effect", "needs-dice", "rules-changed"}
 
 
 def _type_name(annotation):
@@ -38,20 +39,33 @@ def _records_in(annotation):
         yield from _records_in(part)
 
 
+def words():
+    """Every stored word with a fixed meaning: the vocabulary, and the names in the rules' own tables."""
+    return {cls.__name__: list(cls) for cls in vocabulary.Word.__subclasses__()} | {
+        "row": [PLAY, *CORRECTIONS, *MOVES],
+        "manoeuvre": list(manoeuvres.MANOEUVRES),
+        "location": [*locations.LOCATIONS, *locations.SPECIAL_SHOTS],
+        "terrain": list(travel.TERRAINS),
+        "preset": list(switches.PRESETS),
+        "switch": [f"{switch}={value}" for switch, values in switches.SWITCHES.items() for value in values],
+    }
+
+
 def shapes():
-    """Everything that is stored: each record's fields, with their types and defaults."""
+    """Everything that is stored: each record's fields, with their types and defaults, and the words."""
     waiting = [(f"command {kind}", command_class(kind)) for kind in SUBJECT_OF]
     waiting += [(f"event {kind}", cls) for kind, cls in KINDS.items()]
     waiting += [("Row", Row), (f"snapshot {snapshots.SCHEMA}", StoryState)]
     found = {cls.__name__: [f"  (an array of {', '.join(cls._fields)})"] for cls in (Change, Flag)}
+    found["Step"] = [f"  (an array of {', '.join(Step._fields)})"]
+    found |= {f"words {name}": [f"  {word}" for word in known] for name, known in words().items()}
     while waiting:
         name, cls = waiting.pop()
         found[name] = []
         for field in attrs.fields(cls):
             default = field.default.factory() if isinstance(field.default, attrs.Factory) else field.default
-            found[name].append(
-                f"  {field.name}: {_type_name(field.type)}" + f" = {default!r}" * (default is not attrs.NOTHING)
-            )
+            shown = "" if default is attrs.NOTHING else f" = {default!r}"
+            found[name].append(f"  {field.name}: {_type_name(field.type)}{shown}")
             waiting += [(each.__name__, each) for each in _records_in(field.type) if each.__name__ not in found]
     return "".join(f"{line}\n" for name in sorted(found) for line in (name, *sorted(found[name])))
 

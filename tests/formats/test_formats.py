@@ -9,6 +9,7 @@ from ledger import Campaign
 from ledger.commands import SUBJECT_OF
 from ledger.entries import CORRECTIONS, MOVES, PLAY
 from ledger.model.events import KINDS
+from ledger.model.vocabulary import FlagKind
 from ledger.store import rows
 from tests.formats import freeze
 
@@ -62,5 +63,5 @@ def test_the_latest_sample_holds_every_kind_of_everything(tmp_path):
             "rows": {PLAY, *CORRECTIONS, *MOVES},
             "commands": set(SUBJECT_OF),
             "events": set(KINDS),
-            "flags": freeze.FLAGS,
+            "flags": set(FlagKind),
         }

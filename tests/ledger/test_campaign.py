@@ -4,7 +4,8 @@ import pytest
 
 from cli.grammar import verb_for
 from ledger import Campaign, Conflict, Malformed, Marks, StorageError
-from ledger.commands import SUBJECT_OF, building
+from ledger.commands import SUBJECT_OF
+from ledger.engine import building
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ import pytest
 
 from ledger import Campaign, Refused
 from ledger.commands.attack import Attack
+from ledger.engine import decide
 from ledger.engine.cup import Cup
-from ledger.engine.scene import Scene
 from ledger.model import events as ev
 from projections.odds import TooLarge, expected_damage, odds
 
@@ -44,16 +44,17 @@ def brute_force(state, attack):
     totals, waiting = Counter(), [()]
     while waiting:
         cup = Explorer(waiting.pop(), waiting)
-        scene = Scene(state, cup, 0, force=True)
-        attack.decide(scene)
-        (made,) = (event for event in scene.events if isinstance(event, ev.Attacked))
+        after, events, *_ = decide(state, attack, cup, force=True)
+        (made,) = (event for event in events if isinstance(event, ev.Attacked))
         seen = {"hit": made.hits > 0, "mean_hits": made.hits} | {v: made.verdict == v for v in ("critical", "fumble")}
         for who in attack.targets:
-            hits = [each for each in scene.events if isinstance(each, ev.Struck) and each.who == who]
+            hits = [each for each in events if isinstance(each, ev.Struck) and each.who == who]
             seen[who, "mean_stun"] = sum(each.stun for each in hits)
             seen[who, "mean_body"] = sum(each.body for each in hits)
-            seen[who, "stunned"] = scene[who].has("stunned")
-            seen |= {(who, condition): scene[who].has(condition, "dead") for condition in ("ko", "dying", "dead")}
+            seen[who, "stunned"] = after.characters[who].has("stunned")
+            seen |= {
+                (who, condition): after.characters[who].has(condition, "dead") for condition in ("ko", "dying", "dead")
+            }
         totals.update({name: value * cup.chance if value else 0 for name, value in seen.items()})
     return dict(totals)
 

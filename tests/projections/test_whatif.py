@@ -1,7 +1,7 @@
 import pytest
 
 from ledger import Campaign, Marks, Refused
-from ledger.commands.building import build
+from ledger.engine.building import build
 from ledger.engine.cup import Cup, read_dice
 from ledger.story import corrections
 from projections.whatif import whatif

@@ -11,18 +11,7 @@ from ledger.commands import SUBJECT_OF, command_class
 from ledger.commands.base import Command
 from ledger.engine.cup import Die, read_dice
 from ledger.errors import Malformed
-
-ROLLS_OF = {
-    "attack": ("attack", "crit", "damage", "location", "multiplier", "deadly", "anatomy", "burn"),
-    "hurt": ("damage", "location", "multiplier"),
-    "fall": ("damage",),
-    **{kind: (kind, "burn") for kind in ("heal", "block")},
-    **{kind: (kind,) for kind in ("phase", "contest", "roll", "fumble")},
-    **dict.fromkeys(("check", "feint", "stabilise"), ("check",)),
-    **dict.fromkeys(("move", "dodge", "suppress", "sustain", "spend"), ("burn",)),
-}
-"""The rolls that each command can use."""
-_ONE_EACH = ("damage", "location", "multiplier", "contest")
+from ledger.model.vocabulary import PURPOSES
 
 
 def build(kind: str, fields: Mapping[str, Any]) -> Command:
@@ -62,11 +51,11 @@ def dice_for(kind: str, rolls: Mapping[str, Any]) -> tuple[Die, ...]:
     except msgspec.ValidationError as error:
         raise Malformed(f"The rolls cannot be read: {error}.", hint) from None
     for die in dice:
-        usable = ROLLS_OF.get(kind, ())
+        usable = command_class(kind).rolls
         if die.purpose not in usable:
             raise Malformed(
                 f"`{kind}` has no use for '{die.purpose}'.", f"It takes {names.listing(usable) or 'no dice'}."
             )
-        if die.index and die.purpose not in _ONE_EACH:
+        if die.index and not PURPOSES[die.purpose].repeats:
             raise Malformed(f"`{kind}` takes only one '{die.purpose}'.", hint)
     return dice

@@ -1,0 +1,24 @@
+"""The actions that there are to choose from. Which of them are allowed is for `decide` alone to say."""
+
+from collections.abc import Iterator
+
+from ledger.commands.actions import Aim, Block, Dodge, Feint, Hold, Move, Recover, Stand, Suppress
+from ledger.commands.attack import Attack
+from ledger.commands.base import Command
+from ledger.commands.injuries import Stabilise
+from ledger.model.state import Id, State
+from ledger.model.vocabulary import PRONE
+from ledger.rules import gear
+
+
+def plain_actions(state: State, who: Id) -> Iterator[Command]:
+    actor = state.characters[who]
+    weapons = gear.weapons(actor).values()
+    for other in state.characters:
+        if other != who:
+            yield from (Attack(who, (other,), weapon.name) for weapon in weapons)
+            yield from (Aim(who, other), Block(who, other), Stabilise(who, other))
+    yield from (Suppress(who, weapon.autofire, weapon.name) for weapon in weapons if weapon.autofire)
+    yield from (Recover((who,)), Hold((who,)), Dodge(who), Feint(who), Move(who, "1"))
+    if actor.has(PRONE):
+        yield Stand((who,))

@@ -1,0 +1,64 @@
+"""How an entry of an older format is read as one of today's. The stored bytes never change.
+
+A field added with a default that means "as before" needs nothing here.
+"""
+
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec import Raw
+
+from ledger import codec
+from ledger.entries import Entry
+from ledger.model.frozen import replace
+
+Fields = dict[str, Any]
+Upcast = Callable[[Fields], Fields]
+
+
+class Upcasts(NamedTuple):
+    """From one format to the next: a function for each kind of command, and of event, whose fields changed."""
+
+    commands: Mapping[str, Upcast]
+    events: Mapping[str, Upcast]
+
+
+def _hit_as_steps(hit: Fields) -> Fields:
+    """Format 1 kept a field for each part of a hit. Its arithmetic is frozen here, apart from today's rules."""
+    steps: list[tuple[object, ...]] = []
+    amounts = {"STUN": hit["rolled_stun"], "BODY": hit["rolled_body"]}
+    if hit.pop("doubled", False):
+        amounts["STUN"] *= 2
+        steps.append(("doubled", "STUN", amounts["STUN"], "2"))
+    for measure in amounts:
+        stopped = hit.pop(f"{measure.lower()}_defence", 0)
+        amounts[measure] = max(0, amounts[measure] - stopped)
+        steps.append(("defence", measure, amounts[measure], str(stopped)))
+    for measure in amounts:
+        if (factor := hit.pop(f"{measure.lower()}_times", "1")) != "1":
+            amounts[measure] = int(amounts[measure] * Fraction(factor))
+            steps.append(("location", measure, amounts[measure], factor))
+    if amounts["STUN"] != hit["stun"]:
+        steps.append(("raised-to-body", "STUN", hit["stun"], ""))
+    return hit | {"steps": steps}
+
+
+UPCASTS = {1: Upcasts({}, {"damage": _hit_as_steps})}
+"""By the format that each one reads."""
+
+
+def upcast(entry: Entry, stored_format: int) -> Entry:
+    for upcasts in (each for version, each in UPCASTS.items() if version >= stored_format):
+        if change := upcasts.commands.get(entry.kind):
+            entry = replace(entry, args=_changed(entry.args, change))
+        events = codec.split_events(entry.outcome)
+        if any(kind in upcasts.events for kind, _ in events):
+            events = [(kind, _changed(raw, upcasts.events.get(kind))) for kind, raw in events]
+            entry = replace(entry, outcome=Raw(msgspec.json.encode(events)))
+    return entry
+
+
+def _changed(fields: Raw, change: Upcast | None) -> Raw:
+    return Raw(msgspec.json.encode(change(msgspec.json.decode(fields)))) if change else fields
