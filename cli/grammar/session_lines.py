@@ -10,8 +10,8 @@ from cli.grammar.verb import Rolls, Verb
 from ledger import limits, names
 from ledger.commands.base import Command
 from ledger.commands.enlist import Enlist
-from ledger.engine.deciders.enlist import steps
 from ledger.commands.roster import Add, Remove
+from ledger.engine.deciders.enlist import steps
 from ledger.entries import Entry
 from ledger.model import events as ev
 from ledger.model.state import State

@@ -7,6 +7,7 @@ import attrs
 
 from ledger.entries import Entry, Row
 from ledger.model import events as ev
+from ledger.model.hit import Step
 from ledger.model.state import Id
 from projections import outcomes
 
@@ -22,9 +23,12 @@ def _plain(value: Any, names: Mapping[Id, str]) -> Any:
         return names.get(value, value)
     if attrs.has(type(value)):
         fields = attrs.asdict(value, recurse=False)
+        fields |= {name: getattr(value, name) for name in getattr(value, "derived", ())}
         return {name: held if name in _PROSE else _plain(held, names) for name, held in fields.items()}
     if isinstance(value, ev.Change):
         return {name: _plain(held, names) for name, held in value._asdict().items()} | {"who": names.get(value.who)}
+    if isinstance(value, Step):
+        return value._asdict()
     return [_plain(item, names) for item in value] if isinstance(value, tuple) else value
 
 

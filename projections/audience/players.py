@@ -170,7 +170,7 @@ def _openly_moved_away(stretch: Stretch) -> set[Id]:
 
 def _highlights(events: Iterable[ev.Event], net: outcomes.Net) -> list[tuple[Id, str]]:
     rolls = (each for each in events if isinstance(each, ev.Attacked | ev.Checked))
-    found = [(roll.who, roll.verdict) for roll in rolls if roll.verdict in ("critical", "fumble")]
+    found: list[tuple[Id, str]] = [(roll.who, roll.verdict) for roll in rolls if roll.verdict in ("critical", "fumble")]
     for who, fields in net.items():
         old, new = fields.get("conditions", ((), ()))
         found += [(who, what) for what in ("dead", "ko") if what in new and what not in old][:1]

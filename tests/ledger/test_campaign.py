@@ -4,8 +4,7 @@ import pytest
 
 from cli.grammar import verb_for
 from ledger import Campaign, Conflict, Malformed, Marks, StorageError
-from ledger.commands import SUBJECT_OF
-from ledger.engine import building
+from ledger.commands import SUBJECT_OF, command_class
 
 
 @pytest.fixture
@@ -33,7 +32,7 @@ def test_nothing_given_is_passed_over_in_silence(campaign, kind, fields, said):
 
 def test_programs_and_the_command_line_take_the_same_rolls():
     for kind in SUBJECT_OF.keys() - {"enlist"}:
-        assert set(building.ROLLS_OF.get(kind, ())) == {each.field for each in verb_for(kind).params if each.is_roll}
+        assert set(command_class(kind).rolls) == {each.field for each in verb_for(kind).params if each.is_roll}
 
 
 def test_changing_a_state_that_was_handed_out_changes_nothing(campaign):

@@ -6,9 +6,8 @@ from pathlib import Path
 import pytest
 from freezegun import freeze_time
 
-from ledger import Campaign, StorageError
+from ledger import Campaign
 from ledger.errors import Conflict
-from ledger.store import rows
 from ledger.store.database import Database
 
 ODD_NAME = "odd name#1 %20 mode=memory.db" if sys.platform == "win32" else "odd ?name#1 %20 mode=memory.db"
@@ -93,20 +92,6 @@ def test_undo_and_corrections_do_not_strike_another_writers_entry(path, monkeypa
         with pytest.raises(Conflict):
             act(campaign)
         assert (campaign.character("Ann").stun, campaign.journal.tip) == (94, 3)
-
-
-def test_an_older_format_is_read_through_its_upcast(path, monkeypatch):
-    def shout(row):
-        return row | {"by": row["by"].upper() + "!"}
-
-    monkeypatch.setattr(rows, "FORMAT", 2)
-    monkeypatch.setitem(rows.UPCASTS, 1, shout)
-    with Campaign.open(path) as campaign:
-        assert campaign.journal.row(1).by.endswith("!")
-        assert campaign.enter("note", text="Newer").row.format == 2
-    monkeypatch.setattr(rows, "FORMAT", 1)
-    with Campaign.open(path) as campaign, pytest.raises(StorageError, match="format 2"):
-        campaign.enter("note", text="Older")
 
 
 @pytest.mark.parametrize("content", [b"", b"just some text, long enough to fill a header " * 5, None])

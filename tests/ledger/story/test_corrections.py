@@ -150,7 +150,8 @@ class TestWhenARuleChanges:
 
         def harder(*args, **kwargs):
             taken = take(*args, **kwargs)
-            return taken._replace(stun=taken.stun + 1)
+            taken.amounts[damage.STUN] += 1
+            return taken
 
         monkeypatch.setattr(damage, "take", harder)
         return table
