@@ -1,16 +1,17 @@
 """The whole record in and out: export, import, backup and restore."""
 
-import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from itertools import count, islice
 from pathlib import Path
+from typing import Any
 
 from ledger import audit
 from ledger.entries import Row
-from ledger.errors import Damaged, Refused, StorageError
+from ledger.errors import Corrupt, Damaged, Refused, StorageError
 from ledger.progress import Track, untracked
-from ledger.store import rows, sqlite_file
+from ledger.store import connection, failures, open_files, rows, sqlite_file
+from ledger.store.connection import Connection
 from ledger.store.database import LAST_INDEXED, LOG, Database
 from ledger.store.journal import Journal
 from ledger.store.rows import Sealed
@@ -35,17 +36,23 @@ def export_record(path: Path) -> Iterator[bytes]:
 
 def _salvage(path: Path) -> Iterator[bytes]:
     # Row by row, past the recorder and the index: a fault must cost only the rows that come after it.
-    with closing(sqlite_file.connect(path, writable=sqlite_file.is_writable(path), salvage=True)) as connection:
+    with closing(Connection(path, read_only=True, salvage=True)) as file:
+        file.sql.text_factory = bytes
+
+        def first(query: str, number: int) -> Any:
+            with file.reading() as sql, failures.checking_schema(path):
+                return sql.execute(query, (number,)).fetchone()
+
         for number in count(1):
             try:
-                found = connection.execute(f"SELECT state FROM {LOG} WHERE rowid >= ? LIMIT 1", (number,)).fetchone()
-            except (sqlite3.Error, UnicodeDecodeError) as error:
-                raise Damaged(number, str(error)) from None
+                found = first(f"SELECT state FROM {LOG} WHERE rowid >= ? LIMIT 1", number)
+            except Corrupt as error:
+                raise Damaged(number, str(error.__cause__)) from None
             if found is None:
                 break
             yield found[0]
-        with suppress(sqlite3.Error, UnicodeDecodeError):
-            if connection.execute(f"SELECT ({LAST_INDEXED}) BETWEEN ? AND 1e15", (number,)).fetchone()[0]:
+        with suppress(Corrupt):
+            if first(f"SELECT ({LAST_INDEXED}) BETWEEN ? AND 1e15", number)[0]:
                 raise Damaged(number, "it is missing")
 
 
@@ -66,7 +73,7 @@ def backup(database: Database, path: Path, track: Track = untracked) -> Row:
     """A whole and checked copy, even while others are writing. Returns its last row."""
     sqlite_file.require_vacant(path)
     with sqlite_file.drafted(path) as draft:
-        database.sql.execute("VACUUM INTO ?", (str(draft.resolve()),))
+        database.copy_to(draft, path)
         with closing(Database(draft, read_only=True)) as copy:
             journal = Journal(copy)
             audit.check_chain(journal, track)
@@ -80,7 +87,7 @@ def restore(source: Path, path: Path, track: Track = untracked) -> tuple[Row, Pa
     """Put a checked backup in a campaign's place. Returns its last row, and where the old file is kept."""
     if not source.is_file():
         raise Refused(f"There is no backup at {source}.", "Name a file that `hero backup` made.")
-    if path.exists() and (not path.is_file() or source.samefile(path)):
+    if path.exists() and (not path.is_file() or open_files.same_file(source, path)):
         raise Refused(f"{path} cannot be restored from {source}.", "Name the backup; -f names the campaign to replace.")
     try:
         return _replace(source, path, track)
@@ -99,7 +106,7 @@ def _replace(source: Path, path: Path, track: Track) -> tuple[Row, Path | None]:
     with sqlite_file.drafted(path) as draft:
         last = import_record(track(_salvage(source), 0, "Checking the log"), draft, track)
         if path.exists():
-            _require_closed(path)
+            connection.require_closed(path)
             _keep_private(draft, like=path)
             kept = sqlite_file.set_aside(path)
         sqlite_file.place(draft, path)
@@ -110,13 +117,3 @@ def _keep_private(draft: Path, like: Path) -> None:
     """A copy is open to no more people than the original, and always to its owner."""
     with suppress(OSError):  # some drives keep no modes
         draft.chmod(like.stat().st_mode & 0o666 | 0o600)
-
-
-def _require_closed(path: Path) -> None:
-    try:
-        with closing(sqlite3.connect(sqlite_file.uri(path, writable=True), uri=True, timeout=1)) as connection:
-            connection.execute("PRAGMA locking_mode=EXCLUSIVE")
-            connection.execute("BEGIN EXCLUSIVE")
-    except (sqlite3.Error, UnicodeDecodeError) as error:
-        if "locked" in str(error):  # any other fault is a reason to restore
-            raise StorageError(f"{path} is open in another program.", "Leave `hero play`, and try again.") from None

@@ -4,6 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import attrs
+
+from ledger import codec
 from ledger.entries import CORRECTIONS, MOVES, Entry, Row
 from ledger.store.journal import Journal
 from ledger.story.order import Place
@@ -26,25 +29,37 @@ def fates(journal: Journal) -> dict[int, list[Fate]]:
         touched = {entry.number: "Retracted" if entry.retracted else "Restated" for entry in row.entries[1:]}
         if row.kind in _FATES:
             touched |= dict.fromkeys(row.stepped or (row.target or 0,), _FATES[row.kind])
+        shared = {what: Fate(what, row.number, row.at, row.reason) for what in set(touched.values())}
         for number, what in touched.items():
-            found[number].append(Fate(what, row.number, row.at, row.reason))
+            found[number].append(shared[what])
     return found
 
 
 def forms(journal: Journal, head: int, number: int) -> list[tuple[Row, Entry]]:
-    """Each form that an entry of the story has had, oldest first, with the row that gave it."""
+    """Each form that an entry of the story has had, oldest first, with the row that gave it.
+
+    Of its entries, each row keeps only the first: a deep correction holds thousands.
+    """
     found = []
     while head >= number:
-        row = journal.row(head)
-        found += [(row, entry) for entry in row.entries if entry.number == number]
-        head = row.parent or 0
+        outline = journal.outline(head)
+        if number in outline.entry_numbers:
+            row = journal.row(head)
+            form = next(entry for entry in row.entries if entry.number == number)
+            found.append((attrs.evolve(row, entries=(_detached(row.entries[0]),)), _detached(form)))
+        head = outline.parent or 0
     return found[::-1]
+
+
+def _detached(entry: Entry) -> Entry:
+    """A decoded entry is a view of its row's bytes, and keeps them all in memory. This copy does not."""
+    return codec.decode(codec.encode(entry), Entry)
 
 
 def rows_about(journal: Journal, places: Sequence[Place]) -> set[int]:
     """A stretch of the story, whatever else was entered meanwhile, and whatever later corrected it."""
     inside = {place.number for place in places}
-    played = [number for number in inside if journal.row(number).target is None] or [places[0].number]
+    played = [number for number in inside if journal.outline(number).target is None] or [places[0].number]
     meanwhile = range(min(played), (journal.tip if journal.head in inside else max(played)) + 1)
     for row in map(journal.row, journal.numbers_of((*CORRECTIONS, *MOVES))):
         if not inside.isdisjoint((*row.stepped, row.target)):

@@ -13,7 +13,7 @@ import pytest
 
 from benchmarks import faults
 from ledger import Campaign, StorageError
-from ledger.store import sqlite_file
+from ledger.store import connection as connections
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX limits, modes or terminals")
 
@@ -83,7 +83,7 @@ def test_read_only_can_be_read_but_not_written(played, process, what):
 
 
 def test_a_locked_file(played, monkeypatch):
-    monkeypatch.setattr(sqlite_file, "LOCK_SECONDS", 0.05)
+    monkeypatch.setattr(connections, "LOCK_SECONDS", 0.05)
     with closing(sqlite3.connect("campaign.db", isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")
         assert "locked by another program" in played.refused("note hello")
@@ -162,11 +162,11 @@ def test_broken_cache_pages_are_left_behind_by_rebuild(played):
 
 def test_a_newer_format_is_named_and_left_alone(played, process):
     with closing(sqlite3.connect("campaign.db")) as connection:
-        connection.execute("PRAGMA user_version=2")
+        connection.execute("PRAGMA user_version=99")
     before = Path("campaign.db").read_bytes()
     done = process("status")
     assert done.returncode == 1
-    assert "format 2" in done.stderr
+    assert "format 99" in done.stderr
     assert Path("campaign.db").read_bytes() == before
 
 

@@ -7,8 +7,9 @@ from cli.click_ext import command
 from cli.context import CommandContext
 from ledger import audit
 from ledger.errors import Corrupt
-from ledger.story.rebuilding import rebuild_snapshots
 from projections.narration.phrases import count
+
+_MOST_LISTED = 40
 
 
 @command("receipt", "receipt")
@@ -17,8 +18,7 @@ def receipt(context: CommandContext, as_json: bool) -> None:
 
     With it, `verify --receipt` can later show that the log up to now has not been rewritten or shortened.
     """
-    journal = context.campaign.journal
-    row = journal.row(journal.tip)
+    row = context.campaign.row(context.campaign.tip)
     text = audit.receipt(row)
     context.show(as_json, lambda: {"receipt": text, "entries": row.number, "hash": row.hash}, lambda: [text])
 
@@ -29,19 +29,22 @@ def verify(context: CommandContext, text: str | None, as_json: bool) -> None:
     """Check the whole log and its caches. It changes nothing."""
     from projections import readmodels
 
-    journal = context.campaign.journal
-    found = audit.verify(journal, terminal.track)
-    vouched = None if text is None else audit.check_receipt(journal, text)
+    found = context.campaign.verify(terminal.track)
+    vouched = None if text is None else context.campaign.check_receipt(text)
     indexed = readmodels.verify(context.campaign, terminal.track)
 
     def lines() -> list[str]:
         said = [f"The log is sound: {count(found.entries, 'entry', 'entries')}, each following from the one before."]
-        said.append(
-            f"The caches agree with it: {count(found.snapshots, 'snapshot')}{' and the read models' * indexed}."
-        )
-        said += [f"It matches the receipt, which vouches for entries 1 to {vouched}."] * bool(vouched)
+        caches = count(found.snapshots, "snapshot")
+        if indexed:
+            caches += " and the read models"
+        said.append(f"The caches agree with it: {caches}.")
+        if vouched:
+            said.append(f"It matches the receipt, which vouches for entries 1 to {vouched}.")
         if found.drifted:
-            which = ", ".join(f"#{number}" for number in found.drifted[:40]) + "..." * (len(found.drifted) > 40)
+            which = ", ".join(f"#{number}" for number in found.drifted[:_MOST_LISTED])
+            if len(found.drifted) > _MOST_LISTED:
+                which += "..."
             said.append(f"Today's rules would decide these otherwise, and they stand as played: {which}")
         return said
 
@@ -56,7 +59,7 @@ def rebuild(context: CommandContext, as_json: bool) -> None:
     from projections import readmodels
 
     def remake() -> int:
-        snapshots = rebuild_snapshots(context.campaign.journal, terminal.track)
+        snapshots = context.campaign.rebuild_snapshots(terminal.track)
         readmodels.rebuild(context.campaign, terminal.track)
         return snapshots
 
@@ -67,13 +70,10 @@ def rebuild(context: CommandContext, as_json: bool) -> None:
         context.close()  # SQLite cannot even drop the broken pages, so the log moves to a new file
         kept = transfer.remake(context.path, terminal.track)
         snapshots = remake()
-    entries = context.campaign.journal.tip
+    entries = context.campaign.tip
+    said = [f"Rebuilt {count(snapshots, 'snapshot')} and the read models from {count(entries, 'entry', 'entries')}."]
+    if kept:
+        said.append(f"The file was damaged outside the log, so it was made anew. The old one is kept as {kept}.")
     context.show(
-        as_json,
-        lambda: {"entries": entries, "snapshots": snapshots, "kept": kept and str(kept)},
-        lambda: [
-            f"Rebuilt {count(snapshots, 'snapshot')} and the read models from {count(entries, 'entry', 'entries')}.",
-            *[f"The file was damaged outside the log, so it was made anew. The old one is kept as {kept}."]
-            * bool(kept),
-        ],
+        as_json, lambda: {"entries": entries, "snapshots": snapshots, "kept": kept and str(kept)}, lambda: said
     )

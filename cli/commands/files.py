@@ -1,36 +1,58 @@
 """`import`, `backup` and `restore`."""
 
-import codecs
+import io
 import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
 from pathlib import Path
-from typing import IO
+from typing import Any
 
 import click
 
 from cli import terminal
 from cli.click_ext import PATH, command
 from cli.context import CommandContext
-from ledger import audit, transfer
+from ledger import audit, files, transfer
 from ledger.entries import Row
 from ledger.errors import Damaged, Refused
 from projections.narration.phrases import count
 
 _LONGEST_ROW = 2**28
+_SAMPLE = 200_000
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be", "cp1252"]
 
 
-def _exported_rows(file: IO[bytes]) -> Iterator[bytes]:
+class _Export:
     """The rows of an export, even one whose line endings or encoding a shell or an editor has changed."""
-    head = file.peek(2)[:2]  # type: ignore[attr-defined]  # files and stdin are both buffered
-    if head in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        import io
 
-        text = io.TextIOWrapper(file, "utf-16", "replace")
-        lines: Iterator[bytes] = map(str.encode, iter(lambda: text.readline(_LONGEST_ROW), ""))
-    else:
-        lines = iter(lambda: file.readline(_LONGEST_ROW), b"")
-    return filter(None, (line.removeprefix(codecs.BOM_UTF8).strip() for line in lines))
+    def __init__(self, file: Any) -> None:
+        import chardet
+
+        buffered = io.BufferedReader(file, _SAMPLE)
+        self.encoding = chardet.detect(buffered.peek(), include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+        self._text = io.TextIOWrapper(buffered, self.encoding, "replace")
+        self.last_line = ""
+
+    def __iter__(self) -> Iterator[bytes]:
+        while line := self._text.readline(_LONGEST_ROW):
+            self.last_line = line.strip()
+            if self.last_line:
+                yield self.last_line.encode()
+
+    def refusal(self, file: Path, damage: Damaged) -> Refused:
+        # PowerShell 5.1 reads a program's output in the console's code page, and saves it with a byte order mark.
+        marked = self.encoding.lower() in ("utf-16", "utf-8-sig")
+        if marked and self.last_line.startswith('{"hash":') and not self.last_line.isascii():
+            return Refused(
+                f"{file} is not an export as it was written. Entry {damage.number} has changed, most likely because "
+                "`>` in Windows PowerShell 5.1 garbles characters such as ½.",
+                "Export it again with `hero export -o FILE`, which writes the file itself.",
+            )
+        return Refused(
+            f"{file} is not an export as it was written. At entry {damage.number}, {damage.problem}.",
+            "`import` takes an unedited `export --format jsonl -o FILE` made without --players. A session file goes "
+            "to `run`, and characters to `add --file`.",
+        )
 
 
 def _report(context: CommandContext, as_json: bool, last: Row, path: Path, *lines: str, **more: str | None) -> None:
@@ -49,17 +71,13 @@ def import_(context: CommandContext, file: Path, as_json: bool) -> None:
     """Make a new campaign from a jsonl export."""
     if str(file) != "-" and not file.is_file():
         raise Refused(f"There is no file {file}.", "Name one that `hero export -o FILE` wrote.")
+    files.refuse_held(file, "Name a file that `hero export -o FILE` wrote.")
     with nullcontext(sys.stdin.buffer) if str(file) == "-" else file.open("rb") as source:
+        export = _Export(source)
         try:
-            last = transfer.import_record(
-                terminal.track(_exported_rows(source), 0, "Importing"), context.path, terminal.track
-            )
+            last = transfer.import_record(terminal.track(export, 0, "Importing"), context.path, terminal.track)
         except Damaged as damage:
-            raise Refused(
-                f"{file} is not an export as it was written. At entry {damage.number}, {damage.problem}.",
-                "`import` takes an unedited `export --format jsonl` made without --players. A session file goes to "
-                "`run`, and characters to `add --file`.",
-            ) from None
+            raise export.refusal(file, damage) from None
     _report(context, as_json, last, context.path)
 
 
@@ -67,9 +85,7 @@ def import_(context: CommandContext, file: Path, as_json: bool) -> None:
 @click.argument("file", type=PATH)
 def backup(context: CommandContext, file: Path, as_json: bool) -> None:
     """Copy the campaign safely, even while it is in use."""
-    database = context.campaign.journal.database
-    assert database is not None
-    _report(context, as_json, transfer.backup(database, file, terminal.track), file)
+    _report(context, as_json, context.campaign.backup(file, terminal.track), file)
 
 
 @command("restore", "restore before-the-finale.db")
@@ -81,11 +97,5 @@ def restore(context: CommandContext, file: Path, as_json: bool) -> None:
     """
     context.close()
     last, kept = transfer.restore(file, context.path, terminal.track)
-    _report(
-        context,
-        as_json,
-        last,
-        context.path,
-        *[f"The file that it replaced is kept as {kept}."] * bool(kept),
-        kept=str(kept) if kept else None,
-    )
+    lines = [f"The file that it replaced is kept as {kept}."] if kept else []
+    _report(context, as_json, last, context.path, *lines, kept=str(kept) if kept else None)

@@ -5,14 +5,16 @@ Every write is staged and then committed, so one command, a whole session file a
 
 from bisect import bisect_right, insort
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from operator import attrgetter
 from typing import Any
 
 from ledger import clock
-from ledger.entries import Row, StoryState
+from ledger.entries import PLAY, Entry, Row, StoryState
 from ledger.errors import Damaged, StorageError
 from ledger.store import rows, snapshots
 from ledger.store.database import Database, StoredSnapshot
+from ledger.store.long_rows import LONG, Outline, PackedEntries
 from ledger.store.rows import Sealed
 
 PAGE = 32
@@ -30,7 +32,10 @@ class Journal:
         self._staged: list[Sealed] = []
         self._snapshots: list[StoredSnapshot] = []
         self._pages: dict[int, dict[int, Sealed]] = {}
-        self._rows: dict[int, Row] = {}
+        self._rows: dict[int, Row] = {}  # short ones
+        self._long_row: Row | None = None  # the last one read
+        self._outlines: dict[int, Outline] = {}  # of every long row that has been read
+        self._packed: dict[int, PackedEntries] = {}
         self.refresh()
 
     @property
@@ -41,7 +46,7 @@ class Journal:
     @property
     def head(self) -> int:
         """The last row of the story."""
-        return self.row(self.tip).head if self.tip else 0
+        return self.outline(self.tip).head if self.tip else 0
 
     def refresh(self) -> None:
         """Notice what other writers have appended."""
@@ -50,12 +55,35 @@ class Journal:
 
     def row(self, number: int) -> Row:
         """A row, checked against its own hash."""
-        row = self._rows.get(number)
-        if row is None:
+        if row := self._rows.get(number):
+            return row
+        if self._long_row and self._long_row.number == number:
+            return self._long_row
+        sealed = self._sealed(number)
+        if isinstance(sealed.data, bytes) and len(sealed.data) > LONG:
+            self._long_row = None  # let it go before the next is decoded
+            row = self._long_row = sealed.open()
+            self._outlines[number] = Outline.of(row)
+        else:
             if len(self._rows) >= _CACHED_ROWS:
                 self._rows.clear()
-            row = self._rows[number] = self._sealed(number).open()
+            row = self._rows[number] = sealed.open()
         return row
+
+    def outline(self, number: int) -> Outline:
+        return self._outlines.get(number) or Outline.of(self.row(number))
+
+    def entry(self, source: int, number: int) -> Entry | None:
+        """An entry in the form that one row holds. It keeps no long row alive, and costs the same in any row."""
+        if source not in self._packed:
+            row = self.row(source)
+            if row.kind == PLAY or source not in self._outlines:
+                for entry in row.entries:
+                    if entry.number == number:
+                        return entry
+                return None
+            self._packed[source] = PackedEntries(row)
+        return self._packed[source].get(number)
 
     def rows(self, after: int = 0) -> Iterator[Row]:
         return map(self.row, range(after + 1, self.tip + 1))
@@ -71,11 +99,9 @@ class Journal:
         if number not in self._pages.get(page, ()) and self.database:
             if len(self._pages) >= _CACHED_PAGES:
                 self._pages.clear()
-            try:
-                found = self.database.read(page * PAGE, (page + 1) * PAGE)
-            except StorageError:  # the fault may be in a neighbour
-                found = self.database.read(number - 1, number)
-            self._pages[page] = {sealed.number: sealed for sealed in found}
+            self._pages[page] = _read_page(self.database, page)
+            if number not in self._pages[page] and (alone := self.database.read(number - 1, number)):
+                return alone[0]
         if number not in self._pages.get(page, ()):
             raise Damaged(number, "it is missing")
         return self._pages[page][number]
@@ -102,6 +128,10 @@ class Journal:
         del self._staged[max(0, back_to - self._stored) :]
         del self._snapshots[bisect_right(self._snapshots, back_to, key=_number) :]
         self._rows.clear()
+        self._long_row = None
+        for number in [number for number in self._outlines if number > back_to]:
+            del self._outlines[number]
+            self._packed.pop(number, None)
 
     def stage_snapshot(self, number: int, story_state: StoryState) -> None:
         insort(self._snapshots, snapshots.freeze(story_state, self.row(number)), key=_number)
@@ -114,3 +144,12 @@ class Journal:
             return staged
         stored = self.database.snapshot(min(at_most, self._stored))
         return max(filter(None, (staged, stored)), key=_number, default=None)
+
+
+def _read_page(database: Database, page: int) -> dict[int, Sealed]:
+    """Nothing if one of its rows is long or cannot be read: each is then read by itself."""
+    after, until = page * PAGE, (page + 1) * PAGE
+    with suppress(StorageError):
+        if database.longest(after, until) <= LONG:
+            return {sealed.number: sealed for sealed in database.read(after, until)}
+    return {}

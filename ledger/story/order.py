@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ledger.entries import CORRECTIONS, MOVES, PLAY, Entry, Row
+from ledger.entries import CORRECTIONS, MOVES, PLAY, Entry
 from ledger.errors import Damaged
 from ledger.store.journal import Journal
+from ledger.store.long_rows import Outline
 
 
 class Place(NamedTuple):
@@ -22,19 +23,19 @@ class RowPassed(NamedTuple):
 
 
 def entry_at(journal: Journal, place: Place) -> Entry:
-    for entry in journal.row(place.source).entries:
-        if entry.number == place.number:
-            return entry
-    raise Damaged(place.source, f"it does not hold entry {place.number}")
+    entry = journal.entry(place.source, place.number)
+    if entry is None:
+        raise Damaged(place.source, f"it does not hold entry {place.number}")
+    return entry
 
 
 def backward(journal: Journal, head: int) -> Iterator[RowPassed]:
     """Walk from the head to the first entry, reading only as far as the caller goes."""
 
-    def chain() -> Iterator[tuple[int, Row | None]]:
+    def chain() -> Iterator[tuple[int, Outline | None]]:
         number: int | None = head
         while number:
-            row = journal.row(number)
+            row = journal.outline(number)
             yield number, None if row.kind == PLAY else row
             number = row.parent
 
@@ -58,7 +59,7 @@ def chain_to(journal: Journal, head: int) -> list[int]:
 def places(journal: Journal, head: int) -> list[Place]:
     """The whole story in order, retracted entries included."""
     corrections = set(journal.numbers_of(CORRECTIONS))
-    chain = ((n, journal.row(n) if n in corrections else None) for n in reversed(chain_to(journal, head)))
+    chain = ((n, journal.outline(n) if n in corrections else None) for n in reversed(chain_to(journal, head)))
     return [place for step in _steps(chain) for place in step.places][::-1]
 
 
@@ -66,8 +67,8 @@ def entries(journal: Journal, head: int) -> Iterator[Entry]:
     return (entry_at(journal, place) for place in places(journal, head))
 
 
-def _steps(chain: Iterable[tuple[int, Row | None]]) -> Iterator[RowPassed]:
-    """`chain` runs from the head back, and gives the row itself only for a correction."""
+def _steps(chain: Iterable[tuple[int, Outline | None]]) -> Iterator[RowPassed]:
+    """`chain` runs from the head back, and gives an outline only for a correction."""
     sources: dict[int, int] = {}
     inserted: dict[int, list[int]] = {}  # after each entry, latest first, which is also story order
     reached = float("inf")
@@ -83,8 +84,8 @@ def _steps(chain: Iterable[tuple[int, Row | None]]) -> Iterator[RowPassed]:
         else:
             target = correction.target or 0
             reached = min(reached, target)
-            for entry in correction.entries:
-                sources.setdefault(entry.number, number)
+            for restated in correction.entry_numbers:
+                sources.setdefault(restated, number)
             if correction.kind == "insert":
                 inserted.setdefault(target, []).append(number)
         yield RowPassed(number, untouched, here[::-1])

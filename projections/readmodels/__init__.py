@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from itertools import zip_longest
 
 from sqlite_utils import Database
@@ -11,7 +11,8 @@ from ledger.audit import REBUILD_HINT
 from ledger.campaign import Campaign
 from ledger.errors import StorageError
 from ledger.progress import Track, untracked
-from ledger.store import sqlite_file
+from ledger.store import failures
+from ledger.store.connection import Connection
 from projections.readmodels import schema
 from projections.readmodels.catching_up import catch_up, position
 from projections.readmodels.models import Models
@@ -21,12 +22,16 @@ from projections.readmodels.models import Models
 def _opened(campaign: Campaign, *, in_file: bool) -> Iterator[Models]:
     """Outside the file, the tables live in a temporary database that SQLite deletes itself."""
     database = campaign.journal.database
-    if database and in_file:
-        connection = sqlite_file.connect(database.path, writable=database.writable)
-    else:
-        connection = sqlite3.connect("", isolation_level=None)
-    with closing(connection):
-        yield Models(Database(connection, execute_plugins=False), campaign.journal)
+    with ExitStack() as stack:
+        if database and in_file:
+            read_only = not database.connection.keeps_caches
+            file = stack.enter_context(closing(Connection(database.path, read_only=read_only)))
+            sql = file.sql
+            stack.callback(sql.set_progress_handler, None, 0)  # the limits of a GM's query would stop the checkpoint
+            stack.callback(sql.set_authorizer, None)
+        else:
+            sql = stack.enter_context(closing(sqlite3.connect("", isolation_level=None)))
+        yield Models(Database(sql, execute_plugins=False), campaign.journal)
 
 
 @contextmanager
@@ -34,7 +39,7 @@ def current(campaign: Campaign, track: Track = untracked) -> Iterator[Models]:
     """The read models, up to date. Where the file cannot take them, they are built for the occasion."""
     head, database = campaign.position.head, campaign.journal.database
     if database:
-        with _opened(campaign, in_file=True) as models, sqlite_file.translated(database.path):
+        with _opened(campaign, in_file=True) as models, failures.translated(database.path):
             if _catch_up_in_file(models, head, track):
                 yield models
                 return
@@ -50,7 +55,7 @@ def _catch_up_in_file(models: Models, head: int, track: Track) -> bool:
                 schema.reset(models.db)
             catch_up(models, head, track)
         except sqlite3.Error as error:
-            if "locked" in str(error):
+            if failures.is_locked(error):
                 return False
         else:
             return True
@@ -58,9 +63,10 @@ def _catch_up_in_file(models: Models, head: int, track: Track) -> bool:
 
 
 def rebuild(campaign: Campaign, track: Track = untracked) -> None:
+    """Call it after the snapshots have been rebuilt, which makes a backup a file that keeps caches."""
     database = campaign.journal.database
     assert database is not None
-    with _opened(campaign, in_file=True) as models, sqlite_file.translated(database.path):
+    with _opened(campaign, in_file=True) as models, failures.translated(database.path):
         schema.reset(models.db)
         catch_up(models, campaign.position.head, track)
 
