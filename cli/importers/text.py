@@ -38,7 +38,9 @@ def decode(data: bytes, name: str) -> str:
 
     if encoding := chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=limits.FILE_BYTES)["encoding"]:
         with suppress(UnicodeDecodeError):
-            return data.decode(encoding).replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+            text = data.decode(encoding)
+            if "\0" not in text:  # a crash or a failed copy leaves zeros in a file
+                return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
     raise Refused(f"{name} is not a text file, or it is cut off.", "Save it again as plain text, in UTF-8.")
 
 

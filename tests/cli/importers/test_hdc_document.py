@@ -99,7 +99,10 @@ def test_a_bad_file_is_refused_with_its_name_and_the_cause(text, cause):
     assert caught.value.hint
 
 
-@pytest.mark.parametrize(("data", "cause"), [(b"", "is empty"), (b"PK\x03\x04\x00", "is a workbook")])
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [(b"", "is empty"), (b"PK\x03\x04\x00", "is a workbook"), (b"name\n" * 100 + b"\0", "is not a text file")],
+)
 def test_a_file_of_neither_kind_is_refused(tmp_path, data, cause):
     (tmp_path / "foes.csv").write_bytes(data)
     with pytest.raises(Refused, match=f"foes.csv {cause}"):
