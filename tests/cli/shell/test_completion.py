@@ -171,7 +171,7 @@ def test_a_real_shell_quotes_what_it_completes(party, hero_command, tmp_path, sh
     Path("script").write_text(party.ok("completion", shell))
     env = {
         "PATH": f"{tmp_path}{os.pathsep}{os.environ['PATH']}",
-        "PYTHONPATH": str(Path(main.__file__).parents[1]),
+        "PYTHONPATH": os.pathsep.join(sys.path),
         "HOME": str(tmp_path),
         "TERM": "xterm",
         "LANG": "C.UTF-8",
