@@ -1,6 +1,7 @@
 """`import`, `backup` and `restore`."""
 
 import io
+import json
 import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
@@ -18,18 +19,14 @@ from ledger.errors import Damaged, Refused
 from projections.narration.phrases import count
 
 _LONGEST_ROW = 2**28
-_SAMPLE = 200_000
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be", "cp1252"]
 
 
 class _Export:
     """The rows of an export, even one whose line endings or encoding a shell or an editor has changed."""
 
     def __init__(self, file: Any) -> None:
-        import chardet
-
-        buffered = io.BufferedReader(file, _SAMPLE)
-        self.encoding = chardet.detect(buffered.peek(), include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+        buffered = io.BufferedReader(file)
+        self.encoding = json.detect_encoding(buffered.peek())  # exact from four bytes, where a sample could mislead
         self._text = io.TextIOWrapper(buffered, self.encoding, "replace")
         self.last_line = ""
 
@@ -41,7 +38,7 @@ class _Export:
 
     def refusal(self, file: Path, damage: Damaged) -> Refused:
         # PowerShell 5.1 reads a program's output in the console's code page, and saves it with a byte order mark.
-        marked = self.encoding.lower() in ("utf-16", "utf-8-sig")
+        marked = self.encoding in ("utf-16", "utf-8-sig")
         if marked and self.last_line.startswith('{"hash":') and not self.last_line.isascii():
             return Refused(
                 f"{file} is not an export as it was written. Entry {damage.number} has changed, most likely because "

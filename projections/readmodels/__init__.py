@@ -93,5 +93,6 @@ def verify(campaign: Campaign, track: Track = untracked) -> bool:
 
 
 def _indexed_words(models: Models) -> sqlite3.Cursor:
+    models.db.execute("PRAGMA query_only=OFF")  # it forbids even a temporary table
     models.db.execute("CREATE VIRTUAL TABLE temp.words USING fts5vocab(main, notes_fts, instance)")
     return models.db.execute("SELECT term, seq FROM temp.words LEFT JOIN notes ON notes.rowid = doc ORDER BY 1, 2")

@@ -2,7 +2,9 @@ import csv
 import io
 import json
 import shutil
+import sqlite3
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -36,6 +38,8 @@ def played(hero):
         lambda text: text.encode(),
         lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
         lambda text: (text + "\n\n").encode("utf-16"),
+        lambda text: text.encode("utf-16-be"),
+        lambda text: text.encode("utf-32"),
     ],
 )
 def test_import_gives_back_the_same_receipt(played, resave):
@@ -87,9 +91,9 @@ def test_an_output_never_overwrites_a_campaign(played, path):
     assert {file: file.read_bytes() for file in Path().iterdir()} == before
 
 
-def test_a_backup_holds_what_an_open_campaign_has_not_yet_checkpointed(played):
+def test_an_open_campaign_can_be_backed_up_but_not_restored(played):
     with Campaign.open("campaign.db") as campaign:
-        number = campaign.enter("note", text="Only in the write-ahead log").number
+        number = campaign.enter("note", text="Still open").number
         assert played.json("backup copy.db")["entries"] == number
         assert "open in another program" in played.refused("restore copy.db")
     assert played.json("-f copy.db verify")["entries"] == number
@@ -97,7 +101,9 @@ def test_a_backup_holds_what_an_open_campaign_has_not_yet_checkpointed(played):
 
 def test_restore_keeps_what_it_replaces_and_is_not_fooled_by_a_stale_log(played):
     receipt = played.json("backup copy.db")["receipt"]
-    with Campaign.open("campaign.db") as campaign:
+    with Campaign.open("campaign.db") as campaign, closing(sqlite3.connect("campaign.db")) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT count(*) FROM record").fetchall()  # which keeps the next entry in the log
         later = campaign.enter("note", text="After the backup").number
         shutil.copy("campaign.db-wal", "stale")
     kept = played.json("restore copy.db")["kept"]
@@ -143,3 +149,40 @@ def test_a_private_campaign_stays_private(played):
 
 def test_a_dash_is_the_screen(played):
     assert played.ok("export -o -") == played.ok("export")
+
+
+@pytest.mark.parametrize(("console", "saved_as"), [("cp437", "utf-16"), ("cp850", "utf-8-sig")])
+def test_an_export_that_powershell_garbled_is_named(played, console, saved_as):
+    garbled = played.ok("export").encode().decode(console).replace("\n", "\r\n")
+    Path("saved.jsonl").write_bytes(garbled.encode(saved_as))
+    refusal = played.refused("-f new.db import saved.jsonl")
+    assert "PowerShell" in refusal
+    assert "export -o" in refusal
+    assert "hash" not in refusal
+
+
+def test_an_export_is_read_whole_when_its_first_accent_comes_late(hero):
+    hero.script(f"note {'word ' * 100}\n" * 250 + "note Łucja and Zoë")
+    hero.ok("export -o saved.jsonl")
+    assert Path("saved.jsonl").read_bytes().index("Ł".encode()) > 200_000
+    assert hero.json("-f new.db import saved.jsonl")["receipt"] == hero.json("receipt")["receipt"]
+
+
+@pytest.mark.parametrize("content", [b"", bytes(range(256)) * 4, b"\xff\xfe{"])
+def test_what_is_no_export_is_refused(bare, content):
+    Path("saved.jsonl").write_bytes(content)
+    assert "export" in bare.refused("import saved.jsonl")
+    assert not Path("campaign.db").exists()
+
+
+def test_a_file_that_a_spreadsheet_has_open_is_named_and_kept(played, monkeypatch):
+    def in_use(*_):
+        raise PermissionError(13, "Access is denied")
+
+    Path("story.csv").write_text("old")
+    if sys.platform != "win32":  # where having it open is enough
+        monkeypatch.setattr(Path, "replace", in_use)
+    with Path("story.csv").open() as held:
+        assert "open in another program" in played.refused("export --format csv -o story.csv")
+        assert held.read() == "old"
+    assert not list(Path().glob("*.part"))

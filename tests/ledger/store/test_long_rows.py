@@ -1,0 +1,55 @@
+import gc
+import tracemalloc
+
+import pytest
+
+from ledger import Campaign
+from ledger.store.long_rows import LONG
+from projections.fates import fates, forms
+
+LENGTH = 400
+
+
+@pytest.fixture
+def corrected(hero):
+    """Each correction restates all that follows it."""
+    hero.script("add Ann STUN=5000\n" + "adjust Ann --stun -1\n" * LENGTH)
+    hero.ok("insert 200 adjust Ann --stun -7")
+    for number in range(3, 13):
+        hero.ok(f"retract {number}")
+    return hero
+
+
+def test_each_entry_of_a_long_row_is_found_as_it_is_stored(corrected):
+    with Campaign.open("campaign.db") as campaign:
+        journal = campaign.journal
+        assert journal.database.longest(journal.tip - 1, journal.tip) > LONG
+        row = journal.row(journal.tip)
+        assert [journal.entry(row.number, entry.number) for entry in row.entries] == list(row.entries)
+        assert journal.entry(row.number, 2) is journal.entry(row.number, 10**6) is None
+
+
+def test_a_dry_run_leaves_no_long_row_behind(corrected):
+    with Campaign.open("campaign.db") as campaign:
+        with campaign.batch(keep=False):
+            campaign.retract(20)
+        campaign.retract(30)
+        assert (campaign.find(20).retracted, campaign.find(30).retracted) == (False, True)
+        assert campaign.character("Ann").stun == 5000 - LENGTH - 7 + 11
+
+
+def test_reading_past_long_rows_keeps_few_of_their_bytes(corrected):
+    with Campaign.open("campaign.db") as campaign:
+        journal = campaign.journal
+        one_row = journal.database.longest(0, journal.tip)
+        tracemalloc.start()
+        try:
+            history = forms(journal, journal.head, campaign.find(LENGTH).number)
+            journal.row(1)
+            gc.collect()
+            kept, _ = tracemalloc.get_traced_memory()
+        finally:
+            tracemalloc.stop()
+        assert [fate.row for fate in fates(journal)[LENGTH]] == [row.number for row, _ in history[1:]]
+    assert len(history) == 12
+    assert kept < 10 * one_row  # the bytes of the eleven alone would be more, before any was decoded
