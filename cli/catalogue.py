@@ -83,8 +83,7 @@ def unknown(typed: str, otherwise: str, also: Iterable[str] = ()) -> Malformed:
 @cache
 def _load(name: str) -> click.Command:
     if _HOMES[name].startswith("grammar."):
-        from cli.commands.writing import command_for
-
-        return command_for(name)
+        made: click.Command = import_module("cli.commands.writing").command_for(name)
+        return made
     module = import_module(f"cli.{_HOMES[name]}")
     return next(each for each in vars(module).values() if isinstance(each, click.Command) and each.name == name)

@@ -2,16 +2,21 @@
 
 import re
 from collections.abc import Callable
+from copy import copy
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
+from cli.results import Dialogue, Outcome
+from ledger.errors import Malformed
 from ledger.numbers import plain_signs
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _BRITISH = (("armor", "armour"), ("stabilize", "stabilise"), ("defense", "defence"), ("_", "-"))
 _NOT_AN_OPTION = "\0"
+_NOT_TEXT = re.compile("[\ud800-\udfff]")  # what Python makes of bytes that it cannot read
 
 
 def spelling(word: str) -> str:
@@ -44,7 +49,67 @@ class Shared(click.Option):
     """An option of every writing command. `--help` names these on one line."""
 
 
-class Command(click.Command):
+class HelpWanted(Exception):
+    """`--help` was given. Like any other answer, it is left for a face to show."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+
+def _want_help(ctx: click.Context, param: click.Parameter, given: bool) -> None:
+    if given and not ctx.resilient_parsing:
+        raise HelpWanted(ctx.get_help())
+
+
+class Strict(click.Command):
+    """Refuses what click would misread in silence: an option given two values, and an argument that is not text."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        rest = super().parse_args(ctx, list(args))
+        if ctx.resilient_parsing:
+            return rest
+        if sum(word.startswith("-") for word in args) > 1:
+            self._refuse_repeats(ctx, args)
+        if _NOT_TEXT.search("".join(args)):
+            self._refuse_unreadable(ctx)
+        return rest
+
+    @cached_property
+    def _gathering(self) -> click.Command:
+        """This command, but keeping every value of every option."""
+        params = [copy(param) for param in self.params]
+        for param in filter(_takes_one_value, params):
+            param.multiple = True
+        return click.Command(self.name, params=params)
+
+    def _refuse_repeats(self, ctx: click.Context, args: list[str]) -> None:
+        given = self._gathering.make_parser(ctx).parse_args(list(args))[0]
+        for param in filter(_takes_one_value, self.params):
+            words = given.get(param.name or "")
+            if isinstance(words, list) and len(words) > 1:
+                values = [param.type.convert(word, param, ctx) for word in words]
+                if len(set(values)) > 1:
+                    raise given_twice(param.opts[-1], *list(dict.fromkeys(map(_unmasked, words)))[:2])
+
+    def _refuse_unreadable(self, ctx: click.Context) -> None:
+        """A file's name may be any bytes."""
+        for param in self.params:
+            value = ctx.params.get(param.name or "")
+            for word in value if isinstance(value, tuple) else (value,):
+                if isinstance(word, str) and _NOT_TEXT.search(word) and not isinstance(param.type, click.Path):
+                    shown = _NOT_TEXT.sub("?", _unmasked(word)[:60])
+                    raise Malformed(f"'{shown}' is not valid text.", "Set the terminal or the script to UTF-8.")
+
+
+def _takes_one_value(param: click.Parameter) -> bool:
+    return isinstance(param, click.Option) and not (param.is_flag or param.multiple)
+
+
+def given_twice(flag: str, first: str, second: str) -> Malformed:
+    return Malformed(f"{flag} is given twice, as '{first[:40]}' and as '{second[:40]}'.", "Give it once.")
+
+
+class Command(Strict):
     def __init__(self, *args: Any, example: str = "", **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.example = example
@@ -53,6 +118,12 @@ class Command(click.Command):
         rest = super().parse_args(ctx, [self._mend(word) for word in args])
         ctx.params = {name: _unmasked(value) for name, value in ctx.params.items()}
         return rest
+
+    def get_help_option(self, ctx: click.Context) -> click.Option | None:
+        option = super().get_help_option(ctx)
+        if option:
+            option.callback = _want_help
+        return option
 
     def _mend(self, word: str) -> str:
         """Keep `-3` from being read as an option, and undo a word processor's `—roll`."""
@@ -83,10 +154,12 @@ def _unmasked(value: Any) -> Any:
     return value.removeprefix(_NOT_AN_OPTION) if isinstance(value, str) else value
 
 
-def command(name: str, example: str, **settings: Any) -> Callable[[Callable[..., None]], click.Command]:
+def command(
+    name: str, example: str, **settings: Any
+) -> Callable[[Callable[..., Outcome | Dialogue | None]], click.Command]:
     """Declare a command. Its function takes the `CommandContext`, then its options, `as_json` among them."""
 
-    def declare(function: Callable[..., None]) -> click.Command:
+    def declare(function: Callable[..., Outcome | Dialogue | None]) -> click.Command:
         made = click.command(name, cls=Command, example=example, context_settings=settings)(click.pass_obj(function))
         if not any(param.name == "as_json" for param in made.params):
             made.params.append(click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON value."))

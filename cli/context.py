@@ -1,17 +1,19 @@
-"""What every command works at: the campaign, and the GM in front of it.
+"""The one service behind the shell, the prompt and session files: a command's words go in, and a result comes out.
 
-The shell, the prompt and session files all run their commands on a `CommandContext`.
+A command prints nothing. It returns a result, or first a question, and the face that started it shows that.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from cli import catalogue, terminal
-from cli.click_ext import SETTINGS
+from cli.click_ext import SETTINGS, HelpWanted
+from cli.results import Dialogue, Outcome, Question, Result
 from ledger.errors import HeroError, Malformed
 
 if TYPE_CHECKING:
@@ -19,14 +21,18 @@ if TYPE_CHECKING:
     from projections.scope import Stretch
 
 
+def _nobody_answers(question: Question) -> str:
+    raise Malformed(f"Nobody is there to answer this: {question.text}", "Give --auto, or type every roll.")
+
+
 class CommandContext:
     def __init__(self, path: Path = Path(), seed: int | None = None, campaign: "Campaign | None" = None) -> None:
         self.path, self.seed = path, seed
         self._campaign = campaign
         self.last: Written | None = None  # what the latest writing command did
-        self.script: Path | None = None  # the session file being run: nothing is asked or printed meanwhile
+        self.script: Path | None = None  # the session file being run: nothing is asked meanwhile
         self.stored = 0  # once closed: the last entry that was committed here
-        self.read_line: Callable[[str], str] = terminal.read_line
+        self._waiting: Dialogue | None = None  # the command whose question is open
 
     @property
     def campaign(self) -> "Campaign":
@@ -41,29 +47,71 @@ class CommandContext:
         return self.script is None and terminal.is_interactive()
 
     def close(self) -> None:
+        self.abandon()
         if self._campaign is not None:
             self.stored = self._campaign.last_committed
             self._campaign.close()
             self._campaign = None
 
-    def execute(self, words: Sequence[str]) -> None:
-        """Run one command, given without `hero`. Whatever goes wrong is raised as a `HeroError`."""
+    def start(self, words: Sequence[str]) -> Outcome | Question:
+        """Begin one command, given without `hero`. Whatever goes wrong is raised as a `HeroError`."""
+        self.abandon()
         command = catalogue.find(words[0])
         settings: dict[str, Any] = SETTINGS | ({"help_option_names": []} if self.script else {})
-        with (
-            as_hero_errors(),
-            command.make_context(f"hero {command.name}", list(words[1:]), obj=self, **settings) as ctx,
-        ):
-            command.invoke(ctx)
+        with as_hero_errors():
+            try:
+                ctx = command.make_context(f"hero {command.name}", list(words[1:]), obj=self, **settings)
+            except HelpWanted as wanted:
+                return Result(False, dict, wanted.text.splitlines)
+            with ctx:
+                return self.take(command.invoke(ctx) or Result(False, dict, list))
 
-    def show(self, as_json: bool, value: Callable[[], Any], lines: Callable[[], Iterable[str]]) -> None:
-        """Print a command's answer in one of its two forms. Only that one is worked out."""
-        if self.script:
-            return
-        if as_json:
-            terminal.say_json(value())
-        else:
-            terminal.say(lines())
+    def take(self, returned: Outcome | Dialogue) -> Outcome | Question:
+        """Carry on from what a command's function returned."""
+        if isinstance(returned, Generator):
+            self._waiting = returned
+            return self._resume(returned.__next__)
+        if isinstance(returned, Result) and returned.written:
+            self.last = returned.written
+        return returned
+
+    def answer(self, text: str) -> Outcome | Question:
+        """Answer the open question."""
+        assert self._waiting is not None
+        return self._resume(partial(self._waiting.send, text))
+
+    def _resume(self, step: Callable[[], Question]) -> Outcome | Question:
+        with as_hero_errors():
+            try:
+                return step()
+            except StopIteration as finished:
+                self._waiting = None
+                return self.take(finished.value)
+
+    def abandon(self) -> None:
+        """Give up the command whose question is open, if there is one. It writes nothing."""
+        if self._waiting is not None:
+            self._waiting.close()
+            self._waiting = None
+
+    def finish(self, reply: Outcome | Question, ask: Callable[[Question], str] = _nobody_answers) -> Outcome:
+        """Put each question to `ask`, until there is a result."""
+        try:
+            while isinstance(reply, Question):
+                reply = self.answer(ask(reply))
+        finally:
+            self.abandon()
+        return reply
+
+    def execute(self, words: Sequence[str], ask: Callable[[Question], str] = _nobody_answers) -> Outcome:
+        """Run one command from start to finish."""
+        return self.finish(self.start(words), ask)
+
+    def show(self, as_json: bool, value: Callable[[], Any], lines: Callable[[], Any]) -> None:
+        """For the commands that do not yet return their result."""
+        from cli import showing
+
+        showing.show(Result(as_json, value, lines))
 
     def stretch(
         self, session: int | None, fight: int | None, first: str | None = None, last: str | None = None
@@ -77,8 +125,6 @@ class CommandContext:
 def as_hero_errors() -> Iterator[None]:
     try:
         yield
-    except click.exceptions.Exit:  # after --help
-        pass
     except click.ClickException as error:
         ctx = getattr(error, "ctx", None)
         example = getattr(ctx and ctx.command, "example", None)

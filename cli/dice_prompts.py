@@ -1,48 +1,64 @@
 """Asking the GM for dice, as a command turns out to need them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
+from typing import TYPE_CHECKING
 
-from cli import terminal
-from ledger.engine.cup import Question
+from cli.results import Question, Wanted
+from ledger.engine import cup
 from ledger.model import events as ev
+from ledger.model.vocabulary import PURPOSES, Purpose
 
-_ROLLS = {
-    "phase": "Phase die",
-    "attack": "To hit",
-    "location": "Location",
-    "multiplier": "STUN multiplier",
-    "deadly": "Deadly Blow",
-    "anatomy": "Anatomy check",
-    "burn": "Out of END. STUN burned",
-    "heal": "Healing",
-    "fumble": "Fumble table",
-}
+if TYPE_CHECKING:
+    from ledger.campaign import Written
+
+
+class _Unanswered(Exception):
+    def __init__(self, needed: cup.Question) -> None:
+        self.needed = needed
 
 
 class Asker:
-    """Answers one command's questions. The verdict is announced before the first that follows it."""
+    """The answers that one command has had. Give it to the cup, and make the write `through` it."""
 
-    def __init__(self, read_line: Callable[[str], str]) -> None:
-        self._read_line = read_line
-        self._announced = False
+    def __init__(self) -> None:
+        self._answers: dict[tuple[str, int], str] = {}
 
-    def __call__(self, question: Question) -> str | None:
-        if question.problem:
-            terminal.complain(question.problem)
-        attack = next((event for event in question.so_far if isinstance(event, ev.Attacked)), None)
-        verdict = ""
-        if attack and not self._announced:
-            self._announced = True
-            verdict = f"{attack.hits} hits. " if attack.hits > 1 else f"{attack.verdict.title()}. "
-        return self._read_line(verdict + _wording(question, attack)).strip() or None
+    def __call__(self, needed: cup.Question) -> str | None:
+        answer = self._answers.get((needed.purpose, needed.nth))
+        if answer is None or needed.problem:
+            raise _Unanswered(needed)
+        return answer or None
+
+    def through(self, write: Callable[[], "Written"]) -> Generator[Question, str, "Written"]:
+        """Try the write again after each answer. The cup keeps every die so far, those that it rolled included."""
+        announced = False
+        while True:
+            try:
+                return write()
+            except _Unanswered as stop:
+                needed = stop.needed
+            attack = next((event for event in needed.so_far if isinstance(event, ev.Attacked)), None)
+            text = _wording(needed, attack)
+            if attack and not announced:
+                announced, text = True, f"{_verdict(attack)} {text}"
+            wanted = Wanted.CHOICE if needed.dice is None else Wanted.ROLL
+            answer = yield Question(text, wanted, needed.purpose, problem=needed.problem)
+            self._answers[needed.purpose, needed.nth] = answer.strip()
 
 
-def _wording(question: Question, attack: ev.Attacked | None) -> str:
-    if question.dice is None:
-        return "Maximum damage, or a location? [max]"
-    what = _ROLLS.get(question.purpose, question.purpose.title())
-    if question.purpose == "contest" or (attack and attack.manoeuvre == "disarm" and question.purpose == "damage"):
-        what = f"{question.who}'s {'STR' if attack else 'DEX'} roll"
-    elif attack and attack.hits > 1 and question.purpose in ("damage", "location", "multiplier"):
-        what += f" of hit {question.nth + 1}"
-    return f"{what}, {question.dice}{' (faces, or total/BODY)' * (question.needs_body and question.dice.size > 1)}?"
+def _verdict(attack: ev.Attacked) -> str:
+    return f"{attack.hits} hits." if attack.hits > 1 else f"{attack.verdict.title()}."
+
+
+def _wording(needed: cup.Question, attack: ev.Attacked | None) -> str:
+    about = PURPOSES[Purpose(needed.purpose)]
+    what = about.asked_as
+    if needed.dice is None:
+        return f"{what}? [max]"
+    disarming = attack and attack.manoeuvre == "disarm"
+    if needed.purpose == Purpose.CONTEST or (disarming and needed.purpose == Purpose.DAMAGE):
+        what = f"{needed.who}'s {'STR' if attack else 'DEX'} roll"
+    elif attack and attack.hits > 1 and about.per_hit:
+        what += f" of hit {needed.nth + 1}"
+    form = " (faces, or total/BODY)" if needed.needs_body and needed.dice.size > 1 else ""
+    return f"{what}, {needed.dice}{form}?"

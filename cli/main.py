@@ -1,79 +1,12 @@
-"""Where `hero` starts, and the one place where an error is shown."""
+"""Where the `hero` process starts and ends."""
 
 import gc
 import os
 import sys
-from collections.abc import Sequence
 from importlib import import_module
-from pathlib import Path
-from typing import Any
 
-import click
-
-from cli import catalogue, terminal
-from cli.click_ext import INTEGER, PATH, SETTINGS
-from cli.context import CommandContext, as_hero_errors
-from ledger.errors import HeroError, Malformed
-
-
-class _Hero(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for names in catalogue.TASKS.values() for name in names]
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return None if ctx.resilient_parsing and not catalogue.known(cmd_name) else catalogue.find(cmd_name)
-
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        from cli.grammar.shared import HELP
-
-        for task, names in catalogue.TASKS.items():
-            with formatter.section(task):
-                formatter.write_dl([(name, catalogue.find(name).get_short_help_str(62)) for name in names])
-        with formatter.section("Every command that writes an entry also takes"):
-            formatter.write_dl(HELP)
-
-
-@click.group("hero", cls=_Hero, context_settings=SETTINGS, invoke_without_command=True)
-@click.option(
-    "-f",
-    "--file",
-    type=PATH,
-    envvar="HERO_FILE",
-    default="campaign.db",
-    metavar="FILE",
-    help="The campaign. Otherwise $HERO_FILE, or campaign.db.",
-)
-@click.option("--seed", type=INTEGER, metavar="N", help="Make the program's dice repeatable.")
-@click.version_option(package_name="heroledger", message="heroledger %(version)s")
-@click.pass_context
-def hero(ctx: click.Context, file: Path, seed: int | None) -> None:
-    """An auditable combat log for the HERO System.
-
-    Start with `hero demo`, then `hero init`. `hero COMMAND --help` gives an example of each command.
-    """
-    if ctx.invoked_subcommand is None:
-        click.echo(ctx.get_help())
-    context = ctx.ensure_object(CommandContext)
-    context.path, context.seed = file, seed
-    ctx.call_on_close(context.close)
-
-
-def run(args: Sequence[str] | None = None, **extra: Any) -> int:
-    """Run one command line, and return its exit status."""
-    context = CommandContext()
-    try:
-        with as_hero_errors():
-            # Left to itself, click would expand * and ~ in a note on Windows.
-            return int(
-                hero.main(args, "hero", standalone_mode=False, windows_expand_args=False, obj=context, **extra) or 0
-            )
-    except HeroError as error:
-        if context.stored:  # it failed, or was stopped, in telling of it
-            error.hint = (
-                f"Entry #{context.stored} was stored before that, so do not give it again. {error.hint}".strip()
-            )
-        terminal.complain(error)
-        return 2 if isinstance(error, Malformed) else 1
+from cli import terminal
+from cli.shell.hero import run
 
 
 def main() -> None:
@@ -82,5 +15,6 @@ def main() -> None:
     if "_HERO_COMPLETE" in os.environ:
         import_module("cli.shell.completion")  # it teaches click our names
     status = run()
+    terminal.finish()
     gc.freeze()  # spare the collector its last pass
     sys.exit(status)

@@ -4,7 +4,7 @@ import click
 
 from cli import catalogue
 from cli.click_ext import SETTINGS
-from cli.main import hero
+from cli.shell.hero import hero
 
 _OPENING = """\
 # Commands

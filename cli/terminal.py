@@ -5,7 +5,8 @@ import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from typing import Any, TextIO
+from contextlib import suppress
+from typing import IO, Any, TextIO
 
 import click
 import msgspec
@@ -15,14 +16,58 @@ from projections.narration.layout import printable, wrap
 from projections.narration.line import Tone, label, pieces
 
 _COLOURS = {Tone.BAD: "red", Tone.CAUTION: "yellow", Tone.GOOD: "green", Tone.NUMBER: "cyan"}
+_VIRTUAL_TERMINAL = 0x0004  # Windows calls it ENABLE_VIRTUAL_TERMINAL_PROCESSING
 _ASCII = str.maketrans({"█": "#", "░": ".", "·": "-", "─": "-", "×": "x"})
 
 
 def prepare() -> None:
-    """A console that cannot show a character shows `?` for it, rather than failing."""
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
+    """Make the three streams safe to use. Pipes and files are UTF-8, unless PYTHONIOENCODING says otherwise.
+
+    A console shows `?` for a character that it lacks. Input that is not text is kept as it came, to be refused.
+    """
+    for name, mode, errors in (
+        ("stdin", "r", "surrogateescape"),
+        ("stdout", "w", "replace"),
+        ("stderr", "w", "replace"),
+    ):
+        if getattr(sys, name) is None:  # it was closed before we started
+            setattr(sys, name, _nowhere(mode))
+        stream = getattr(sys, name)
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            as_it_is = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding=None if as_it_is else "utf-8", errors=errors)
+
+
+def finish() -> None:
+    """Drop what a broken stream could not take, or Python would try it again as it exits, and complain."""
+    for name in ("stdout", "stderr"):
+        try:
+            getattr(sys, name).flush()
+        except OSError:
+            os.dup2(_nowhere("w").fileno(), getattr(sys, name).fileno())
+
+
+def _nowhere(mode: str) -> IO[Any]:
+    return os.fdopen(os.open(os.devnull, os.O_RDWR), mode, encoding="utf-8", closefd=False)
+
+
+def takes_colour(stream: TextIO) -> bool:
+    if not stream.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    return _obeys_escapes(stream)
+
+
+def _obeys_escapes(stream: TextIO) -> bool:
+    """A Windows console must be asked to, and one from before Windows 10 cannot."""
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        kernel, mode = ctypes.windll.kernel32, ctypes.c_ulong()
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(stream.fileno()))
+        is_console = kernel.GetConsoleMode(handle, ctypes.byref(mode))
+        return bool(is_console and kernel.SetConsoleMode(handle, mode.value | _VIRTUAL_TERMINAL))
+    return True
 
 
 def is_interactive() -> bool:
@@ -45,16 +90,13 @@ def paint(line: str) -> str:
 def say(lines: Iterable[str], *, err: bool = False) -> None:
     stream: TextIO = sys.stderr if err else sys.stdout
     live, columns = stream.isatty(), width()
-    coloured = live and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    coloured = takes_colour(stream)
     plain = not (stream.encoding or "utf").lower().startswith("utf")
     for line in lines:
         for part in wrap(printable(line), columns) if live else [printable(line)]:
             text = paint(part) if coloured else part
             text = text.translate(_ASCII) if plain else text
-            if coloured:
-                click.echo(text, stream)  # which also speaks to Windows consoles
-            else:
-                stream.write(f"{text}\n")
+            stream.write(f"{text}\n")
     stream.flush()
 
 
@@ -66,6 +108,11 @@ def to_json(value: Any) -> str:
     import json
 
     return json.dumps(json.loads(text), separators=(",", ":"))
+
+
+def packed(value: Any) -> msgspec.Raw:
+    """A part of a JSON value, made small at once, for when there are thousands."""
+    return msgspec.Raw(to_json(value).encode())
 
 
 def say_json(value: Any) -> None:
@@ -86,7 +133,8 @@ def complain(error: HeroError) -> None:
     lines = [label("Error: ", Tone.BAD) + first, *rest]
     if error.hint:
         lines.append(label("Hint: ", Tone.CAUTION) + error.hint)
-    say(lines, err=True)
+    with suppress(OSError):  # there is nowhere left to say so
+        say(lines, err=True)
 
 
 def read_line(prompt: str) -> str:

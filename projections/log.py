@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ledger.campaign import Campaign
 from ledger.entries import Entry, Row
+from ledger.story import order
 from projections import fates
 from projections.scope import Stretch
+
+if TYPE_CHECKING:
+    from ledger.story.restating import Restated
 
 
 class Past(NamedTuple):
@@ -20,6 +24,14 @@ class Past(NamedTuple):
 def past_of(campaign: Campaign, entry: Entry) -> Past:
     forms = fates.forms(campaign.journal, campaign.journal.head, entry.number)
     return Past(forms[0][0], [(form, ended_by) for (_, form), (ended_by, _) in pairwise(forms)])
+
+
+def restated_by(campaign: Campaign, correction: Row) -> list["Restated"]:
+    """The later entries that a correction changed, each with the form that it had until then."""
+    from ledger.story.restating import Restated
+
+    places = {place.number: place for place in order.places(campaign.journal, correction.parent or 0)}
+    return [Restated(order.entry_at(campaign.journal, places[new.number]), new) for new in correction.entries[1:]]
 
 
 def fates_of_rows(campaign: Campaign) -> dict[int, list[fates.Fate]]:

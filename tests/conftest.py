@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pytest
 from hypothesis import HealthCheck, settings
 
-from cli import main
+from cli.shell import hero as shell
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -29,7 +29,7 @@ class Hero:
 
     def __call__(self, line, *more):
         self._capture.readouterr()
-        status = main.run([*shlex.split(line), *map(str, more)])
+        status = shell.run([*shlex.split(line), *map(str, more)])
         return Outcome(status, *self._capture.readouterr())
 
     def ok(self, line, *more):

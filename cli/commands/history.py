@@ -10,11 +10,13 @@ from cli.context import CommandContext
 from cli.grammar.lines import as_declared
 from cli.render import json_forms
 from cli.render import rows as render
+from cli.results import Result
 from ledger import names
+from ledger.campaign import Campaign
 from ledger.entries import Entry, Row, number_in
 from ledger.errors import Refused
 from projections import history as numbers
-from projections.log import fates_of_rows, past_of
+from projections.log import fates_of_rows, past_of, restated_by
 from projections.narration import consequences, entries, layout, phrases, sentences
 from projections.narration.line import Tone, label
 from projections.narration.working import working
@@ -22,9 +24,12 @@ from projections.narration.working import working
 
 @command("explain", "explain last")
 @click.argument("ref", default="last", metavar="[REF]")
-def explain(context: CommandContext, ref: str, as_json: bool) -> None:
+@click.option("--full", is_flag=True, help="For a correction: every entry that it changed, old against new.")
+def explain(context: CommandContext, ref: str, full: bool, as_json: bool) -> Result:
     """Walk through an entry's arithmetic, and its earlier forms."""
     campaign = context.campaign
+    if full:
+        return _in_full(campaign, ref, as_json)
     try:
         entry = campaign.find(ref)
     except Refused:
@@ -32,11 +37,10 @@ def explain(context: CommandContext, ref: str, as_json: bool) -> None:
         if number is None or not 1 <= number <= campaign.tip:
             raise
         row, later = campaign.row(number), fates_of_rows(campaign)[number]  # an undone entry, a correction or a move
-        context.show(as_json, lambda: render.as_json(row, later), lambda: render.told(row, later))
-        return
+        return Result(as_json, lambda: render.as_json(row, later), lambda: render.told(row, later))
     entered, earlier = past_of(campaign, entry)
     steps = working(entry.events, entry.names)
-    context.show(
+    return Result(
         as_json,
         lambda: (
             json_forms.logged(entry)
@@ -46,9 +50,33 @@ def explain(context: CommandContext, ref: str, as_json: bool) -> None:
     )
 
 
+def _in_full(campaign: Campaign, ref: str, as_json: bool) -> Result:
+    number = number_in(ref)
+    if number is None:
+        number = campaign.position.head if names.key(ref) == "last" else campaign.find(ref).number
+    if not (1 <= number <= campaign.tip and campaign.row(number).target):
+        raise Refused(f"--full is for a correction, and entry {number} is not one.", "`hero log --record` lists them.")
+    row = campaign.row(number)
+    later = restated_by(campaign, row)
+
+    def value() -> dict[str, Any]:
+        return {
+            "entry": row.number,
+            "restated": [terminal.packed(json_forms.restated(each.old, each.new)) for each in later],
+        }
+
+    def lines() -> list[str]:
+        changes = list(consequences.old_against_new(later, as_declared)) or ["No later entry changed."]
+        return entries.numbered(row.number, [consequences.headline(row), *changes])
+
+    return Result(as_json, value, lines)
+
+
 def _explanation(entry: Entry, first: Row, steps: list[str], earlier: list[tuple[Entry, Row]]) -> list[str]:
     lines = [as_declared(entry), f"Entered {phrases.when(first.at)} by {first.by}."]
-    lines += ["RETRACTED: none of this counts now."] * entry.retracted + steps + entries.marks(entry)
+    if entry.retracted:
+        lines.append("RETRACTED: none of this counts now.")
+    lines += steps + entries.marks(entry)
     for form, by in reversed(earlier):
         lines.append(f"Until #{by.number} ({consequences.headline(by).rstrip('.')}), it was:")
         was = ["(retracted)"] if form.retracted else [as_declared(form), *entries.body(form, form.events, as_declared)]
@@ -59,7 +87,7 @@ def _explanation(entry: Entry, first: Row, steps: list[str], earlier: list[tuple
 @command("history", "history Zosia stun")
 @click.argument("name")
 @click.argument("stat", required=False, metavar="[stun|end|body|lte]")
-def history(context: CommandContext, name: str, stat: str | None, as_json: bool) -> None:
+def history(context: CommandContext, name: str, stat: str | None, as_json: bool) -> Result:
     """Account for every point that someone has lost and regained."""
     from projections import readmodels
 
@@ -76,7 +104,7 @@ def history(context: CommandContext, name: str, stat: str | None, as_json: bool)
         change = f"{step.stat.upper():4} {step.old:>3} -> {step.new:<3} {step.new - step.old:>+4}"
         return label(f"#{step.entry.number:<5} ", Tone.NUMBER) + f"{change}  " + _cause(step)
 
-    context.show(as_json, lambda: map(fields, steps), lambda: [*map(line, steps)] or ["It has never changed."])
+    return Result(as_json, lambda: map(fields, steps), lambda: [*map(line, steps)] or ["It has never changed."])
 
 
 def _cause(step: numbers.NumberChange) -> str:
@@ -84,7 +112,8 @@ def _cause(step: numbers.NumberChange) -> str:
     called = step.entry.names
     if event.kind == "damage":
         by = f" by {called[event.by]}" if event.by else ""
-        return f"{event.cause}{by}, {event.dice}{' killing' * event.killing}{f', {event.place}' * bool(event.place)}"
+        dice = f"{event.dice} killing" if event.killing else event.dice
+        return ", ".join(filter(None, [f"{event.cause}{by}", dice, event.place]))
     if event.kind == "end":
         return f"{'burned for' if step.stat == 'stun' else 'spent:'} {', '.join(what for what, _ in event.terms)}"
     if event.kind == "recovery":
@@ -94,7 +123,7 @@ def _cause(step: numbers.NumberChange) -> str:
     return next(iter(sentences.of([event], called)), step.entry.kind)
 
 
-def _list(context: CommandContext, what: str, extra: str, as_json: bool) -> None:
+def _list(context: CommandContext, what: str, extra: str, as_json: bool) -> Result:
     from projections import readmodels
 
     with readmodels.current(context.campaign, terminal.track) as models:
@@ -115,16 +144,16 @@ def _list(context: CommandContext, what: str, extra: str, as_json: bool) -> None
         ]
         return layout.columns([(what.title(), "Played", "Entries", extra.title(), "Title"), *rows], right=(0, 3))
 
-    context.show(as_json, lambda: spans, lines)
+    return Result(as_json, lambda: spans, lines)
 
 
 @command("sessions", "sessions")
-def sessions(context: CommandContext, as_json: bool) -> None:
+def sessions(context: CommandContext, as_json: bool) -> Result:
     """List the game sessions."""
-    _list(context, "session", "fights", as_json)
+    return _list(context, "session", "fights", as_json)
 
 
 @command("fights", "fights")
-def fights(context: CommandContext, as_json: bool) -> None:
+def fights(context: CommandContext, as_json: bool) -> Result:
     """List the fights."""
-    _list(context, "fight", "turns", as_json)
+    return _list(context, "fight", "turns", as_json)

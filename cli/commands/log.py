@@ -11,6 +11,7 @@ from cli.click_ext import INTEGER, command, scoped, spelling
 from cli.context import CommandContext
 from cli.grammar.lines import as_declared
 from cli.render import json_forms
+from cli.results import Result
 from ledger import limits, names
 from ledger.commands import SUBJECT_OF
 from ledger.entries import CORRECTIONS, MOVES, Entry, Row
@@ -39,7 +40,7 @@ def log(
     last: int | None,
     record: bool,
     as_json: bool,
-) -> None:
+) -> Result:
     """List the story's entries, or the whole record."""
     if last is not None:
         limits.within("--last", last, 1, 10**9)
@@ -48,15 +49,14 @@ def log(
     )
     wanted = _test(context, who, search)
     if record:
-        _show_record(context, _rows(context, session, fight, wanted, kind, last), as_json)
-        return
+        return _show_record(context, _rows(context, session, fight, wanted, kind, last), as_json)
     if last and session is None and fight is None:
         story = context.campaign.newest_first()
     else:
         stretch = context.stretch(session, fight)
         story = listing.newest_first(stretch) if last else stretch.entries()
     chosen = _ending((each for each in story if not each.retracted and wanted(each) and _is(each, kind)), last)
-    context.show(
+    return Result(
         as_json,
         lambda: map(json_forms.logged, chosen),
         lambda: _or_nothing(entries.told(entry, as_declared) for entry in chosen),
@@ -92,7 +92,8 @@ def _or_nothing(groups: Iterable[list[str]]) -> Iterator[str]:
     for lines in groups:
         empty = False
         yield from lines
-    yield from ["No entry matches."] * empty
+    if empty:
+        yield "No entry matches."
 
 
 def _rows(
@@ -110,11 +111,11 @@ def _rows(
     return _ending(filter(shown, map(campaign.row, sorted(numbers, reverse=bool(last)))), last)
 
 
-def _show_record(context: CommandContext, rows: Iterable[Row], as_json: bool) -> None:
+def _show_record(context: CommandContext, rows: Iterable[Row], as_json: bool) -> Result:
     from cli.render import rows as render
 
     later = listing.fates_of_rows(context.campaign)
-    context.show(
+    return Result(
         as_json,
         lambda: (render.as_json(row, later[row.number]) for row in rows),
         lambda: _or_nothing(render.told(row, later[row.number]) for row in rows),

@@ -5,19 +5,19 @@ from pathlib import Path
 
 import click
 
-from cli import terminal
 from cli.click_ext import command
 from cli.commands.writing import DRY_RUN
 from cli.context import CommandContext
 from cli.importers import session
 from cli.render import board
+from cli.results import Result
 from projections.narration import phrases
 
 
 @command("run", "run evening.hero")
 @click.argument("file", type=click.Path(path_type=Path, readable=False, allow_dash=True))
 @click.option("--dry-run", is_flag=True, help="Check the file and show the outcome, but write nothing.")
-def run(context: CommandContext, file: Path, dry_run: bool, as_json: bool) -> None:
+def run(context: CommandContext, file: Path, dry_run: bool, as_json: bool) -> Result:
     """Append a session file: all of it, or nothing.
 
     A session file has one command a line, without `hero`. FILE may be - for standard input.
@@ -41,5 +41,4 @@ def run(context: CommandContext, file: Path, dry_run: bool, as_json: bool) -> No
         if dry_run:
             yield DRY_RUN
 
-    terminal.say((f"Warning: {warning}" for warning in totals.warnings), err=True)
-    context.show(as_json, value, lines)
+    return Result(as_json, value, lines, warnings=totals.warnings)

@@ -7,6 +7,7 @@ import click
 from cli import terminal
 from cli.click_ext import command
 from cli.context import CommandContext
+from cli.results import Result
 from projections.narration import layout, phrases
 
 
@@ -21,7 +22,7 @@ def _plain(value: object) -> object:
 
 @command("sql", 'sql "select who, count(*) from attacks group by who"')
 @click.argument("query", nargs=-1, required=True, metavar="QUERY")
-def sql(context: CommandContext, query: tuple[str, ...], as_json: bool) -> None:
+def sql(context: CommandContext, query: tuple[str, ...], as_json: bool) -> Result:
     """Ask a read-only question of the story, in SQL.
 
     The tables are sessions, fights, characters, entries, rolls, attacks, damage, recoveries and notes.
@@ -34,7 +35,7 @@ def sql(context: CommandContext, query: tuple[str, ...], as_json: bool) -> None:
     rows = [[_plain(value) for value in row] for row in found]
     numeric = [n for n in range(len(columns)) if all(isinstance(row[n], int | float | None) for row in rows)]
     keys = [f"{name}_{n + 1}" if name in columns[:n] else name for n, name in enumerate(columns)]
-    context.show(
+    return Result(
         as_json,
         lambda: [dict(zip(keys, row, strict=True)) for row in rows],
         lambda: [*layout.columns([columns, *rows], numeric), f"({phrases.count(len(rows), 'row')})"],

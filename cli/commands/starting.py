@@ -13,6 +13,7 @@ from cli.grammar import verb_for, words
 from cli.grammar.lines import as_declared
 from cli.grammar.shared import Common
 from cli.render import json_forms
+from cli.results import Dialogue, Result
 from ledger.campaign import Campaign
 from ledger.commands.base import Command
 from ledger.errors import Malformed
@@ -23,7 +24,7 @@ from projections.narration import entries
 _INIT, _RULES, _ADD = map(verb_for, ("init", "rules", "add"))
 
 
-def _init(context: CommandContext, /, **values: Any) -> None:
+def _init(context: CommandContext, /, **values: Any) -> Result:
     common, command = Common.of(values), _INIT.build(_INIT.fields(values))
     if common.dry_run:
         require_vacant(context.path)
@@ -36,17 +37,16 @@ def _init(context: CommandContext, /, **values: Any) -> None:
     ending = (
         writing.DRY_RUN if common.dry_run else f"It is kept in {context.path}. `hero add NAME` brings in a character."
     )
-    context.show(
+    return Result(
         common.as_json,
         lambda: json_forms.written(entry, dry_run=common.dry_run),
         lambda: [*entries.told(entry, as_declared), ending],
     )
 
 
-def _rules(context: CommandContext, /, **values: Any) -> None:
+def _rules(context: CommandContext, /, **values: Any) -> Result | Dialogue:
     if values["values"]:
-        writing.run_verb(context, _RULES, **values)
-        return
+        return writing.run_verb(context, _RULES, **values)
     if context.script:
         raise Malformed("A bare `rules` only shows them.", "Give a preset, or SWITCH=VALUE.")
     chosen = context.campaign.state.rules
@@ -60,7 +60,7 @@ def _rules(context: CommandContext, /, **values: Any) -> None:
             shown.append(f"  {switch:15}{value:13}({offered})")
         return shown
 
-    context.show(values["as_json"], lambda: {"preset": preset, **settings}, lines)
+    return Result(values["as_json"], lambda: {"preset": preset, **settings}, lines)
 
 
 def add_params() -> list[click.Parameter]:
@@ -122,9 +122,9 @@ def _enlisting(paths: list[Path], fields: Mapping[str, Any], values: Mapping[str
     return Enlist(tuple(recruits), values["update"], ", ".join(path.name for path in paths)), remarks
 
 
-def _add(context: CommandContext, /, **values: Any) -> None:
+def _add(context: CommandContext, /, **values: Any) -> Dialogue:
     command, remarks = addition(values, context.script.parent if context.script else Path())
-    writing.write(context, command, (), Common.of(values), remarks)
+    return writing.write(context, command, (), Common.of(values), remarks)
 
 
 init, rules, add = _INIT.for_click(), _RULES.for_click(), _ADD.for_click(add_params())

@@ -5,13 +5,14 @@ import click
 from cli import terminal
 from cli.click_ext import command, scoped
 from cli.context import CommandContext
+from cli.results import Result
 from ledger.model.state import Id
 
 
 @command("stats", "stats --fight 2")
 @scoped
 @click.option("--who", metavar="NAME", help="Only this character.")
-def stats(context: CommandContext, session: int | None, fight: int | None, who: str | None, as_json: bool) -> None:
+def stats(context: CommandContext, session: int | None, fight: int | None, who: str | None, as_json: bool) -> Result:
     """Show who did what, who was lucky, and where the fights turned.
 
     It covers the whole campaign, unless you give a fight or a game session.
@@ -21,7 +22,7 @@ def stats(context: CommandContext, session: int | None, fight: int | None, who: 
 
     stretch, only = context.stretch(session, fight), None if who is None else _people(context, who)
     found = statistics(terminal.track(stretch.frames(), len(stretch.places), "Counting"), only)
-    context.show(as_json, lambda: export.as_json(stretch.title, found), lambda: render.page(stretch.title, found, who))
+    return Result(as_json, lambda: export.as_json(stretch.title, found), lambda: render.page(stretch.title, found, who))
 
 
 def _people(context: CommandContext, name: str) -> list[Id]:

@@ -7,6 +7,7 @@ import click
 
 from cli.click_ext import command
 from cli.context import CommandContext
+from cli.results import Result
 from ledger import names
 from ledger.errors import Malformed
 from ledger.model.state import State
@@ -108,10 +109,10 @@ _TABLES = {"damage": _damage, "locations": _locations, "terrain": _terrain}
 
 @command("table", "table damage")
 @click.argument("which", metavar="damage|locations|terrain")
-def table(context: CommandContext, which: str, as_json: bool) -> None:
+def table(context: CommandContext, which: str, as_json: bool) -> Result:
     """Show the table of damage, hit locations or terrain."""
     found = names.candidates(which, _TABLES)
     if not found:
         raise Malformed(f"There is no table called '{which}'.", f"Give {names.listing(_TABLES, 'or')}.")
     values, lines = _TABLES[found[0]](context.campaign.state if context.path.exists() else State())
-    context.show(as_json, lambda: values, lambda: lines)
+    return Result(as_json, lambda: values, lambda: lines)

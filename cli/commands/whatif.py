@@ -8,6 +8,7 @@ import click
 from cli import terminal
 from cli.click_ext import INTEGER, command
 from cli.context import CommandContext
+from cli.results import Result
 from ledger import names
 from ledger.errors import Malformed
 from ledger.rules import switches
@@ -36,7 +37,8 @@ def _switches(typed: Sequence[str]) -> dict[str, str]:
 
 
 def _amendment(typed: str) -> tuple[str, "Revise"]:
-    from cli.grammar import revising, words
+    from cli.commands import revising
+    from cli.grammar import words
     from ledger.engine.cup import Cup
 
     given = words.split(typed.strip().removeprefix("#"))
@@ -66,7 +68,7 @@ def whatif(
     without: tuple[str, ...],
     amend: tuple[str, ...],
     as_json: bool,
-) -> None:
+) -> Result:
     """Replay the same dice in a changed story.
 
     It is shown beside what happened. Nothing is written, and no die is rolled.
@@ -78,7 +80,7 @@ def whatif(
     campaign = context.campaign
     result = stories.whatif(campaign, fight=fight, rules=rules, without=without, amend=amendments, track=terminal.track)
     asked = [*rule, *(f"without {ref}" for ref in without), *(f"amend {typed}" for typed in amend)]
-    context.show(
+    return Result(
         as_json,
         lambda: render.as_json(result, fight, campaign.tip),
         lambda: render.told(result, fight, asked),

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from cli.click_ext import Function, Shared
+from cli.click_ext import Function, Shared, given_twice
 from ledger.errors import Malformed
 
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ HELP = [
 _CORRECTING = [
     ("--reason TEXT", "Why, for the record."),
     ("--cascade", "Also retract later entries that would name nothing."),
+    ("--full", "Show every entry that changes, however many."),
 ]
 
 
@@ -40,6 +41,7 @@ class Common(NamedTuple):
     leave_unrolled: bool = False
     reason: str | None = None
     cascade: bool = False
+    full: bool = False
 
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> "Common":
@@ -49,7 +51,17 @@ class Common(NamedTuple):
         return common
 
     def merged(self, other: "Common") -> "Common":
-        return Common.of({name: mine or theirs for name, mine, theirs in zip(self._fields, self, other, strict=True)})
+        """The options given before a correction's REF, with those given after it."""
+        values = {}
+        for name, mine, theirs in zip(self._fields, self, other, strict=True):
+            if isinstance(mine, str) and isinstance(theirs, str) and mine != theirs:
+                raise given_twice(f"--{name}", mine, theirs)
+            values[name] = mine if isinstance(mine, str) else mine or theirs
+        return Common.of(values)
+
+    @property
+    def changes_marks(self) -> bool:
+        return self.label is not None or self.note is not None or self.secret
 
     @property
     def marks(self) -> "EntryOptions":

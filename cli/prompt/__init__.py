@@ -9,12 +9,13 @@ import click
 from cli import terminal
 from cli.click_ext import command
 from cli.context import CommandContext
+from cli.results import Result
 from ledger.errors import HeroError
 
 
 @command("play", "play")
 @click.option("--auto", is_flag=True, help="Ask for no dice: the program rolls what was not typed.")
-def play(context: CommandContext, auto: bool, as_json: bool) -> None:
+def play(context: CommandContext, auto: bool, as_json: bool) -> Result:
     """Run the game from a prompt, with the board in view.
 
     It takes every command, and short forms of the commonest: `help` there lists them. It asks for each roll that was
@@ -36,5 +37,4 @@ def play(context: CommandContext, auto: bool, as_json: bool) -> None:
             f"{table.failures} of the lines failed. The others were written.",
             "`hero run FILE` writes all of a file or nothing.",
         )
-    if as_json:
-        terminal.say_json({"entries": table.watch.seen})
+    return Result(as_json, lambda: {"entries": table.watch.seen}, list)

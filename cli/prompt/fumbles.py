@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from cli import catalogue
 from cli.prompt import guide, short
-from cli.prompt.guide import Question
+from cli.prompt.guide import Query
 from ledger import names
 from ledger.campaign import Written
 from ledger.entries import MOVES
@@ -19,10 +19,10 @@ def opened_by(written: Written) -> list[Id]:
     return [] if written.row.kind in MOVES else more
 
 
-def question(who: Character) -> Question:
+def question(who: Character) -> Query:
     """`fumble` settles the oldest, so that is the one to ask about."""
     which = "earlier fumble" if len(who.fumbles) > 1 else "fumble"
-    return Question(f"{who.name}'s {which} ({who.fumbles[0][1]}). What happens?", guide.FUMBLING, ("fumble", who.name))
+    return Query(f"{who.name}'s {which} ({who.fumbles[0][1]}). What happens?", guide.FUMBLING, ("fumble", who.name))
 
 
 def is_put_off(answer: Sequence[str]) -> bool:
@@ -48,4 +48,4 @@ def is_next_line(answer: Sequence[str], state: State) -> bool:
 def command(who: Character, answer: Sequence[str]) -> list[str]:
     """A lone roll is for the table. With no answer at all, the program rolls on it."""
     rolled = len(answer) == 1 and short.ROLL.fullmatch(answer[0])
-    return ["fumble", who.name, "--auto", *["--roll"] * bool(rolled), *answer]
+    return ["fumble", who.name, "--auto", *(["--roll", *answer] if rolled else answer)]

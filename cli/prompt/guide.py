@@ -30,7 +30,9 @@ NOT_HERE = {
 }
 
 
-class Question(NamedTuple):
+class Query(NamedTuple):
+    """A question as the prompt puts it."""
+
     text: str
     hint: str = ""
     follows: Sequence[str] = ()  # the words that the answer would follow on a line, so that it can be completed

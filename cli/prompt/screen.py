@@ -27,7 +27,7 @@ from cli import terminal
 from cli.prompt import guide
 from cli.prompt.board import clip
 from cli.prompt.completer import LineCompleter
-from cli.prompt.guide import Question
+from cli.prompt.guide import Query
 from cli.prompt.history import Lines
 from cli.prompt.table import Table
 from projections.narration import layout
@@ -39,7 +39,7 @@ _PLAIN = str.maketrans("█░·─│…", "#.--|~")
 class Screen:
     def __init__(self, table: Table) -> None:
         self._table = table
-        self._question, self._cue = Question(""), ""
+        self._question, self._cue = Query(""), ""
         self._drawn: tuple[object, StyleAndTextTuples] = (None, [])
         self._output = create_output(sys.stdout)
         if hasattr(self._output, "enable_cpr"):
@@ -68,10 +68,11 @@ class Screen:
             self._line.history.append_string(layout.printable(line))
             _echo(self._cue if at == 1 else self._table.cue(), line)
             if not self._table.handle(line) or self._table.finished:
-                terminal.say([f"The other pasted lines were not run: {len(lines) - at}."] * (at < len(lines)))
+                if at < len(lines):
+                    terminal.say([f"The other pasted lines were not run: {len(lines) - at}."])
                 return
 
-    def _ask(self, question: Question) -> str:
+    def _ask(self, question: Query) -> str:
         self._question = question
         answer = self._read(self._answers, lambda: question.text)
         _echo(question.text, answer)

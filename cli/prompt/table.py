@@ -1,4 +1,4 @@
-"""The prompt without its screen: a line goes in, the desk runs it, and the board can be had at any size."""
+"""The prompt without its screen: a line goes in, the context runs it, and the board can be had at any size."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -6,20 +6,25 @@ from contextlib import suppress
 
 import click
 
-from cli import catalogue, terminal
-from cli.context import CommandContext
+from cli import catalogue, results, showing, terminal
+from cli.context import CommandContext, as_hero_errors
 from cli.grammar import words
 from cli.prompt import board, fumbles, guide, short
-from cli.prompt.guide import Question
+from cli.prompt.guide import Query
 from cli.prompt.watch import Watch
 from ledger.campaign import Written
 from ledger.engine.turn_order import to_act
 from ledger.entries import MOVES
 from ledger.errors import HeroError, Malformed, Refused
 from ledger.model.state import Character, Id
+from ledger.model.vocabulary import Purpose
 
 _ENTRY_NUMBER = re.compile(r'(?<![^\s=])["“][^"”]*["”]|(?<=\s)(#[0-9]\S*)')
 _ABOUT_DICE = re.compile(r"\W{1,2}(ask|auto|leave.unrolled)", re.IGNORECASE)
+_COMPLETED_AS: dict[str, tuple[str, ...]] = {
+    Purpose.CRIT: ("attack", "--crit"),
+    Purpose.LOCATION: ("attack", "--location"),
+}
 
 
 class _Abandoned(HeroError):
@@ -35,11 +40,10 @@ class Table:
     def __init__(self, context: CommandContext, *, asks: bool = False, auto: bool = False) -> None:
         self.context, self.asks, self.auto = context, asks, auto
         self.watch = Watch(context)
-        self.answer: Callable[[Question], str] = lambda question: terminal.read_line(question.text)
+        self.answer: Callable[[Query], str] = lambda question: terminal.read_line(question.text)
         self.finished, self.failures = False, 0
         self._passed: dict[Id, int] = {}  # who was passed over by `n`, and in which of the watch's rounds
         self._cued: list[Id] | None = None  # who was shown as up when the line was begun
-        context.read_line = self._ask_for_command
 
     def waiting(self) -> list[Character]:
         """Those who can still use this Segment, in order. The first is up."""
@@ -57,13 +61,15 @@ class Table:
         return f"{board.with_phase(up[0]) if up else 'hero'}>"
 
     def handle(self, line: str) -> bool:
-        """Run one line and print what came of it. Nothing is raised: the result says whether all went well."""
+        """Run one line and print what came of it. The result says whether all went well."""
         try:
             self._run(_split(line))
         except _Abandoned as stop:
             terminal.say([stop.message])
         except HeroError as error:
             terminal.complain(error)
+        except OSError:  # the terminal itself has gone, so the evening is over
+            raise
         except KeyboardInterrupt:
             terminal.say(["Stopped. Nothing unfinished was written."])
         except Exception as error:  # even a fault of our own must not end the evening
@@ -128,20 +134,20 @@ class Table:
         elif word in (*guide.OWN_WORDS, *guide.LEAVING):
             terminal.say(guide.overview())
         else:
-            self.context.execute([word, "--help"])
+            showing.show(self.context.execute([word, "--help"]))
 
     def _execute(self, line: Sequence[str]) -> Written | None:
         """Run an ordinary command, and return the entry that it committed."""
         name, context = _command_name(line), self.context
         if name in catalogue.WRITING and not any(map(_ABOUT_DICE.fullmatch, line)):
             if not self.auto:
-                line = [name, *["--ask"] * self.asks, *line[1:]]
+                line = [name, "--ask", *line[1:]] if self.asks else line
             elif name not in catalogue.TASKS["Fixing mistakes"]:  # where --auto would also skip a warning
                 line = [name, "--auto", *line[1:]]
         context.last = None
         try:
-            with self.watch.during_command():
-                context.execute(line)
+            with self.watch.during_command(), as_hero_errors():
+                showing.show(context.execute(line, self._ask_for_command))
             last: Written | None = context.last
             if last and name == "run" and self._is_committed(last):
                 self.watch.seen = last.number  # all of a file's entries are our own
@@ -154,7 +160,7 @@ class Table:
         campaign = self.context.campaign
         return written.number <= campaign.tip and campaign.row(written.number).hash == written.row.hash
 
-    def _ask(self, question: Question) -> str:
+    def _ask(self, question: Query) -> str:
         try:
             answer = self.answer(question).strip()
         except (KeyboardInterrupt, EOFError, click.Abort) as stop:
@@ -165,10 +171,10 @@ class Table:
                 return answer
         raise _Abandoned
 
-    def _ask_for_command(self, text: str) -> str:
-        flag = "--crit" if text.endswith("[max]") else "--location" if "Location" in text else ""
-        hint = guide.CHOOSING if text.endswith("]") else guide.ROLLING
-        answer = self._ask(Question(text, hint, ("attack", flag) if flag else ()))
+    def _ask_for_command(self, asked: results.Question) -> str:
+        showing.introduce(asked)
+        hint = guide.CHOOSING if asked.wanted is results.Wanted.CHOICE else guide.ROLLING
+        answer = self._ask(Query(asked.text, hint, _COMPLETED_AS.get(asked.purpose, ())))
         if answer.lower() in ("u", "undo", "cancel"):
             raise _Abandoned
         if self.watch.replaced:

@@ -38,7 +38,7 @@ class Watch:
             self._busy = False
 
     def news(self, own: Row | None = None) -> list[str]:
-        """Bring `standing` up to date, and tell of each entry since the last call, other than our `own`."""
+        """Bring `story_state` up to date, and tell of each entry since the last call, other than our `own`."""
         try:
             told = self._look_aside() if self._busy else self._look(own)
         except HeroError as error:
@@ -57,7 +57,7 @@ class Watch:
         return [f"{self._context.path} was replaced. Play goes on from its last entry, #{self.seen}."]
 
     def _look_aside(self) -> list[str]:
-        """A command that waits for an answer holds the desk's campaign still, so another is opened to look."""
+        """A command that waits for an answer holds the context's campaign still, so another is opened to look."""
         if self.replaced or self._context.campaign.tip_on_disk() <= self.seen:
             return []
         with Campaign.open(self._context.path, read_only=True) as campaign:
@@ -72,7 +72,7 @@ class Watch:
         self.seen = campaign.tip
         if not rows:
             return []
-        many = f" {len(new):,} entries, ending with" * (len(new) > _MOST_TOLD)
+        many = f" {len(new):,} entries, ending with" if len(new) > _MOST_TOLD else ""
         return [f"From another terminal ({rows[-1].by}):{many}", *(line for row in rows for line in _told(row))]
 
 

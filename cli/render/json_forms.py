@@ -76,13 +76,17 @@ def correction_result(done: "Written") -> Json:
     }
 
 
+def restated(old: Entry | None, new: Entry) -> Json:
+    return {"old": old and logged(old), "new": logged(new)}
+
+
 def corrected(done: "Written", *, dry_run: bool) -> Json:
     totals = outcomes.difference(done.before, done.after)
     return {
         "entry": done.number,
         "result": correction_result(done),
         "events": [row_event(done.row)],
-        "restated": [{"old": each.old and logged(each.old), "new": logged(each.new)} for each in done.restated],
+        "restated": [restated(each.old, each.new) for each in done.restated],
         "totals": [
             {"name": done.after.characters[who].name, "field": field, "old": old, "new": new}
             for who, fields in totals.items()

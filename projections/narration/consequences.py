@@ -1,5 +1,7 @@
 """What an undo, a redo or a correction did: the entries that changed, and everyone's totals."""
 
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from ledger.campaign import Campaign, Written
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
     from ledger.story.restating import Restated
 
 _MOST_SHOWN = 25
+_MOST_LINES = 60  # about later entries, before they are summed up
 _DID = {
     "undo": "Undid",
     "redo": "Redid",
@@ -38,14 +41,54 @@ def gist(entry: Entry, declared: Declared) -> str:
     return deeds[-1 if entry.kind == "phase" else 0]
 
 
-def told(campaign: Campaign, done: Written, declared: Declared) -> list[str]:
+def told(campaign: Campaign, done: Written, declared: Declared, for_the_rest: str | None = None) -> list[str]:
+    """Given words that say how to see the rest, a correction with too much to tell is summed up on one screen."""
     lines = [headline(done.row)]
     for row in map(campaign.row, done.row.stepped[:_MOST_SHOWN]):
         lines.append(f"#{row.number} " + (gist(row.entries[0], declared) if row.kind == PLAY else headline(row)))
-    if done.restated:
-        own, *later = done.restated
-        lines += _own(own, declared) + _later(later, declared)
+    if not done.restated:
+        return entries.numbered(done.number, lines + totals(done.before, done.after))
+    own, *later = done.restated
+    lines += _own(own, declared)
+    if for_the_rest is None:
+        lines += old_against_new(later, declared)
+    elif len(shown := list(islice(old_against_new(later, declared, _MOST_SHOWN), _MOST_LINES + 1))) <= _MOST_LINES:
+        lines += shown
+    else:
+        ending = _cut(totals(done.before, done.after), 9, "`status` shows everyone")
+        summary = _summary(done, for_the_rest)
+        return entries.numbered(done.number, _cut(lines, 5, "`explain REF` shows an entry") + summary + ending)
     return entries.numbered(done.number, lines + totals(done.before, done.after))
+
+
+def _cut(lines: list[str], most: int, advice: str) -> list[str]:
+    if len(lines) <= most:
+        return lines
+    return [*lines[: most - 1], f"  and {len(lines) - most + 1:,} more lines: {advice}."]
+
+
+def _summary(done: Written, for_the_rest: str) -> list[str]:
+    later = done.restated[1:]
+    cascaded = [f"#{change.new.number}" for change in later if change.orphaned]
+    flips = [f"#{change.new.number} {flip}" for change in later if (flip := _flip(change))]
+    flagged = [f"#{change.new.number}" for change in done.restated if change.new.in_doubt]
+    lines: list[str] = [f"{phrases.count(len(later), 'later entry', 'later entries')} restated. {for_the_rest}"]
+    for heading, items, most in (
+        ("Retracted with it", cascaded, 5),
+        ("Verdicts flipped", flips, 2),
+        ("Now dead", _dead_only_in(done.after, done.before), 4),
+        ("No longer dead", _dead_only_in(done.before, done.after), 4),
+        ("Flagged (see `flags`)", flagged, 4),
+    ):
+        if items:
+            more = f" and {len(items) - most:,} more" if len(items) > most else ""
+            lines.append(label(f"  {heading}: ") + f"{', '.join(items[:most])}{more}.")
+    return lines
+
+
+def _dead_only_in(these: State, those: State) -> list[str]:
+    everyone = these.characters.values()
+    return [each.name for each in everyone if not each.alive and those.characters.get(each.id, each).alive]
 
 
 def _story(entry: Entry, declared: Declared) -> list[str]:
@@ -72,29 +115,28 @@ def _flip(change: "Restated") -> str:
     return f"{old or 'no effect'} -> {new or 'no effect'}" if old != new else ""
 
 
-def _later(changes: list["Restated"], declared: Declared) -> list[str]:
-    """Old against new, but only the lines that differ. Flags and flipped verdicts are never left out."""
-    lines, shown = [], 0
+def old_against_new(changes: Sequence["Restated"], declared: Declared, most: int | None = None) -> Iterator[str]:
+    """Only the lines that differ. After `most` entries, only those with a flag or a flipped verdict are shown."""
+    shown = 0
     for change in changes:
         assert change.old is not None
         number, flip = change.new.number, _flip(change)
-        if shown >= _MOST_SHOWN and not (flip or change.new.in_doubt):
+        if most is not None and shown >= most and not (flip or change.new.in_doubt):
             continue
         old, new = _story(change.old, declared), _story(change.new, declared)
-        if change.orphaned:
-            lines.append(f"#{number} is retracted with it: " + gist(change.old, declared))
+        if change.new.retracted:
+            yield f"#{number} is retracted with it: " + gist(change.old, declared)
         elif old == new:
             continue
         else:
-            lines.append(f"#{number} changes{', VERDICT ' + flip if flip else ''}")
+            yield f"#{number} changes{', VERDICT ' + flip if flip else ''}"
             if (unchanged := gist(change.new, declared)) in old:
-                lines.append("  " + unchanged)
-            lines += _side("was", [line for line in old if line not in new])
-            lines += _side("now", [line for line in new if line not in old])
+                yield "  " + unchanged
+            yield from _side("was", [line for line in old if line not in new])
+            yield from _side("now", [line for line in new if line not in old])
         shown += 1
     if rest := len(changes) - shown:
-        lines.append(f"{phrases.count(rest, 'other entry', 'other entries')} restated; `explain REF` shows any.")
-    return lines
+        yield f"{phrases.count(rest, 'other entry', 'other entries')} restated; `explain REF` shows any."
 
 
 def totals(before: State, after: State) -> list[str]:
@@ -114,8 +156,7 @@ def confirmation_reason(done: Written) -> str:
     """What about a correction the GM should agree to first, if anything."""
     if not done.restated:
         return ""
-    everyone = done.after.characters.values()
-    killed = [each.name for each in everyone if not each.alive and done.before.characters.get(each.id, each).alive]
+    killed = _dead_only_in(done.after, done.before)
     flips = sum(bool(_flip(change)) for change in done.restated)
     raised = sum(
         c.new.in_doubt and not (c.old and c.old.in_doubt and c.old.flags == c.new.flags) for c in done.restated

@@ -160,7 +160,7 @@ def test_a_bad_line_says_why_and_writes_nothing(gm, line, word):
 
 
 def test_even_a_fault_does_not_end_the_prompt(gm, monkeypatch):
-    monkeypatch.setattr(gm.table.context, "execute", lambda _: 1 / 0)
+    monkeypatch.setattr(gm.table.context, "execute", lambda _, ask: 1 / 0)
     assert gm("status").startswith("Error: That went wrong (ZeroDivisionError")
 
 

@@ -1,18 +1,16 @@
 """Completion: `offers` knows what may come next, for the prompt and the shells alike, and `shells` tells a shell."""
 
-import sys
-
 import click
 
-from cli import terminal
 from cli.click_ext import command
 from cli.context import CommandContext
+from cli.results import Outcome, Result, Stream
 from cli.shell.completion.shells import SHELLS, VARIABLE
 
 
 @command("completion", "completion bash")
 @click.argument("shell", type=click.Choice(list(SHELLS), case_sensitive=False), metavar="|".join(SHELLS))
-def completion(context: CommandContext, shell: str, as_json: bool) -> None:
+def completion(context: CommandContext, shell: str, as_json: bool) -> Outcome:
     """Print the script that makes Tab work in your shell.
 
     Tab then completes commands, options, characters and their gear. Add one line to your shell's start-up file, and
@@ -25,6 +23,5 @@ def completion(context: CommandContext, shell: str, as_json: bool) -> None:
     """
     script = SHELLS[shell](completion, {}, "hero", VARIABLE).source()
     if as_json:
-        terminal.say_json({"shell": shell, "script": script})
-    else:
-        sys.stdout.write(script)  # as it is: folding a long line would break it
+        return Result(as_json, lambda: {"shell": shell, "script": script}, list)
+    return Stream(lambda file: file.write(script.encode()))  # as it is: folding a long line would break it

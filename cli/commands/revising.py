@@ -35,10 +35,17 @@ class Revision(NamedTuple):
 
     def of(self, entry: Entry, common: Common, cup: Cup) -> Amendment:
         """A change to only the label, the note or the secrecy plays nothing again, and so rolls nothing."""
-        marks_only = (common.label or common.note or common.secret or self.unset) and not (
-            self.dice or common.force or "force" in self.unset or self.command != entry.command
+        blanked = [mark for mark in ("label", "note") if _is_blank(getattr(common, mark))]
+        marks, unset = Common.of(common._asdict() | dict.fromkeys(blanked)).marks, (*self.unset, *blanked)
+        marks_only = (common.changes_marks or unset) and not (
+            self.dice or common.force or "force" in unset or self.command != entry.command
         )
-        return Amendment(None if marks_only else self.command, cup, common.marks, self.unset)
+        return Amendment(None if marks_only else self.command, cup, marks, unset)
+
+
+def _is_blank(typed: str | None) -> bool:
+    """`--note ""` takes the note away."""
+    return typed is not None and not names.clean_text(typed)
 
 
 def whole_command(words: Sequence[str]) -> Revision:

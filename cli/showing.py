@@ -1,0 +1,46 @@
+"""Putting a command's result, or what leads up to its question, on the terminal. The shell and the prompt share it."""
+
+import sys
+import time
+from itertools import groupby
+
+import click
+
+from cli import terminal
+from cli.results import Outcome, Pause, Question, Stream
+from projections.narration.line import Tone, stressed
+
+
+def show(outcome: Outcome) -> None:
+    if outcome.warnings:
+        terminal.say((stressed("Warning:", Tone.CAUTION) + f" {warning}" for warning in outcome.warnings), err=True)
+    if isinstance(outcome, Stream):
+        try:
+            outcome.write_to(sys.stdout.buffer)
+        finally:
+            sys.stdout.buffer.flush()
+    elif outcome.as_json:
+        terminal.say_json(outcome.value())
+    else:
+        for are_lines, items in groupby(outcome.lines(), lambda item: isinstance(item, str)):
+            if are_lines:
+                terminal.say(item for item in items if isinstance(item, str))
+            elif not all(_wait(item) for item in items if isinstance(item, Pause)):
+                break
+
+
+def _wait(pause: Pause) -> bool:
+    """Whether to carry on."""
+    if pause.for_key:
+        key = click.getchar() if terminal.is_interactive() else sys.stdin.readline().strip()
+        if key.lower() in ("q", "\x1b"):
+            return False
+    if pause.seconds:
+        time.sleep(pause.seconds)
+    return True
+
+
+def introduce(question: Question) -> None:
+    if question.problem:
+        terminal.complain(question.problem)
+    terminal.say(question.preamble, err=True)
