@@ -27,14 +27,15 @@ def markdown(frames: Iterable[Frame], declared: Declared) -> Iterator[str]:
             if entry.kind == "init":
                 yield from (f"# {_escaped(after.title or 'The campaign')}", "")
             elif isinstance(event, ev.SessionMarked | ev.FightMarked) and event.begins:
-                title = f"{event.kind.title()} {event.number}{': ' * bool(event.title)}{_escaped(event.title)}"
+                title = ": ".join(filter(None, (f"{event.kind.title()} {event.number}", _escaped(event.title))))
                 yield from ("", f"{'##' if event.kind == 'session' else '###'} {title}", "")
-            elif isinstance(event, ev.SegmentOpened) and event.turn != before.turn:
-                yield from ("", f"#### Turn {event.turn}", "")
+        if after.turn and after.turn != before.turn:
+            yield from ("", f"#### Turn {after.turn}", "")
         yield f"- **{entry.number}.** {_escaped(' '.join(entries.words(entry, events, declared)))}"
         for who, fields in outcomes.net_changes(events).items():
             yield f"  - *{_escaped(entry.names[who])}*: {_escaped(', '.join(entries.change_parts(fields)))}"
-        yield from [f"  - Note: {_escaped(entry.note)}"] * bool(entry.note)
+        if entry.note:
+            yield f"  - Note: {_escaped(entry.note)}"
         if before.fight_open and not after.fight_open:
             yield ""
 
@@ -65,15 +66,15 @@ def table(frames: Iterable[Frame], declared: Declared) -> Iterator[str]:
         changed = outcomes.net_changes(events)
         for who, fields in changed.items():
             now = after.characters[who]
-            steps = {field: fields[field][1] - fields[field][0] if field in fields else 0 for field in numbers}
-            values = (value for field in numbers for value in (steps[field], getattr(now, field)))
+            gains = {field: fields[field][1] - fields[field][0] if field in fields else 0 for field in numbers}
+            values = (value for field in numbers for value in (gains[field], getattr(now, field)))
             yield row(*when, *what, now.name, *values, " ".join(now.conditions))
         if not changed:
             yield row(*when, *what, *[""] * (2 * len(numbers) + 2))
 
 
-def for_players(frames: Iterable[Frame]) -> Iterator[Frame]:
-    """Without secret entries, or any trace that corrections have left on the rest."""
+def open_entries(frames: Iterable[Frame]) -> Iterator[Frame]:
+    """Without secret entries, or any trace of corrections. This is not the players' filter: every number is there."""
     for frame in frames:
         if frame.events and not frame.entry.secret:
             rolled = {(event.purpose, event.index) for event in frame.events if isinstance(event, ev.Rolled)}

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import click
@@ -14,15 +14,19 @@ from cli.grammar.lines import as_declared
 from cli.grammar.words import quote
 from cli.importers import session as session_files
 from cli.render import board, json_forms
+from cli.render import players as for_players
 from ledger import names, numbers
 from ledger.campaign import Campaign
 from ledger.model import events as ev
+from ledger.model.state import Character, State
+from projections.audience.players import Players
+from projections.audience.views import players_at
 from projections.narration import entries
 from projections.scope import Frame, Stretch
 
 
 def in_memory(path: Path, seed: int | None) -> CommandContext:
-    """A desk on which a session file has been played, with no file of its own."""
+    """A context in which a session file has been played, with no file of its own."""
     context = CommandContext(Path(), seed, Campaign.in_memory(seed=seed))
     session_files.run(context, path)
     return context
@@ -32,7 +36,7 @@ def _rule(text: str) -> list[str]:
     return ["", f"── {text} ".ljust(min(72, terminal.width()), "─")]
 
 
-def _scene(frame: Frame) -> list[str]:
+def _passage(frame: Frame, table: Callable[[State, list[Character]], list[str]]) -> list[str]:
     """One entry, under any heading that it opens, and with the board if it ends a fight."""
     entry, events, before, after = frame
     lines = []
@@ -42,18 +46,32 @@ def _scene(frame: Frame) -> list[str]:
     if after.turn and after.turn != before.turn:
         lines += _rule(f"Turn {after.turn}")
     lines += entries.told(entry, as_declared, events)
-    if before.fight_open and not after.fight_open:
-        fought = [each for who, each in after.characters.items() if before.characters[who].fighting]
-        lines += [*_rule(f"After fight {after.fights}"), *board.table(after, fought), ""]
+    if _ends_with_a_board(frame):
+        fought = [each for who, each in after.characters.items() if before.characters.get(who, each).fighting]
+        lines += [*_rule(f"After fight {after.fights}"), *table(after, fought), ""]
     return lines
 
 
-def _scenes(stretch: Stretch) -> Iterator[list[str]]:
+def _ends_with_a_board(frame: Frame) -> bool:
+    return frame.before.fight_open and not frame.after.fight_open
+
+
+def _passages(stretch: Stretch) -> Iterator[list[str]]:
     last = None
     for last in stretch.frames():
-        yield _scene(last)
-    if last and (last.after.fight_open or not last.before.fight_open):
+        yield _passage(last, board.table)
+    if last and not _ends_with_a_board(last):
         yield [*_rule("At the end"), *board.board(last.after)]
+
+
+def _passages_for_players(players: Players, stretch: Stretch) -> Iterator[list[str]]:
+    last = None
+    for last in players.follow(stretch.entries()):
+        yield _passage(last.frame, for_players.table)
+    if last is None:
+        yield ["The players know nothing of this."]
+    elif not _ends_with_a_board(last.frame):
+        yield [*_rule("At the end"), *for_players.board(players.knowledge)]
 
 
 def _carry_on() -> bool:
@@ -62,13 +80,20 @@ def _carry_on() -> bool:
     return sys.stdin.readline().strip().lower() != "q"
 
 
-def _tell(stretch: Stretch, *, step: bool, delay: str | None, as_json: bool) -> None:
+def _tell(stretch: Stretch, players: Players | None = None, *, step: bool, delay: str | None, as_json: bool) -> None:
     pause = float(numbers.amount(delay or 0, "--delay"))
-    if as_json:
+    if as_json and players:
+        terminal.say_json(map(for_players.as_json, players.follow(stretch.entries())))
+    elif as_json:
         terminal.say_json(map(json_forms.logged, stretch.entries()))
-        return
-    terminal.say(["Any key shows the next entry; q stops."] * step)
-    for lines in _scenes(stretch):
+    else:
+        _page_through(_passages_for_players(players, stretch) if players else _passages(stretch), pause, step=step)
+
+
+def _page_through(passages: Iterable[list[str]], pause: float, *, step: bool) -> None:
+    if step:
+        terminal.say(["Any key shows the next entry; q stops."])
+    for lines in passages:
         terminal.say(lines)
         if step and not _carry_on():
             break
@@ -85,6 +110,7 @@ _DELAY = click.option("--delay", metavar="S", help="Wait so many seconds after e
 @scoped
 @click.option("--from", "first", metavar="REF", help="Start at this entry.")
 @click.option("--to", "last", metavar="REF", help="Stop after this entry.")
+@click.option("--players", is_flag=True, help="Tell only what the players know.")
 @_STEP
 @_DELAY
 def replay(
@@ -94,6 +120,7 @@ def replay(
     fight: int | None,
     first: str | None,
     last: str | None,
+    players: bool,
     step: bool,
     delay: str | None,
     as_json: bool,
@@ -103,7 +130,9 @@ def replay(
     With FILE, a session file is played in memory, and no campaign is needed.
     """
     source = context if file is None else in_memory(file, context.seed)
-    _tell(source.stretch(session, fight, first, last), step=step, delay=delay, as_json=as_json)
+    stretch = source.stretch(session, fight, first, last)
+    audience = players_at(source.campaign, stretch, terminal.track) if players else None
+    _tell(stretch, audience, step=step, delay=delay, as_json=as_json)
 
 
 @command("demo", "demo firefight")

@@ -28,7 +28,7 @@ def report(
     with output.replacing(path, context.path) as file:
         gathered = page.gather(context.campaign, stretch, session, fight, as_declared, terminal.track, players=players)
         size = sum(file.write(piece.encode()) for piece in page.render(gathered, terminal.track))
-    entries, fights = len(gathered.story.steps), len(gathered.story.fights)
+    entries, fights = len(gathered.chronicle.cards), len(gathered.chronicle.fights)
     context.show(
         as_json,
         lambda: {"file": str(path), "players": players, "entries": entries, "fights": fights, "bytes": size},

@@ -1,17 +1,18 @@
-"""The statistics, cut down to what the audience may see and laid out for the page's tables and charts."""
+"""The figures of the page's tables and charts. The GM gets the statistics; the players, what they could count."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ledger.model import events as ev
 from ledger.model.state import Id
 from ledger.names import gathered
-from projections.audience.retelling import OPEN_ROLLS
-from projections.report.steps import Step
-from projections.report.story import Story
+from projections.audience.shown import HitTaken
+from projections.narration import phrases
+from projections.report.cards import Card
+from projections.report.chronicle import Chronicle
+from projections.report.scores import Scores
 from projections.scope import Frame
-from projections.stats import DiceCheck, Figures, Shift, Statistics, statistics
+from projections.stats import DiceCheck, Figures, Shift, statistics
 
 _FAIR_ROLL = 10.5
 _MOST_MOMENTS = 6
@@ -19,7 +20,7 @@ _WEIGHTS = {"dead": 4, "critical": 3, "fumble": 2, "ko": 2}
 
 
 class Scoreline(NamedTuple):
-    """None is a figure that is withheld."""
+    """None is a figure that is withheld. Criticals and fumbles are those of attacks and of checks."""
 
     name: str
     side: str
@@ -32,7 +33,9 @@ class Scoreline(NamedTuple):
     knocked_out: int
 
 
-class Blow(NamedTuple):
+class Pairing(NamedTuple):
+    """All that one character did to another."""
+
     by: str | None
     to: str
     hits: int
@@ -46,90 +49,87 @@ class Luck(NamedTuple):
 
 
 class Moment(NamedTuple):
-    step: Step
+    card: Card
     shifts: tuple[Shift, ...]
 
 
 class Analysis(NamedTuple):
-    tallies: list[Scoreline]
-    blows: list[Blow]
+    scorelines: list[Scoreline]
+    pairings: list[Pairing]
     luck: list[Luck]
     dice: list[DiceCheck]
     moments: list[Moment]
 
 
-def for_the_gm(frames: Iterable[Frame], story: Story) -> Analysis:
-    found = statistics(frames)
-    everyone = _by_side(_took_part(found))
+def for_the_gm(frames: Iterable[Frame], chronicle: Chronicle) -> Analysis:
+    found, scores = statistics(frames), chronicle.scores
+    active = (each for each in found.characters if each.phases_dealt or each.ids[0] in scores.took_part)
+    everyone = [each for side in gathered(active, lambda each: each.side) for each in side]
+    names = found.names
     return Analysis(
-        [_tally(each, (each.stun_dealt, each.body_dealt), (each.stun_taken, each.body_taken)) for each in everyone],
-        [Blow(by and found.names[by], found.names[to], hits, (stun, body)) for by, to, hits, stun, body in found.hurts],
-        [
-            Luck(each.name, each.hits - each.expected_hits, _against_expectation(each))
-            for each in everyone
-            if each.attacks
-        ],
+        [_in_full(each, scores) for each in everyone],
+        [Pairing(by and names[by], names[to], hits, (stun, body)) for by, to, hits, stun, body in found.hurts],
+        [_against_the_odds(each) for each in everyone if each.attacks],
         [check for check in found.dice if check.rolls],
-        [Moment(story.steps[point.entry.number], point.shifts) for point in found.turning_points],
+        [Moment(chronicle.cards[point.entry.number], point.shifts) for point in found.turning_points],
     )
 
 
-def for_the_players(frames: Iterable[Frame], story: Story) -> Analysis:
+def for_the_players(chronicle: Chronicle) -> Analysis:
     """Damage dealt would give defences away, expected hits a DCV, and turning points a side's STUN."""
-    rolls: dict[Id, list[int]] = defaultdict(list)
-    found = statistics(_in_the_open(frames, rolls))
-    known = [each for each in _took_part(found) if each.ids[0] in story.cast]
-    for each in known:
-        sheet = story.cast[each.ids[0]].sheet
-        each.name, each.side = sheet.name, sheet.side
-    known = _by_side(known)
-    blows = [
-        Blow(by and story.cast[by].name, story.cast[to].name, hits, None if to in story.veiled else (stun, body))
-        for by, to, hits, stun, body in found.hurts
-    ]
-    notable = sorted((step for step in story.steps.values() if step.highlights), key=_weight)[:_MOST_MOMENTS]
-    chosen = {step.number for step in notable}
+    scores = chronicle.scores
+    active = (each for who, each in scores.cast.items() if who in scores.took_part)
+    everyone = [each.id for side in gathered(active, lambda each: each.sheet.side) for each in side]
+    taken, between = defaultdict(list), defaultdict(list)
+    for hit in scores.hits:
+        taken[hit.to].append(hit)
+        between[hit.by, hit.to].append(hit)
+    pairings = (
+        Pairing(by and scores.cast[by].name, scores.cast[to].name, len(hits), _harm(to, hits, scores))
+        for (by, to), hits in between.items()
+    )
+    notable = sorted((card for card in chronicle.cards.values() if card.highlights), key=_weight)[:_MOST_MOMENTS]
+    chosen = {card.number for card in notable}
     return Analysis(
-        [_tally(e, None, None if e.ids[0] in story.veiled else (e.stun_taken, e.body_taken)) for e in known],
-        sorted(blows, key=lambda blow: (-blow.hits, blow.by or "", blow.to)),
-        [_by_the_dice(each.name, rolls[each.ids[0]]) for each in known if each.attacks],
-        [check for check in found.dice if check.rolls],
-        [Moment(step, ()) for number, step in story.steps.items() if number in chosen],
+        [_as_counted(who, _harm(who, taken[who], scores), scores) for who in everyone],
+        sorted(pairings, key=lambda pairing: (-pairing.hits, pairing.by or "", pairing.to)),
+        [_by_the_dice(who, scores) for who in everyone if scores.attacks[who]],
+        [check for check in scores.open_dice.checks() if check.rolls],
+        [Moment(card, ()) for number, card in chronicle.cards.items() if number in chosen],
     )
 
 
-def _in_the_open(frames: Iterable[Frame], rolls: dict[Id, list[int]]) -> Iterator[Frame]:
-    """Without secret entries, or dice whose number tells of a sheet. It notes each roll to hit, high being good."""
-    for frame in frames:
-        if not frame.entry.secret:
-            for event in frame.events:
-                if isinstance(event, ev.Attacked):
-                    rolls[event.who].append(21 - event.roll if event.low else event.roll)
-            kept = [each for each in frame.events if not isinstance(each, ev.Rolled) or each.purpose in OPEN_ROLLS]
-            yield frame._replace(events=kept)
+def _weight(card: Card) -> int:
+    return -sum(_WEIGHTS[what] for what in card.highlights)
 
 
-def _weight(step: Step) -> int:
-    return -sum(_WEIGHTS[what] for what in step.highlights)
+def _harm(to: Id, hits: Sequence[HitTaken], scores: Scores) -> tuple[int, int] | None:
+    if to in scores.withheld:
+        return None
+    told = [hit.harm for hit in hits if hit.harm]
+    return sum(stun for stun, _ in told), sum(body for _, body in told)
 
 
-def _took_part(found: Statistics) -> list[Figures]:
-    struck = {who for hurt in found.hurts for who in (hurt.by, hurt.to)}
-    return [each for each in found.characters if each.attacks or each.phases_dealt or each.ids[0] in struck]
+def _as_counted(who: Id, taken: tuple[int, int] | None, scores: Scores) -> Scoreline:
+    sheet, attacks = scores.cast[who].sheet, scores.attacks[who]
+    criticals, fumbles, knocked_out = (scores.highlights[who, what] for what in ("critical", "fumble", "ko"))
+    hits = sum(attack.landed for attack in attacks)
+    return Scoreline(sheet.name, sheet.side, len(attacks), hits, criticals, fumbles, None, taken, knocked_out)
 
 
-def _by_side(everyone: Iterable[Figures]) -> list[Figures]:
-    return [each for side in gathered(everyone, lambda each: each.side) for each in side]
+def _in_full(figures: Figures, scores: Scores) -> Scoreline:
+    counted = _as_counted(figures.ids[0], (figures.stun_taken, figures.body_taken), scores)
+    return counted._replace(dealt=(figures.stun_dealt, figures.body_dealt), knocked_out=figures.knocked_out)
 
 
-def _tally(of: Figures, dealt: tuple[int, int] | None, taken: tuple[int, int] | None) -> Scoreline:
-    return Scoreline(of.name, of.side, of.attacks, of.hits, of.criticals, of.fumbles, dealt, taken, of.knocked_out)
+def _against_the_odds(figures: Figures) -> Luck:
+    detail = f"{figures.hits} of {figures.attacks} hit ({figures.expected_hits:.1f})"
+    if figures.unrated_attacks < figures.attacks:
+        detail += f", {figures.attack_stun} STUN ({figures.expected_stun:.0f})"
+    return Luck(figures.name, figures.hits - figures.expected_hits, detail)
 
 
-def _against_expectation(of: Figures) -> str:
-    damage = f", {of.attack_stun} STUN ({of.expected_stun:.0f})" * (of.unrated_attacks < of.attacks)
-    return f"{of.hits} of {of.attacks} hit ({of.expected_hits:.1f}){damage}"
-
-
-def _by_the_dice(name: str, rolls: list[int]) -> Luck:
-    return Luck(name, sum(rolls) / len(rolls) - _FAIR_ROLL, f"over {len(rolls)} roll{'s' * (len(rolls) != 1)} to hit")
+def _by_the_dice(who: Id, scores: Scores) -> Luck:
+    rolls = [attack.roll for attack in scores.attacks[who]]
+    detail = f"over {phrases.count(len(rolls), 'roll')} to hit"
+    return Luck(scores.cast[who].name, sum(rolls) / len(rolls) - _FAIR_ROLL, detail)

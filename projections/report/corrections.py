@@ -2,7 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
+
+import attrs
 
 from ledger.entries import MOVES, PLAY, Entry, Row
 from ledger.progress import Track
@@ -21,6 +24,7 @@ class Difference(NamedTuple):
     number: int
     struck: list[str]
     now: list[str]
+    unchanged: str = ""  # the entry's first line, if it reads as it did
 
 
 class Correction(NamedTuple):
@@ -30,7 +34,7 @@ class Correction(NamedTuple):
     when: str
     by: str
     differences: list[Difference]
-    more: int  # further entries of the stretch that it touched
+    others: list[int]  # further entries of the stretch that it touched
 
 
 class Corrections:
@@ -60,14 +64,18 @@ class Corrections:
 
     def _read(self, row: Row) -> None:
         if row.kind == PLAY:
-            self._relevant.update([row.number] * (row.number in self._span))
+            if row.number in self._span:
+                self._relevant.add(row.number)
         elif row.kind in MOVES:
-            (self.undone.update if row.kind == "undo" else self.undone.difference_update)(row.stepped)
+            if row.kind == "undo":
+                self.undone.update(row.stepped)
+            else:
+                self.undone.difference_update(row.stepped)
             if stepped := sorted(self._relevant.intersection(row.stepped)):
-                self._keep(row, (self._moved(number, row.kind) for number in stepped), len(stepped))
+                self._keep(row, (self._moved(number, row.kind) for number in stepped), stepped)
         elif touched := [each for each in row.entries if self._concerns(row, each)]:
             self._relevant.add(row.number)
-            self._keep(row, (self._difference(row, each) for each in touched), len(touched))
+            self._keep(row, (self._difference(row, each) for each in touched), [each.number for each in touched])
             for each in touched:
                 self._forms[each.number].append(row.number)
 
@@ -75,11 +83,12 @@ class Corrections:
         undone_since = entry.number in self._relevant or (entry.number == row.number and row.target in self._inside)
         return entry.number in self._inside or undone_since
 
-    def _keep(self, row: Row, differences: Iterator[Difference], count: int) -> None:
-        shown = [each for _, each in zip(range(_MOST_SHOWN), filter(_differs, differences), strict=False)]
-        headline = consequences.headline(row).removesuffix(f": {row.reason}").removesuffix(".")
+    def _keep(self, row: Row, differences: Iterator[Difference], touched: list[int]) -> None:
+        shown = list(islice(filter(_differs, differences), _MOST_SHOWN))
+        others = sorted(set(touched).difference(each.number for each in shown))
+        headline = consequences.headline(attrs.evolve(row, reason="")).rstrip(".")
         when = phrases.when(row.at)[:16]
-        self.found.append(Correction(row.number, headline, row.reason, when, row.by, shown, count - len(shown)))
+        self.found.append(Correction(row.number, headline, row.reason, when, row.by, shown, others))
 
     def _moved(self, number: int, move: str) -> Difference:
         row = self._journal.row(number)
@@ -92,13 +101,12 @@ class Corrections:
         source = next((n for n in reversed(self._forms[new.number]) if n not in self.undone), new.number)
         old = order.entry_at(self._journal, Place(new.number, source))
         was, now = ([] if form.retracted else _lines(form, self._declared) for form in (old, new))
-        if new.number == row.target and was != now:
-            return Difference(new.number, was, now)
-        return Difference(new.number, _without(was, now), _without(now, was))
+        unchanged = now[0] if now and was[:1] == now[:1] else ""
+        return Difference(new.number, _without(was, now), _without(now, was), unchanged)
 
 
 def _lines(entry: Entry, declared: Declared) -> list[str]:
-    return entries.body(entry, entry.events, declared)
+    return entries.body(entry, entry.events, declared, aligned=False)
 
 
 def _without(lines: Iterable[str], others: list[str]) -> list[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ledger.model import events as ev
 from ledger.model.state import Character, Id
-from projections.audience.players import Audience
+from projections.audience.knowledge import band
 from projections.narration import phrases
 from projections.report import lanes
 from projections.scope import Frame
@@ -25,6 +25,7 @@ class Mending(NamedTuple):
     name: str
     lines: dict[str, str]
     summary: str
+    scale: str  # what the top of the lane stands for
 
 
 class Chart(NamedTuple):
@@ -34,8 +35,7 @@ class Chart(NamedTuple):
 
 
 class Days:
-    def __init__(self, audience: Audience) -> None:
-        self._audience = audience
+    def __init__(self) -> None:
         self._points: dict[Id, list[Point]] = {}
         self._latest: dict[Id, Character] = {}
         self._until: dict[Id, float] = {}
@@ -46,7 +46,7 @@ class Days:
         """A day of rest is an event of its own, so a long rest is drawn a day at a time."""
         now = float(Fraction(frame.before.hours))
         self._first = now if self._first is None else self._first
-        watched = {who: each for who, each in frame.before.characters.items() if self._audience.exact(each)}
+        watched = {who: each for who, each in frame.before.characters.items() if not band(each)}
         for who, each in watched.items():
             self._reach(who, now, Point(now, each.body, each.lte_lost))
         for event in frame.events:
@@ -66,7 +66,9 @@ class Days:
     def _reach(self, who: Id, since: float, point: Point) -> None:
         points = self._points.setdefault(who, [point])
         if points[-1][1:] != point[1:]:
-            points += [points[-1]._replace(hours=since)] * (points[-1].hours < since) + [point]
+            if points[-1].hours < since:
+                points.append(points[-1]._replace(hours=since))
+            points.append(point)
 
     def chart(self) -> Chart | None:
         """Of the living who lacked BODY or Long Term END while time passed. None if there are none."""
@@ -88,10 +90,13 @@ class Days:
             "end": [lanes.height(sheet.END - point.lte_lost, sheet.END) for point in points],
         }
         lowest, tired = min(point.body for point in points), max(point.lte_lost for point in points)
-        said = [f"BODY down to {lowest}, then {points[-1].body}/{sheet.BODY}"] * (lowest < sheet.BODY)
-        said += [f"up to {tired} LTE lost"] * bool(tired)
+        said = []
+        if lowest < sheet.BODY:
+            said.append(f"BODY down to {lowest}, then {points[-1].body}/{sheet.BODY}")
+        if tired:
+            said.append(f"up to {tired} LTE lost")
         lines = {measure: lanes.polyline(zip(across, ys, strict=True)) for measure, ys in heights.items()}
-        return Mending(sheet.name, lines, "; ".join(said))
+        return Mending(sheet.name, lines, "; ".join(said), f"{sheet.BODY} BODY, {sheet.END} END")
 
 
 def _ticks(first: float, last: float) -> list[tuple[float, str]]:

@@ -3,16 +3,15 @@
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from ledger.engine.turn_order import to_act
 from ledger.model import events as ev
 from ledger.model.state import DERIVED, MARKABLE, Character, Id, State
+from ledger.model.vocabulary import DEAD, KO
 from ledger.names import gathered
-from projections.audience.players import BANDS, Audience, Shown
-from projections.narration.line import Line
+from projections import outcomes
+from projections.audience.knowledge import band
+from projections.audience.shown import Shown
 from projections.narration.remarks import dcv, remarks
-from projections.report.steps import Step
-
-CONDITIONS = frozenset(each.upper() for each in (*DERIVED, *MARKABLE))
+from projections.report.cards import Card
 
 
 class BoardRow(NamedTuple):
@@ -22,66 +21,90 @@ class BoardRow(NamedTuple):
     gauges: tuple[tuple[int, int], ...]  # STUN, END and BODY, each with its maximum; or just a place in `BANDS`
     band: str  # in words, where it stands for the numbers
     dcv: str
-    remarks: list[Line]
+    remarks: list[tuple[str, bool]]  # each with whether it is a condition of the rules
     acting: str  # "next" for the first of those with a Phase to use, "waiting" for the rest
+    out: bool  # knocked out or dead
+    side: str
 
 
 class Fighter(NamedTuple):
-    side: str
-    rows: list[tuple[int, BoardRow | None]]  # from each of these steps on; None once they are off the roster
+    rows: list[tuple[int, BoardRow | None]]  # from each of these places in the fight on; None while they are away
     highlights: list[tuple[int, str]]
 
     @property
     def last(self) -> BoardRow:
         return next(row for _, row in reversed(self.rows) if row)
 
+    @property
+    def is_there_at_the_end(self) -> bool:
+        return self.rows[-1][1] is not None
 
-class Fight:
-    def __init__(self, number: int, audience: Audience) -> None:
+    def on_each_side(self) -> list["Fighter"]:
+        """One for each side that they were on, who is away whenever they were on another."""
+        sides = dict.fromkeys(row.side for _, row in self.rows if row)
+        return [
+            Fighter([(at, row if row and row.side == side else None) for at, row in self.rows], []) for side in sides
+        ]
+
+
+class FightReplay:
+    def __init__(self, number: int, *, players: bool) -> None:
         self.number, self.title, self.ended = number, "", False
-        self.steps: list[Step] = []
-        self._audience = audience
+        self.cards: list[Card] = []
+        self._players = players
         self._fighters: dict[Id, Fighter] = {}
 
     @property
     def turns(self) -> list[tuple[int | None, int, int]]:
-        """Each Turn, its first step and its length. The steps outside any Turn are under None."""
-        runs = (list(run) for _, run in groupby(enumerate(self.steps), lambda pair: pair[1].turn))
+        """Each Turn, the place of its first entry and its length. The entries outside any Turn are under None."""
+        runs = (list(run) for _, run in groupby(enumerate(self.cards), lambda pair: pair[1].turn))
         return [(run[0][1].turn, run[0][0], len(run)) for run in runs]
 
     @property
     def sides(self) -> list[list[Fighter]]:
-        return gathered(self._fighters.values(), lambda fighter: fighter.side)
+        """Everyone once, under the side that they ended on."""
+        return gathered(self._fighters.values(), lambda fighter: fighter.last.side)
+
+    @property
+    def board(self) -> list[list[Fighter]]:
+        """Each side, with everyone who was ever on it."""
+        spells = (spell for fighter in self._fighters.values() for spell in fighter.on_each_side())
+        return gathered(spells, lambda spell: spell.last.side)
 
     @property
     def script_data(self) -> Any:
-        return [fighter.rows for side in self.sides for fighter in side]
+        return [fighter.rows for side in self.board for fighter in side]
 
-    def add(self, shown: Shown, step: Step) -> None:
-        at, state = len(self.steps), shown.frame.after
-        self.steps.append(step)
+    def add(self, shown: Shown, card: Card) -> None:
+        at, state = len(self.cards), shown.frame.after
+        self.cards.append(card)
         self.ended = not state.fight_open
         for event in shown.frame.events:
             if isinstance(event, ev.FightMarked) and event.begins:
                 self.title = event.title
+        changed = outcomes.net_changes(shown.frame.events)
         for who, character in state.characters.items():
-            if who not in self._fighters and (character.fighting or who in shown.changes):
-                self._fighters[who] = Fighter(character.sheet.side, [], [])
-        # The players' copy of another side has no DEX to put it in order by.
-        first = None if self._audience.players else next(iter(to_act(state)), None)
+            if who not in self._fighters and (character.fighting or who in changed):
+                self._fighters[who] = Fighter([], [])
         for who, fighter in self._fighters.items():
             now = state.characters.get(who)
-            row = self._row(now, state, first=now is first) if now else None
+            row = self._row(now, state, is_next=shown.to_act[:1] == (who,)) if now else None
             if not fighter.rows or fighter.rows[-1][1] != row:
                 fighter.rows.append((at, row))
         for who, what in shown.highlights:
             if who in self._fighters:
                 self._fighters[who].highlights.append((at, what))
 
-    def _row(self, character: Character, state: State, *, first: bool) -> BoardRow:
-        sheet, said = character.sheet, remarks(character, state)
-        acting = "next" if first else "waiting" if character.phase else ""
-        if not self._audience.exact(character):
-            return BoardRow(sheet.name, ((character.stun, sheet.STUN),), BANDS[character.stun], "", said, acting)
+    def _row(self, character: Character, state: State, *, is_next: bool) -> BoardRow:
+        sheet, looks = character.sheet, band(character)
         gauges = ((character.stun, sheet.STUN), (character.end, sheet.END), (character.body, sheet.BODY))
-        return BoardRow(sheet.name, gauges, "", "" if self._audience.players else dcv(character, state), said, acting)
+        return BoardRow(
+            sheet.name,
+            gauges[:1] if looks else gauges,
+            looks,
+            "" if self._players else dcv(character, state),
+            [(str(remark), remark.kind in (*DERIVED, *MARKABLE)) for remark in remarks(character, state)],
+            "next" if is_next else "waiting" if character.phase else "",
+            character.has(KO, DEAD),
+            sheet.side,
+        )

@@ -21,16 +21,16 @@ def height(value: float, most: int) -> float:
     return round(min(_DEEPEST, max(FULL, ZERO - (ZERO - FULL) * value / max(1, most))), 1)
 
 
-def middle(step: int, steps: int) -> float:
-    return round(100 * (step + 0.5) / steps, 3)
+def middle(place: int, length: int) -> float:
+    return round(100 * (place + 0.5) / length, 3)
 
 
 def polyline(points: Iterable[tuple[float, float]]) -> str:
     return "M" + "L".join(f"{x:g} {y:g}" for x, y in points)
 
 
-def over_a_fight(fighter: Fighter, steps: int) -> Lane:
-    starts = [middle(at, steps) if at else 0 for at, _ in fighter.rows]
+def over_a_fight(fighter: Fighter, length: int) -> Lane:
+    starts = [middle(at, length) if at else 0 for at, _ in fighter.rows]
     runs: dict[str, list[list[float]]] = {}  # level stretches: from, to and height
     out: list[tuple[float, float]] = []
     for (start, end), (_, row) in zip(pairwise([*starts, 100]), fighter.rows, strict=True):
@@ -42,7 +42,7 @@ def over_a_fight(fighter: Fighter, steps: int) -> Lane:
                 levels[-1][1] = end
             else:
                 levels.append([start, end, y])
-        if "KO" in row.remarks or "DEAD" in row.remarks:
+        if row.out:
             out.append((out.pop()[0] if out and out[-1][1] == start else start, end))
     lines = {
         measure: polyline(point for start, end, y in levels for point in ((start, y), (end, y)))

@@ -1,6 +1,5 @@
 import csv
 import io
-import json
 import shutil
 import sqlite3
 import sys
@@ -47,20 +46,6 @@ def test_import_gives_back_the_same_receipt(played, resave):
     assert played.json("-f new.db import saved.jsonl")["receipt"] == played.json("receipt")["receipt"]
     assert played.ok("-f new.db log --record") == played.ok("log --record")
     assert "never overwritten" in played.refused("import saved.jsonl")
-
-
-@pytest.mark.parametrize("form", ["jsonl", "session", "markdown", "csv"])
-def test_players_get_no_secrets_and_no_corrections(played, form):
-    assert "butler" in played.ok("export --format", form)
-    shown = played.ok("export --players --format", form)
-    assert "Ann" in shown
-    assert not any(word in shown for word in ("butler", "Misheard", "Struck out", "3,3"))
-
-
-def test_the_players_export_is_not_importable(played):
-    played.ok("export --players -o players.jsonl")
-    assert json.loads(Path("players.jsonl").read_text().splitlines()[0])["entry"] == 1
-    assert "without --players" in played.refused("-f new.db import players.jsonl")
 
 
 def test_no_csv_cell_can_be_taken_for_a_formula(played):

@@ -12,12 +12,12 @@ function element(tag, className, text) {
 function drawFighter(tr, row, before) {
   tr.hidden = !row;
   if (!row) return;
-  const [name, gauges, band, dcv, remarks, acting] = row;
+  const [name, gauges, band, dcv, remarks, acting, out] = row;
   tr.dataset.acting = acting;
-  tr.classList.toggle("out", remarks.includes("KO") || remarks.includes("DEAD"));
+  tr.classList.toggle("out", out);
   tr.querySelector(".name").textContent = name;
   tr.querySelector(".remarks").replaceChildren(
-    ...remarks.flatMap((text) => [element("span", /^[A-Z]+$/.test(text) ? "tag condition" : "tag", text), " "]),
+    ...remarks.flatMap(([text, isCondition]) => [element("span", isCondition ? "tag condition" : "tag", text), " "]),
   );
   tr.querySelectorAll(".gauge").forEach((cell, index) => {
     cell.hidden = index >= gauges.length;
@@ -41,7 +41,7 @@ class Replay {
     this.histories = JSON.parse(find("script").textContent);
     this.fighters = [...section.querySelectorAll(".fighter")];
     this.entries = [...section.querySelectorAll(".log > li")];
-    [this.card, this.cursor, this.place] = [".now", ".cursor", ".place"].map(find);
+    [this.panel, this.card, this.cursor, this.place] = [".replay", ".now", ".cursor", ".place"].map(find);
     [this.scrubber, this.speed, this.button] = ["input", "select", ".play"].map(find);
     this.last = this.entries.length - 1;
     this.timer = null;
@@ -53,7 +53,7 @@ class Replay {
     this.scrubber.addEventListener("input", () => this.seek(this.scrubber.valueAsNumber));
     find(".lanes")?.addEventListener("click", (event) => {
       const plot = find(".overlay").getBoundingClientRect();
-      this.seek(Math.floor(((event.clientX - plot.left) / plot.width) * this.entries.length));
+      this.visit(Math.floor(((event.clientX - plot.left) / plot.width) * this.entries.length));
     });
     for (const part of [find(".controls"), this.card, this.cursor]) if (part) part.hidden = false;
     section.classList.add("live");
@@ -72,8 +72,10 @@ class Replay {
     const told = entry.querySelector(".told").cloneNode(true);
     this.showsWorking = this.card.querySelector(".working")?.open ?? this.showsWorking;
     told.querySelector(".working")?.toggleAttribute("open", this.showsWorking);
+    const hadFocus = this.card.contains(document.activeElement);
     this.card.replaceChildren(element("p", "eyebrow", `#${number} · ${entry.dataset.when}`), told);
     if (!this.at && this.last) this.card.append(element("p", "quiet", INVITATION));
+    if (hadFocus) (told.querySelector("summary") ?? this.panel).focus({ preventScroll: true });
 
     this.scrubber.value = this.at;
     this.scrubber.style.setProperty("--done", `${this.last ? (100 * this.at) / this.last : 100}%`);
@@ -83,14 +85,37 @@ class Replay {
   }
 
   drawBoard(at) {
-    const rowAt = (history, step) => history.findLast(([from]) => from <= step)?.[1];
+    const rowAt = (rows, place) => rows.findLast(([from]) => from <= place)?.[1];
     this.histories.forEach((rows, index) => drawFighter(this.fighters[index], rowAt(rows, at), rowAt(rows, at - 1)));
+    for (const side of this.panel.querySelectorAll("table")) side.hidden = !side.querySelector(".fighter:not([hidden])");
   }
 
   seek(at) {
     this.pause();
     this.show(at);
-    this.card.scrollTop = 0;
+    this.remember();
+  }
+
+  // A jump from elsewhere on the page, from which Back returns.
+  visit(at) {
+    history.replaceState(places(), "");
+    history.pushState(null, "");
+    this.seek(at);
+    this.bringIntoView();
+  }
+
+  bringIntoView() {
+    this.panel.scrollIntoView();
+    this.panel.focus({ preventScroll: true });
+  }
+
+  remember() {
+    history.replaceState(places(), "", `#${this.entries[this.at].id}`);
+  }
+
+  get pixelsInView() {
+    const box = this.panel.querySelector(".stage").getBoundingClientRect();
+    return Math.min(box.bottom, innerHeight) - Math.max(box.top, 0);
   }
 
   toggle() {
@@ -100,12 +125,13 @@ class Replay {
   }
 
   carryOn() {
-    if (this.at === this.last) return this.pause();
+    if (this.at === this.last) return this.seek(this.last);
     this.timer = setTimeout(() => {
       this.show(this.at + 1);
       this.carryOn();
     }, Number(this.speed.value));
     this.label("Pause");
+    this.remember();
   }
 
   pause() {
@@ -122,36 +148,59 @@ class Replay {
 
 const replays = [...document.querySelectorAll(".fight")].map((section) => new Replay(section));
 
-// The keys go to the fight that fills most of the window.
+const places = () => replays.map((replay) => replay.at);
+
+// The arrow keys go to the replay that fills most of the window, even from the slider of another.
 function replayInView() {
-  const showing = ({ section }) => {
-    const box = section.getBoundingClientRect();
-    return Math.min(box.bottom, innerHeight) - Math.max(box.top, 0);
-  };
-  const visible = replays.filter((replay) => showing(replay) > 0);
-  const focused = visible.find(({ section }) => section.contains(document.activeElement));
-  return focused ?? visible.sort((a, b) => showing(b) - showing(a))[0] ?? (replays.length === 1 ? replays[0] : null);
+  const visible = replays.filter((replay) => replay.pixelsInView > 0);
+  return visible.sort((a, b) => b.pixelsInView - a.pixelsInView)[0];
 }
 
 document.addEventListener("keydown", (event) => {
+  if (event.altKey || event.ctrlKey || event.metaKey || event.target.closest("select, .wide")) return;
+  const onSlider = event.target.matches("input");
+  const pages = { PageUp: -1, PageDown: 1 }[event.key];
+  if (pages && onSlider) {
+    event.preventDefault();
+    scrollBy(0, pages * 0.875 * innerHeight);
+  }
   const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  if (!step || event.altKey || event.ctrlKey || event.metaKey || event.target.closest("input, select, .wide")) return;
+  if (!step) return;
   const replay = replayInView();
-  if (!replay) return;
-  event.preventDefault();
-  replay.seek(replay.at + step);
+  if (replay || onSlider) event.preventDefault();
+  replay?.seek(replay.at + step);
 });
 
+// The replay that holds the entry at an address such as #entry-40, and the entry's place in it.
+function locate(hash) {
+  const entry = document.getElementById(hash.slice(1));
+  const replay = replays.find(({ entries }) => entries.includes(entry));
+  return [replay, replay?.entries.indexOf(entry)];
+}
+
 document.addEventListener("click", (event) => {
-  const link = event.target.closest('a[href^="#entry-"]');
-  const entry = link && document.getElementById(link.hash.slice(1));
-  const replay = entry && replays.find(({ section }) => section.contains(entry));
+  const [replay, at] = locate(event.target.closest("a")?.hash ?? "");
   if (!replay) return;
   event.preventDefault();
-  replay.seek(replay.entries.indexOf(entry));
-  replay.section.querySelector(".replay").scrollIntoView();
-  replay.scrubber.focus({ preventScroll: true });
+  replay.visit(at);
 });
+
+// A page of the history that was seen before has every replay's place. A new one has only its address.
+function arrive() {
+  const [named, at] = locate(location.hash);
+  const seenBefore = history.state?.length === replays.length;
+  replays.forEach((replay, index) => {
+    replay.pause();
+    if (seenBefore) replay.show(history.state[index]);
+  });
+  if (named && (!seenBefore || named.at !== at)) {
+    named.show(at);
+    requestAnimationFrame(() => named.bringIntoView()); // after the browser's own jump to the list of entries
+  }
+  history.replaceState(places(), "");
+}
+addEventListener("load", arrive);
+addEventListener("popstate", arrive);
 
 // On paper every entry is unfolded, and each board shows how its fight ended.
 let unfolded = [];

@@ -7,12 +7,13 @@ from pathlib import Path
 import pytest
 from freezegun import freeze_time
 
+from cli.grammar.lines import as_declared
 from ledger.store.journal import Journal
 from projections import scope
 from projections.report import page
 from tests.games import Game
 
-SAMPLES = Path(__file__).parents[2] / "sample_sessions"
+SAMPLES = Path(__file__).parents[3] / "sample_sessions"
 DUEL = """
 add Wren DEX=18 SPD=4 STUN=60 BODY=30
 weapon Wren rapier 1d6 --killing
@@ -43,8 +44,9 @@ def section(markup, name):
     return re.search(rf'<section[^>]* id="{name}">.*?</section>', markup, flags=re.DOTALL)[0]
 
 
-def struck(markup):
-    return [html.unescape(text) for text in re.findall(r"<del>(.*?)</del>", markup, flags=re.DOTALL)]
+def struck(markup, entry=r"\d+"):
+    found = re.findall(rf"#{entry} was</b><del>(.*?)</del>", markup, flags=re.DOTALL)
+    return [html.unescape(text) for text in found]
 
 
 @pytest.mark.parametrize("sample", ["ambush", "duel", "firefight", "trek"])
@@ -94,7 +96,27 @@ def test_healing_and_lte_are_charted_across_the_days(hero):
     days = words(section(report(hero), "days"))
     assert "Brannoch up to 11 LTE lost" in days
     assert "Odo BODY down to -1, then 9/9" in days
+    assert re.search(r"then 9/9.*? 9 BODY, \d+ END 0 ", days)
     assert "Wren" not in days
+
+
+@pytest.mark.parametrize("audience", ["", "--players"])
+def test_the_fumble_of_a_skill_is_in_the_tally(hero, audience):
+    hero.script(f"{DUEL}skill Wren stealth 11\ncheck Wren stealth --roll 6,6,6")
+    assert "0 criticals 1 fumble" in words(report(hero, audience))
+
+
+@pytest.mark.parametrize("audience", ["", "--players"])
+def test_a_turning_point_names_its_fight(hero, audience):
+    hero.script(f"{DUEL}fight start The mill\nphase 1\nattack Wren Grusk --roll 6,6,6 --location 3")
+    assert "#12 Fight 2 · The mill Wren attacks" in words(section(report(hero, audience), "reckoning"))
+
+
+def test_an_enemy_renamed_in_the_open_has_one_name_in_the_players_figures(hero):
+    hero.script(DUEL.replace("fight end", "set Grusk name=Warlord\nfight end"))
+    markup = report(hero, "--players")
+    figures = re.findall(r'<table class="tally">.*?</table>|<ul class="(?:ranking|luck)">.*?</ul>', markup, re.DOTALL)
+    assert [("Warlord" in each, "Grusk" in each) for each in figures] == [(True, False)] * 3
 
 
 def test_a_fight_or_a_session_leaves_out_the_rest(hero):
@@ -127,7 +149,7 @@ def test_random_games_give_pages_whose_links_all_lead_somewhere(bare, seed):
     campaign = Game(Path()).play(random.Random(seed), 150, corrections=0.12).campaign
     for fight, players in ((None, False), (None, True), (campaign.state.fights, False), (campaign.state.fights, True)):
         stretch = scope.select(campaign, fight=fight)
-        markup = "".join(page.render(page.gather(campaign, stretch, None, fight, players=players)))
+        markup = "".join(page.render(page.gather(campaign, stretch, None, fight, as_declared, players=players)))
         assert set(re.findall(r'href="#([^"]*)"', markup)) <= set(re.findall(r' id="([^"]*)"', markup))
         shown = set(map(int, re.findall(r' id="entry-(\d+)"', markup)))
         allowed = {entry.number for entry in stretch.entries() if not (players and entry.secret)}
@@ -162,21 +184,18 @@ def test_a_fight_costs_no_more_in_a_longer_campaign(hero, monkeypatch):
 # Corrections
 
 
-def test_each_correction_is_struck_through_with_its_reason(hero):
+def test_each_correction_shows_the_old_form_and_its_reason(hero):
     hero.script(DUEL)
     hero.ok("amend --reason 'Misread the die' lunge --damage 2")
     hero.ok("amend --reason 'Misread it again' lunge --damage 3")
     hero.ok("retract 8 --reason 'He never swung'")
     hero.ok("insert --reason Forgotten 6 note A heron rises.")
     markup = report(hero, "--fight 1")
-    told, gone = words(section(markup, "corrections")), struck(markup)
+    told = words(section(markup, "corrections"))
     for reason in ("Misread the die", "Misread it again", "He never swung", "Forgotten", "A heron rises."):
         assert reason in told
-    assert [re.search(r"(\d) BODY\.|Miss", text)[0] for text in gone if "attacks" in text] == [
-        "5 BODY.",
-        "2 BODY.",
-        "Miss",
-    ]
+    assert [re.search(r"\d BODY\.", text)[0] for text in struck(markup, 7)] == ["5 BODY.", "2 BODY."]
+    assert "Miss" in struck(markup, 8)[0]
     replay = words(section(markup, "fight-1"))
     assert "corrected by #11" in replay
     assert "inserted later" in replay
@@ -194,7 +213,19 @@ def test_a_correction_that_was_undone_says_so(hero):
     hero.script(f"{DUEL}amend lunge --damage 2\nundo\namend lunge --damage 3")
     markup = report(hero)
     assert "Amended #7 later undone" in words(markup)
-    assert ["5 BODY." in text for text in struck(markup) if "attacks" in text] == [True, True]
+    assert ["5 BODY." in text for text in struck(markup, 7)] == [True, True]
+
+
+def test_a_line_that_a_correction_left_alone_is_given_once(hero):
+    hero.script(f"{DUEL}amend lunge --damage 2")
+    markup = report(hero)
+    assert words(section(markup, "corrections")).count("Wren attacks Grusk") == 1
+    assert not any("Wren attacks Grusk" in text for text in struck(markup))
+
+
+def test_a_correction_names_the_other_entries_that_it_reached(hero):
+    hero.script("add Ann STUN=90\n" + "adjust Ann --stun -1\n" * 8 + "amend 3 --stun -2")
+    assert "It also reached #9 , #10 ." in words(section(report(hero), "corrections"))
 
 
 def test_a_fight_that_starts_with_an_inserted_entry_shows_the_insertion(hero):

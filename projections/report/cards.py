@@ -3,12 +3,14 @@
 from typing import NamedTuple
 
 from ledger.model import events as ev
+from ledger.model.state import State, session_and_fight
+from ledger.model.vocabulary import Purpose
 from ledger.rules.dice import parse_dice
-from projections.audience.players import Audience, Shown
-from projections.narration import entries, phrases, sentences, working
+from projections import outcomes
+from projections.audience.shown import Shown
+from projections.narration import entries, phrases, working
 from projections.narration.entries import Declared
 from projections.narration.line import Line
-from projections.scope import Frame
 
 _SETTING_UP = frozenset(
     (
@@ -27,9 +29,10 @@ class Throw(NamedTuple):
     pips: bool  # the dice are six-sided
 
 
-class Step(NamedTuple):
+class Card(NamedTuple):
     number: int
     kind: str
+    fight: int | None
     turn: int | None
     when: str
     said: list[Line]
@@ -46,40 +49,37 @@ class Step(NamedTuple):
     @property
     def gist(self) -> str:
         """The one sentence that says most. For a `phase`, that is the Turn's end if it holds one."""
-        said = [line for line in self.said if not line.startswith("Forced:")]
-        return next((line for line in said if line.startswith("Turn ") or self.kind != "phase"), "")
+        deeds = [line for line in self.said if line.kind != ev.Forced.kind] or self.said
+        if self.kind != "phase":
+            return deeds[0]
+        return next((line for line in deeds if line.kind in (ev.TurnEnded.kind, ev.SegmentOpened.kind)), deeds[-1])
 
 
-def step(shown: Shown, audience: Audience, declared: Declared) -> Step:
-    frame, net = shown.frame, shown.changes
-    entry, events, _, after = frame
-    names = {who: after.characters[who].name for who in net if who in after.characters} | entry.names
+def card(shown: Shown, declared: Declared) -> Card:
+    entry, events, before, after = shown.frame
+    net = outcomes.net_changes(events)
     parts = {who: said for who, fields in net.items() if (said := entries.change_parts(fields))}
     besides_dice = [event for event in events if not isinstance(event, ev.Rolled)]
-    # The players get the END spent only in all, which is no working.
-    worked = (event for event in besides_dice if not (audience.players and isinstance(event, ev.EndSpent)))
-    has_arithmetic = any(working.steps(event, names) for event in worked)
-    return Step(
+    has_arithmetic = any(working.steps(event, entry.names) for event in besides_dice)
+    return Card(
         entry.number,
         entry.kind,
+        session_and_fight(before, after)[1],
         after.turn,
-        _when(frame),
-        sentences.of(events, names) if audience.players else entries.words(entry, events, declared),
+        _when(after),
+        entries.words(entry, events, declared),
         [_throw(event) for event in events if isinstance(event, ev.Rolled)],
-        entries.alike(parts, names),
+        entries.alike(parts, entry.names),
         entries.marks(entry),
-        working.working(besides_dice, names) if has_arithmetic else [],
+        working.working(besides_dice, entry.names) if has_arithmetic else [],
         list(dict.fromkeys(what for _, what in shown.highlights)),
     )
 
 
-def _when(frame: Frame) -> str:
-    state = frame.after
-    if state.turn:
-        return phrases.open_segment(state)
-    return phrases.clock(state.hours).capitalize()
+def _when(state: State) -> str:
+    return phrases.open_segment(state) if state.turn else phrases.clock(state.hours).capitalize()
 
 
 def _throw(roll: ev.Rolled) -> Throw:
-    purpose = "to hit" if roll.purpose == "attack" else roll.purpose
+    purpose = "to hit" if roll.purpose == Purpose.ATTACK else roll.purpose
     return Throw(purpose, roll.dice, roll.faces, roll.total, roll.typed, parse_dice(roll.dice).sides == 6)

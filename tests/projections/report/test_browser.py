@@ -7,12 +7,23 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-AMBUSH = Path(__file__).parents[2] / "sample_sessions" / "ambush.hero"
+AMBUSH = Path(__file__).parents[3] / "sample_sessions" / "ambush.hero"
 BOARD = """rows => rows.map(row => [
     row.querySelector('.name').textContent,
     ...[...row.querySelectorAll('.gauge:not([hidden]) .reading, .dcv')].map(cell => cell.textContent),
     [...row.querySelectorAll('.condition')].map(tag => tag.textContent.toLowerCase()),
 ])"""
+CUT_OFF = """() => [...document.querySelectorAll('.fight')].flatMap(fight => {
+    const slider = fight.querySelector('input'), found = [];
+    const clips = box => box.scrollHeight > box.clientHeight + 4 || box.scrollWidth > box.clientWidth + 1;
+    for (let at = 0; at <= slider.max; at++) {
+        slider.value = at;
+        slider.dispatchEvent(new Event('input'));
+        const boxes = fight.querySelectorAll('.now, .now :is(div, p, ul), .fighter th, .gauge, .name');
+        found.push(...[...boxes].filter(clips).map(box => `#${fight.dataset.entry}: ${box.textContent}`));
+    }
+    return found;
+})"""
 
 
 @pytest.fixture(scope="module")
@@ -31,14 +42,14 @@ def opened(browser, hero):
     """Writes the report and opens it. No test may leave a console message, an error or a second request behind."""
     pages, trouble = [], []
 
-    def open_report(options="", **settings):
+    def open_report(options="", place="", **settings):
         hero.ok(f"report -o report.html {options}")
         address = Path("report.html").resolve().as_uri()
         pages.append(page := browser.new_page(reduced_motion="reduce", **settings))
         page.on("request", lambda request: request.url == address or trouble.append(request.url))
         for event in ("console", "pageerror", "dialog"):
             page.on(event, lambda what: trouble.append(what))
-        page.goto(address)
+        page.goto(address + place)
         return page
 
     yield open_report
@@ -123,9 +134,86 @@ def test_each_fight_has_its_own_replay(hero, opened):
     hero.script("add Wren\nfight start\nphase 1\nfight end\nfight start\nadd Odo\njoin Odo\nphase 1")
     page = opened()
     page.locator("#fight-2 .forward").click()
+    page.locator("#fight-2 .stage").scroll_into_view_if_needed()
     page.keyboard.press("ArrowRight")
     assert (entry_on_show(page, 1), entry_on_show(page, 2)) == (3, 8)
     assert page.locator("#fight-2 .fighter:visible .name").all_inner_texts() == ["Wren", "Odo"]
+
+
+def test_the_arrow_keys_move_the_fight_that_is_in_sight(hero, opened):
+    hero.script("add Wren\n" + "fight start\nphase 1\nphase 1\nfight end\n" * 2)
+    page = opened()
+    page.locator("#fight-1 input").focus()
+    page.locator("#fight-2 .replay").evaluate("panel => panel.scrollIntoView()")
+    page.keyboard.press("ArrowRight")
+    assert (entry_on_show(page, 1), entry_on_show(page, 2)) == (3, 8)
+
+
+def test_a_click_on_the_chart_brings_the_board_into_sight(ambush, opened):
+    page = opened(viewport={"width": 390, "height": 700})
+    page.locator(".fight .plot").last.click()
+    assert entry_on_show(page) > 29
+    expect(page.locator(".now")).to_be_in_viewport()
+    expect(page.locator(".board")).to_be_in_viewport()
+
+
+def test_an_address_a_reload_and_back_keep_the_place(ambush, opened):
+    page = opened(place="#entry-40")
+    expect(page.locator(".now")).to_be_in_viewport()
+    assert entry_on_show(page) == 40
+    page.keyboard.press("ArrowRight")
+    page.reload()
+    assert entry_on_show(page) == 41
+    page.locator(".moments").get_by_role("link", name="#49").click()
+    page.go_back()
+    expect(page.locator("#fight-1")).to_have_attribute("data-entry", "41")
+
+
+def test_stepping_keeps_the_focus_and_page_down_only_scrolls(ambush, opened):
+    page = opened(place="#entry-40")
+    page.locator(".now summary").focus()
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".now summary")).to_be_focused()
+    page.get_by_role("slider").focus()
+    top = page.evaluate("scrollY")
+    page.keyboard.press("PageDown")
+    assert (entry_on_show(page), page.evaluate("scrollY") > top) == (41, True)
+
+
+def test_a_side_holds_whoever_is_on_it_at_that_moment(hero, opened):
+    hero.script("add Wren\nadd Odo\nfight start\nset Odo side=traitors\nfight end")
+    page = opened()
+    sides = page.locator(".board table:visible")
+    names = "sides => sides.map(side => [...side.querySelectorAll('.side, .fighter:not([hidden]) .name')])"
+    texts = f"sides => ({names})(sides).map(side => side.map(each => each.textContent))"
+    assert sides.evaluate_all(texts) == [["party", "Wren", "Odo"]]
+    page.get_by_role("slider").fill("1")
+    assert sides.evaluate_all(texts) == [["party", "Wren"], ["traitors", "Odo"]]
+
+
+@pytest.mark.parametrize("sample", ["ambush", "duel", "firefight", "trek"])
+def test_no_entry_is_cut_off_on_a_phone(hero, opened, sample):
+    hero.ok("run", AMBUSH.with_stem(sample))
+    page = opened()
+    for width in (320, 360, 390):
+        page.set_viewport_size({"width": width, "height": 700})
+        assert page.evaluate(CUT_OFF) == []
+        assert not overflows(page)
+
+
+def test_numbered_names_and_the_play_button_are_whole_on_a_phone(hero, opened):
+    hero.script("add Wren\nadd Skeleton --count 12 --side undead\nfight start\nphase 1")
+    page = opened(viewport={"width": 320, "height": 700})
+    assert page.evaluate(CUT_OFF) == []
+    assert page.locator(".play span").evaluate("word => word.offsetHeight < 24")
+
+
+def test_a_correction_hides_no_minus_sign_and_the_board_has_a_key(hero, opened):
+    hero.script("add Wren\nfight start\nadjust Wren --stun -25\namend last --stun -1")
+    page = opened()
+    expect(page.locator("del")).to_contain_text("-5")
+    expect(page.locator("del")).to_have_css("text-decoration-line", "none")
+    expect(page.locator(".key")).to_have_text("► next to act • has a Phase", use_inner_text=True)
 
 
 def test_the_players_see_only_how_the_other_side_looks(hero, ambush, opened):
@@ -174,6 +262,7 @@ def test_on_paper_every_entry_shows_and_the_board_is_the_last(hero, ambush, open
     assert board(page) == status(hero, 59)
     expect(page.locator(".fight .lanes")).to_be_visible()
     expect(page.locator(".controls")).to_be_hidden()
+    expect(page.locator(".fight h2")).to_have_css("break-inside", "avoid")  # "Fight 1" stays with its title
 
 
 def test_without_scripts_it_shows_how_the_fight_ended(hero, ambush, opened):

@@ -1,0 +1,95 @@
+"""What the players know at one moment: a plain value, which `ledger.codec` can store."""
+
+from typing import Any
+
+import attrs
+from attrs import Factory
+
+from ledger.model.frozen import record
+from ledger.model.sheet import Sheet
+from ledger.model.state import Character, Id, State
+from ledger.model.vocabulary import ASLEEP, DEAD, DYING, KO
+from ledger.names import key
+from ledger.rules import phases
+
+PARTY = "party"
+UNKNOWN_SIDE = "others"
+BANDS = ("down", "badly hurt", "hurt", "unhurt")
+"""All that the players are shown of another side's numbers."""
+_ZEROES: dict[str, Any] = {field.name: 0 for field in attrs.fields(Sheet) if field.type is int}
+_BANDED: dict[str, Any] = _ZEROES | {"STUN": len(BANDS) - 1}
+
+
+@record
+class Person:
+    """Someone as the open entries describe them. It is more than the players are shown: `on_the_board` gives that."""
+
+    character: Character
+    has_sheet: bool = False  # an open entry gave all of it
+    met: bool = False  # they have been in a fight, acted, or been acted on
+    most_stun: int = 0  # the greatest yet seen, by which they look hurt or not
+    most_body: int = 0
+
+    @property
+    def is_own(self) -> bool:
+        """Whether the players hold this sheet."""
+        return self.has_sheet and key(self.character.sheet.side) == PARTY
+
+
+@record
+class Knowledge:
+    """Only `table` and `to_act` are fit to show."""
+
+    table: State = Factory(State)
+    people: dict[Id, Person] = Factory(dict)
+    order: tuple[Id, ...] = ()  # those dealt a Phase in the open Segment
+
+    def owns(self, *people: Id | None) -> bool:
+        return all(who in self.people and self.people[who].is_own for who in people if who)
+
+    def sees(self, who: Id) -> bool:
+        return who in self.table.characters
+
+    @property
+    def to_act(self) -> tuple[Id, ...]:
+        """Those with some of this Segment's Phase left, in order."""
+        dealt = (self.table.characters[who] for who in self.order if self.sees(who))
+        awake = (each for each in dealt if not each.has(KO, ASLEEP))
+        return tuple(each.id for each in awake if each.phase and each.phase not in phases.HELD)
+
+
+def stranger(who: Id) -> Person:
+    """Someone whom no open entry added. They have no name until they are met."""
+    return Person(Character(who, Sheet("", UNKNOWN_SIDE, **_ZEROES), 0, 0, 0))
+
+
+def on_the_board(person: Person) -> Character | None:
+    """Built up from what may be shown, so that a field added to `Character` is not given away."""
+    known = person.character
+    if person.is_own:
+        sheet = known.sheet  # a total above its known maximum would tell of a secret one
+        stun, end, body = min(known.stun, sheet.STUN), min(known.end, sheet.END), min(known.body, sheet.BODY)
+        lte_lost = known.lte_lost
+    elif person.met:
+        sheet = Sheet(known.name, known.sheet.side, **_BANDED)
+        stun, end, body, lte_lost = _place_in_bands(person), 0, 0, 0
+    else:
+        return None
+    phase = known.phase if known.fighting else None
+    return Character(
+        known.id, sheet, stun, end, body, known.conditions, lte_lost=lte_lost, fighting=known.fighting, phase=phase
+    )
+
+
+def band(shown: Character) -> str:
+    """How someone on a board looks, if their numbers are withheld; otherwise empty. Every real sheet has BODY."""
+    return "" if shown.sheet.BODY else BANDS[shown.stun]
+
+
+def _place_in_bands(person: Person) -> int:
+    known = person.character
+    if known.has(KO, DYING, DEAD):
+        return BANDS.index("down")
+    gauges = ((known.stun, person.most_stun), (known.body, person.most_body))
+    left = min((value / most for value, most in gauges if most), default=1)
+    return BANDS.index("unhurt" if left >= 1 else "hurt" if left > 0.5 else "badly hurt")

@@ -1,0 +1,54 @@
+"""One entry as an audience gets it. The GM's form and the players' have one shape, so a view is written once."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ledger.engine.turn_order import to_act
+from ledger.model import events as ev
+from ledger.model.state import Id
+from ledger.model.vocabulary import DEAD, KO, Verdict
+from projections import outcomes
+from projections.scope import Frame
+
+
+class AttackMade(NamedTuple):
+    who: Id
+    roll: int  # high is good, under any rules
+    landed: bool
+
+
+class HitTaken(NamedTuple):
+    by: Id | None
+    to: Id
+    harm: tuple[int, int] | None  # STUN and BODY, unless they are withheld
+
+
+class Shown(NamedTuple):
+    frame: Frame
+    to_act: tuple[Id, ...]  # in order
+    highlights: list[tuple[Id, str]]  # who, and one of critical, fumble, ko and dead
+    attacks: list[AttackMade]
+    hits: list[HitTaken]
+
+
+def to_the_gm(frame: Frame) -> Shown:
+    events, waiting = frame.events, tuple(each.id for each in to_act(frame.after))
+    return Shown(frame, waiting, highlights(events, outcomes.net_changes(events)), attacks(events), hits(events))
+
+
+def highlights(events: Iterable[ev.Event], net: outcomes.Net) -> list[tuple[Id, str]]:
+    rolls = (each for each in events if isinstance(each, ev.Attacked | ev.Checked))
+    found = [(roll.who, str(roll.verdict)) for roll in rolls if roll.verdict in (Verdict.CRITICAL, Verdict.FUMBLE)]
+    for who, fields in net.items():
+        old, new = fields.get("conditions", ((), ()))
+        found += [(who, what) for what in (DEAD, KO) if what in new and what not in old][:1]
+    return found
+
+
+def attacks(events: Iterable[ev.Event]) -> list[AttackMade]:
+    made = (each for each in events if isinstance(each, ev.Attacked))
+    return [AttackMade(each.who, 21 - each.roll if each.low else each.roll, each.hits > 0) for each in made]
+
+
+def hits(events: Iterable[ev.Event]) -> list[HitTaken]:
+    return [HitTaken(each.by, each.who, (each.stun, each.body)) for each in events if isinstance(each, ev.Struck)]

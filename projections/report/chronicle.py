@@ -1,0 +1,71 @@
+"""The story in chapters: each fight, and what came between them."""
+
+from collections.abc import Iterable
+from itertools import groupby
+from typing import NamedTuple
+
+from ledger.model import events as ev
+from ledger.model.state import State
+from projections.audience.shown import Shown
+from projections.narration.entries import Declared
+from projections.report import cards
+from projections.report.cards import Card
+from projections.report.days import Days
+from projections.report.fight import FightReplay
+from projections.report.scores import Scores
+
+
+class Interlude(NamedTuple):
+    session: int | None  # the game session that it opens, if any
+    cards: list[Card]
+
+    @property
+    def runs(self) -> list[tuple[bool, list[Card]]]:
+        """Its entries, with those that only set things up gathered together."""
+        return [(sets_up, list(run)) for sets_up, run in groupby(self.cards, lambda card: card.sets_up)]
+
+
+class Chronicle:
+    """It holds nothing but what its audience was shown."""
+
+    def __init__(self, view: Iterable[Shown], declared: Declared, *, players: bool) -> None:
+        self.chapters: list[FightReplay | Interlude] = []
+        self.cards: dict[int, Card] = {}
+        self.sessions: dict[int, str] = {}  # the titles of those that begin in it
+        self.times: list[str] = []  # when the first entry was made, and the latest
+        self.end = State()
+        self.days, self.scores = Days(), Scores()
+        self._players = players
+        for shown in view:
+            self._add(shown, cards.card(shown, declared))
+
+    @property
+    def fights(self) -> list[FightReplay]:
+        return [chapter for chapter in self.chapters if isinstance(chapter, FightReplay)]
+
+    @property
+    def fight_titles(self) -> dict[int, str]:
+        return {fight.number: fight.title for fight in self.fights}
+
+    def _add(self, shown: Shown, card: Card) -> None:
+        entry, events, _, self.end = shown.frame
+        self.cards[entry.number] = card
+        self.times = [min([*self.times, entry.at]), max([*self.times, entry.at])]
+        self.days.see(shown.frame)
+        self.scores.see(shown)
+        opened = next((each for each in events if isinstance(each, ev.SessionMarked) and each.begins), None)
+        if opened:
+            self.sessions[opened.number] = opened.title
+        last = self.chapters[-1] if self.chapters else None
+        if card.fight:
+            if not (isinstance(last, FightReplay) and last.number == card.fight):
+                self.chapters.append(last := FightReplay(card.fight, players=self._players))
+            last.add(shown, card)
+        elif not isinstance(last, Interlude):
+            self.chapters.append(Interlude(opened.number if opened else None, [card]))
+        elif opened and last.session is None and not self.fights and all(each.sets_up for each in last.cards):
+            self.chapters[-1] = Interlude(opened.number, [*last.cards, card])
+        elif opened:
+            self.chapters.append(Interlude(opened.number, [card]))
+        else:
+            last.cards.append(card)

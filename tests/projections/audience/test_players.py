@@ -1,0 +1,148 @@
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import attrs
+import pytest
+
+from ledger import Campaign, codec
+from ledger.model import events as ev
+from projections.audience import checkpoints, learning, players
+from projections.audience.knowledge import Knowledge
+from projections.audience.players import Players, hear
+
+DUEL = "add Ann STUN=40\nadd Orc STUN=60 --side foes\nfight start\nphase 1\n"
+
+
+def told(hero, options=""):
+    """The players' replay, on one line."""
+    return " ".join(hero.ok(f"replay --players {options}").split())
+
+
+def everything(hero, options=""):
+    hero.ok(f"report --players -o page.html {options}")
+    texts = (hero.ok(f"{line} --players {options}") for line in ("replay", "replay --json", "export --format markdown"))
+    return Path("page.html").read_text(encoding="utf-8") + "".join(texts)
+
+
+def test_a_secret_mark_is_not_told_when_it_is_openly_removed(hero):
+    hero.script("add Ann\nadd Orc --side foes\nmark Ann cursed --secret\nunmark Ann cursed")
+    assert "cursed" not in everything(hero)
+    hero.script("mark Ann cursed\nunmark Ann cursed")
+    assert "#7 Ann: no longer cursed." in told(hero)
+
+
+def test_a_side_changed_by_a_secret_update_stays_the_old_one(hero):
+    Path("bob.csv").write_text("name,side\nBob,traitors\n")
+    hero.script("add Ann\nadd Bob\nadd Orc --side foes\nadd --file bob.csv --update --secret\nfight start\nphase 1")
+    assert "traitors" not in everything(hero, "--fight 1").lower()
+    assert hero.character("Bob")["side"] == "traitors"
+
+
+def test_an_enemy_is_not_mentioned_until_they_are_met(hero):
+    hero.script("add Ann\nadd Dragon --side foes\nweapon Dragon breath 9d6\nmark Dragon asleep\nrest")
+    assert "Dragon" not in everything(hero)
+
+
+def test_an_enemy_whose_side_was_forgotten_keeps_their_sheet(hero):
+    hero.script("add Ogre STUN=7317\nweapon Ogre maul 9d6\nset Ogre side=foes\nadd Ann\nfight start")
+    shown = everything(hero)
+    assert [word in shown for word in ("Ogre", "7317", "maul")] == [True, False, False]
+
+
+def test_an_old_value_is_the_one_that_the_players_knew(hero):
+    hero.script(f"{DUEL}set Ann PRE=31 --secret\nset Ann PRE=12\nadjust Ann --stun -7 --secret\nadjust Ann --stun -1")
+    assert "Ann: PRE 10 -> 12. #9 Ann: adjusted by the GM. Ann STUN 40 -> 32" in told(hero)
+
+
+def test_a_copy_is_of_the_sheet_that_the_players_knew(hero):
+    hero.script("add Ann STUN=40\nset Ann STUN=90 side=cult --secret\ncopy Ann Twin")
+    assert "Twin STUN ██████ 40/40" in told(hero)
+
+
+def test_a_secret_weapon_goes_unnamed_until_it_is_defined_in_the_open(hero):
+    attack = "attack Ann Orc --roll 4 --force\n"
+    hero.script(f"{DUEL}weapon Ann sting 1d6 --ocv 1 --secret\n{attack}weapon Ann sting 1d6 --ocv 1\n{attack}")
+    assert "#7 Ann attacks Orc: a roll of 4. Miss." in told(hero)
+    assert "#8 Ann: sting, 1d6 normal, +1 OCV. #9 Ann attacks Orc with sting: 4 + OCV 4 hits DCV -2." in told(hero)
+
+
+def test_someone_added_in_secret_is_on_no_known_side_and_still_looks_hurt(hero):
+    hero.script("add Shade STUN=20 --side cult --secret\nhurt Shade 4d6 --damage 3,3,3,4 --general")
+    assert told(hero).endswith("OTHERS Shade badly hurt STUNNED")
+
+
+def test_a_fight_begun_in_secret_is_followed_from_its_first_phase(hero):
+    hero.script("add Ann\nfight start Ambush --secret\nphase 1\nfight end --secret\nfight start --secret\nphase 1")
+    assert "Fight 2, Turn 1, die 1 To act: Ann." in told(hero, "--fight 2")
+
+
+def test_only_a_hit_between_the_players_own_has_its_steps(hero):
+    blows = (f"hurt {pair} 3d6 --damage 9/3 --general" for pair in ("Ann --by Bo", "Ann --by Orc", "Orc --by Ann"))
+    hero.script(f"{DUEL}add Bo\narmour Ann mail 2\n" + "\n".join(blows))
+    with Campaign.open("campaign.db") as campaign:
+        events = [event for each in Players().follow(campaign.story()) for event in each.frame.events]
+    (hit,) = (event for event in events if isinstance(event, ev.Struck))
+    assert (hit.layers, hit.stun_defence, hit.stun) == ((("armour", 2), ("natural", 2)), 4, 5)
+
+
+def test_a_kind_of_event_that_the_filter_does_not_know_is_left_out(monkeypatch):
+    monkeypatch.setattr(ev, "KINDS", dict(ev.KINDS))
+
+    @attrs.frozen
+    class Hexed(ev.Event):
+        kind = "hexed"
+
+    campaign = Campaign.in_memory()
+    entry = campaign.enter("add", name="Ann").row.entries[0]
+    known, _ = hear(Knowledge(), entry)
+    monkeypatch.setattr(codec, "decode_events", lambda _: [Hexed(changes=(ev.Change("#2.0", "stun", 20, 3),))])
+    assert hear(known, entry) == (known, None)
+
+
+def test_the_json_of_an_entry(hero):
+    hero.script(f"{DUEL}attack Orc Ann --roll 4,4,5 --damage 3,4 --location 10 --note Ouch")
+    last = hero.json("replay --players")[-1]
+    assert [roll["total"] for roll in last.pop("rolls")] == [13, 10]
+    assert last == {
+        "entry": 6,
+        "at": hero.json("log")[-1]["at"],
+        "kind": "attack",
+        "text": ["Orc attacks Ann with fist: a roll of 13. Hit.", "A blow to the chest: Ann takes 5 STUN, 0 BODY."],
+        "note": "Ouch",
+        "totals": [{"name": "Ann", "field": "stun", "old": 40, "new": 35}],
+    }
+
+
+def test_a_wholly_secret_stretch_says_so(hero):
+    hero.script("fight start --secret\nfight end --secret")
+    assert told(hero, "--fight 1") == "The players know nothing of this."
+    assert hero.json("replay --players --fight 1") == []
+
+
+@pytest.fixture
+def late_fight(hero):
+    hero.script("add Ann --label ann\nmark Ann cursed --label curse\n" + "adjust Ann --stun +1\n" * 350 + "fight start")
+    assert "cursed" in told(hero, "--fight 1")
+
+
+def test_a_late_fight_resumes_from_a_checkpoint(hero, late_fight, monkeypatch):
+    learned = []
+    monkeypatch.setattr(players, "learn", lambda *taken: learned.append(taken) or learning.learn(*taken))
+    assert "cursed" in told(hero, "--fight 1")
+    assert 0 < len(learned) < checkpoints.EVERY
+
+
+def test_no_checkpoint_outlives_a_correction_or_its_undoing(hero, late_fight):
+    hero.ok("amend curse --secret")
+    assert "cursed" not in told(hero, "--fight 1")
+    hero.ok("undo")
+    assert "cursed" in told(hero, "--fight 1")
+
+
+@pytest.mark.parametrize("harm", ["UPDATE {} SET data = x'00'", "UPDATE {} SET data = 7", "DROP TABLE {}"])
+def test_a_damaged_checkpoint_costs_only_time(hero, late_fight, harm):
+    sound = told(hero, "--fight 1")
+    with closing(sqlite3.connect("campaign.db")) as connection, connection:
+        connection.execute(harm.format("_players_knowledge"))
+    assert told(hero, "--fight 1") == sound

@@ -1,0 +1,93 @@
+"""The filter's promises, over random games."""
+
+import random
+import re
+from pathlib import Path
+
+import pytest
+
+from ledger import Campaign, codec
+from projections import scope
+from projections.audience import checkpoints
+from projections.audience.knowledge import Knowledge, band
+from projections.audience.players import Players, hear
+from projections.audience.views import view
+from tests.games import Dealer, Game
+from tests.secret_games import PLANTED, Planter, markers
+
+GAMES = 3
+
+
+def scopes(campaign):
+    state = campaign.state
+    return [{}, *({"fight": n + 1} for n in range(state.fights)), *({"session": n + 1} for n in range(state.sessions))]
+
+
+def views(hero, options):
+    """All that each command gives the players. A new view of theirs joins this."""
+    hero.ok(f"report -o report.html {options}")
+    yield re.sub(
+        r"<style>.*?</style>|<script>.*?</script>", "", Path("report.html").read_text("utf-8"), flags=re.DOTALL
+    )
+    for command in ("export --format markdown", "replay", "replay --json"):
+        yield hero.ok(f"{command} {options}")
+
+
+@pytest.mark.parametrize("seed", range(2))  # each plants half of the kinds
+def test_no_secret_and_no_hidden_sheet_is_in_any_view_at_any_scope(bare, seed):
+    with Campaign.create("campaign.db", seed=seed) as campaign, campaign.batch():
+        planter, rows = Planter(Game(Path(), campaign), random.Random(seed)), PLANTED[seed % 2 :: 2]
+        planter.play(planter.random.sample(rows, len(rows)), lines_between=5)
+        secrets, bounds = planter.secrets(), scopes(campaign)
+    assert len(planter.rows_played) > 0.8 * len(rows)
+    assert markers(bare.ok("log --record --json") + bare.ok("export")) >= secrets
+    for each in bounds:
+        options = " ".join(f"--{part} {number}" for part, number in each.items())
+        for text in views(bare, f"--players {options}"):
+            assert markers(text) & secrets == set()
+
+
+@pytest.mark.parametrize("row", PLANTED, ids=lambda row: row[0].format(word="W", number="N", n="", me="Ann"))
+def test_each_kind_of_secret_is_planted_and_kept(tmp_path, row):
+    planter = Planter(Game(tmp_path), random.Random(0))
+    planter.play([row], lines_between=0)
+    assert planter.secrets()
+    shown = list(Players().follow(planter.game.campaign.story()))
+    assert markers(repr([(each, bytes(each.frame.entry.outcome)) for each in shown])) & planter.secrets() == set()
+
+
+@pytest.mark.parametrize("seed", range(GAMES))
+def test_a_part_agrees_with_the_whole_however_the_story_is_corrected(tmp_path, monkeypatch, seed):
+    monkeypatch.setattr(checkpoints, "EVERY", 7)
+    with Campaign.create(tmp_path / "game.db", seed=seed) as campaign:
+        game, dice = Game(tmp_path, campaign), random.Random(seed)
+        for _ in range(5):
+            with campaign.batch():
+                game.play(dice, 35, corrections=0.15)
+            players = Players()
+            whole = {each.frame.entry.number: each for each in players.follow(campaign.story())}
+            assert checkpoints.knowledge_before(campaign, None) == players.knowledge
+            for bounds in scopes(campaign)[1:]:
+                stretch = scope.select(campaign, **bounds)
+                expected = [whole[place.number] for place in stretch.places if place.number in whole]
+                assert list(view(campaign, stretch, players=True)) == expected
+
+
+@pytest.mark.parametrize("seed", range(GAMES))
+def test_with_no_secrets_the_players_board_is_true_and_can_be_stored_at_every_entry(tmp_path, seed):
+    game, dice = Game(tmp_path), random.Random(seed)
+    for _ in range(200):
+        game.attempt(Dealer(dice, game.campaign.state).any_line().replace("--secret", ""))
+    known = Knowledge()
+    for entry, _, _, state in scope.select(game.campaign).frames():
+        known, _ = hear(known, entry)
+        assert codec.decode(codec.encode(known), Knowledge) == known
+        assert (known.table.hours, known.table.turn, known.table.rules) == (state.hours, state.turn, state.rules)
+        for who, true in state.characters.items():
+            shown = known.table.characters.get(who)
+            if true.sheet.side == "party":
+                assert shown.sheet == true.sheet
+                assert not true.alive or (shown.stun, shown.end, shown.body) == (true.stun, true.end, true.body)
+            elif shown:
+                assert band(shown)
+            assert shown.conditions == true.conditions if shown else not true.fighting

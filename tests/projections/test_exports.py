@@ -1,0 +1,74 @@
+import csv
+import io
+import json
+from pathlib import Path
+
+import pytest
+
+FORMATS = ["jsonl", "session", "markdown", "csv"]
+SETTING_UP = "add Ann\nadd Orc STUN=731 --side foes\n"
+STORY = """
+session start Dawn
+fight start The ford
+hurt Ann 2d6 --damage 3,3 --location 10 --label blow
+fight end
+note Heron.
+session start Dusk
+fight start The mill
+hurt Orc 2d6 --damage 4,4 --location 10
+note The butler did it. --secret
+fight end
+note Owl.
+amend --reason Misheard blow --damage 2,2
+"""
+
+
+@pytest.fixture
+def played(hero):
+    hero.script(SETTING_UP + STORY)
+    return hero
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_players_get_no_secrets_and_no_corrections_and_the_gm_is_warned_of_the_rest(played, form):
+    assert "butler" in played.ok("export --format", form)
+    status, shown, warning = played("export --players --format", form)
+    assert (status, "Ann" in shown) == (0, True)
+    assert not any(word in shown for word in ("butler", "Misheard", "3,3"))
+    assert ("731" in shown) == ("every side's numbers" in warning) == (form != "markdown")
+
+
+@pytest.mark.parametrize("options", ["--players", "--fight 1"])
+def test_only_the_whole_record_is_importable(played, options):
+    assert played(f"export {options} -o part.jsonl").status == 0
+    assert "without --players" in played.refused("-f new.db import part.jsonl")
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_a_fight_or_a_session_leaves_out_the_rest(played, form):
+    for bounds, expected in (("--fight 2", ["mill"]), ("--session 1", ["ford", "Heron"])):
+        status, text, _ = played(f"export {bounds} --format {form}")
+        assert (status, [word for word in ("ford", "Heron", "mill", "Owl") if word in text]) == (0, expected)
+    assert "There is no fight 3." in played.refused(f"export --fight 3 -o none.txt --format {form}")
+    assert not Path("none.txt").exists()
+
+
+def test_a_part_of_the_table_has_the_rows_of_the_whole(played):
+    whole, part = (list(csv.reader(io.StringIO(played.ok(f"export --format csv {b}")))) for b in ("", "--fight 2"))
+    assert part == [row for row in whole if row[4] in ("fight", "2")]
+
+
+def test_a_part_of_the_record_is_the_log_and_says_so(played):
+    _, text, said = played("export --fight 1")
+    assert [json.loads(line) for line in text.splitlines()] == played.json("log --fight 1")
+    assert "`import` does not take it" in said
+
+
+def test_a_part_as_a_session_file_plays_on_the_state_before_it(played):
+    said = played("export --format session --fight 1 -o ford.hero").err
+    assert "stands as this one did just before it" in said
+    assert Path("ford.hero").read_text(encoding="utf-8").startswith(f"# {said}")
+    Path("start.hero").write_text(SETTING_UP, encoding="utf-8")
+    for line in ("init", "run start.hero", "run ford.hero"):
+        played.ok(f"-f new.db {line}")
+    assert played.json("-f new.db status Ann")["characters"] == played.json("status Ann --as-of 7")["characters"]

@@ -1,0 +1,117 @@
+"""Random games in which every secret, and every sheet of another side, holds a word or number found nowhere else.
+
+Any command in `tests/games.py` is played here too, both openly and in secret. A command that stores a word or number
+of a new kind adds a row to `PLANTED`.
+"""
+
+import re
+
+from tests.games import Dealer
+
+PLANTED = [
+    # A line that hides {word} or {number}, then open lines that could bring it out.
+    ("note {word} --secret",),
+    ("session start {word} --secret", "session end"),
+    ("fight end --secret", "fight start {word} --secret", "phase 1"),
+    ("add {word} STUN={number} --side {word}side --secret", "phase 1"),
+    ("add Spy{n} BODY={number} --side {word} --secret", "attack Spy{n} {me} --force", "copy Spy{n} Twin{n}"),
+    ("set {me} name={word} --secret", "check {word} DEX", "set {word} name=Renamed{n}"),
+    ("set {me} side={word} species={word}kin --secret", "copy {me} Copy{n}", "set {me} species=elf side=foes"),
+    ("set {me} STUN={number} --secret", "copy {me} Copy{n}", "heal {me} 2d6", "set {me} STUN=25"),
+    ("set {me} END={number} --secret", "fight end", "rest", "spend {me} --end 1"),
+    ("set {me} OCV={number} --secret", "attack {me} {other} --force", "block {me} {other} --force"),
+    ("set {me} DCV={number} --secret", "attack {other} {me} --force"),
+    ("set {me} PD={number} --secret", "hurt {me} 2d6", "set {me} PD=3"),
+    ("set {me} REC={number} --secret", "recover {me} --force"),
+    ("levels {me} --ocv {number} --secret", "attack {me} {other} --force", "levels {me} --ocv 1"),
+    ("skill {me} {word} {number} --secret", "check {me} {word}", "discard {me} {word}"),
+    ("skill {me} acting {number} --secret", "feint {me} --force", "skill {me} acting 12"),
+    ("mark {me} {word} --secret", "mark {me} prone", "unmark {me} {word}"),
+    ("weapon {me} {word} 1d6 --inflicts {word}ed --secret", "attack {me} {other} --with {word} --roll 17 --force"),
+    (
+        "weapon {me} {word} 1d6 --secret",
+        "attack {me} {other} --with {word} --roll 3 --force",
+        "fumble {me} --drop {word}",
+    ),
+    (
+        "weapon {me} {word} 1d6 --killing --secret",
+        "deadly-blow {me} skill 1d6 --end 1 --with {word}",
+        "discard {me} {word}",
+    ),
+    ("weapon {me} {word} 1d6 --ranged --autofire 3 --secret", "suppress {me} --with {word} --shots 2 --force", "phase"),
+    ("weapon {me} sling 1d6 --ammo {number} --secret", "reload {me} sling", "weapon {me} sling 1d6"),
+    ("weapon {me} {word} 1d6 --dcv {number} --secret", "dodge {me} --with {word} --force", "unequip {me} {word}"),
+    ("armour {me} {word} {number} --secret", "hurt {me} 3d6", "copy {me} Copy{n}", "discard {me} {word}"),
+    ("armour {me} {word} 2 --innate --secret", "hurt {me} 3d6", "equip {me} {word}"),
+    ("sustain {me} {word} --end 1 --force --secret", "phase 1", "phase 1", "release {me} {word}"),
+    ("terrain {word} {number} --secret", "fight end", "travel --km 5 --terrain {word} --force"),
+    ("terrain bog {number} --secret", "terrain bog 1"),
+    ("note Rain. --label {word}",),
+    ("note {word}", "undo --reason {word}why"),
+    ("note {word}", "retract last --reason {word}why"),
+    ("note {word}", "amend last note Reeds."),
+    ("note {word}", "amend last --secret"),
+    # The sheets of another side.
+    ("add Foe{n} STUN={number} species={word} --side foes", "hurt Foe{n} 2d6", "heal Foe{n} 1d6", "copy Foe{n} Cub{n}"),
+    ("add Foe{n} OCV={number} --side foes", "attack Foe{n} {me} --force", "block {me} Foe{n} --force"),
+    ("add Foe{n} DCV={number} --side foes", "attack {me} Foe{n} --force", "set Foe{n} DCV=3"),
+    ("add Foe{n} REC={number} --side foes", "recover Foe{n} --force", "sustain Foe{n} {word} --end 1 --force"),
+    ("add Foe{n} --side foes", "armour Foe{n} {word} {number} --innate", "hurt Foe{n} 2d6 --by {me}"),
+    ("add Foe{n} --side foes", "skill Foe{n} stealth {number}", "check Foe{n} stealth"),
+    ("add Foe{n} --side foes", "weapon Foe{n} bow 1d6 --ammo {number}", "reload Foe{n} bow"),
+]
+_MARKER = re.compile(r"zq[0-9]{4}|(?<![\w.])[5-9][0-9]{2}7(?![0-9a-z])", re.IGNORECASE)
+
+
+def markers(text):
+    """All in some text that has the shape of a planted word or number."""
+    return {found.lower() for found in _MARKER.findall(text)}
+
+
+class Planter:
+    def __init__(self, game, random):
+        self.game, self.random = game, random
+        self.count = 0
+        self.planted = set()
+        self.rows_played = set()
+
+    def play(self, rows, lines_between):
+        for row in rows:
+            self._plant(row)
+            for _ in range(lines_between):
+                self._any_line()
+
+    def _fresh(self):
+        self.count += 1
+        return {"word": f"zq{self.count:04}", "number": 5007 + 10 * self.count, "n": self.count}
+
+    def _plant(self, row):
+        dealer, fresh = Dealer(self.random, self.game.campaign.state), self._fresh()
+        party = dealer.someone(lambda each: each.alive and each.sheet.side == "party")
+        people = {"me": party, "other": dealer.someone(lambda each: each.alive and each.name != party)}
+        for template in row:
+            line = template.format(**fresh, **people)
+            if self.game.attempt(line) and (found := markers(line)):
+                self.planted |= found
+                self.rows_played.add(row)
+
+    def _any_line(self):
+        line = Dealer(self.random, self.game.campaign.state).any_line()
+        if self.random.random() < 0.2 or "side=party" in line:  # done openly, that would hand over a sheet
+            word = self._fresh()["word"]
+            if self.game.attempt(f"{line} --secret --note {word}"):
+                self.planted.add(word)
+        else:
+            self.game.attempt(line)
+
+    def secrets(self):
+        """Less the name of anyone added in secret whom the GM has since named in an open command."""
+        added_in_secret, named = set(), set()
+        for entry in self.game.campaign.story():
+            if entry.secret:
+                added_in_secret.update(who for who in entry.names if who.startswith(f"#{entry.number}."))
+                continue
+            for who in added_in_secret.intersection(entry.names):
+                if f'"{who}"'.encode() in bytes(entry.args):
+                    named |= markers(entry.names[who])
+        return self.planted - named
