@@ -46,6 +46,10 @@ def test_all_of_it_can_be_read_and_played_on(bare, expected):
     )
 
 
+def test_every_entry_would_be_decided_the_same_today(bare, expected):
+    assert bare.json("verify")["rules_changed"] == []
+
+
 def test_no_command_or_option_has_gone(expected):
     today = freeze.interface()
     assert {name: set(flags.split()) - set(today[name]) for name, flags in expected["interface"].items()} == {

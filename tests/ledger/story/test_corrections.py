@@ -169,6 +169,16 @@ class TestWhenARuleChanges:
         changed.ok("insert door adjust Bob --stun -1")
         assert flags(changed) == {6: ["rules-changed"]}
 
+    def test_a_stored_outcome_is_kept_only_while_the_values_that_it_assigns_are_untouched(self, table, monkeypatch):
+        """Today the hit would do nothing, with or without the correction. Its stored STUN must not undo that."""
+        table.ok("hurt Ann 2d6 --damage 3,3 --location 10")
+        take = damage.take
+        monkeypatch.setattr(damage, "take", lambda counted, *more: take(damage.Counted(0, 0, 0), *more))
+        table.ok("insert door adjust Ann --end -1")
+        assert (table.character("Ann")["stun"], flags(table)) == (24, {})
+        table.ok("insert door adjust Ann --stun -1")
+        assert (table.character("Ann")["stun"], flags(table)) == (29, {5: ["rules-changed"]})
+
 
 @pytest.mark.parametrize(
     ("anew", "stun"),
@@ -189,6 +199,15 @@ def test_wounds_stay_with_their_owners_when_an_add_is_amended(hero, anew, stun):
 def test_the_wounds_of_someone_amended_away_fall_on_nobody_else(hero):
     hero.script("add Goblin1-3\nadjust Goblin1 --stun -2")
     assert "Goblin1 would not be there" in hero.refused("amend 2 add Goblin2-4")
+
+
+def test_those_who_are_left_keep_the_gear_that_they_shared_with_someone_amended_away(hero):
+    hero.script("add Orc --count 3\nweapon Orc1-3 axe 1d6 --killing\narmour Orc1-3 hide 3\nattack Orc2 Orc1 --roll 4")
+    assert hero.json("amend 2 --count 2 --cascade")["result"]["cascaded"] == []
+    assert [each["name"] for each in hero.json("status")["characters"]] == ["Orc1", "Orc2"]
+    for sheet in (hero.json("sheet Orc1"), hero.json("sheet Orc2")):
+        assert [item["name"] for item in sheet["weapons"] + sheet["armour"]] == ["axe", "hide"]
+    assert hero.json("verify")["rules_changed"] == []
 
 
 def test_amending_only_the_marks_plays_nothing_again(table):
