@@ -62,7 +62,7 @@ def _damage(state: State) -> Table:
 
 def _times(multiplier: Fraction) -> str:
     whole, half = divmod(multiplier, 1)
-    return f"{whole or ''}{'½' * bool(half)}"
+    return f"{whole or ''}{'½' if half else ''}"
 
 
 def _locations(state: State) -> Table:
@@ -95,7 +95,9 @@ def _terrain(state: State) -> Table:
     from projections import tables
 
     terrains = tables.terrain_table(state)
-    rows = [(name, decimal(rate), decimal(rate * _EXAMPLE_BOMR), "your own" * own) for name, rate, own in terrains]
+    rows = [
+        (name, decimal(rate), decimal(rate * _EXAMPLE_BOMR), "your own" if own else "") for name, rate, own in terrains
+    ]
     return [each._asdict() | {"km_per_mu": number(each.km_per_mu)} for each in terrains], [
         *layout.columns([("terrain", "km per MU", f"km at BOMR {_EXAMPLE_BOMR}", ""), *rows], right=(1, 2)),
         "",

@@ -37,7 +37,7 @@ class Param(NamedTuple):
         if self.flag:
             return click.Option([self.flag, self.key], multiple=self.shape == "dice", help=self.help, **settings)
         many = self.shape in ("names", "words", "pairs")
-        shown = self.metavar + "..." * (many and self.shape != "words")
+        shown = f"{self.metavar}..." if many and self.shape != "words" else self.metavar
         settings["metavar"] = shown if self.required else f"[{shown}]"
         return click.Argument([self.key], nargs=-1 if many else 1, **settings)
 

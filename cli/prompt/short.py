@@ -72,7 +72,7 @@ def expand(parts: Parts, state: State, up: Callable[[], str]) -> list[str]:
         return [form.verb, *arguments, *options]
     if form.after_name and len(arguments) not in (form.after_name, form.after_name + 1):
         key = next(key for key, each in FORMS.items() if each is form)
-        several = " Join several targets with commas: g1,g3." * (form.verb == "attack" and len(arguments) > 2)
+        several = " Join several targets with commas: g1,g3." if form.verb == "attack" and len(arguments) > 2 else ""
         raise Malformed(f"`{key}` goes like `{key} {form.usage}`.", f"`help short` lists the short forms.{several}")
     named = [up(), *arguments] if parts.lacks_name else [*arguments]
     roster = [character.name for character in state.characters.values()]

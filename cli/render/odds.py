@@ -36,8 +36,9 @@ def _cells(fate: Fate) -> list[str]:
 
 
 def _cv(terms: Terms, value: int, cut: str = "") -> str:
-    working = [phrases.sum_of(terms)] * (len(terms) > 1 or bool(cut)) + [cut] * bool(cut)
-    return str(value) + f" ({'; '.join(working)})" * bool(working)
+    if cut:
+        return f"{value} ({phrases.sum_of(terms)}; {cut})"
+    return f"{value} ({phrases.sum_of(terms)})" if len(terms) > 1 else str(value)
 
 
 def _between(state: State, attack: Attack) -> str:
@@ -70,7 +71,7 @@ def _to_hit(odds: Odds) -> list[str]:
     extremes = [
         f"{name} {percent(chance)}" for name, chance in (("critical", odds.critical), ("fumble", odds.fumble)) if chance
     ]
-    burst = f" Mean hits: {float(odds.mean_hits):.1f}." * (plan.shots > 1)
+    burst = f" Mean hits: {float(odds.mean_hits):.1f}." if plan.shots > 1 else ""
     offence, defence = _cv(plan.ocv, hitting.total(plan.ocv)), _cv(plan.dcv.terms, plan.dcv.value, plan.dcv.cut)
     return [
         f"{ocv} {offence} against {dcv} {defence}.",
@@ -114,13 +115,16 @@ def ranked(state: State, comparison: "Comparison") -> list[str]:
     attack, rows = choices[0].attack, []
     for place, (each, odds) in enumerate(choices, 1):
         if place <= _MOST_RANKED or each.called is None:
-            weapon = odds.plan.weapon.name + f" x{odds.plan.shots}" * (odds.plan.shots > 1)
+            weapon = odds.plan.weapon.name
+            if odds.plan.shots > 1:
+                weapon += f" x{odds.plan.shots}"
             rows.append([place, weapon, each.called or "-", percent(odds.hit), *_cells(odds.targets[0])])
     table = fitting.table([["", "weapon", "called", "hit", *_HEADINGS], *rows], names=1, right=(0, *range(3, 10)))
-    first = f", for {state.characters[attack.targets[0]].name}" * (len(attack.targets) > 1)
-    hidden = len(choices) - len(rows)
-    notes = [
-        *[f"{hidden} weaker called shots are not shown; --with WEAPON lists all of one weapon's."] * bool(hidden),
+    first = f", for {state.characters[attack.targets[0]].name}" if len(attack.targets) > 1 else ""
+    notes = []
+    if hidden := len(choices) - len(rows):
+        notes.append(f"{hidden} weaker called shots are not shown; --with WEAPON lists all of one weapon's.")
+    notes += [
         *(f"Left out, {weapon}: {why}" for weapon, why in comparison.left_out.items()),
         *_already(state, attack),
         _KEY,

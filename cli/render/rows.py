@@ -20,13 +20,15 @@ def told(row: Row, fates: list[Fate]) -> list[str]:
         + (as_declared(own) if own and row.kind == PLAY else consequences.headline(row))
     ]
     if own:
-        lines += [f"Now: {as_declared(own)}"] * (row.kind != PLAY)
+        if row.kind != PLAY:
+            lines.append(f"Now: {as_declared(own)}")
         lines += entries.body(own, own.events, as_declared)
         if typed := [f"{die.purpose} {die}" for die in own.dice if die.typed]:
             lines.append(f"(Typed: {'; '.join(typed)}.)")
     if later := [f"#{entry.number}" for entry in row.entries[1:]]:
         lines.append(f"It restated {phrases.count(len(later), 'entry', 'entries')}: {', '.join(later[:30])}.")
-    lines += [f"[label {row.label}]"] * bool(row.label)
+    if row.label:
+        lines.append(f"[label {row.label}]")
     return entries.numbered(row.number, lines + [f"** {_fate(fate)}" for fate in fates])
 
 

@@ -16,11 +16,9 @@ def sheet(character: Character, state: State) -> list[str]:
     for keys in (characters.PRIMARY, ("PD", "ED", "SPD", "REC", "END", "STUN"), ("OCV", "DCV", "ECV", "MD")):
         lines.append("  " + "  ".join(f"{key} {getattr(values, key)}" for key in keys))
     burden = travel.encumbrance(values)
-    lines.append(
-        f'  Running {values.running}", load {values.load} kg: move {travel.move(values)}", BOMR {travel.bomr(values)}'
-        + f", {burden.dcv} DCV" * bool(burden.dcv)
-        + f", {burden.end} END a Turn" * bool(burden.end)
-    )
+    pace = f'Running {values.running}", load {values.load} kg: move {travel.move(values)}", BOMR {travel.bomr(values)}'
+    costs = phrases.those((burden.dcv, f"{burden.dcv} DCV"), (burden.end, f"{burden.end} END a Turn"))
+    lines.append("  " + ", ".join([pace, *costs]))
     extras = (
         (values.initiative, f"Initiative {values.initiative:+}"),
         (values.luck, f"Combat Luck {values.luck}"),
@@ -32,14 +30,15 @@ def sheet(character: Character, state: State) -> list[str]:
     )
     lines += [f"  {text}" for present, text in extras if present]
     for title, items in (("Attacks", _attacks(character)), ("Armour", _armour(character))):
-        lines += [title] * bool(items) + [f"  {item}" for item in items]
+        if items:
+            lines += [title, *(f"  {item}" for item in items)]
     if character.skills:
         lines += ["Skills", "  " + ", ".join(f"{skill} {roll}-" for skill, roll in character.skills)]
     return [*lines, *board.table(state, [character])]
 
 
 def _put_away(character: Character, item: str) -> str:
-    return " (not equipped)" * (item in character.unequipped)
+    return " (not equipped)" if item in character.unequipped else ""
 
 
 def _attacks(character: Character) -> list[str]:
@@ -47,11 +46,11 @@ def _attacks(character: Character) -> list[str]:
     for weapon in gear.weapons(character).values():
         dice = str(damage_classes.attack_dice(weapon, character.sheet.STR)[0])
         described = f"{dice} normal" if weapon is damage_classes.FIST else phrases.weapon(weapon)
-        with_str = f"; {dice} at this STR" * (dice != weapon.damage and weapon is not damage_classes.FIST)
+        with_str = f"; {dice} at this STR" if dice != weapon.damage and weapon is not damage_classes.FIST else ""
         lines.append(f"{weapon.name}{_put_away(character, weapon.name)}: {described}{with_str}")
     for blow in character.blows:
         left = deadly_blow.uses_left(character, blow)
-        lines.append(f"Deadly Blow: {phrases.deadly_blow(blow)}{f'; {left} left' * (left is not None)}")
+        lines.append(f"Deadly Blow: {phrases.deadly_blow(blow)}{'' if left is None else f'; {left} left'}")
     return lines
 
 

@@ -9,7 +9,7 @@ from ledger import names
 from ledger.model import events as ev
 from projections import outcomes
 from projections.narration import entries, layout
-from projections.narration.phrases import count
+from projections.narration.phrases import count, those
 from projections.stats import DiceCheck, Figures, PhaseDie, Statistics, TurningPoint, combined
 from projections.stats.grouping import grouped, hurts_between
 
@@ -36,7 +36,9 @@ def page(title: str, found: Statistics, who: str | None) -> Iterator[str]:
     cast = grouped(found.characters)
     rows = _by_side(cast) if who is None else [TableRow(_label(each), each) for each in cast]
     attacks = sum(each.attacks for each in cast)
-    sizes = [count(found.entries, "entry", "entries"), *[count(found.fights, "fight")] * (found.fights > 1)]
+    sizes = [count(found.entries, "entry", "entries")]
+    if found.fights > 1:
+        sizes.append(count(found.fights, "fight"))
     yield from _prose(f"{title} ({', '.join(sizes)}, {count(attacks, 'attack') if attacks else 'no attacks'})")
     sections = [
         _attacks(rows),
@@ -52,11 +54,12 @@ def page(title: str, found: Statistics, who: str | None) -> Iterator[str]:
     ]
     for section in filter(None, sections):
         yield from ("", *section)
-    yield from ["There is nothing to count yet."] * (not any(sections))
+    if not any(sections):
+        yield "There is nothing to count yet."
 
 
 def _label(figures: Figures) -> str:
-    return figures.name + f" ({len(figures.ids):,})" * (len(figures.ids) > 1)
+    return f"{figures.name} ({len(figures.ids):,})" if len(figures.ids) > 1 else figures.name
 
 
 def _by_side(cast: Sequence[Figures]) -> list[TableRow]:
@@ -126,7 +129,7 @@ def _luck(rows: list[TableRow], cast: Sequence[Figures]) -> list[str]:
     unrated = sum(each.unrated_attacks for each in cast)
     return table and table + _prose(
         " ".join(["Expected is the exact average of the same attacks, as things stood.", *(remarks or [ordinary])]),
-        f"STUN and BODY leave out {count(unrated, 'attack')} whose damage cannot be rated." * bool(unrated),
+        f"STUN and BODY leave out {count(unrated, 'attack')} whose damage cannot be rated." if unrated else "",
     )
 
 
@@ -149,14 +152,14 @@ def _hurts(cast: Sequence[Figures], found: Statistics) -> list[str]:
         for hurt in hurts[:_MOST_HURTS]
     ]
     more = len(hurts) - len(body)
-    rest = [f"And {count(more, 'lesser pair')}; --who NAME shows one character's."] * bool(more)
+    rest = [f"And {count(more, 'lesser pair')}; --who NAME shows one character's."] if more else []
     return _table(("WHO HURT WHOM", "Hits", "STUN", "BODY"), body) + rest
 
 
 def _locations(rows: list[TableRow]) -> list[str]:
     struck = [(_cut(label, 24), figures.locations_taken) for label, figures in rows if figures.locations_taken]
     margin = max((layout.cells(label) for label, _ in struck), default=0) + 2
-    lines = ["WHERE THEY WERE HIT"] * bool(struck)
+    lines = ["WHERE THEY WERE HIT"] if struck else []
     for label, places in struck:
         listed = ", ".join(f"{place}={times}" for place, times in places.most_common())  # folded only between places
         for nth, part in enumerate(layout.wrap(listed, terminal.width() - margin)):
@@ -212,14 +215,13 @@ def _dice(checks: Sequence[DiceCheck]) -> list[str]:
         )
         for check in rolled
     ]
-    tested = any(check.p_value is not None for check in rolled)
-    return layout.columns([("THE DICE", "Rolled", "Mean", "Fair", ""), *body], (1, 2, 3)) + _prose(
-        tested
-        * (
+    lines = layout.columns([("THE DICE", "Rolled", "Mean", "Fair", ""), *body], (1, 2, 3))
+    if any(check.p_value is not None for check in rolled):
+        lines += _prose(
             "The percentage is how often fair dice stray at least this far (a chi-squared test). "
             "Under 1% is suspect. A slight bias takes thousands of rolls to show."
         )
-    )
+    return lines
 
 
 def _finding(check: DiceCheck) -> str:
@@ -238,7 +240,7 @@ def _turning_points(found: Statistics) -> list[str]:
 
 def _turning_point(point: TurningPoint, *, several: bool) -> list[str]:
     entry, events = point.entry, point.entry.events
-    when = ", ".join([f"Fight {point.fight}"] * several + [f"Turn {point.turn}"] * bool(point.turn))
+    when = ", ".join(those((several, f"Fight {point.fight}"), (point.turn, f"Turn {point.turn}")))
     moved = ", ".join(f"{s.side} {s.before:.0%} -> {s.after:.0%}" for s in point.shifts if s.before != s.after)
     changes = {
         who: {field: pair for field, pair in fields.items() if field != "end"}
@@ -250,4 +252,4 @@ def _turning_point(point: TurningPoint, *, several: bool) -> list[str]:
     story = [entries.words(entry, said, as_declared)[0], *entries.changes(changes, entry.names)]
     if len(story) > _MOST_LINES:
         story[_MOST_LINES - 1 :] = [f"`hero explain {entry.number}` has the rest."]
-    return entries.numbered(entry.number, [f"{when}{': ' * bool(when)}{moved}", *story])
+    return entries.numbered(entry.number, [f"{when}: {moved}" if when else moved, *story])

@@ -34,10 +34,11 @@ def told(result: WhatIf, fight: int | None, asked: Sequence[str]) -> list[str]:
     else:
         actual, changed = result.parting
         later = [f"#{number}" for number in result.changed if number != actual.number]
-        more = f" and {len(later) - _MOST_SHOWN:,} more" * (len(later) > _MOST_SHOWN)
+        more = f" and {len(later) - _MOST_SHOWN:,} more" if len(later) > _MOST_SHOWN else ""
         lines += [f"The stories first part at #{actual.number}.", "  What happened:", *_account(actual)]
         lines += ["  What if:", *(["    It never happens."] if changed.retracted else _account(changed))]
-        lines += [f"Later entries that differ: {', '.join(later[:_MOST_SHOWN])}{more}."] * bool(later)
+        if later:
+            lines.append(f"Later entries that differ: {', '.join(later[:_MOST_SHOWN])}{more}.")
     actual_end, whatif_end = result.actual.state, result.whatif.state
     ending = f"At the end of fight {fight}" if fight and not actual_end.fight_open else "As things stand"
     lacking = any(doubt.flag.kind == "needs-dice" for doubt in result.doubts)
@@ -55,7 +56,9 @@ def _side(character: Character | None) -> list[str]:
     """Someone's totals, then their conditions."""
     if character is None:
         return ["not on the roster"]
-    words = [*character.conditions, *[f"{character.lte_lost} LTE lost"] * bool(character.lte_lost)]
+    words = list(character.conditions)
+    if character.lte_lost:
+        words.append(f"{character.lte_lost} LTE lost")
     notes = textwrap.wrap(", ".join(words), _SIDE)
     return [f"{character.stun:4} {character.end:4} {character.body:5}", *notes]
 
@@ -69,12 +72,14 @@ def _totals(actual: State, whatif: State) -> list[str]:
         if was == would and len(everyone) > _MOST_SHOWN:
             same += 1
         else:
-            rows += zip_longest([character.name], was, would, ["differs" * (was != would)], fillvalue="")
+            rows += zip_longest([character.name], was, would, ["differs" if was != would else ""], fillvalue="")
     lines = fitting.table([("", *row) for row in rows], names=1, gaps=(2, 3, 4, 2)) if len(rows) > 2 else []
-    notes = [f"{phrases.count(same, 'character')} would end the same."] * bool(same)
+    notes = [f"{phrases.count(same, 'character')} would end the same."] if same else []
     if actual.hours != whatif.hours:
         notes.append(f"The clock reads {phrases.clock(actual.hours)}, and would read {phrases.clock(whatif.hours)}.")
-    return lines + [f"  {note}" for note in notes + ["Nobody is on the roster."] * (not everyone)]
+    if not everyone:
+        notes.append("Nobody is on the roster.")
+    return lines + [f"  {note}" for note in notes]
 
 
 def _doubts(doubts: list[Doubt]) -> list[str]:
@@ -88,7 +93,8 @@ def _doubts(doubts: list[Doubt]) -> list[str]:
         lines.append(f"{heading}:")
         for entry, flag in group[:_MOST_SHOWN]:
             lines += [f"  #{entry.number} {as_declared(entry)}", f"      {flag.text}"]
-        lines += [f"  and {len(group) - _MOST_SHOWN:,} more, which --json lists"] * (len(group) > _MOST_SHOWN)
+        if len(group) > _MOST_SHOWN:
+            lines.append(f"  and {len(group) - _MOST_SHOWN:,} more, which --json lists")
     if _DOUBTS["needs-dice"] in groups:
         lines.append('No die is made up. To supply one, add --amend "REF --damage D" or the like.')
     return lines

@@ -65,7 +65,8 @@ class Models:
         title, first, last = self.db.execute(
             f"SELECT title, seq, last_seq FROM {what}s WHERE number = ?", (number,)
         ).fetchone()
-        return Span(f"{what.title()} {number}{': ' * bool(title)}{title}", first, last or self.length)
+        name = f"{what.title()} {number}"
+        return Span(f"{name}: {title}" if title else name, first, last or self.length)
 
     def spans(self, what: str) -> list[dict[str, Any]]:
         """Every `session` or `fight`, with how much happened in it."""
