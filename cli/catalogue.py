@@ -75,8 +75,7 @@ def find(typed: str) -> click.Command:
 
 
 def unknown(typed: str, otherwise: str, also: Iterable[str] = ()) -> Malformed:
-    near = names.suggest(typed, [*also, *_HOMES])
-    hint = _MEANT.get(typed.lower()) or (near if near.startswith("Did") else otherwise)
+    hint = _MEANT.get(typed.lower()) or names.suggest(typed, [*also, *_HOMES], otherwise)
     return Malformed(f"There is no command called '{names.clean_text(typed[:80])}'.", hint)
 
 

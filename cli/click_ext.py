@@ -154,12 +154,10 @@ def _unmasked(value: Any) -> Any:
     return value.removeprefix(_NOT_AN_OPTION) if isinstance(value, str) else value
 
 
-def command(
-    name: str, example: str, **settings: Any
-) -> Callable[[Callable[..., Outcome | Dialogue | None]], click.Command]:
+def command(name: str, example: str, **settings: Any) -> Callable[[Callable[..., Outcome | Dialogue]], click.Command]:
     """Declare a command. Its function takes the `CommandContext`, then its options, `as_json` among them."""
 
-    def declare(function: Callable[..., Outcome | Dialogue | None]) -> click.Command:
+    def declare(function: Callable[..., Outcome | Dialogue]) -> click.Command:
         made = click.command(name, cls=Command, example=example, context_settings=settings)(click.pass_obj(function))
         if not any(param.name == "as_json" for param in made.params):
             made.params.append(click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON value."))

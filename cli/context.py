@@ -64,7 +64,7 @@ class CommandContext:
             except HelpWanted as wanted:
                 return Result(False, dict, wanted.text.splitlines)
             with ctx:
-                return self.take(command.invoke(ctx) or Result(False, dict, list))
+                return self.take(command.invoke(ctx))
 
     def take(self, returned: Outcome | Dialogue) -> Outcome | Question:
         """Carry on from what a command's function returned."""
@@ -106,12 +106,6 @@ class CommandContext:
     def execute(self, words: Sequence[str], ask: Callable[[Question], str] = _nobody_answers) -> Outcome:
         """Run one command from start to finish."""
         return self.finish(self.start(words), ask)
-
-    def show(self, as_json: bool, value: Callable[[], Any], lines: Callable[[], Any]) -> None:
-        """For the commands that do not yet return their result."""
-        from cli import showing
-
-        showing.show(Result(as_json, value, lines))
 
     def stretch(
         self, session: int | None, fight: int | None, first: str | None = None, last: str | None = None

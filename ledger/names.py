@@ -71,13 +71,15 @@ def candidates(typed: str, names: Iterable[str]) -> list[str]:
     return []
 
 
-def suggest(typed: str, names: Iterable[str]) -> str:
-    """A hint that lists the near names, or failing that the known ones."""
+def suggest(typed: str, names: Iterable[str], otherwise: str = "") -> str:
+    """A hint that lists the near names. Failing that it is `otherwise`, or lists the known ones."""
     from difflib import get_close_matches
 
     known = {key(name): name for name in names}
     if near := get_close_matches(key(typed), known, n=4):
         return f"Did you mean {listing((known[name] for name in near), 'or')}?"
+    if otherwise:
+        return otherwise
     shown = list(known.values())
     return f"There are: {', '.join(shown[:24])}{', ...' if len(shown) > 24 else '.'}" if shown else ""
 

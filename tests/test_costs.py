@@ -65,7 +65,7 @@ def test_an_old_fight_is_read_by_itself(long, request, line):
 
 @pytest.mark.parametrize("line", AT_THE_TABLE)
 def test_an_ordinary_command_imports_nothing_heavy(long, line):
-    program = "import sys; from cli.main import run; run(sys.argv[1:]); print(*sys.modules, file=sys.stderr)"
+    program = "import sys; from cli.shell.hero import run; run(sys.argv[1:]); print(*sys.modules, file=sys.stderr)"
     done = subprocess.run([sys.executable, "-c", program, *line.split()], capture_output=True, text=True, check=True)
     modules = set(done.stderr.split())
     assert "ledger.campaign" in modules

@@ -5,6 +5,7 @@ import click
 from cli import terminal
 from cli.click_ext import command
 from cli.context import CommandContext
+from cli.results import Result
 from ledger import audit
 from ledger.errors import Corrupt
 from projections.narration.phrases import count
@@ -13,19 +14,19 @@ _MOST_LISTED = 40
 
 
 @command("receipt", "receipt")
-def receipt(context: CommandContext, as_json: bool) -> None:
+def receipt(context: CommandContext, as_json: bool) -> Result:
     """Print one line for the players to keep.
 
     With it, `verify --receipt` can later show that the log up to now has not been rewritten or shortened.
     """
     row = context.campaign.row(context.campaign.tip)
     text = audit.receipt(row)
-    context.show(as_json, lambda: {"receipt": text, "entries": row.number, "hash": row.hash}, lambda: [text])
+    return Result(as_json, lambda: {"receipt": text, "entries": row.number, "hash": row.hash}, lambda: [text])
 
 
 @command("verify", "verify --receipt heroledger:57:0123456789abcdef0123456789abcdef")
 @click.option("--receipt", "text", metavar="TEXT", help="Also check the log against this receipt.")
-def verify(context: CommandContext, text: str | None, as_json: bool) -> None:
+def verify(context: CommandContext, text: str | None, as_json: bool) -> Result:
     """Check the whole log and its caches. It changes nothing."""
     from projections import readmodels
 
@@ -49,11 +50,11 @@ def verify(context: CommandContext, text: str | None, as_json: bool) -> None:
         return said
 
     summary = {"ok": True, "entries": found.entries, "snapshots": found.snapshots, "read_models": indexed}
-    context.show(as_json, lambda: summary | {"receipt_covers": vouched, "rules_changed": found.drifted}, lines)
+    return Result(as_json, lambda: summary | {"receipt_covers": vouched, "rules_changed": found.drifted}, lines)
 
 
 @command("rebuild", "rebuild")
-def rebuild(context: CommandContext, as_json: bool) -> None:
+def rebuild(context: CommandContext, as_json: bool) -> Result:
     """Make every cache anew from the log."""
     from ledger import transfer
     from projections import readmodels
@@ -74,6 +75,6 @@ def rebuild(context: CommandContext, as_json: bool) -> None:
     said = [f"Rebuilt {count(snapshots, 'snapshot')} and the read models from {count(entries, 'entry', 'entries')}."]
     if kept:
         said.append(f"The file was damaged outside the log, so it was made anew. The old one is kept as {kept}.")
-    context.show(
+    return Result(
         as_json, lambda: {"entries": entries, "snapshots": snapshots, "kept": kept and str(kept)}, lambda: said
     )

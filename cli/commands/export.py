@@ -1,32 +1,41 @@
 """`export`: the record, or the story in another form."""
 
 import codecs
-import sys
-from collections.abc import Iterator
-from contextlib import nullcontext
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
+from typing import BinaryIO
 
 import click
 
 from cli import output, terminal
 from cli.click_ext import PATH, command, scoped
 from cli.context import CommandContext
+from cli.results import Outcome, Result, Stream
 from ledger import transfer
 from ledger.errors import Damaged, StorageError
-from projections.narration.phrases import count
+from projections.narration.phrases import count, those
 
 _FORMATS = click.Choice(["jsonl", "session", "markdown", "csv"], case_sensitive=False)
 _EVERY_NUMBER = (
-    "Warning: this format leaves out secret entries, but it shows every side's numbers, and whatever a secret "
+    "This format leaves out secret entries, but it shows every side's numbers, and whatever a secret "
     "entry brought about. For the group, use `--format markdown`, `replay --players` or `report --players`."
 )
 _NO_CHAIN = "A part of the record is no chain, so this is the story as in `log --json`, and `import` does not take it."
 _NO_START = "This is a part of the story. It plays only on a campaign that stands as this one did just before it."
 
 
+def _warnings(form: str, players: bool, is_part: bool) -> list[str]:
+    """What an export cannot be used for."""
+    return those(
+        (players and form != "markdown", _EVERY_NUMBER),
+        (is_part and form == "jsonl", _NO_CHAIN),
+        (is_part and form == "session", _NO_START),
+    )
+
+
 def _story(context: CommandContext, form: str, session: int | None, fight: int | None, players: bool) -> Iterator[str]:
-    """Any form but the whole record. What it cannot be used for is said on stderr."""
+    """Any form but the whole record."""
     from cli.grammar import session_lines
     from cli.grammar.lines import as_declared
     from cli.render import json_forms
@@ -39,15 +48,10 @@ def _story(context: CommandContext, form: str, session: int | None, fight: int |
         return exports.markdown((each.frame for each in shown), as_declared)
     frames = terminal.track(stretch.frames(), len(stretch.places), "Exporting")
     if players:
-        terminal.say([_EVERY_NUMBER], err=True)
         frames = exports.open_entries(frames)
-    is_part = (session, fight) != (None, None)
     if form == "jsonl":
-        if is_part:
-            terminal.say([_NO_CHAIN], err=True)
         return (terminal.to_json(json_forms.logged(frame.entry)) for frame in frames)
-    if form == "session" and is_part:
-        terminal.say([_NO_START], err=True)
+    if form == "session" and (session, fight) != (None, None):
         return chain([f"# {_NO_START}"], session_lines.session(frames))
     if form == "session":
         return session_lines.session(frames)
@@ -71,40 +75,63 @@ def export(
     players: bool,
     path: Path | None,
     as_json: bool,
-) -> None:
+) -> Outcome:
     """Write out the record, or the story in another form.
 
     `import` reads jsonl back, and `run` reads a session; neither makes a campaign of one fight or game session. From
     a damaged log, jsonl saves all before the damage.
     """
-    whole_record = form == "jsonl" and not players and (session, fight) == (None, None)
+    is_part = (session, fight) != (None, None)
+    whole_record, warnings = form == "jsonl" and not (players or is_part), _warnings(form, players, is_part)
     if whole_record:
         lines = terminal.track(transfer.export_record(context.path), 0, "Exporting")
     else:
         lines = map(str.encode, _story(context, form, session, fight, players))
-    written, damage = 0, None
-    path = None if str(path) == "-" else path
-    if path is None and as_json:
-        terminal.say_json({"format": form, "text": "".join(line.decode() + "\n" for line in lines)})
-        return
-    with output.replacing(path, context.path) if path else nullcontext(sys.stdout.buffer) as file:
-        if path and form == "csv":
+    if path is not None and str(path) != "-":
+        written = _save(lines, path, context.path, form, whole_record)
+        summary = {"file": str(path), "format": form, "lines": written}
+        return Result(as_json, lambda: summary, lambda: [f"Wrote {path}."], warnings=warnings)
+    if as_json:
+        text = "".join(line.decode() + "\n" for line in lines)
+        return Result(as_json, lambda: {"format": form, "text": text}, list, warnings=warnings)
+
+    def write_to(file: BinaryIO) -> None:
+        written, damage = _copy(lines, file, whole_record)
+        if damage:
+            raise _saved_in_part(damage, written, "FILE")
+
+    return Stream(write_to, warnings)
+
+
+def _save(lines: Iterable[bytes], path: Path, campaign: Path, form: str, whole_record: bool) -> int:
+    with output.replacing(path, campaign) as file:
+        if form == "csv":
             file.write(codecs.BOM_UTF8)  # or Excel takes it for Windows-1252
-        try:
-            for written, line in enumerate(lines, 1):  # noqa: B007  # the count is used below
-                file.write(line + b"\n")
-        except Damaged as error:
-            if not (whole_record and written):
-                raise
-            if path and path.is_file():
-                hint = "It may hold more than can be saved now. Give -o a new name, to save all before the damage."
-                raise StorageError(f"{error.message} {path} exists, and was left as it is.", hint) from None
-            damage = error
-        file.flush()
+        written, damage = _copy(lines, file, whole_record)
+        if damage and path.is_file():
+            hint = "It may hold more than can be saved now. Give -o a new name, to save all before the damage."
+            raise StorageError(f"{damage.message} {path} exists, and was left as it is.", hint)
     if damage:
-        raise StorageError(
-            f"{damage.message} All before it was exported: {count(written, 'entry', 'entries')}.",
-            f"`hero -f new.db import {path or 'FILE'}` makes a sound campaign of them.",
-        )
-    if path:
-        context.show(as_json, lambda: {"file": str(path), "format": form, "lines": written}, lambda: [f"Wrote {path}."])
+        raise _saved_in_part(damage, written, str(path))
+    return written
+
+
+def _copy(lines: Iterable[bytes], file: BinaryIO, whole_record: bool) -> tuple[int, Damaged | None]:
+    """How many lines were written, and any damage that ended a record of which some could be saved."""
+    written = 0
+    try:
+        for line in lines:
+            file.write(line + b"\n")
+            written += 1
+    except Damaged as damage:
+        if not (whole_record and written):
+            raise
+        return written, damage
+    return written, None
+
+
+def _saved_in_part(damage: Damaged, written: int, name: str) -> StorageError:
+    return StorageError(
+        f"{damage.message} All before it was exported: {count(written, 'entry', 'entries')}.",
+        f"`hero -f new.db import {name}` makes a sound campaign of them.",
+    )

@@ -13,6 +13,7 @@ import click
 from cli import terminal
 from cli.click_ext import PATH, command
 from cli.context import CommandContext
+from cli.results import Result
 from ledger import audit, files, transfer
 from ledger.entries import Row
 from ledger.errors import Damaged, Refused
@@ -52,10 +53,10 @@ class _Export:
         )
 
 
-def _report(context: CommandContext, as_json: bool, last: Row, path: Path, *lines: str, **more: str | None) -> None:
+def _report(as_json: bool, last: Row, path: Path, *lines: str, **more: str | None) -> Result:
     receipt = audit.receipt(last)
     summary = f"{path} has {count(last.number, 'entry', 'entries')}. Its receipt: {receipt}"
-    context.show(
+    return Result(
         as_json,
         lambda: {"file": str(path), "entries": last.number, "receipt": receipt, **more},
         lambda: [summary, *lines],
@@ -64,7 +65,7 @@ def _report(context: CommandContext, as_json: bool, last: Row, path: Path, *line
 
 @command("import", "-f new.db import saved.jsonl")
 @click.argument("file", type=PATH)
-def import_(context: CommandContext, file: Path, as_json: bool) -> None:
+def import_(context: CommandContext, file: Path, as_json: bool) -> Result:
     """Make a new campaign from a jsonl export."""
     if str(file) != "-" and not file.is_file():
         raise Refused(f"There is no file {file}.", "Name one that `hero export -o FILE` wrote.")
@@ -75,19 +76,19 @@ def import_(context: CommandContext, file: Path, as_json: bool) -> None:
             last = transfer.import_record(terminal.track(export, 0, "Importing"), context.path, terminal.track)
         except Damaged as damage:
             raise export.refusal(file, damage) from None
-    _report(context, as_json, last, context.path)
+    return _report(as_json, last, context.path)
 
 
 @command("backup", "backup before-the-finale.db")
 @click.argument("file", type=PATH)
-def backup(context: CommandContext, file: Path, as_json: bool) -> None:
+def backup(context: CommandContext, file: Path, as_json: bool) -> Result:
     """Copy the campaign safely, even while it is in use."""
-    _report(context, as_json, context.campaign.backup(file, terminal.track), file)
+    return _report(as_json, context.campaign.backup(file, terminal.track), file)
 
 
 @command("restore", "restore before-the-finale.db")
 @click.argument("file", type=PATH)
-def restore(context: CommandContext, file: Path, as_json: bool) -> None:
+def restore(context: CommandContext, file: Path, as_json: bool) -> Result:
     """Check a backup, and put it in the campaign's place.
 
     The file that it replaces is kept, under another name.
@@ -95,4 +96,4 @@ def restore(context: CommandContext, file: Path, as_json: bool) -> None:
     context.close()
     last, kept = transfer.restore(file, context.path, terminal.track)
     lines = [f"The file that it replaced is kept as {kept}."] if kept else []
-    _report(context, as_json, last, context.path, *lines, kept=str(kept) if kept else None)
+    return _report(as_json, last, context.path, *lines, kept=str(kept) if kept else None)

@@ -1,8 +1,6 @@
 """`replay` and `demo`: the story told again."""
 
-import sys
-import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import click
@@ -15,6 +13,7 @@ from cli.grammar.words import quote
 from cli.importers import session as session_files
 from cli.render import board, json_forms
 from cli.render import players as for_players
+from cli.results import Pause, Result
 from ledger import names, numbers
 from ledger.campaign import Campaign
 from ledger.model import events as ev
@@ -74,31 +73,25 @@ def _passages_for_players(players: Players, stretch: Stretch) -> Iterator[list[s
         yield [*_rule("At the end"), *for_players.board(players.knowledge)]
 
 
-def _carry_on() -> bool:
-    if terminal.is_interactive():
-        return click.getchar().lower() not in ("q", "\x1b")
-    return sys.stdin.readline().strip().lower() != "q"
+def _told(stretch: Stretch, players: Players | None, pause: Pause, as_json: bool, ending: Sequence[str] = ()) -> Result:
+    def value() -> Iterator[object]:
+        if players:
+            return map(for_players.as_json, players.follow(stretch.entries()))
+        return map(json_forms.logged, stretch.entries())
+
+    def lines() -> Iterator[str | Pause]:
+        if pause.for_key:
+            yield "Any key shows the next entry; q stops."
+        for passage in _passages_for_players(players, stretch) if players else _passages(stretch):
+            yield from passage
+            yield pause
+        yield from ending
+
+    return Result(as_json, value, lines)
 
 
-def _tell(stretch: Stretch, players: Players | None = None, *, step: bool, delay: str | None, as_json: bool) -> None:
-    pause = float(numbers.amount(delay or 0, "--delay"))
-    if as_json and players:
-        terminal.say_json(map(for_players.as_json, players.follow(stretch.entries())))
-    elif as_json:
-        terminal.say_json(map(json_forms.logged, stretch.entries()))
-    else:
-        _page_through(_passages_for_players(players, stretch) if players else _passages(stretch), pause, step=step)
-
-
-def _page_through(passages: Iterable[list[str]], pause: float, *, step: bool) -> None:
-    if step:
-        terminal.say(["Any key shows the next entry; q stops."])
-    for lines in passages:
-        terminal.say(lines)
-        if step and not _carry_on():
-            break
-        if pause:
-            time.sleep(pause)
+def _pause(step: bool, delay: str | None) -> Pause:
+    return Pause(step, float(numbers.amount(delay or 0, "--delay")))
 
 
 _STEP = click.option("--step", is_flag=True, help="Wait for a key after each entry.")
@@ -124,7 +117,7 @@ def replay(
     step: bool,
     delay: str | None,
     as_json: bool,
-) -> None:
+) -> Result:
     """Tell the story again, Turn by Turn.
 
     With FILE, a session file is played in memory, and no campaign is needed.
@@ -132,27 +125,24 @@ def replay(
     source = context if file is None else in_memory(file, context.seed)
     stretch = source.stretch(session, fight, first, last)
     audience = players_at(source.campaign, stretch, terminal.track) if players else None
-    _tell(stretch, audience, step=step, delay=delay, as_json=as_json)
+    return _told(stretch, audience, _pause(step, delay), as_json)
 
 
 @command("demo", "demo firefight")
 @click.argument("sample", default="ambush", metavar="[SAMPLE]")
 @_STEP
 @_DELAY
-def demo(context: CommandContext, sample: str, step: bool, delay: str | None, as_json: bool) -> None:
+def demo(context: CommandContext, sample: str, step: bool, delay: str | None, as_json: bool) -> Result:
     """Replay a bundled sample: ambush, trek, duel or firefight."""
     samples = session_files.samples()
     path = samples[names.match(sample, samples, "sample")]
-    _tell(in_memory(path, context.seed).stretch(None, None), step=step, delay=delay, as_json=as_json)
-    if not as_json:
-        terminal.say(
-            [
-                "",
-                f"That was a session file, played in memory: {path}",
-                f"The other samples: {', '.join(f'`hero demo {name}`' for name in samples if name != path.stem)}.",
-                "To get its report, to open in a browser:",
-                "  hero -f demo.db init",
-                f"  hero -f demo.db run {quote(str(path))}",
-                "  hero -f demo.db report -o demo.html",
-            ]
-        )
+    ending = [
+        "",
+        f"That was a session file, played in memory: {path}",
+        f"The other samples: {', '.join(f'`hero demo {name}`' for name in samples if name != path.stem)}.",
+        "To get its report, to open in a browser:",
+        "  hero -f demo.db init",
+        f"  hero -f demo.db run {quote(str(path))}",
+        "  hero -f demo.db report -o demo.html",
+    ]
+    return _told(in_memory(path, context.seed).stretch(None, None), None, _pause(step, delay), as_json, ending)

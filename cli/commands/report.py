@@ -7,6 +7,7 @@ import click
 from cli import output, terminal
 from cli.click_ext import PATH, command, scoped
 from cli.context import CommandContext
+from cli.results import Result
 from projections.narration.phrases import count
 
 
@@ -16,7 +17,7 @@ from projections.narration.phrases import count
 @click.option("--players", is_flag=True, help="Leave out secret entries, corrections and the other sides' numbers.")
 def report(
     context: CommandContext, path: Path, session: int | None, fight: int | None, players: bool, as_json: bool
-) -> None:
+) -> Result:
     """Write a replay with charts, as one HTML file.
 
     Without --players it holds everything, secrets included.
@@ -29,7 +30,7 @@ def report(
         gathered = page.gather(context.campaign, stretch, session, fight, as_declared, terminal.track, players=players)
         size = sum(file.write(piece.encode()) for piece in page.render(gathered, terminal.track))
     entries, fights = len(gathered.chronicle.cards), len(gathered.chronicle.fights)
-    context.show(
+    return Result(
         as_json,
         lambda: {"file": str(path), "players": players, "entries": entries, "fights": fights, "bytes": size},
         lambda: [

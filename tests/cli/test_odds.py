@@ -105,7 +105,7 @@ def test_the_dead_have_no_odds(duel):
 
 
 def test_it_starts_without_the_heavy_libraries(duel):
-    code = "import sys; from cli.main import run; run(['odds', 'Ann', 'Orc']); "
+    code = "import sys; from cli.shell.hero import run; run(['odds', 'Ann', 'Orc']); "
     code += "print({'rich', 'sqlite_utils'} & set(sys.modules))"
     lines = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.splitlines()
     assert (lines[0], lines[-1]) == ("Ann against Orc with club: 1d6 normal.", "set()")

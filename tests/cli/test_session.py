@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cli.grammar import words
-from cli.main import run
+from cli.shell.hero import run
 
 CLEAN = """# A comment
 add "Zoë d'Arc" STR=15   # and another

@@ -67,7 +67,7 @@ def test_a_part_of_the_record_is_the_log_and_says_so(played):
 def test_a_part_as_a_session_file_plays_on_the_state_before_it(played):
     said = played("export --format session --fight 1 -o ford.hero").err
     assert "stands as this one did just before it" in said
-    assert Path("ford.hero").read_text(encoding="utf-8").startswith(f"# {said}")
+    assert Path("ford.hero").read_text(encoding="utf-8").startswith(said.replace("Warning:", "#"))
     Path("start.hero").write_text(SETTING_UP, encoding="utf-8")
     for line in ("init", "run start.hero", "run ford.hero"):
         played.ok(f"-f new.db {line}")
