@@ -1,4 +1,4 @@
-"""`make faults`: many writers at once, and kills at random moments, with real processes."""
+"""`make faults`: many writers at once, kills at random moments, and files moved while in use, with real processes."""
 
 import argparse
 import json
@@ -12,10 +12,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
+from benchmarks.moves import moves
 from ledger import Campaign, audit
 
 BATCH = 150
 FULL = 10_000
+FAULTS = ("lost", "doubled", "strayed", "STUN unaccounted for", "acknowledged but lost", "partial")
 
 
 def _hero(path: Path, *words: str) -> list[str]:
@@ -110,12 +112,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--each", type=int, default=50, help="entries from each of the 8 writers")
     parser.add_argument("--kills", type=int, default=200)
+    parser.add_argument("--moves", type=int, default=10, help="of each kind")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        written, killed = writers(Path(folder), 8, options.each), kills(Path(folder), options.kills)
-    print(f"8 writers: {written}\nKills: {killed}")
-    faults = ("lost", "doubled", "STUN unaccounted for", "acknowledged but lost", "partial")
-    sys.exit(any((written | killed)[fault] for fault in faults))
+        tallies = {"8 writers": writers(Path(folder), 8, options.each), "kills": kills(Path(folder), options.kills)}
+        tallies |= moves(Path(folder), options.moves)
+    for trial, tally in tallies.items():
+        print(f"{trial}: {tally}")
+    sys.exit(any(tally.get(fault) for tally in tallies.values() for fault in FAULTS))
 
 
 if __name__ == "__main__":

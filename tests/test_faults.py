@@ -1,4 +1,4 @@
-"""Faults, met by real processes. `make faults` runs the first two at full size."""
+"""Faults, met by real processes. `make faults` runs the first three at full size."""
 
 import ctypes
 import json
@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks import faults
+from benchmarks import faults, moves
 from ledger import Campaign, StorageError
 from ledger.store import connection as connections
 
@@ -41,6 +41,12 @@ def test_eight_writers_lose_and_double_nothing(tmp_path):
 def test_kills_lose_nothing_acknowledged_and_leave_no_part_of_a_batch(tmp_path):
     tally = faults.kills(tmp_path, 12)
     assert (tally["kills"], tally["acknowledged but lost"], tally["partial"]) == (12, 0, 0)
+
+
+def test_a_file_that_is_copied_renamed_or_replaced_during_play_keeps_its_own_entries(tmp_path):
+    tallies = moves.moves(tmp_path, 1)
+    assert tallies["copy"]["acknowledged"] == 3
+    assert {(tally["lost"], tally["strayed"]) for tally in tallies.values()} == {(0, 0)}
 
 
 @posix
@@ -267,7 +273,7 @@ def test_dropped_locks_lose_nothing_acknowledged(played, process):
     assert played.json("verify")["entries"] == acknowledged
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 def test_an_entry_that_could_not_be_shown_is_said_to_be_stored(played, hero_command):
     with Path("/dev/full").open("w") as full:
         done = subprocess.run([*hero_command, "note", "hello"], stdout=full, stderr=subprocess.PIPE, text=True)
