@@ -16,6 +16,7 @@ import time
 from collections.abc import Callable
 from contextlib import closing, redirect_stdout
 from functools import partial
+from itertools import cycle, islice
 from pathlib import Path
 
 from benchmarks.campaigns import generate
@@ -27,6 +28,9 @@ from ledger.story import loading
 HERO = str(Path(sys.executable).with_name("hero"))
 BARE_IMPORTS = [sys.executable, "-c", "import attrs, click, msgspec, eventsourcing.sqlite"]
 ATTACK = "attack Wren Orc1 --roll 12 --damage 4 --location 10 --force"
+DEEP_CORRECTION = "insert 2 rules book"
+CORRECTED_SIZE = 2_500
+SCREEN_LINES = 24
 Timed = Callable[[], float]
 
 # A child starts with its parent's peak memory, so a small process of its own does the launching.
@@ -37,6 +41,10 @@ _, status, usage = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEV
 print(time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
 sys.exit(os.waitstatus_to_exitcode(status))
 """
+
+
+def _hero(path: Path, line: str, *more: object) -> list[str]:
+    return [HERO, "-f", str(path), *line.split(), *map(str, more)]
 
 
 class Bench:
@@ -57,10 +65,18 @@ class Bench:
         return seconds, megabytes
 
     def hero(self, path: Path, line: str, *more: object, name: str = "") -> float:
-        seconds, megabytes = self.process([HERO, "-f", str(path), *line.split(), *map(str, more)])
+        seconds, megabytes = self.process(_hero(path, line, *more))
         name = name or line.split()[0]
         self.peaks[name] = max(megabytes, self.peaks.get(name, 0))
         return seconds
+
+    def seconds(self, path: Path, line: str) -> float:
+        """Unlike `hero`, it is left out of the footprint of an ordinary campaign."""
+        return self.process(_hero(path, line))[0]
+
+    def memory(self, what: str, path: Path, line: str) -> None:
+        megabytes = self.process(_hero(path, line))[1]
+        self.row(f"peak memory of `{line}` {what}", f"{megabytes:.0f} MB", "100 MB", megabytes <= 100)
 
     def then(self, size: int, line: str, reverse: str = "", name: str = "") -> Timed:
         """Time a command, then put the story back as it was."""
@@ -151,6 +167,40 @@ class Bench:
         self.hero(self.file(self.large), "stats")
         self.hero(self.file(self.large), "log", name="whole log")
 
+    def long_days(self) -> None:
+        crowds = {size: self.folder / f"crowd-{size}.db" for size in (200, 5)}
+        for size, path in crowds.items():
+            self.seconds(path, "init")
+            self.seconds(path, f"add Walker --count {size}")
+
+        def timed(path: Path, line: str) -> float:
+            seconds = self.seconds(path, line)
+            self.seconds(path, "undo")
+            return seconds
+
+        for line in ("rest --days 1000", "travel --km 10000 --terrain road --days 1000"):
+            sides = (partial(timed, path, line) for path in crowds.values())
+            self.compare(f"`{line}`, 200 unhurt characters against 5", *sides, 2, pairs=5)
+
+    def one_deep_correction(self) -> None:
+        path = Path(shutil.copy(self.file(self.middle), self.folder / "corrected.db"))
+        what = f"after `{DEEP_CORRECTION}` at {self.middle:,}"
+        lines = subprocess.run(_hero(path, DEEP_CORRECTION), capture_output=True, check=True).stdout.count(b"\n")
+        self.row(f"lines printed {what}", f"{lines:,}", str(SCREEN_LINES), lines <= SCREEN_LINES)
+        sides = (partial(self.seconds, path, line) for line in ("flags", "log"))
+        self.compare(f"`flags` {what}, against `log`", *sides, 3, pairs=3)
+        self.memory(what, path, "flags")
+
+    def twenty_deep_corrections(self) -> None:
+        """The whole campaign goes over to the book's rules and back, so each correction restates most of it."""
+        path = self.folder / "corrected-often.db"
+        generate(path, CORRECTED_SIZE)
+        self.seconds(path, DEEP_CORRECTION)
+        for verb in islice(cycle(("retract", "reinstate")), 19):
+            self.seconds(path, f"{verb} {CORRECTED_SIZE + 1}")
+        for line in ("explain last", "log --last 20", "log --record --last 20"):
+            self.memory(f"after twenty deep corrections at {CORRECTED_SIZE:,}", path, line)
+
     def footprint(self) -> None:
         table = (
             "attack",
@@ -211,6 +261,9 @@ def main() -> None:
         bench.folding()
         bench.whole_log(options.long_pairs)
         bench.footprint()
+        bench.long_days()
+        bench.one_deep_correction()
+        bench.twenty_deep_corrections()
     sys.exit(bool(bench.missed))
 
 
