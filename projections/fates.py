@@ -25,14 +25,18 @@ class Fate(NamedTuple):
 def fates(journal: Journal) -> dict[int, list[Fate]]:
     """For each row that a later one struck out, changed or brought back: which, when and why."""
     found: dict[int, list[Fate]] = defaultdict(list)
-    for row in map(journal.row, journal.numbers_of((*CORRECTIONS, *MOVES))):
-        touched = {entry.number: "Retracted" if entry.retracted else "Restated" for entry in row.entries[1:]}
-        if row.kind in _FATES:
-            touched |= dict.fromkeys(row.stepped or (row.target or 0,), _FATES[row.kind])
-        shared = {what: Fate(what, row.number, row.at, row.reason) for what in set(touched.values())}
-        for number, what in touched.items():
-            found[number].append(shared[what])
+    for later in journal.numbers_of((*CORRECTIONS, *MOVES)):
+        for number, fate in _fates_from(journal.row(later)).items():
+            found[number].append(fate)
     return found
+
+
+def _fates_from(row: Row) -> dict[int, Fate]:
+    touched = {entry.number: "Retracted" if entry.retracted else "Restated" for entry in row.entries[1:]}
+    if row.kind in _FATES:
+        touched |= dict.fromkeys(row.stepped or (row.target or 0,), _FATES[row.kind])
+    shared = {what: Fate(what, row.number, row.at, row.reason) for what in set(touched.values())}
+    return {number: shared[what] for number, what in touched.items()}
 
 
 def forms(journal: Journal, head: int, number: int) -> list[tuple[Row, Entry]]:
@@ -44,11 +48,14 @@ def forms(journal: Journal, head: int, number: int) -> list[tuple[Row, Entry]]:
     while head >= number:
         outline = journal.outline(head)
         if number in outline.entry_numbers:
-            row = journal.row(head)
-            form = next(entry for entry in row.entries if entry.number == number)
-            found.append((attrs.evolve(row, entries=(_detached(row.entries[0]),)), _detached(form)))
+            found.append(_form_in(journal.row(head), number))
         head = outline.parent or 0
     return found[::-1]
+
+
+def _form_in(row: Row, number: int) -> tuple[Row, Entry]:
+    form = next(entry for entry in row.entries if entry.number == number)
+    return attrs.evolve(row, entries=(_detached(row.entries[0]),)), _detached(form)
 
 
 def _detached(entry: Entry) -> Entry:

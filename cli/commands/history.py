@@ -36,7 +36,7 @@ def explain(context: CommandContext, ref: str, full: bool, as_json: bool) -> Res
         number = number_in(ref)
         if number is None or not 1 <= number <= campaign.tip:
             raise
-        row, later = campaign.row(number), fates_of_rows(campaign)[number]  # an undone entry, a correction or a move
+        later, row = fates_of_rows(campaign)[number], campaign.row(number)  # an undone entry, a correction or a move
         return Result(as_json, lambda: render.as_json(row, later), lambda: render.told(row, later))
     entered, earlier = past_of(campaign, entry)
     steps = working(entry.events, entry.names)

@@ -14,7 +14,7 @@ from cli.render import json_forms
 from cli.results import Result
 from ledger import limits, names
 from ledger.commands import SUBJECT_OF
-from ledger.entries import CORRECTIONS, MOVES, Entry, Row
+from ledger.entries import CORRECTIONS, MOVES, Entry
 from ledger.model.events import KINDS
 from projections import log as listing
 from projections.narration import entries
@@ -98,25 +98,27 @@ def _or_nothing(groups: Iterable[list[str]]) -> Iterator[str]:
 
 def _rows(
     context: CommandContext, session: int | None, fight: int | None, wanted: Test, kind: str | None, last: int | None
-) -> Iterable[Row]:
+) -> Iterable[int]:
+    """Only their numbers, since the row of a deep correction is too big to keep."""
     campaign = context.campaign
     numbers: Iterable[int] = range(1, campaign.tip + 1)
     if session is not None or fight is not None:
         numbers = listing.row_numbers(context.stretch(session, fight))
 
-    def shown(row: Row) -> bool:
-        about = row.entries[:1] or [entry for number in row.stepped for entry in campaign.row(number).entries[:1]]
+    def shown(number: int) -> bool:
+        row = campaign.row(number)
+        about = row.entries[:1] or [entry for each in row.stepped for entry in campaign.row(each).entries[:1]]
         return any(wanted(entry) and (kind == row.kind or _is(entry, kind)) for entry in about)
 
-    return _ending(filter(shown, map(campaign.row, sorted(numbers, reverse=bool(last)))), last)
+    return _ending(filter(shown, sorted(numbers, reverse=bool(last))), last)
 
 
-def _show_record(context: CommandContext, rows: Iterable[Row], as_json: bool) -> Result:
+def _show_record(context: CommandContext, numbers: Iterable[int], as_json: bool) -> Result:
     from cli.render import rows as render
 
-    later = listing.fates_of_rows(context.campaign)
+    row, later = context.campaign.row, listing.fates_of_rows(context.campaign)
     return Result(
         as_json,
-        lambda: (render.as_json(row, later[row.number]) for row in rows),
-        lambda: _or_nothing(render.told(row, later[row.number]) for row in rows),
+        lambda: (render.as_json(row(number), later[number]) for number in numbers),
+        lambda: _or_nothing(render.told(row(number), later[number]) for number in numbers),
     )

@@ -61,7 +61,6 @@ class Journal:
             return self._long_row
         sealed = self._sealed(number)
         if isinstance(sealed.data, bytes) and len(sealed.data) > LONG:
-            self._long_row = None  # let it go before the next is decoded
             row = self._long_row = sealed.open()
             self._outlines[number] = Outline.of(row)
         else:
@@ -100,8 +99,10 @@ class Journal:
             if len(self._pages) >= _CACHED_PAGES:
                 self._pages.clear()
             self._pages[page] = _read_page(self.database, page)
-            if number not in self._pages[page] and (alone := self.database.read(number - 1, number)):
-                return alone[0]
+            if number not in self._pages[page]:
+                self._long_row = None  # let it go before the next is read
+                if alone := self.database.read(number - 1, number):
+                    return alone[0]
         if number not in self._pages.get(page, ()):
             raise Damaged(number, "it is missing")
         return self._pages[page][number]

@@ -1,7 +1,7 @@
 """The rows of the log, and the hash chain that links them."""
 
 from hashlib import sha256
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 from msgspec import Raw
@@ -12,15 +12,14 @@ from ledger.errors import Damaged, StorageError
 from ledger.model.frozen import replace
 from ledger.store.upcasts import upcast
 
-if TYPE_CHECKING:
-    pass
-
 FORMAT = 2
 
 
-_OPENING = b'{"hash":"'
-_HASH_END = len(_OPENING) + 64
-_BODY = _HASH_END + len(b'",')
+def _seal(body: bytes | memoryview) -> bytes:
+    return b'{"hash":"%b",' % sha256(body).hexdigest().encode()
+
+
+_BODY = len(_seal(b""))
 
 
 class Sealed(NamedTuple):
@@ -33,7 +32,7 @@ class Sealed(NamedTuple):
     @classmethod
     def of(cls, row: Row) -> "Sealed":
         body = codec.encode(row)[1:]
-        return cls(row.number, row.kind, b'%b%b",%b' % (_OPENING, sha256(body).hexdigest().encode(), body))
+        return cls(row.number, row.kind, _seal(body) + body)
 
     def open(self) -> Row:
         row = unseal(self.number, self.data)
@@ -43,7 +42,7 @@ class Sealed(NamedTuple):
 
 
 def unseal(number: int, data: bytes) -> Row:
-    if not isinstance(data, bytes) or data[:_BODY] != b'%b%b",' % (_OPENING, sha256(data[_BODY:]).hexdigest().encode()):
+    if not isinstance(data, bytes) or not data.startswith(_seal(memoryview(data)[_BODY:])):
         raise Damaged(number, "its bytes no longer match its hash")
     try:
         row = codec.decode(data, Row) if data.startswith(b'"format":%d,' % FORMAT, _BODY) else _of_another_format(data)

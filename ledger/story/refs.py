@@ -27,7 +27,7 @@ def find(journal: Journal, head: int, ref: Ref, *, retracted: bool = False) -> E
 def _by_number(journal: Journal, head: int, number: int) -> Entry:
     if not 1 <= number <= journal.tip:
         raise Refused(f"There is no entry {number}: the last is {journal.tip}.", "`hero log` shows the numbers.")
-    row = journal.row(number)
+    row = journal.outline(number)
     if row.kind in MOVES:
         what = "an undo" if row.kind == "undo" else "a redo"
         raise Refused(f"Entry {number} is {what}, not part of the story.", "`undo` and `redo` reverse each other.")

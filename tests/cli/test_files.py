@@ -10,6 +10,7 @@ import pytest
 
 from ledger import Campaign
 
+posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX modes or symbolic links")
 HOSTILE = "=cmd|'/c calc'!A1; <img src=x> [link](http://x) *bold* \x1b[2J"
 
 
@@ -65,10 +66,13 @@ def test_text_stays_text_in_markdown_and_at_the_terminal(played):
     assert "\x1b" not in played.ok("log --record")
 
 
-@pytest.mark.parametrize("path", ["campaign.db", "other.db", "campaign.db-wal", "link.txt", "."])
+@pytest.mark.parametrize(
+    "path", ["campaign.db", "other.db", "campaign.db-wal", pytest.param("link.txt", marks=posix), "."]
+)
 def test_an_output_never_overwrites_a_campaign(played, path):
     played.ok("backup other.db")
-    Path("link.txt").symlink_to("campaign.db")
+    if path == "link.txt":
+        Path(path).symlink_to("campaign.db")
     before = {file: file.read_bytes() for file in Path().iterdir()}
     played.refused("export -o", path)
     if path != "campaign.db-wal":
@@ -124,7 +128,7 @@ def test_a_file_with_update_exports_as_ordinary_commands(hero):
     assert hero.ok("-f new.db sheet Wolf1") == hero.ok("sheet Wolf1")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX modes")
+@posix
 def test_a_private_campaign_stays_private(played):
     Path("campaign.db").chmod(0o600)
     played.ok("backup copy.db")

@@ -1,9 +1,11 @@
 import gc
 import tracemalloc
+import weakref
 
 import pytest
 
 from ledger import Campaign
+from ledger.store import rows
 from ledger.store.long_rows import LONG
 from projections.fates import fates, forms
 
@@ -53,3 +55,21 @@ def test_reading_past_long_rows_keeps_few_of_their_bytes(corrected):
         assert [fate.row for fate in fates(journal)[LENGTH]] == [row.number for row, _ in history[1:]]
     assert len(history) == 12
     assert kept < 10 * one_row  # the bytes of the eleven alone would be more, before any was decoded
+
+
+def test_no_long_row_is_still_held_when_the_next_is_decoded(corrected, monkeypatch):
+    decoded, held, unseal = [], [], rows.unseal
+
+    def watched(number, data):
+        row = unseal(number, data)
+        if len(data) > LONG:
+            held.extend(earlier for earlier in decoded if earlier() is not None)
+            decoded.append(weakref.ref(row))
+        return row
+
+    monkeypatch.setattr(rows, "unseal", watched)
+    for line in ("explain last", "explain 404", "log --last 20", "log --record --last 11"):
+        decoded.clear()
+        corrected.ok(line)
+        assert len(decoded) > 10
+        assert not held, line
