@@ -113,8 +113,11 @@ class Command(Strict):
     def __init__(self, *args: Any, example: str = "", **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.example = example
+        self.spelt_out: Callable[[click.Command, list[str]], list[str]] | None = None  # `8h` as `--hours 8`
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if self.spelt_out:
+            args = self.spelt_out(self, args)
         rest = super().parse_args(ctx, [self._mend(word) for word in args])
         ctx.params = {name: _unmasked(value) for name, value in ctx.params.items()}
         return rest

@@ -7,7 +7,7 @@ import attrs
 import click
 
 from cli.click_ext import SETTINGS, Command
-from cli.grammar import shared
+from cli.grammar import quantities, shared
 from cli.grammar.params import Param
 from ledger.commands import command_class
 from ledger.errors import Malformed
@@ -28,9 +28,12 @@ class Verb(NamedTuple):
 
     def for_click(self, params: Sequence[click.Parameter] | None = None, *, correcting: bool = False) -> Command:
         own = [param.for_click() for param in self.params] if params is None else list(params)
-        return Command(
+        command = Command(
             self.name, params=own + shared.options(correcting=correcting), help=self.help, example=self.example
         )
+        if self.name in quantities.HELP:
+            command.help, command.spelt_out = f"{self.help}\n\n{quantities.HELP[self.name]}", quantities.spelt_out
+        return command
 
     def parse(self, words: Sequence[str], params: Sequence[click.Parameter] | None = None) -> dict[str, Any]:
         """Click's values for the words that follow this command inside a correction."""
