@@ -3,7 +3,7 @@
 A command prints nothing. It returns a result, or first a question, and the face that started it shows that.
 """
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -31,6 +31,7 @@ class CommandContext:
         self._campaign = campaign
         self.last: Written | None = None  # what the latest writing command did
         self.script: Path | None = None  # the session file being run: nothing is asked meanwhile
+        self.passed_over: Collection[str] = ()  # the ids of those whom the prompt has passed over in this Segment
         self.stored = 0  # once closed: the last entry that was committed here
         self._waiting: Dialogue | None = None  # the command whose question is open
 

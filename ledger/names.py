@@ -48,7 +48,8 @@ def in_order_of_name(name: str) -> str:
     return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(9), key(name))
 
 
-def _loose(name: str) -> str:
+def loose(name: str) -> str:
+    """Its key, without accents."""
     return "".join(c for c in unicodedata.normalize("NFKD", key(name)) if not unicodedata.combining(c))
 
 
@@ -58,15 +59,15 @@ def candidates(typed: str, names: Iterable[str]) -> list[str]:
     wanted = key(typed)
     if exact := [name for name in known if key(name) == wanted]:
         return exact[:1]
-    wanted = _loose(typed)
+    wanted = loose(typed)
     if not wanted:
         return []
-    loose = [(_loose(name), name) for name in known]
+    plain = [(loose(name), name) for name in known]
     patterns = [re.escape(wanted), re.escape(wanted) + ".*", f".* {re.escape(wanted)}.*"]
     if short := re.fullmatch(r"(\D+?) ?([0-9]+)", wanted):
         patterns.insert(1, rf"{re.escape(short[1])}\D*{short[2]}")
     for pattern in patterns:
-        if found := [name for plain, name in loose if re.fullmatch(pattern, plain)]:
+        if found := [name for plain, name in plain if re.fullmatch(pattern, plain)]:
             return found
     return []
 

@@ -8,10 +8,10 @@ from ledger.campaign import Campaign
 from ledger.entries import Entry, Row
 from ledger.story import order
 from projections import fates
-from projections.scope import Stretch
 
 if TYPE_CHECKING:
     from ledger.story.restating import Restated
+    from projections.scope import Stretch
 
 
 class Past(NamedTuple):
@@ -38,9 +38,9 @@ def fates_of_rows(campaign: Campaign) -> dict[int, list[fates.Fate]]:
     return fates.fates(campaign.journal)
 
 
-def row_numbers(stretch: Stretch) -> set[int]:
+def row_numbers(stretch: "Stretch") -> set[int]:
     return fates.rows_about(stretch.journal, stretch.places)
 
 
-def newest_first(stretch: Stretch) -> Iterator[Entry]:
+def newest_first(stretch: "Stretch") -> Iterator[Entry]:
     return stretch._replace(places=stretch.places[::-1]).entries()

@@ -69,3 +69,14 @@ def select(
                 "No entry lies within all of those bounds.", "Check their order with `hero log`, or give fewer."
             )
         return Stretch(spans[-1].title if spans else "", journal, models.state_before(start), models.places(start, end))
+
+
+def searched(campaign: Campaign, words: str, within: Stretch | None = None, track: Track = untracked) -> Stretch:
+    """The entries that have all these words. It is for listing: with the others missing, its frames would be wrong."""
+    from projections import readmodels
+    from projections.readmodels.search import search
+
+    with readmodels.current(campaign, track) as models:
+        found = search(models, words, track)
+    inside = set(within.places if within else found)
+    return Stretch("", campaign.journal, State(), [place for place in found if place in inside])

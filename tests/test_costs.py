@@ -63,6 +63,13 @@ def test_an_old_fight_is_read_by_itself(long, request, line):
     assert 0 < sum(rows_read) <= SIZE / 5
 
 
+def test_a_second_search_reads_only_what_it_finds(long, request):
+    long.ok("log --search critical")
+    rows_read = request.getfixturevalue("rows_read")
+    assert len(long.json("log --search", "wren critical")) > 0
+    assert 0 < sum(rows_read) <= SIZE / 5
+
+
 @pytest.mark.parametrize("line", AT_THE_TABLE)
 def test_an_ordinary_command_imports_nothing_heavy(long, line):
     program = "import sys; from cli.shell.hero import run; run(sys.argv[1:]); print(*sys.modules, file=sys.stderr)"

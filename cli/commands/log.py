@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
@@ -19,15 +19,18 @@ from ledger.model.events import KINDS
 from projections import log as listing
 from projections.narration import entries
 
+if TYPE_CHECKING:
+    from projections.scope import Stretch
+
 T = TypeVar("T")
 Test = Callable[[Entry], bool]
 
 
 @command("log", "log --last 20")
 @scoped
-@click.option("--who", metavar="NAME", help="Only entries that involve this character.")
+@click.option("--who", metavar="NAME", help="Only entries that involve this character, by any name they have had.")
 @click.option("--kind", metavar="KIND", help="Only this command, or entries with this kind of event.")
-@click.option("--search", metavar="WORDS", help="Only entries with these words in a note or a fumble.")
+@click.option("--search", metavar="WORDS", help="Only entries that tell of all these words.")
 @click.option("--last", type=INTEGER, metavar="N", help="Only the last so many.")
 @click.option("--record", is_flag=True, help="All that was ever entered, with corrections and what they struck out.")
 def log(
@@ -47,13 +50,19 @@ def log(
     kind = kind and names.match(
         spelling(kind), dict.fromkeys((*SUBJECT_OF, *KINDS, *CORRECTIONS, *MOVES)), "kind of entry"
     )
-    wanted = _test(context, who, search)
+    is_part = (session, fight) != (None, None)
+    found = None
+    if search is not None:
+        from projections.scope import searched
+
+        found = searched(context.campaign, search, context.stretch(session, fight) if is_part else None, terminal.track)
+    wanted = _test(context, who, found)
     if record:
         return _show_record(context, _rows(context, session, fight, wanted, kind, last), as_json)
-    if last and session is None and fight is None:
+    if last and not (is_part or found):
         story = context.campaign.newest_first()
     else:
-        stretch = context.stretch(session, fight)
+        stretch = found or context.stretch(session, fight)
         story = listing.newest_first(stretch) if last else stretch.entries()
     chosen = _ending((each for each in story if not each.retracted and wanted(each) and _is(each, kind)), last)
     return Result(
@@ -63,16 +72,15 @@ def log(
     )
 
 
-def _test(context: CommandContext, who: str | None, search: str | None) -> Test:
-    if who is None and search is None:
-        return lambda entry: True
-    from projections import readmodels
+def _test(context: CommandContext, who: str | None, found: "Stretch | None") -> Test:
+    numbers, people = found and {place.number for place in found.places}, None
+    if who is not None:
+        from projections import readmodels
 
-    with readmodels.current(context.campaign, terminal.track) as models:
-        people = None if who is None else models.people(who)
-        found = None if search is None else models.search(search)
+        with readmodels.current(context.campaign, terminal.track) as models:
+            people = models.people(who)
     return lambda entry: (
-        (found is None or entry.number in found) and (people is None or not entry.names.keys().isdisjoint(people))
+        (numbers is None or entry.number in numbers) and (people is None or not entry.names.keys().isdisjoint(people))
     )
 
 

@@ -6,38 +6,49 @@ from cli.click_ext import command
 from cli.context import CommandContext
 from cli.render import board
 from cli.results import Result
-from ledger.commands.base import several_people
+from ledger.commands.base import one_person, several_people
+from ledger.entries import StoryState
 from projections import board as figures
+
+_AS_OF = click.option("--as-of", metavar="REF", help="As the story stood just after this entry.")
+
+
+def _then(context: CommandContext, as_of: str | None) -> tuple[StoryState, list[str]]:
+    """The game as it is or was, and a heading if that is in the past."""
+    if as_of is None:
+        return context.campaign.position.story_state, []
+    return context.campaign.as_of(as_of), [f"Just after {as_of}:"]
 
 
 @command("status", "status Zosia --as-of 57")
 @click.argument("names", nargs=-1, metavar="[NAME...]")
-@click.option("--as-of", metavar="REF", help="As the story stood just after this entry.")
+@_AS_OF
 def status(context: CommandContext, names: tuple[str, ...], as_of: str | None, as_json: bool) -> Result:
     """Show the board: STUN, END, BODY, conditions, and who acts.
 
     In a fight, > marks who is next, and * the others with some of a Phase.
     """
-    campaign = context.campaign
-    story_state = campaign.position.story_state if as_of is None else campaign.as_of(as_of)
-    state = story_state.state
+    story_state, heading = _then(context, as_of)
+    state, passed = story_state.state, () if as_of else context.passed_over
     only = [state.characters[who] for who in several_people(state, names)] if names else None
-    heading = [f"Just after {as_of}:"] if as_of else []
     return Result(
         as_json,
-        lambda: figures.status(story_state, campaign.tip, only),
-        lambda: heading + board.board(state, story_state.flags, only),
+        lambda: figures.status(story_state, context.campaign.tip, only),
+        lambda: heading + board.board(state, story_state.flags, only, passed),
     )
 
 
 @command("sheet", "sheet Zosia")
 @click.argument("name", nargs=-1, required=True, metavar="NAME")
-def sheet(context: CommandContext, name: tuple[str, ...], as_json: bool) -> Result:
+@_AS_OF
+def sheet(context: CommandContext, name: tuple[str, ...], as_of: str | None, as_json: bool) -> Result:
     """Show someone's characteristics, gear and skills."""
     from cli.render import sheet as render
 
-    character = context.campaign.character(" ".join(name))
-    return Result(as_json, lambda: figures.sheet(character), lambda: render.sheet(character, context.campaign.state))
+    story_state, heading = _then(context, as_of)
+    state = story_state.state
+    character = state.characters[one_person(state, " ".join(name))]
+    return Result(as_json, lambda: figures.sheet(character), lambda: heading + render.sheet(character, state))
 
 
 @command("healing", "healing")

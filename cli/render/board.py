@@ -1,10 +1,10 @@
 """The board: everyone's STUN, END and BODY at a glance, and who is still to act."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from cli import terminal
 from ledger.engine.turn_order import holding, to_act
-from ledger.model.state import Character, State
+from ledger.model.state import Character, Id, State
 from projections.narration import layout, phrases
 from projections.narration.line import Line, Tone, joined, stressed
 from projections.narration.remarks import dcv, heading, remarks
@@ -19,18 +19,23 @@ def bar(value: int, most: int, size: int = 6) -> Line:
     return stressed("█" * filled + "░" * (size - filled), tone)
 
 
-def turn_line(state: State) -> str:
-    up, held = (
+def waiting(state: State, passed: Collection[Id] = ()) -> list[Character]:
+    """Those who can still use this Segment and were not passed over, in order. The first is up."""
+    return [each for each in to_act(state) if each.id not in passed]
+
+
+def turn_line(state: State, passed: Collection[Id] = ()) -> str:
+    up, skipped, held = (
         phrases.group([each.name + _PHASES.get(each.phase or "", "") for each in them])
-        for them in (to_act(state), holding(state))
+        for them in (waiting(state, passed), [each for each in to_act(state) if each.id in passed], holding(state))
     )
     acting = f"To act: {up}." if up else "Nobody is left to act: `phase` is next."
-    return f"{acting} Holding: {held}." if held else acting
+    return " ".join([acting, *phrases.those((skipped, f"Passed over: {skipped}."), (held, f"Holding: {held}."))])
 
 
-def table(state: State, shown: Sequence[Character]) -> list[str]:
+def table(state: State, shown: Sequence[Character], passed: Collection[Id] = ()) -> list[str]:
     """A row a character, by side. Remarks that do not fit go on a line of their own."""
-    first = next(iter(to_act(state)), None)
+    first = next(iter(waiting(state, passed)), None)
     rows: list[tuple[list[str], str]] = []
     for side in dict.fromkeys(character.sheet.side for character in shown):
         rows.append(([side.upper(), "STUN", "", "END", "", "BODY", "", "DCV"], ""))
@@ -48,10 +53,12 @@ def table(state: State, shown: Sequence[Character]) -> list[str]:
     return lines
 
 
-def board(state: State, flags: Sequence[int] = (), only: Sequence[Character] | None = None) -> list[str]:
+def board(
+    state: State, flags: Sequence[int] = (), only: Sequence[Character] | None = None, passed: Collection[Id] = ()
+) -> list[str]:
     everyone = list(state.characters.values())
-    lines = [heading(state), turn_line(state)] if state.turn else [heading(state)]
-    lines += table(state, everyone if only is None else only) or [
+    lines = [heading(state), turn_line(state, passed)] if state.turn else [heading(state)]
+    lines += table(state, everyone if only is None else only, passed) or [
         "Nobody is on the roster: `hero add NAME` adds someone."
     ]
     if fumbled := [f"{each.name} ({what})" for each in everyone for _, what in each.fumbles]:

@@ -80,7 +80,7 @@ def verify(campaign: Campaign, track: Track = untracked) -> bool:
             if mark is None or not mark[3]:
                 return False
             catch_up(fresh, mark[0], track)
-            for table in schema.TABLES:
+            for table in (name for name in schema.TABLES if name != "_words"):  # only a search fills that
                 # A checkpoint's bytes depend on the build of zlib, and each carries its own checksum.
                 query = f"SELECT {'seq' if table == '_checkpoints' else '*'} FROM {table} ORDER BY seq, rowid"
                 if any(a != b for a, b in zip_longest(stored.db.execute(query), fresh.db.execute(query))):

@@ -82,16 +82,17 @@ class Models:
         )
 
     def people(self, typed: str) -> list[Id]:
-        """Everyone who has gone by a name, oldest first. A short form means someone on the roster, if it can."""
+        """Everyone who has gone by a name, oldest first.
+
+        A former name counts only if it is nobody's latest. A short form means someone on the roster, if it can.
+        """
         everyone = self.db.execute("SELECT id, name, removed_seq FROM characters ORDER BY seq").fetchall()
-        known = dict.fromkeys(name for _, name, _ in everyone)
+        latest = [(who, name) for who, name, _ in everyone]
+        taken = {names.key(name) for _, name in latest}
+        ever = self.db.execute("SELECT id, name FROM _names ORDER BY seq, rowid")
+        bearers = latest + [(who, name) for who, name in ever if names.key(name) not in taken]
+        known = dict.fromkeys(name for _, name in bearers)
         present = [name for _, name, removed in everyone if removed is None]
         short = names.key(typed) not in map(names.key, known) and names.candidates(typed, present)
         wanted = names.key(names.match(typed, present if short else known, "character"))
-        return [who for who, name, _ in everyone if names.key(name) == wanted]
-
-    def search(self, words: str) -> set[int]:
-        """The entries whose notes or fumbles have all these words."""
-        query = " ".join('"{}"*'.format(word.replace('"', '""')) for word in names.clean_text(words).split())
-        found = "SELECT entry FROM notes WHERE rowid IN (SELECT rowid FROM notes_fts WHERE notes_fts MATCH ?)"
-        return {entry for (entry,) in self.db.execute(found, (query,))} if query else set()
+        return list(dict.fromkeys(who for who, name in bearers if names.key(name) == wanted))

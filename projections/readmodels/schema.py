@@ -4,7 +4,7 @@ from sqlite_utils import Database
 
 from ledger.store import rows, snapshots
 
-TABLES_VERSION = 2
+TABLES_VERSION = 3
 """Raise it when a table or its meaning changes."""
 
 
@@ -37,10 +37,13 @@ TABLES: dict[str, dict[str, type]] = {
     # Bookkeeping: where each entry's latest form is stored, and the state before some of them.
     "_story": _PLACE | {"source": int},
     "_checkpoints": {"seq": int, "state": bytes},
+    # For looking back: every name that anyone has had, and each entry's words, up to the last search.
+    "_names": {"seq": int, "id": str, "name": str},
+    "_words": {"seq": int, "words": str},
 }
 POSITION = "_position"
 _SEARCH = ("notes_fts", "notes_ai", "notes_ad")  # the index, and the triggers that fill and empty it
-_KEYS = dict.fromkeys(("entries", "_story", "_checkpoints"), "seq") | {"characters": "id"}
+_KEYS = dict.fromkeys(("entries", "_story", "_checkpoints", "_words"), "seq") | {"characters": "id"}
 _KEYS |= dict.fromkeys(("sessions", "fights"), "number")
 
 

@@ -61,12 +61,15 @@ class Batch:
         elif isinstance(event, ev.CharacterAdded):
             added = event.character
             self._rows["characters"].append((added.id, added.name, added.sheet.side, seq, entry.number, None))
+            self._rows["_names"].append((seq, added.id, added.name))
         elif isinstance(event, ev.CharacterRemoved):
             self._updates.append(("UPDATE characters SET removed_seq = ? WHERE id = ?", (seq, event.who)))
         elif isinstance(event, ev.SheetChanged):
             for key, _, new in event.values:
                 if key in ("name", "side"):
                     self._updates.append((f"UPDATE characters SET {key} = ? WHERE id = ?", (new, event.who)))
+                if key == "name":
+                    self._rows["_names"].append((seq, event.who, new))
 
     def write(self, db: Database) -> None:
         for table, rows in self._rows.items():  # eight times as fast as `insert_all`

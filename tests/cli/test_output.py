@@ -198,3 +198,13 @@ def test_a_console_that_knows_only_ascii_still_gets_its_answer(table, hero_comma
     assert b"Zo?    ###### 20/20" in board
     shown = subprocess.run([*hero_command, "status", "--json"], env=environment, capture_output=True, check=True).stdout
     assert json.loads(shown)["characters"][2]["name"] == "Zoë"
+
+
+def test_a_sheet_as_it_was(hero):
+    hero.script("add Ann STR=12\nweapon Ann axe 1d6\nset Ann STR=18 name=Bea\ndiscard Bea axe")
+    then = hero.ok("sheet Ann --as-of 3")
+    assert then.startswith("Just after 3:\nAnn (party")
+    assert "STR 12" in then
+    assert "axe" in then
+    assert hero.json("sheet Bea --as-of 4")["str"] == 18
+    assert "no character called" in hero.refused("sheet Bea --as-of 3")

@@ -9,6 +9,7 @@ import pytest
 from ledger.campaign import Campaign
 from projections import readmodels
 from projections.readmodels import catching_up
+from projections.readmodels.search import search
 from projections.readmodels.tabulate import Batch
 
 SAMPLES = Path(__file__).parents[2] / "sample_sessions"
@@ -169,7 +170,7 @@ def test_a_read_only_campaign_is_answered_without_writing(hero):
     hero.ok("note Reeds.")
     with Campaign.open("campaign.db", read_only=True) as campaign:
         with readmodels.current(campaign) as models:
-            assert models.search("reed") == {2}
+            assert [place.number for place in search(models, "reed")] == [2]
         assert readmodels.verify(campaign) is False
 
 
@@ -185,6 +186,35 @@ def test_search_finds_notes_remarks_and_fumbles(hero):
     assert [found(hero, odd) for odd in ('"', "rope OR rabbit", "*", "NEAR(", "")] == [[]] * 5
 
 
+def test_search_finds_what_the_log_tells(hero):
+    hero.script(
+        "add Zoë\nadd Orc --count 12\nweapon Zoë halberd 2d6 --killing\n"
+        'attack Zoë Orc1 --roll 13 --damage 6 --location head --note "By the ferry"\n'
+        "attack Zoë Orc12 --roll 5\nattack Orc2 Zoë --roll 3"
+    )
+    assert found(hero, "halberd") == [4, 5, 6]
+    assert (found(hero, "zoe miss"), found(hero, "fumble"), found(hero, "orc1 attack")) == ([6], [7], [5])
+    assert found(hero, "HEAD halb ferries") == [5]
+    assert found(hero, "alberd") == []
+
+
+def test_search_finds_a_condition(hero):
+    hero.script("add Ann\nhurt Ann 1d6 --damage 3 --location 10\nhurt Ann 4d6 --damage 14/4 --location 10")
+    assert found(hero, "stunned") == [4]
+
+
+def test_a_former_name_finds_the_whole_of_someone(hero):
+    def of(name):
+        return [entry["entry"] for entry in hero.json("log --who", name)]
+
+    hero.script("add Stranger\nadd Bo\nset Stranger name=Vex\nset Vex name=Queen\nmark Queen prone")
+    assert of("Stranger") == of("strang") == of("Vex") == of("Queen") == [2, 4, 5, 6]
+    hero.ok("add Stranger")
+    assert of("Stranger") == [7]
+    hero.ok("undo --steps 4")
+    assert "no character called" in hero.refused("log --who Vex")
+
+
 def test_search_follows_corrections(hero):
     hero.ok("note A heron.")
     assert found(hero, "heron") == [2]
@@ -192,6 +222,11 @@ def test_search_follows_corrections(hero):
     assert (found(hero, "heron"), found(hero, "crane")) == ([], [2])
     hero.ok("retract 2")
     assert found(hero, "crane") == []
+    hero.script("add Ann\nweapon Ann pike 1d6")
+    assert found(hero, "pike") == [6]
+    hero.ok("amend 6 weapon Ann flail 1d6")
+    assert (found(hero, "pike"), found(hero, "flail")) == ([], [6])
+    assert hero.json("verify")["read_models"] is True
 
 
 @pytest.mark.parametrize("harm", ["head = NULL", "head = 'x'", "head = -1", "hash = NULL", "complete = NULL"])

@@ -1,0 +1,62 @@
+"""Finding entries by their words. The words come from the narration, so any new kind of entry can be found."""
+
+import re
+import sqlite3
+from contextlib import suppress
+
+from ledger import names
+from ledger.entries import Entry
+from ledger.progress import Track, untracked
+from ledger.story import order
+from ledger.story.order import Place
+from projections import outcomes
+from projections.narration import entries, sentences
+from projections.readmodels.models import Models
+
+
+def search(models: Models, text: str, track: Track = untracked) -> list[Place]:
+    """The entries that have all these words, each in a note or in what is told of the entry.
+
+    Narrating is slow, so only a search does it, and keeps the words for the next. That ends the models' transaction.
+    """
+    wanted = [(_noting(models, word), _starts(word)) for word in names.clean_text(text).split()]
+    if not wanted:
+        return []
+    places = models.places(1, models.length)
+    told = [words for (words,) in models.db.execute("SELECT words FROM _words ORDER BY seq")]
+    kept = len(told)
+    for place in track(places[kept:], len(places) - kept, "Indexing the log's words"):
+        told.append(_words(order.entry_at(models.journal, place)))
+    with suppress(sqlite3.Error):  # the file is read-only, or another process has written since
+        models.db.conn.executemany("INSERT INTO _words VALUES (?, ?)", enumerate(told[kept:], kept + 1))
+        models.db.conn.commit()
+    return [
+        place
+        for place, words in zip(places, told, strict=False)
+        if all(place.number in noted or (starts and all(each in words for each in starts)) for noted, starts in wanted)
+    ]
+
+
+def _noting(models: Models, word: str) -> set[int]:
+    query = "SELECT entry FROM notes WHERE rowid IN (SELECT rowid FROM notes_fts WHERE notes_fts MATCH ?)"
+    return {entry for (entry,) in models.db.execute(query, ('"{}"*'.format(word.replace('"', '""')),))}
+
+
+def _split(text: str) -> list[str]:
+    """Each word once, without case or accents."""
+    return list(dict.fromkeys(re.findall(r"\w+", text.lower() if text.isascii() else names.loose(text))))
+
+
+def _starts(word: str) -> list[str]:
+    """What to look for among an entry's words. One that ends in a digit must be whole, or Orc1 would find Orc12."""
+    return [f" {part} " if part[-1].isdigit() else f" {part}" for part in _split(word)]
+
+
+def _words(entry: Entry) -> str:
+    """Each has a space on either side."""
+    if entry.retracted:
+        return ""
+    events = entry.events
+    changed = (part for fields in outcomes.net_changes(events).values() for part in entries.change_parts(fields))
+    told = [entry.kind, entry.label or "", *entry.names.values(), *sentences.of(events, entry.names), *changed]
+    return f" {' '.join(_split(' '.join(told)))} "
