@@ -27,7 +27,7 @@ class Asker:
         answer = self._answers.get((needed.purpose, needed.nth))
         if answer is None or needed.problem:
             raise _Unanswered(needed)
-        return answer or None
+        return None if answer.lower() in ("", "?", cup.NOT_GIVEN) else answer
 
     def through(self, write: Callable[[], "Written"]) -> Generator[Question, str, "Written"]:
         """Try the write again after each answer. The cup keeps every die so far, those that it rolled included."""

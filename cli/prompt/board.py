@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from cli.prompt.folding import folded
 from cli.render.board import bar
 from ledger.engine.turn_order import holding
 from ledger.entries import StoryState
@@ -84,7 +85,7 @@ def _notices(story_state: StoryState) -> list[str]:
 
 
 def _grid(state: State, waiting: Sequence[Character], columns: int, height: int) -> list[str]:
-    """Full rows if they fit, then compact ones in columns, and at last only those who matter most."""
+    """As room runs short, like mooks share a row, then rows are compact, and at last only some are shown."""
     if height < 2:
         return []
     if not state.characters:
@@ -93,6 +94,8 @@ def _grid(state: State, waiting: Sequence[Character], columns: int, height: int)
     shown = sorted(state.characters.values(), key=lambda each: sides.index(each.sheet.side))
     if state.fight_open and len(shown) >= height:
         shown = [each for each in shown if each.fighting or not each.alive] or shown
+    if len(shown) >= height:
+        shown = folded(state, shown, waiting)
     pointers = {each.id: "*" if at else ">" for at, each in enumerate(waiting)}
     if columns >= _WIDE and len(shown) < height:
         return _full(state, shown, pointers, columns, by_side=len(shown) + len(sides) <= height)
@@ -113,14 +116,14 @@ def _grid(state: State, waiting: Sequence[Character], columns: int, height: int)
 
 def _rank(character: Character, waiting: Sequence[Character]) -> tuple[int, ...]:
     """Whoever is up comes first, then the party, then the rest who are still to act; the fallen come last."""
-    place = next((at for at, each in enumerate(waiting) if each is character), len(waiting))
+    place = next((at for at, each in enumerate(waiting) if each.id == character.id), len(waiting))
     party = character.sheet.side == "party"
     return place > 0 or not waiting, not character.alive, not party, character.has("ko"), place
 
 
 def _name(character: Character, columns: int) -> str:
     """A long name keeps its number and last word, which are what tell mooks apart: G.Archer3."""
-    found = re.search(r"[0-9]{0,3}$", character.name)
+    found = re.search(r"( x|[0-9]{1,3}-)?[0-9]{0,3}$", character.name)
     number = found[0] if found else ""
     stem = character.name.removesuffix(number)
     if number and cells(character.name) > columns:

@@ -12,7 +12,7 @@ from prompt_toolkit.document import Document
 from cli import catalogue
 from cli.grammar import words
 from cli.grammar.scanning import scan
-from cli.prompt import guide, short
+from cli.prompt import guide, naming, short
 from cli.prompt.table import Table
 from cli.shell.completion import offers
 from cli.shell.completion.offers import Offers
@@ -57,20 +57,31 @@ class LineCompleter(Completer):
         return _files(typed) if any(offer.type == "file" for offer in found) else found
 
     def _after(self, line: list[str], typed: str) -> Offers:
-        return offers.after(line, typed, lambda: self._table.context.campaign)
+        """An action is completed as it stands, and also as if it began with the name of whoever is up."""
+        verb, state = catalogue.known(line[0]), self._table.watch.story_state.state
+        lines = [line]
+        if verb and naming.is_action(verb) and (up := self._table.waiting()):
+            arguments, options, waiting = scan(catalogue.find(verb), line[1:])
+            for_up = [verb, up[0].name, *(word for word in arguments if word != naming.TOGETHER), *options]
+            is_option = waiting or typed.startswith("-")
+            unnamed = naming.TOGETHER in arguments or naming.starts_unnamed(verb, arguments, state)
+            if unnamed or (is_option and naming.is_too_short(verb, arguments)):
+                lines = [for_up]
+            elif not arguments:
+                lines = [line, for_up]
+        found = (offer for each in lines for offer in offers.after(each, typed, lambda: self._table.context.campaign))
+        return list({offer.value: offer for offer in found}.values())
 
     def _short(self, parts: short.Parts, typed: str) -> Offers:
-        verb, up = parts.form.verb, next((each.name for each in self._table.waiting()), "")
-        line = [verb, *([up] if parts.lacks_name else []), *parts.arguments, *parts.options]
-        if typed.startswith("-") or scan(catalogue.find(verb), parts.options).waiting:
-            return self._after(line, typed)
-        if verb == "attack" and typed[:1] in short.SIGNS:
-            found = self._after([*line, short.SIGNS[typed[0]]], typed[1:])
-            return [CompletionItem(typed[0] + offer.value) for offer in found]
-        if verb == "attack" and "--damage" in parts.options:
-            return self._after([*line, "--location"], typed)
-        as_named = self._after([verb, *parts.arguments], typed)
-        return self._after(line, typed) + as_named if verb == "check" and not parts.arguments else as_named
+        verb = parts.form.verb
+        line = [verb, *parts.arguments, *parts.options]
+        if verb == "attack" and not (typed.startswith("-") or scan(catalogue.find(verb), parts.options).waiting):
+            if typed[:1] in short.SIGNS:
+                found = self._after([*line, short.SIGNS[typed[0]]], typed[1:])
+                return [CompletionItem(typed[0] + offer.value) for offer in found]
+            if "--damage" in parts.options:
+                return self._after([*line, "--location"], typed)
+        return self._after(line, typed)
 
 
 def _files(typed: str) -> Offers:

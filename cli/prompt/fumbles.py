@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from cli import catalogue
-from cli.prompt import guide, short
+from cli.prompt import guide, naming, short
 from cli.prompt.guide import Query
-from ledger import names
 from ledger.campaign import Written
 from ledger.entries import MOVES
 from ledger.model.state import Character, Id, State
@@ -33,11 +32,9 @@ def is_next_line(answer: Sequence[str], state: State) -> bool:
     """Whether the GM has gone on, with `p3` or `a g2 13`, rather than told a story, like `a loose stone`."""
     if not answer:
         return False
-    roster = [each.name for each in state.characters.values()]
 
     def fits(word: str) -> bool:
-        first = names.expand_range(word.split(",")[0])[0]
-        return word[:1].isdigit() or bool(names.candidates(first, roster))
+        return word[:1].isdigit() or naming.is_someone(word, state)
 
     if parts := short.read(answer):
         return parts.form.verb != "attack" or all(map(fits, parts.arguments))

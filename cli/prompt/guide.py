@@ -21,6 +21,7 @@ ROLLING = "Enter lets the program roll · Ctrl-C abandons the command"
 CHOOSING = "Enter takes the answer in brackets · Ctrl-C abandons the command"
 FUMBLING = "Tell it (--prone, --drop ITEM) · Enter or 2d6: table · `later` leaves it open"
 HELP, LEAVING = ("help", "?", "--help", "-h"), ("quit", "exit", "q")
+PASSING = ("n", "next")
 OWN_WORDS = {"help": "Explain a command, or the short forms.", "quit": "Leave the prompt."}
 NOT_HERE = {
     "play": ("This is the prompt already.", "`help` says what it takes, and `quit` leaves."),
@@ -52,5 +53,6 @@ def short_forms() -> list[str]:
     return [
         *(f"{f'{key} {form.usage}':48}{form.verb}" for key, form in FORMS.items()),
         "In `a`: +spark is --with spark, @head is --called head, and -2 is --ocv -2.",
-        "Without NAME it is whoever is up. `n` passes to the next, and writes nothing.",
+        "Any action without its NAME is for whoever is up. With * for NAME, the like",
+        "mooks who come next act too. `n` passes to the next, and writes nothing.",
     ]

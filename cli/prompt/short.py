@@ -1,31 +1,29 @@
 """Short forms: each becomes a line of the ordinary grammar before anything runs. Only the prompt knows them."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from cli import catalogue
 from cli.grammar.scanning import scan
-from ledger import names
-from ledger.errors import Malformed, Refused
-from ledger.model.state import State
+from ledger.errors import Malformed
 
 
 class Form(NamedTuple):
     verb: str
     usage: str = ""
-    after_name: int | None = None  # how many arguments follow NAME; None if it takes no NAME
+    after_name: int = 0  # how many arguments must follow NAME
     rolls: tuple[str, ...] = ()  # the options that bare rolls fill, in order
 
 
 FORMS = {
     "p": Form("phase", "[FACE]"),
     "a": Form("attack", "[NAME] TARGET [ROLL [DAMAGE [LOCATION]]]", 1, ("--roll", "--damage", "--location")),
-    "r": Form("recover", "[NAME ...]", 0),
-    "h": Form("hold", "[NAME ...]", 0),
-    "s": Form("stand", "[NAME ...]", 0),
+    "r": Form("recover", "[NAME ...]"),
+    "h": Form("hold", "[NAME ...]"),
+    "s": Form("stand", "[NAME ...]"),
     "m": Form("move", "[NAME] DISTANCE", 1),
-    "d": Form("dodge", "[NAME]", 0),
+    "d": Form("dodge", "[NAME]"),
     "b": Form("block", "[NAME] ATTACKER [ROLL]", 1, ("--roll",)),
     "c": Form("check", "[NAME] SKILL [ROLL]", 1, ("--roll",)),
     "u": Form("undo"),
@@ -39,10 +37,6 @@ class Parts(NamedTuple):
     form: Form
     arguments: list[str]
     options: list[str]
-
-    @property
-    def lacks_name(self) -> bool:
-        return self.form.after_name is not None and len(self.arguments) <= self.form.after_name
 
 
 def read(words: Sequence[str]) -> Parts | None:
@@ -65,23 +59,14 @@ def read(words: Sequence[str]) -> Parts | None:
     return Parts(form, arguments, extra + options)
 
 
-def expand(parts: Parts, state: State, up: Callable[[], str]) -> list[str]:
-    """The ordinary line, with names in full. `up` gives the name of whoever is up, or refuses."""
+def expand(parts: Parts) -> list[str]:
+    """The ordinary line, which may yet lack its NAME."""
     form, arguments, options = parts
-    if form.after_name is None or {"--help", "-h"} & {*options, *arguments}:
-        return [form.verb, *arguments, *options]
-    if form.after_name and len(arguments) not in (form.after_name, form.after_name + 1):
+    fits = not form.after_name or len(arguments) in (form.after_name, form.after_name + 1)
+    if not (fits or {"--help", "-h"} & {*options, *arguments}):
         key = next(key for key, each in FORMS.items() if each is form)
-        several = " Join several targets with commas: g1,g3." if form.verb == "attack" and len(arguments) > 2 else ""
-        raise Malformed(f"`{key}` goes like `{key} {form.usage}`.", f"`help short` lists the short forms.{several}")
-    named = [up(), *arguments] if parts.lacks_name else [*arguments]
-    roster = [character.name for character in state.characters.values()]
-    for at in range(1 if form.verb in ("move", "check") else len(named)):
-        if len(found := names.candidates(named[at], roster)) == 1:
-            named[at] = found[0]
-    if parts.lacks_name and form.verb in ("attack", "block") and named[0] == named[1]:
-        raise Refused(
-            f"{named[0]} is up, and cannot {form.verb} themselves.",
-            f"For someone else, give both names: `{form.verb[0]} NAME {arguments[0]}`.",
-        )
-    return [form.verb, *named, *options]
+        hint = "`help short` lists the short forms."
+        if form.verb == "attack" and len(arguments) > 2:
+            hint += " Join several targets with commas: g1,g3."
+        raise Malformed(f"`{key}` goes like `{key} {form.usage}`.", hint)
+    return [form.verb, *arguments, *options]

@@ -9,29 +9,29 @@ import click
 from cli import catalogue, results, showing, terminal
 from cli.context import CommandContext, as_hero_errors
 from cli.grammar import words
-from cli.prompt import board, fumbles, guide, short
+from cli.prompt import answers, board, fumbles, guide, naming, short
 from cli.prompt.guide import Query
 from cli.prompt.watch import Watch
+from cli.render.board import waiting
 from ledger.campaign import Written
-from ledger.engine.turn_order import to_act
 from ledger.entries import MOVES
 from ledger.errors import HeroError, Malformed, Refused
 from ledger.model.state import Character, Id
-from ledger.model.vocabulary import Purpose
 
 _ENTRY_NUMBER = re.compile(r'(?<![^\s=])["“][^"”]*["”]|(?<=\s)(#[0-9]\S*)')
 _ABOUT_DICE = re.compile(r"\W{1,2}(ask|auto|leave.unrolled)", re.IGNORECASE)
-_COMPLETED_AS: dict[str, tuple[str, ...]] = {
-    Purpose.CRIT: ("attack", "--crit"),
-    Purpose.LOCATION: ("attack", "--location"),
-}
 
 
 class _Abandoned(HeroError):
-    """The GM thought better of it, which is no error."""
+    """The GM thought better of it, which is no error. They may have typed another command `instead`."""
 
-    def __init__(self) -> None:
-        super().__init__("Abandoned: nothing was written.")
+    def __init__(self, instead: Sequence[str] = ()) -> None:
+        super().__init__(
+            "That is a new command. The one that asked is abandoned, and wrote nothing."
+            if instead
+            else "Abandoned: nothing was written."
+        )
+        self.instead = list(instead)
 
 
 class Table:
@@ -42,13 +42,11 @@ class Table:
         self.watch = Watch(context)
         self.answer: Callable[[Query], str] = lambda question: terminal.read_line(question.text)
         self.finished, self.failures = False, 0
-        self._passed: dict[Id, int] = {}  # who was passed over by `n`, and in which of the watch's rounds
         self._cued: list[Id] | None = None  # who was shown as up when the line was begun
 
     def waiting(self) -> list[Character]:
         """Those who can still use this Segment, in order. The first is up."""
-        able = to_act(self.watch.story_state.state)
-        return [each for each in able if self._passed.get(each.id) != self.watch.round]
+        return waiting(self.watch.story_state.state, self.watch.passed_over)
 
     def board(self, columns: int, rows: int) -> list[str]:
         """The board for a window of this size, as plain text."""
@@ -94,23 +92,39 @@ class Table:
             self.finished = True
         elif first in guide.HELP:
             self._help(line[1:])
-        elif first in ("n", "next"):
-            self._pass()
+        elif first in guide.PASSING:
+            self._pass(together=line[1:] == [naming.TOGETHER])
         else:
-            if parts := short.read(line):
-                line = short.expand(parts, self.watch.story_state.state, lambda: self._up().name)
-                if parts.form.after_name is not None:
-                    terminal.say([f"= {words.join(line)}"])
+            line = self._in_full(line)
             if news and catalogue.known(line[0]) in MOVES:
                 raise Refused(
                     "That arrived as you typed, so nothing was stepped over.", "Give it again if you mean to."
                 )
-            written = self._execute(line)
+            try:
+                written = self._execute(line)
+            except _Abandoned as stop:
+                if not stop.instead:
+                    raise
+                terminal.say([stop.message])
+                self._run(stop.instead)
+                return
             for who in fumbles.opened_by(written) if written and self.asks else ():
                 if not self._settle_fumbles(who):
                     break
 
-    def _up(self) -> Character:
+    def _in_full(self, typed: list[str]) -> list[str]:
+        """The ordinary line. It is shown if it names someone whom the GM did not."""
+        parts = short.read(typed)
+        unnamed = short.expand(parts) if parts else typed
+        line = naming.named(unnamed, self.watch.story_state.state, self._up, bool(self.waiting()))
+        if not parts and len(line) == len(typed) and naming.TOGETHER not in typed:
+            return typed
+        if naming.is_action(line[0]):
+            terminal.say([f"= {words.join(line)}"])
+        return line
+
+    def _up(self) -> list[Character]:
+        """Those who are waiting, provided that the first is the one whom the GM saw."""
         up, state = self.waiting()[:1], self.watch.story_state.state
         if self._cued not in (None, [each.id for each in up]):
             raise Refused(
@@ -120,16 +134,17 @@ class Table:
         if not up:
             then = "`p` opens the next Segment" if state.fight_open else "`fight start` begins a fight"
             raise Refused("Nobody is up.", f"Put the name first, as in `a NAME TARGET` or `r NAME`; {then}.")
-        return up[0]
+        return self.waiting()
 
-    def _pass(self) -> None:
-        up = self._up()
-        self._passed[up.id] = self.watch.round
-        terminal.say([f"Passed over {up.name}, who can still act by name in this Segment. Nothing was written."])
+    def _pass(self, *, together: bool) -> None:
+        them = naming.together(self._up()) if together else self._up()[:1]
+        self.watch.passes |= {(each.id, self.watch.segment[0]) for each in them}
+        who = naming.as_one_word(them)
+        terminal.say([f"Passed over {who}, who can still act by name in this Segment. Nothing was written."])
 
     def _help(self, topic: Sequence[str]) -> None:
         word = topic[0].lower() if topic else "help"
-        if word in ("short", "n", "next", *short.FORMS):
+        if word in ("short", *guide.PASSING, *short.FORMS):
             terminal.say(guide.short_forms())
         elif word in (*guide.OWN_WORDS, *guide.LEAVING):
             terminal.say(guide.overview())
@@ -144,14 +159,13 @@ class Table:
                 line = [name, "--ask", *line[1:]] if self.asks else line
             elif name not in catalogue.TASKS["Fixing mistakes"]:  # where --auto would also skip a warning
                 line = [name, "--auto", *line[1:]]
-        context.last = None
+        context.last, context.passed_over = None, self.watch.passed_over
         try:
             with self.watch.during_command(), as_hero_errors():
                 showing.show(context.execute(line, self._ask_for_command))
             last: Written | None = context.last
             if last and name == "run" and self._is_committed(last):
-                self.watch.seen = last.number  # all of a file's entries are our own
-                self._passed.clear()
+                self.watch.skip_to(last.number)  # all of a file's entries are our own
         finally:
             terminal.say(self.watch.news(context.last.row if context.last else None))
         return last if last and name != "run" and self._is_committed(last) else None
@@ -174,9 +188,12 @@ class Table:
     def _ask_for_command(self, asked: results.Question) -> str:
         showing.introduce(asked)
         hint = guide.CHOOSING if asked.wanted is results.Wanted.CHOICE else guide.ROLLING
-        answer = self._ask(Query(asked.text, hint, _COMPLETED_AS.get(asked.purpose, ())))
+        answer = self._ask(Query(asked.text, hint, answers.COMPLETED_AS.get(asked.purpose, ())))
         if answer.lower() in ("u", "undo", "cancel"):
             raise _Abandoned
+        with suppress(Malformed):  # a line that cannot be split is no command, and is asked for again
+            if answers.is_command(typed := _split(answer), asked):
+                raise _Abandoned(typed)
         if self.watch.replaced:
             raise Refused("The campaign's file was replaced meanwhile. Nothing was written.", "Give the command again.")
         return answer

@@ -9,6 +9,7 @@ from ledger.campaign import Campaign
 from ledger.entries import PLAY, Row
 from ledger.errors import HeroError
 from ledger.files import identity
+from ledger.model.state import Id
 from projections.narration import consequences, entries
 
 _MOST_TOLD = 3
@@ -19,7 +20,8 @@ class Watch:
         self._context = context
         self.story_state = context.campaign.position.story_state  # as committed, never as a command has it half done
         self.seen = context.campaign.tip
-        self.round = 0  # goes up whenever the order of play may have been dealt anew
+        self.segment = _open_segment(context.campaign)
+        self.passes: set[tuple[Id, int]] = set()  # who was passed over by `n`, and after which entry
         self.trouble = ""  # why the campaign cannot be read just now
         self._file = identity(self._context.path)
         self._busy = False
@@ -29,6 +31,11 @@ class Watch:
         """Whether the file that is open is no longer the one at the campaign's path."""
         return identity(self._context.path) != self._file
 
+    @property
+    def passed_over(self) -> set[Id]:
+        """A pass lasts for its Segment, and goes with the entry before it if that is undone."""
+        return {who for who, after in self.passes if after in self.segment}
+
     @contextmanager
     def during_command(self) -> Iterator[None]:
         self._busy = True
@@ -36,6 +43,11 @@ class Watch:
             yield
         finally:
             self._busy = False
+
+    def skip_to(self, number: int) -> None:
+        """Tell nothing of the entries up to this one."""
+        self.seen, self.segment = number, _open_segment(self._context.campaign)
+        self.passes.clear()
 
     def news(self, own: Row | None = None) -> list[str]:
         """Bring `story_state` up to date, and tell of each entry since the last call, other than our `own`."""
@@ -53,7 +65,8 @@ class Watch:
         self._context.close()
         file, campaign = identity(self._context.path), self._context.campaign
         self.story_state, self.seen, self._file = campaign.position.story_state, campaign.tip, file
-        self.round += 1
+        self.segment = _open_segment(campaign)
+        self.passes.clear()
         return [f"{self._context.path} was replaced. Play goes on from its last entry, #{self.seen}."]
 
     def _look_aside(self) -> list[str]:
@@ -67,13 +80,24 @@ class Watch:
         self.story_state = campaign.position.story_state
         new = range(self.seen + 1, campaign.tip + 1)
         latest = [campaign.row(number) for number in new[-_MOST_TOLD:]]
-        self.round += len(new) > _MOST_TOLD or any(row.kind != PLAY or row.entries[0].kind == "phase" for row in latest)
+        if new:
+            self.segment = _open_segment(campaign)
         rows = [row for row in latest if own is None or row.hash != own.hash]
         self.seen = campaign.tip
         if not rows:
             return []
         many = f" {len(new):,} entries, ending with" if len(new) > _MOST_TOLD else ""
         return [f"From another terminal ({rows[-1].by}):{many}", *(line for row in rows for line in _told(row))]
+
+
+def _open_segment(campaign: Campaign) -> list[int]:
+    """The numbers of its entries, from the latest back to its `phase`."""
+    numbers = []
+    for entry in campaign.newest_first() if campaign.state.turn else ():
+        numbers.append(entry.number)
+        if entry.kind == "phase" and not entry.retracted:
+            break
+    return numbers
 
 
 def _told(row: Row) -> list[str]:

@@ -80,6 +80,12 @@ def gm(hero, capsys):
         ("d g3", "dodge Goblin3"),
         ("b g1 12", "block Wren Goblin1 --roll 12"),
         ("c act 9", "check Wren acting --roll 9"),
+        ("feint --roll 9", "feint Wren --roll 9"),
+        ("aim g2", "aim Wren Goblin2"),
+        ("attack g1 --roll 5", "attack Wren Goblin1 --roll 5"),
+        ("attack g2 g1 --roll 5", "attack Goblin2 Goblin1 --roll 5"),
+        ("sustain ward --end 1", "sustain Wren ward --end 1"),
+        ("recover", "recover Wren"),
     ],
 )
 def test_short_forms_enter_ordinary_commands(gm, line, meant):
@@ -112,6 +118,46 @@ def test_passing_over_someone_lasts_for_the_segment_and_writes_nothing(gm):
     assert (gm.table.cue(), gm.tip) == ("Old Tom>", before)
     gm("p2")
     assert gm.table.cue() == "Wren>"
+
+
+def up_in_status(gm):
+    return [line.split("  ")[0][2:] + ">" for line in gm("status").splitlines() if line.startswith(">")]
+
+
+def test_status_agrees_on_who_is_up_after_passing_and_undoing(gm):
+    steps = [("m 1", "Wren"), ("n", "Old Tom"), ("r", "Goblin1"), ("u", "Old Tom"), ("p2", "Wren"), ("u", "Old Tom")]
+    for line, up in [*steps, ("u", "Wren")]:
+        gm(line)
+        assert up_in_status(gm) == [gm.table.cue().replace(" (half)", "")] == [f"{up}>"]
+    gm("n")
+    assert "To act: Old Tom, Goblin1-3. Passed over: Wren." in gm("status")
+
+
+def test_like_mooks_who_are_up_act_together(gm):
+    gm("h *")
+    assert gm.last == "hold Wren"
+    gm("n")
+    assert gm("r *").startswith("= recover Goblin1-3\n")
+    gm("u")
+    assert "Passed over Goblin1-3" in gm("n *")
+    assert gm.table.cue() == "hero>"
+
+
+def test_a_slip_in_a_name_is_not_taken_for_something_else(gm):
+    for line in ("feint Wrne", "attack Wrne g1", "recover Wrne", "move Wrne 3"):
+        assert "no character called 'Wrne'" in gm(line)
+
+
+@pytest.mark.parametrize(("typed", "last"), [("p4", "phase 4"), ("r", "recover Wren"), ("note Rain", "note Rain")])
+def test_a_command_at_a_question_abandons_it_and_says_so(gm, typed, last):
+    before = gm.tip
+    assert "The one that asked is abandoned" in gm("a g1 13", typed)
+    assert (gm.tip, gm.last) == (before + 1, last)
+
+
+def test_a_word_that_could_be_an_answer_is_one(gm):
+    assert "chest" in gm("a g1 13", "?", "c")
+    assert "abandoned" not in gm("a g2 13", '"4', "4", "h", "head")
 
 
 def test_with_nobody_up_a_name_is_needed(gm):
@@ -281,6 +327,9 @@ def test_it_needs_a_campaign(bare):
         ("a g1 @vi", ["a g1 @vitals "]),
         ("a g1 13 5 ch", ["a g1 13 5 chest "]),
         ("c ac", ["c acting "]),
+        ("check ac", ["check acting "]),
+        ("attack g1 --with r", ["attack g1 --with rapier "]),
+        ("a * g1 +r", ["a * g1 +rapier "]),
         ("c old de", ["c old DEX "]),
         ("set wren loa", ["set wren load="]),
         ("run scr", ["run script.hero "]),

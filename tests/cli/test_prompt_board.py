@@ -27,7 +27,8 @@ mark 李 "[red]cursed"
 
 @pytest.fixture
 def table(hero):
-    hero.script(TWENTY)
+    """No two are alike, so none share a row."""
+    hero.script(TWENTY + "".join(f'adjust "Goblin Archer{n}" --end -{n}\n' for n in range(1, 17) if n != 12))
     with closing(CommandContext(Path("campaign.db"))) as context:
         yield Table(context)
 
@@ -60,6 +61,18 @@ def test_it_never_outgrows_its_window(table):
             lines = table.board(columns, rows)
             assert 1 <= len(lines) <= max(1, rows * 2 // 3)
             assert max(map(cells, lines)) < columns
+
+
+def test_like_mooks_share_a_row_only_when_room_is_short(hero):
+    hero.script("add Wren\nadd Goblin DEX=12 --count 40\nadd Wolf --count 6\nfight start\nphase 2\nadjust g7 --stun -5")
+    with closing(CommandContext(Path("campaign.db"))) as context:
+        table = Table(context)
+        rows = [line.split("█")[0].rstrip() for line in table.board(80, 24)[2:]]
+        assert rows == ["* Wren", "> Goblin x39", "* Goblin7", "* Wolf1-6"]
+        table.handle("recover Goblin1-10")
+        rows = [line.split("█")[0].rstrip() for line in table.board(80, 24)[2:]]
+        assert (rows[1][:9], rows[-2]) == ("  Goblin ", "> Goblin11-40")
+        assert len(table.board(100, 80)) == 2 + 47
 
 
 def test_flags_are_shown(table):
