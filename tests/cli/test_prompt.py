@@ -157,7 +157,7 @@ def test_a_command_at_a_question_abandons_it_and_says_so(gm, typed, last):
 
 def test_a_word_that_could_be_an_answer_is_one(gm):
     assert "chest" in gm("a g1 13", "?", "c")
-    assert "abandoned" not in gm("a g2 13", '"4', "4", "h", "head")
+    assert "abandoned" not in gm("a g2 13", '"4', "21/6", "h", "head")
 
 
 def test_with_nobody_up_a_name_is_needed(gm):

@@ -78,7 +78,7 @@ def sit(hero, hero_command):
 
     def start(cue="hero>", **env):
         seats.append(Seat(hero_command, **env))
-        seats[-1].press("", cue, *["Goblin16"] * (env.get("TERM") != "dumb"))
+        seats[-1].press("", cue, *([] if env.get("TERM") == "dumb" else ["── "]))
         return seats[-1]
 
     yield start
@@ -98,7 +98,7 @@ def test_real_dice_take_few_keystrokes(sit, hero):
     assert gm.keystrokes <= 4
 
     gm.keystrokes = 0
-    gm.press("a g11 13\r", "Hit. Damage, 2½d6?", "= attack Wren Goblin11", "Goblin16")
+    gm.press("a g11 13\r", "Hit. Damage, 2½d6?", "= attack Wren Goblin11", "Goblin1-16")
     gm.press("10\r", "Location, 3d6?")
     gm.press("11\r", "Brannoch>", "Goblin11  BODY 30 -> 20", "Wren> a g11 13")
     assert gm.keystrokes <= 20
@@ -106,7 +106,7 @@ def test_real_dice_take_few_keystrokes(sit, hero):
     gm.keystrokes = 0
     gm.press("a g12 12\r", "Hit. Damage, 6d6 (faces, or total/BODY)?")
     gm.press("22/6\r", "Location, 3d6?")
-    gm.press("10\r", "Old Tom>", "Goblin12 ███░  60  20   26")
+    gm.press("10\r", "Old Tom>", "Goblin12   ████░ 60/80")
     assert gm.keystrokes <= 20
 
     assert commands(hero, 2) == [
@@ -115,7 +115,7 @@ def test_real_dice_take_few_keystrokes(sit, hero):
     ]
     scrolled = ["".join(row[x].data for x in range(80)) for row in gm.screen.history.top]
     assert any(line.startswith("hero> p2") for line in scrolled)
-    assert not any("STUN END BODY" in line for line in scrolled)
+    assert not any("STUN" in line and "DCV" in line and "END" in line for line in scrolled)
     assert any(cell.fg != "default" for row in gm.screen.buffer.values() for cell in row.values())
     gm.leave("quit\r")
 
@@ -127,7 +127,7 @@ def test_mistakes_interruptions_and_another_terminal(sit, hero):
     gm.press("nonsense\r", "Wren>", "Error: There is no command")
     gm.press("a g1 13\r", "Hit. Damage, 2½d6?")
     hero.ok("mark Goblin3 asleep")
-    gm.press("", "Hit. Damage, 2½d6?", "From another terminal", "30 ASLEEP")
+    gm.press("", "Hit. Damage, 2½d6?", "From another terminal", "ASLEEP")
     gm.press(CTRL_C, "Wren>", "Abandoned")
     assert commands(hero, 2) == ["phase 2", "mark Goblin3 asleep"]
 
