@@ -1,10 +1,11 @@
 """`@record`: a frozen attrs class that is cheap to define.
 
-Start-up is most of a command's time, and attrs compiles each method that it writes. Sharing one
-`__eq__`, `__hash__` and `__repr__` between all records makes a class less than half as dear.
+Start-up is most of a command's time, and attrs compiles each method that it writes. So all records share one
+`__eq__`, `__hash__` and `__repr__`, and attrs sees a class only when it is first used: a command uses few of them.
 """
 
 from operator import attrgetter
+from threading import RLock
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import attrs
@@ -12,6 +13,7 @@ import attrs
 __all__ = ["record", "replace"]
 
 T = TypeVar("T")
+_finishing = RLock()  # a class finishes its bases first
 
 
 def replace(original: T, **values: Any) -> T:
@@ -37,12 +39,31 @@ def _describe(self: Any) -> str:
     return f"{type(self).__name__}({shown})"
 
 
+class _Pending:
+    """Stands for something that attrs gives a class. The first use of any of them has attrs do its work."""
+
+    def __init__(self, cls: Any, name: str) -> None:
+        self._cls, self._name = cls, name
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        with _finishing:
+            if vars(self._cls).get(self._name) is self:
+                _finish(self._cls)
+        found = getattr(self._cls, self._name)
+        return found.__get__(instance, owner) if self._name == "__init__" else found
+
+
+def _finish(cls: Any) -> None:
+    attrs.frozen(cls, slots=False, init=True, eq=False, repr=False, match_args=False)
+    cls._values = staticmethod(attrgetter("__class__", *(field.name for field in attrs.fields(cls))))
+
+
 if TYPE_CHECKING:
     from attrs import frozen as record
 else:
 
     def record(cls):
-        cls = attrs.frozen(cls, slots=False, eq=False, repr=False, match_args=False)
-        cls._values = staticmethod(attrgetter("__class__", *(field.name for field in attrs.fields(cls))))
+        for name in ("__init__", "__attrs_attrs__", "_values"):
+            setattr(cls, name, _Pending(cls, name))
         cls.__eq__, cls.__hash__, cls.__repr__ = _equal, _hash, _describe
         return cls
