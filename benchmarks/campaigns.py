@@ -12,6 +12,7 @@ from ledger.rules import phases
 PARTY = ("Brannoch", "Wren", "Ysolde", "Odo", "Kestrel", "Tull")
 ENDING = 80
 """Every campaign ends with this many entries of the same kind of fight, still open, for commands to act on."""
+ATTACK = "attack Wren Orc1 --roll 12 --damage 4 --location 10 --force"
 
 
 class _Full(Exception):

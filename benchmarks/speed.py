@@ -19,7 +19,8 @@ from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
-from benchmarks.campaigns import generate
+from benchmarks import live
+from benchmarks.campaigns import ATTACK, generate
 from cli.context import CommandContext
 from cli.prompt.table import Table
 from ledger import Campaign
@@ -27,7 +28,6 @@ from ledger.story import loading
 
 HERO = str(Path(sys.executable).with_name("hero"))
 BARE_IMPORTS = [sys.executable, "-c", "import attrs, click, msgspec, eventsourcing.sqlite"]
-ATTACK = "attack Wren Orc1 --roll 12 --damage 4 --location 10 --force"
 DEEP_CORRECTION = "insert 2 rules book"
 CORRECTED_SIZE = 2_500
 SCREEN_LINES = 24
@@ -258,6 +258,7 @@ def main() -> None:
         print("| what | measured | at most | medians |\n|---|---|---|---|")
         bench.at_the_table()
         bench.after_the_game()
+        live.measure(bench, HERO)
         bench.folding()
         bench.whole_log(options.long_pairs)
         bench.footprint()

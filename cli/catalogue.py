@@ -30,6 +30,7 @@ _TASKS = {
         "commands.history": "explain history sessions fights",
         "commands.replay": "replay demo",
         "commands.table": "table",
+        "web": "serve",
     },
     "Analysing": {
         "commands.stats": "stats",

@@ -1,5 +1,7 @@
 import json
+import os
 import shlex
+import shutil
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -76,3 +78,17 @@ def hero(bare):
 def hero_command():
     """The start of an argument list that runs the real program."""
     return [sys.executable, "-m", "cli"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """A real one. `HERO_CHROMIUM` names one that is not on the PATH."""
+    from playwright.sync_api import sync_playwright
+
+    names = filter(None, (os.environ.get("HERO_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"))
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        give_up = pytest.fail if os.environ.get("HERO_REQUIRE_BROWSER") == "1" else pytest.skip
+        give_up("No browser: install Chromium, or set HERO_CHROMIUM to one, to test the pages.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)

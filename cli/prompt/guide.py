@@ -27,6 +27,7 @@ NOT_HERE = {
     "play": ("This is the prompt already.", "`help` says what it takes, and `quit` leaves."),
     "init": ("This campaign has already started.", "For another, `quit`, then `hero -f new.db init`."),
     "import": ("`import` makes a new campaign, and this one is open.", "`quit`, then `hero -f new.db import FILE`."),
+    "serve": ("`serve` needs a terminal of its own.", "Run `hero serve` in another, and go on playing here."),
     "completion": ("`completion` is for your shell.", "Tab works here already."),
 }
 

@@ -16,6 +16,10 @@ PARTY = "party"
 UNKNOWN_SIDE = "others"
 BANDS = ("down", "badly hurt", "hurt", "unhurt")
 """All that the players are shown of another side's numbers."""
+_OWN = (
+    *("weapons", "armour", "skills", "blows", "ocv_levels", "dcv_levels"),
+    *("unequipped", "fired", "sustained", "body_progress", "lte_progress"),
+)
 _ZEROES: dict[str, Any] = {field.name: 0 for field in attrs.fields(Sheet) if field.type is int}
 _BANDED: dict[str, Any] = _ZEROES | {"STUN": len(BANDS) - 1}
 
@@ -38,7 +42,7 @@ class Person:
 
 @record
 class Knowledge:
-    """Only `table` and `to_act` are fit to show."""
+    """Only `table`, `to_act` and `own_sheets` are fit to show."""
 
     table: State = Factory(State)
     people: dict[Id, Person] = Factory(dict)
@@ -79,6 +83,15 @@ def on_the_board(person: Person) -> Character | None:
     return Character(
         known.id, sheet, stun, end, body, known.conditions, lte_lost=lte_lost, fighting=known.fighting, phase=phase
     )
+
+
+def own_sheets(known: Knowledge) -> dict[Id, Character]:
+    """The players' own characters: as on the board, and with the gear and healing that open entries gave them."""
+    own = (person.character for person in known.people.values() if person.is_own)
+    return {
+        each.id: attrs.evolve(known.table.characters[each.id], **{field: getattr(each, field) for field in _OWN})
+        for each in own
+    }
 
 
 def band(shown: Character) -> str:

@@ -29,7 +29,10 @@ FOLLOWED = (
 GEAR = {ev.WeaponDefined: "weapons", ev.ArmourDefined: "armour", ev.DeadlyBlowDefined: "blows", ev.SkillSet: "skills"}
 Item = Weapon | Armour | DeadlyBlow | tuple[str, int]
 _OF_THE_CAMPAIGN = ("title", "hours", "sessions", "session_open", "fights", "fight_open", "turn", "segment")
-_OF_A_CHARACTER = ("stun", "end", "body", "lte_lost", "phase", "ocv_levels", "dcv_levels")
+_OF_A_CHARACTER = (
+    *("stun", "end", "body", "lte_lost", "body_progress", "lte_progress"),
+    *("phase", "ocv_levels", "dcv_levels"),
+)
 
 
 def learn(known: Knowledge, event: ev.Event, entry: Entry) -> Knowledge:
@@ -179,7 +182,7 @@ def _add(draft: _Draft, added: Character, entry: Entry) -> None:
     else:
         return
     sheet = attrs.evolve(model.sheet, name=added.name)
-    copied = {field: getattr(model, field) for field in (*GEAR.values(), "ocv_levels", "dcv_levels")}
+    copied = {field: getattr(model, field) for field in (*GEAR.values(), "unequipped", "ocv_levels", "dcv_levels")}
     character = Character(added.id, sheet, sheet.STUN, sheet.END, sheet.BODY, fighting=added.fighting, **copied)
     draft.changed[added.id] = Person(character, has_sheet, added.fighting, sheet.STUN, sheet.BODY)
 
@@ -234,6 +237,11 @@ def _follow_a_character(draft: _Draft, change: ev.Change) -> None:
         draft.set(who, conditions=tuple(each for each in new if each in in_sight))
     elif field == "sustained":
         draft.set(who, sustained=_still_known(change, character.sustained))
+    elif field == "fired" and isinstance(new, tuple):
+        draft.set(who, fired=tuple(count for count in new if count[0] in gear.items(character)))
+    elif field == "unequipped":
+        items = _still_known(change, character.unequipped)
+        draft.set(who, unequipped=tuple(item for item in items if item in gear.items(character)))
     elif field == "suppress_with":
         draft.set(who, suppress_with=new if new in gear.weapons(character) else None)
     elif field == "fighting" and not new:

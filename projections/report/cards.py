@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ledger.entries import Entry
 from ledger.model import events as ev
 from ledger.model.state import State, session_and_fight
 from ledger.model.vocabulary import Purpose
@@ -30,8 +31,7 @@ class Throw(NamedTuple):
 
 
 class Card(NamedTuple):
-    number: int
-    kind: str
+    entry: Entry
     fight: int | None
     turn: int | None
     when: str
@@ -41,6 +41,14 @@ class Card(NamedTuple):
     marks: list[str]
     working: list[str]
     highlights: list[str]  # out of critical, fumble, ko and dead
+
+    @property
+    def number(self) -> int:
+        return self.entry.number
+
+    @property
+    def kind(self) -> str:
+        return self.entry.kind
 
     @property
     def sets_up(self) -> bool:
@@ -62,8 +70,7 @@ def card(shown: Shown, declared: Declared) -> Card:
     besides_dice = [event for event in events if not isinstance(event, ev.Rolled)]
     has_arithmetic = any(working.steps(event, entry.names) for event in besides_dice)
     return Card(
-        entry.number,
-        entry.kind,
+        entry,
         session_and_fight(before, after)[1],
         after.turn,
         _when(after),

@@ -4,27 +4,12 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from ledger.model import events as ev
-from ledger.model.state import DERIVED, MARKABLE, Character, Id, State
-from ledger.model.vocabulary import DEAD, KO
+from ledger.model.state import Id
 from ledger.names import gathered
 from projections import outcomes
-from projections.audience.knowledge import band
 from projections.audience.shown import Shown
-from projections.narration.remarks import dcv, remarks
+from projections.report.board import BoardRow, board_row
 from projections.report.cards import Card
-
-
-class BoardRow(NamedTuple):
-    """The page's script reads these fields by position."""
-
-    name: str
-    gauges: tuple[tuple[int, int], ...]  # STUN, END and BODY, each with its maximum; or just a place in `BANDS`
-    band: str  # in words, where it stands for the numbers
-    dcv: str
-    remarks: list[tuple[str, bool]]  # each with whether it is a condition of the rules
-    acting: str  # "next" for the first of those with a Phase to use, "waiting" for the rest
-    out: bool  # knocked out or dead
-    side: str
 
 
 class Fighter(NamedTuple):
@@ -88,23 +73,9 @@ class FightReplay:
                 self._fighters[who] = Fighter([], [])
         for who, fighter in self._fighters.items():
             now = state.characters.get(who)
-            row = self._row(now, state, is_next=shown.to_act[:1] == (who,)) if now else None
+            row = board_row(now, state, shown.to_act, players=self._players) if now else None
             if not fighter.rows or fighter.rows[-1][1] != row:
                 fighter.rows.append((at, row))
         for who, what in shown.highlights:
             if who in self._fighters:
                 self._fighters[who].highlights.append((at, what))
-
-    def _row(self, character: Character, state: State, *, is_next: bool) -> BoardRow:
-        sheet, looks = character.sheet, band(character)
-        gauges = ((character.stun, sheet.STUN), (character.end, sheet.END), (character.body, sheet.BODY))
-        return BoardRow(
-            sheet.name,
-            gauges[:1] if looks else gauges,
-            looks,
-            "" if self._players else dcv(character, state),
-            [(str(remark), remark.kind in (*DERIVED, *MARKABLE)) for remark in remarks(character, state)],
-            "next" if is_next else "waiting" if character.phase else "",
-            character.has(KO, DEAD),
-            sheet.side,
-        )

@@ -1,13 +1,7 @@
 """Gathering a report, and filling the template with it."""
 
-from base64 import b64encode
 from collections.abc import Iterator
-from hashlib import sha256
-from importlib import resources
-from typing import NamedTuple
-
-import jinja2
-from markupsafe import Markup
+from typing import Any, NamedTuple
 
 from ledger import audit
 from ledger.campaign import Campaign
@@ -16,10 +10,9 @@ from ledger.progress import Track, untracked
 from projections.audience.views import view
 from projections.narration import phrases
 from projections.narration.entries import Declared
-from projections.report import analysis, lanes
+from projections.report import analysis, templating
 from projections.report.chronicle import Chronicle
 from projections.report.corrections import Corrections
-from projections.report.fight import FightReplay
 from projections.scope import Stretch
 
 MOST_ENTRIES = 20_000
@@ -80,27 +73,19 @@ def _titles(chronicle: Chronicle, session: int | None, fight: int | None) -> tup
     return " · ".join(filter(None, context)) or "Campaign report", title or part
 
 
-def _asset(name: str) -> str:
-    return resources.files(__package__).joinpath("templates", name).read_text(encoding="utf-8")
+def context(report: Report, track: Track = untracked) -> dict[str, Any]:
+    """What `story.html` is filled with."""
+    chapters = report.chronicle.chapters
+    return {
+        "report": report,
+        "players": report.players,
+        "corrected": report.corrections.latest if report.corrections else {},
+        "chapters": track(chapters, len(chapters), "Writing"),
+    }
 
 
 def render(report: Report, track: Track = untracked) -> Iterator[str]:
     """The page, a piece at a time."""
-    environment = jinja2.Environment(
-        loader=jinja2.FunctionLoader(_asset),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    environment.filters |= {"count": phrases.count, "arrows": lambda text: text.replace(" -> ", " → ")}
-    environment.tests["fight"] = lambda chapter: isinstance(chapter, FightReplay)
-    environment.globals |= {"report": report, "lanes": lanes}
-    script = _asset("replay.js")
-    return environment.get_template("page.html").generate(
-        chapters=track(report.chronicle.chapters, len(report.chronicle.chapters), "Writing"),
-        styles=Markup("".join(map(_asset, ("page.css", "replay.css", "charts.css")))),
-        script=Markup(script),
-        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
-    )
+    templates = templating.environment()
+    styles, script = (templating.inline(templates, *names) for names in (templating.STYLES, templating.SCRIPTS))
+    return templates.get_template("page.html").generate(context(report, track), styles=styles, script=script)

@@ -146,7 +146,24 @@ class Replay {
   }
 }
 
-const replays = [...document.querySelectorAll(".fight")].map((section) => new Replay(section));
+let replays = [];
+
+// Run again when the page's content is replaced, it leaves each replay at its entry, and playing if it was.
+function startReplays() {
+  const earlier = replays;
+  replays = [...document.querySelectorAll(".fight")].map((section) => new Replay(section));
+  for (const was of earlier) {
+    const playing = was.timer !== null;
+    was.pause();
+    const now = replays.find(({ section }) => section.id === was.section.id);
+    if (!now) continue;
+    const same = now.entries.findIndex(({ id }) => id === was.entries[was.at].id);
+    now.speed.value = was.speed.value;
+    now.show(same < 0 ? was.at : same);
+    if (playing) now.carryOn();
+  }
+}
+startReplays();
 
 const places = () => replays.map((replay) => replay.at);
 

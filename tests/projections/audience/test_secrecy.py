@@ -9,11 +9,12 @@ import pytest
 from ledger import Campaign, codec
 from projections import scope
 from projections.audience import checkpoints
-from projections.audience.knowledge import Knowledge, band
+from projections.audience.knowledge import Knowledge, band, own_sheets
 from projections.audience.players import Players, hear
 from projections.audience.views import view
 from tests.games import Dealer, Game
 from tests.secret_games import PLANTED, Planter, markers
+from tests.serving import served
 
 GAMES = 3
 
@@ -47,13 +48,39 @@ def test_no_secret_and_no_hidden_sheet_is_in_any_view_at_any_scope(bare, seed):
             assert markers(text) & secrets == set()
 
 
+@pytest.mark.parametrize("seed", range(2))
+def test_no_secret_is_in_any_byte_that_the_players_page_is_sent(bare, seed):
+    """A stream stays open as the game is played, and then every link is followed, and every address tried."""
+    with Campaign.create("campaign.db", seed=seed) as campaign, served() as site:
+        planter, rows = Planter(Game(Path(), campaign), random.Random(seed)), PLANTED[seed % 2 :: 2]
+        stream, sent = site.stream(site.players), []
+        for row in planter.random.sample(rows, len(rows)):
+            with campaign.batch():
+                planter.play([row], lines_between=2)
+            site.look()
+            sent += [site.get(f"{site.players}character/{who[1:]}").raw for who in site.watch.scene.players.sheets][-2:]
+            sent += stream.until_it_has(site.get(site.players))
+        state, secrets = campaign.state, planter.secrets()
+        places = ["log", "log?search=zq", "sessions", "session/1", "characters"]
+        places += [f"fight/{n + 1}" for n in range(state.fights)] + [f"character/{who[1:]}" for who in state.characters]
+        sent += [answer.raw for answer in site.crawl(site.players, places).values()]
+        assert len(markers(site.get(f"{site.gm}log").raw + site.get(site.gm).raw) & secrets) > 3
+    assert len(secrets) > 15
+    assert markers("".join(sent)) & secrets == set()
+
+
 @pytest.mark.parametrize("row", PLANTED, ids=lambda row: row[0].format(word="W", number="N", n="", me="Ann"))
 def test_each_kind_of_secret_is_planted_and_kept(tmp_path, row):
     planter = Planter(Game(tmp_path), random.Random(0))
     planter.play([row], lines_between=0)
     assert planter.secrets()
-    shown = list(Players().follow(planter.game.campaign.story()))
-    assert markers(repr([(each, bytes(each.frame.entry.outcome)) for each in shown])) & planter.secrets() == set()
+    players = Players()
+    shown = list(players.follow(planter.game.campaign.story()))
+    sheets = own_sheets(players.knowledge)
+    assert (
+        markers(repr([sheets, *((each, bytes(each.frame.entry.outcome)) for each in shown)])) & planter.secrets()
+        == set()
+    )
 
 
 @pytest.mark.parametrize("seed", range(GAMES))
@@ -88,6 +115,8 @@ def test_with_no_secrets_the_players_board_is_true_and_can_be_stored_at_every_en
             if true.sheet.side == "party":
                 assert shown.sheet == true.sheet
                 assert not true.alive or (shown.stun, shown.end, shown.body) == (true.stun, true.end, true.body)
+                own = own_sheets(known)[who]
+                assert (own.weapons, own.fired, own.body_progress) == (true.weapons, true.fired, true.body_progress)
             elif shown:
                 assert band(shown)
             assert shown.conditions == true.conditions if shown else not true.fighting

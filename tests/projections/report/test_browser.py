@@ -1,11 +1,9 @@
-"""The report in a real browser. `HERO_CHROMIUM` names one that is not on the PATH."""
+"""The report in a real browser."""
 
-import os
-import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 AMBUSH = Path(__file__).parents[3] / "sample_sessions" / "ambush.hero"
 BOARD = """rows => rows.map(row => [
@@ -24,17 +22,6 @@ CUT_OFF = """() => [...document.querySelectorAll('.fight')].flatMap(fight => {
     }
     return found;
 })"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    names = filter(None, (os.environ.get("HERO_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"))
-    path = next(filter(None, map(shutil.which, names)), None)
-    if path is None:
-        give_up = pytest.fail if os.environ.get("HERO_REQUIRE_BROWSER") == "1" else pytest.skip
-        give_up("No browser: install Chromium, or set HERO_CHROMIUM to one, to test the report's replay.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
 
 
 @pytest.fixture
@@ -213,7 +200,7 @@ def test_a_correction_hides_no_minus_sign_and_the_board_has_a_key(hero, opened):
     page = opened()
     expect(page.locator("del")).to_contain_text("-5")
     expect(page.locator("del")).to_have_css("text-decoration-line", "none")
-    expect(page.locator(".key")).to_have_text("► next to act • has a Phase", use_inner_text=True)
+    expect(page.locator(".key")).to_have_text("► up now • has a Phase", use_inner_text=True)
 
 
 def test_the_players_see_only_how_the_other_side_looks(hero, ambush, opened):

@@ -1,0 +1,52 @@
+"""Running a site on uvicorn, in a thread that does not delay the program's end."""
+
+import asyncio
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import uvicorn
+from uvicorn.protocols.http.h11_impl import H11Protocol
+
+from cli.web.site import Site
+
+MOST_CONNECTIONS, MOST_FROM_ONE_ADDRESS = 200, 64
+
+
+class _Limited(H11Protocol):
+    """uvicorn's own limit lets connections pile up, and lets one device use up everyone's share."""
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        addresses = [each.client[0] for each in self.connections if isinstance(each, _Limited) and each.client]
+        own = addresses.count(self.client[0]) if self.client else 0
+        if len(addresses) > MOST_CONNECTIONS or own > MOST_FROM_ONE_ADDRESS:
+            transport.abort()
+        else:  # one that never speaks is closed like one that has finished
+            self.timeout_keep_alive_task = self.loop.call_later(
+                self.timeout_keep_alive, self.timeout_keep_alive_handler
+            )
+
+
+@contextmanager
+def running(site: Site, listener: socket.socket) -> Iterator[None]:
+    """The socket is listening already, so a browser may connect as soon as the block begins."""
+    config = uvicorn.Config(
+        site,
+        http=_Limited,
+        ws="none",
+        loop="asyncio",
+        lifespan="off",
+        proxy_headers=False,  # or a header could claim that a request comes from this machine
+        server_header=False,
+        access_log=False,  # it would print the keys
+        log_level="error",
+    )
+    server = uvicorn.Server(config)
+    threading.Thread(target=server.run, args=([listener.dup()],), daemon=True).start()
+    try:
+        yield
+    finally:
+        server.should_exit = True
+        site.close()

@@ -1,0 +1,75 @@
+"""Noticing that the campaign's file has changed. It is open only during a look, so it can be copied or restored."""
+
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ledger import files
+from ledger.campaign import Campaign
+from ledger.errors import HeroError
+from ledger.progress import Track, untracked
+from projections.live.following import Follower
+from projections.live.table import Table
+
+_POLL_SECONDS = 0.05
+_SETTLING_SECONDS, _RECHECK_SECONDS = 2.5, 0.25
+"""Two writes within one tick of a disk's clock leave one stamp, and FAT's tick is two seconds."""
+
+
+class Scene(NamedTuple):
+    gm: Table
+    players: Table
+    revision: int = 0  # goes up whenever what had ended may read otherwise
+    notice: str = ""  # for the GM
+    unreadable: bool = False  # so the tables are as they last stood
+
+
+class Watch:
+    def __init__(self, path: Path, track: Track = untracked) -> None:
+        self.path = path
+        self.on_change: Callable[[], None] = lambda: None
+        self._follower = Follower()
+        with Campaign.open(path) as campaign:
+            news = self._follower.look(campaign, track)
+        assert news is not None
+        self.scene = Scene(news.gm, news.players)
+
+    def follow(self) -> Iterator[str]:
+        """Look whenever the file changes, for ever. It yields what the GM should be told."""
+        stamp, changed, looked = None, 0.0, 0.0
+        while True:
+            was, stamp, now = stamp, files.stamp(self.path), time.monotonic()
+            if stamp != was:
+                changed = now
+            is_settling = now < changed + _SETTLING_SECONDS or self.scene.unreadable
+            if stamp != was or (is_settling and now > looked + _RECHECK_SECONDS):
+                looked = now
+                if notice := self.look():
+                    yield notice
+            time.sleep(_POLL_SECONDS)
+
+    def look(self) -> str:
+        """Bring `scene` up to date, and give anything new that the GM should be told."""
+        was = self.scene
+        try:
+            now = self._next(was)
+        except HeroError as error:
+            notice = f"{error.message} {error.hint}"
+            now = (
+                was if notice == was.notice else was._replace(revision=was.revision + 1, notice=notice, unreadable=True)
+            )
+        if now is was:
+            return ""
+        self.scene = now
+        self.on_change()
+        return now.notice or (f"{self.path} can be read again." if was.unreadable else "")
+
+    def _next(self, was: Scene) -> Scene:
+        with Campaign.open(self.path) as campaign:
+            news, tip = self._follower.look(campaign), campaign.tip
+        if news is None:
+            return Scene(was.gm, was.players, was.revision + 1) if was.unreadable else was
+        revision = was.revision if news.only_added and not was.unreadable else was.revision + 1
+        notice = f"{self.path} was replaced. The pages now follow this one, from its last entry, #{tip}."
+        return Scene(news.gm, news.players, revision, notice if news.replaced else "")

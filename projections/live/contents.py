@@ -1,0 +1,124 @@
+"""The campaign's fights, sessions, characters and entries, newest first, a leaf at a time."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from ledger.entries import Entry
+from ledger.errors import Refused
+from ledger.model import events as ev
+from ledger.model.state import Id, State
+from ledger.story import order
+from projections.audience.players import Players
+from projections.audience.shown import Shown, to_the_gm
+from projections.narration import phrases
+from projections.readmodels.models import Models
+from projections.readmodels.search import search
+from projections.scope import Frame
+
+T = TypeVar("T")
+LEAF = 30
+_MOST_SEARCHED = 2_000
+"""How many entries are read for one character's, before the rest are left to the next leaf."""
+_NO_BOUND = 1 << 62
+
+
+class Leaf(NamedTuple, Generic[T]):
+    items: list[T]
+    earlier: int | None  # the `until` of the next leaf, if there is one
+
+
+class Chapter(NamedTuple):
+    number: int
+    title: str
+    date: str
+    detail: str = ""
+
+
+class Member(NamedTuple):
+    id: Id
+    name: str
+    side: str
+
+
+def _rows(models: Models, table: str, key: str, until: int | None, where: str = "1") -> Leaf[dict[str, Any]]:
+    query = f"SELECT {key} AS key, * FROM {table} WHERE {where} AND {key} <= ? ORDER BY {key} DESC LIMIT {LEAF + 1}"
+    rows = list(models.db.query(query, (_NO_BOUND if until is None else until,)))
+    return Leaf(rows[:LEAF], rows[LEAF]["key"] if rows[LEAF:] else None)
+
+
+def _date(at: str) -> str:
+    return phrases.when(at)[:10]
+
+
+def chapters(models: Models, what: str, until: int | None) -> Leaf[Chapter]:
+    """Each `session` or `fight`, for the GM."""
+
+    def chapter(row: dict[str, Any]) -> Chapter:
+        session, last = row.get("session"), row["last_entry"] or "now"
+        detail = phrases.those((session, f"Session {session}"), (True, f"#{row['first_entry']} to {last}"))
+        return Chapter(row["number"], row["title"], _date(row["at"]), " · ".join(detail))
+
+    rows, earlier = _rows(models, f"{what}s", "number", until)
+    return Leaf([chapter(row) for row in rows], earlier)
+
+
+def fights_known(models: Models, until: int | None) -> Leaf[Chapter]:
+    """Those that the players' filter lets through. The title and the date are of the first that they heard of each."""
+    rows, earlier = _rows(models, "fights", "number", until)
+    known = []
+    for row in rows:
+        places = models.places(row["seq"], row["last_seq"] or models.length)
+        heard = Players().follow(order.entry_at(models.journal, place) for place in places)
+        if first := next((each.frame for each in heard if each.frame.after.fight_open), None):
+            titles = (event.title for event in first.events if isinstance(event, ev.FightMarked))
+            known.append(Chapter(row["number"], next(titles, ""), _date(first.entry.at)))
+    return Leaf(known, earlier)
+
+
+def departed(models: Models, until: int | None) -> Leaf[Member]:
+    """Those who are no longer on the roster."""
+    rows, earlier = _rows(models, "characters", "rowid", until, "removed_seq")
+    return Leaf([Member(row["id"], row["name"], row["side"]) for row in rows], earlier)
+
+
+def name_of(models: Models, who: Id) -> str:
+    return str(_character(models, who)["name"])
+
+
+def _character(models: Models, who: Id) -> dict[str, Any]:
+    for row in models.db.query("SELECT * FROM characters WHERE id = ?", (who,)):
+        return row
+    raise Refused("There is no such character.")
+
+
+def entries(models: Models, until: int | None, words: str = "", who: Id = "") -> Leaf[Shown]:
+    """Those with these words, as `log --search` finds them, or else that involve this character, or else all."""
+    first, last = 1, models.length if until is None else min(models.length, models.seq_of(until))
+    if words:
+        found = (models.seq_of(place.number) for place in reversed(search(models, words)))
+        return _gather(models, (seq for seq in found if seq <= last))
+    if who:
+        life = _character(models, who)
+        first, last = life["seq"], min(last, life["removed_seq"] or last)
+    return _gather(models, range(last, first - 1, -1), who)
+
+
+def _gather(models: Models, seqs: Iterable[int], who: Id = "") -> Leaf[Shown]:
+    found: list[Shown] = []
+    for searched, seq in enumerate(seqs):
+        (place,) = models.places(seq, seq)
+        if len(found) == LEAF or searched == _MOST_SEARCHED:
+            return Leaf(found, place.number)
+        entry = order.entry_at(models.journal, place)
+        if not entry.retracted and (not who or who in entry.names):
+            found.append(_out_of_its_place(models, seq, entry))
+    return Leaf(found, None)
+
+
+def _out_of_its_place(models: Models, seq: int, entry: Entry) -> Shown:
+    """Its frame has the time and the fight, which the read models know, and none of the characters."""
+    query = "SELECT fight, turn, segment, hours FROM entries WHERE seq = ?"
+    fight, turn, segment, hours = models.db.execute(query, (seq,)).fetchone()
+    when = State(hours=str(Fraction(hours)), fights=fight or 0, fight_open=bool(fight), turn=turn, segment=segment)
+    return to_the_gm(Frame(entry, entry.events, when, when))

@@ -1,0 +1,100 @@
+"""Following a campaign as it is played, at the cost of what has changed."""
+
+from typing import NamedTuple
+
+from ledger.campaign import Campaign
+from ledger.entries import PLAY, Entry
+from ledger.model.evolve import fold
+from ledger.model.state import State
+from ledger.progress import Track, untracked
+from ledger.story import loading, order
+from ledger.story.order import RowPassed
+from projections.audience.checkpoints import knowledge_before
+from projections.audience.knowledge import Knowledge, own_sheets
+from projections.audience.players import hear
+from projections.audience.shown import Shown, to_the_gm
+from projections.live.table import Table
+from projections.scope import Frame
+
+LATEST = 12
+"""How many entries a table shows."""
+REACH = 150
+"""How many entries back the follower replays by itself. Beyond that, it asks the caches in the campaign's file."""
+
+
+class _Point(NamedTuple):
+    """The story up to some row."""
+
+    state: State
+    known: Knowledge
+    to_the_gm: tuple[Shown, ...] = ()
+    to_the_players: tuple[Shown, ...] = ()
+
+    def after(self, entry: Entry) -> "_Point":
+        if entry.retracted:
+            return self
+        events = entry.events
+        state, (known, heard) = fold(self.state, events), hear(self.known, entry)
+        gm = (*self.to_the_gm, to_the_gm(Frame(entry, events, self.state, state)))
+        players = (*self.to_the_players, heard) if heard else self.to_the_players
+        return _Point(state, known, gm[-LATEST:], players[-LATEST:])
+
+
+class News(NamedTuple):
+    gm: Table
+    players: Table
+    only_added: bool  # there has been no undo or correction, so whatever had ended reads as it did
+    replaced: bool  # this is another log, or an earlier copy of it
+
+
+class Follower:
+    """It holds no campaign open: each look is handed one."""
+
+    def __init__(self) -> None:
+        self._points: dict[str, _Point] = {}  # by the hash of their row, oldest first
+        self._tip, self._hash = 0, ""
+
+    def look(self, campaign: Campaign, track: Track = untracked) -> News | None:
+        """None if nothing has been written since the last look."""
+        head, story_state, _ = campaign.position
+        tip = campaign.tip
+        if campaign.row(tip).hash == self._hash:
+            return None
+        replaced = bool(self._tip) and (tip < self._tip or campaign.row(self._tip).hash != self._hash)
+        new = range(self._tip + 1, tip + 1)
+        only_added = not replaced and len(new) <= REACH and all(campaign.row(each).kind == PLAY for each in new)
+        point = self._reach(campaign, head, track)
+        if point is None:
+            return self.look(campaign, track)
+        self._tip, self._hash = tip, campaign.row(tip).hash
+        state, known = point.state, point.known
+        return News(
+            Table(False, state, point.to_the_gm[-1].to_act, point.to_the_gm, state.characters, story_state.flags),
+            Table(True, known.table, known.to_act, point.to_the_players, own_sheets(known)),
+            only_added,
+            replaced,
+        )
+
+    def _reach(self, campaign: Campaign, head: int, track: Track) -> _Point | None:
+        """None if the story moved while the caches were being asked."""
+        journal, steps, passed = campaign.journal, list[RowPassed](), 0
+        point = _Point(State(), Knowledge())
+        for step in order.backward(journal, head):
+            if step.untouched and (found := self._points.get(journal.row(step.row).hash)):
+                point = found
+                break
+            steps.append(step)
+            passed += len(step.places)
+            if passed >= REACH:
+                first = step.places[-1].number
+                point = _Point(loading.split(journal, head, first)[0].state, knowledge_before(campaign, first, track))
+                if journal.head != head:
+                    return None
+                break
+        for step in reversed(steps):
+            for place in reversed(step.places):
+                point = point.after(order.entry_at(journal, place))
+            if step.untouched:
+                self._points[journal.row(step.row).hash] = point
+        self._points = dict(list(self._points.items())[-2 * REACH :])
+        return point

@@ -1,0 +1,37 @@
+"""One character's row of the board on a page."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ledger.model.state import DERIVED, MARKABLE, Character, Id, State
+from ledger.model.vocabulary import DEAD, KO
+from projections.audience.knowledge import band
+from projections.narration.remarks import dcv, remarks
+
+
+class BoardRow(NamedTuple):
+    """The page's script reads these fields by position."""
+
+    name: str
+    gauges: tuple[tuple[int, int], ...]  # STUN, END and BODY, each with its maximum; or just a place in `BANDS`
+    band: str  # in words, where it stands for the numbers
+    dcv: str
+    remarks: list[tuple[str, bool]]  # each with whether it is a condition of the rules
+    acting: str  # "next" for the first of those with a Phase to use, "waiting" for the rest
+    out: bool  # knocked out or dead
+    side: str
+
+
+def board_row(character: Character, state: State, to_act: Sequence[Id], *, players: bool) -> BoardRow:
+    sheet, looks = character.sheet, band(character)
+    gauges = ((character.stun, sheet.STUN), (character.end, sheet.END), (character.body, sheet.BODY))
+    return BoardRow(
+        sheet.name,
+        gauges[:1] if looks else gauges,
+        looks,
+        "" if players else dcv(character, state),
+        [(str(remark), remark.kind in (*DERIVED, *MARKABLE)) for remark in remarks(character, state)],
+        "next" if character.id in to_act[:1] else "waiting" if character.phase else "",
+        character.has(KO, DEAD),
+        sheet.side,
+    )

@@ -1,0 +1,175 @@
+"""What each page holds, and when a stream sends it."""
+
+import html
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from cli.grammar import words
+from projections.live import contents
+from projections.report import page as reports
+from tests.serving import served
+
+SHOT = "attack Wren Grusk --roll 4,4,5 --damage 5 --location 3,4,4"
+
+
+def test_a_page_arrives_complete(hero, site):
+    assert "Turn 1 Die 1 Up now Wren Next Grusk" in site.get(site.players).words
+    hero.ok(SHOT)
+    site.look()
+    players, gm = (site.get(root).words for root in (site.players, site.gm))
+    for shown in ("Up now Grusk", "Wren 40/40", "Grusk hurt", "Wren attacks Grusk with bow", "to hit 4 4 5 = 13"):
+        assert shown in players
+    assert ("35/40" in gm, "35/40" in players) == (True, False)
+
+
+def test_a_player_has_their_numbers_ammunition_and_healing_and_no_one_elses(hero, site):
+    hero.script(f"{SHOT}\nadjust Wren --body -3\nsustain Wren ward --end 1 --force")
+    site.look()
+    own = site.get(f"{site.players}character/2.0").words
+    for shown in ("BODY 9 /12", "11 left", "ward sustained", "The next BODY in", "DEX 18"):
+        assert shown in own
+    other, nobody = (site.get(f"{site.players}character/{who}") for who in ("4.0", "9.0"))
+    assert (other.status, other.text) == (404, nobody.text)
+    assert "STUN 75 /90" in site.get(f"{site.gm}character/4.0").words
+
+
+def test_the_gm_sees_open_fumbles_and_flags(hero, site):
+    hero.script("attack Wren Grusk --roll 1,1,1\nattack Grusk Wren --roll 2,2,2\ninsert 8 adjust Grusk --stun -95")
+    site.look()
+    assert "Open fumble Wren (bow)" in site.get(site.gm).words
+    assert "Flagged #9" in site.get(site.gm).words
+    assert not re.search("Open fumble|Flagged|amend", site.get(site.players).words)
+
+
+def test_mooks_who_stand_alike_share_a_row(hero, site):
+    hero.script("add Rat --count 9 --side vermin\njoin Rat1-9\nadjust Rat9 --stun -1")
+    site.look()
+    assert "Rat1-8 unhurt Rat9 hurt" in site.get(site.players).words
+
+
+def test_every_link_leads_somewhere_and_a_page_loads_nothing(hero, ambush):
+    receipt = hero.ok("receipt")
+    with served() as site:
+        for root, places in ((site.players, {"fight/1"}), (site.gm, {"fight/1", "session/1", "log?who=3.0"})):
+            found = site.crawl(root)
+            assert {answer.status for answer in found.values()} == {200}
+            assert {path.removeprefix(root) for path in found} > places
+            assert not any(re.search(r"https?:|url\(|@import| src=", answer.text) for answer in found.values())
+    assert hero.ok("receipt") == receipt
+
+
+def test_the_players_list_of_fights_keeps_secret_ones_and_secret_titles(hero, site):
+    hero.script("fight end\nfight start Plot --secret\nphase 1\nfight end\nfight start Trap --secret\nnote Quiet.")
+    site.look()
+    assert re.findall(r"fight (\d) · \S+ (Fight 2|The ford)", site.get(f"{site.players}fights").words) == [
+        ("2", "Fight 2"),
+        ("1", "The ford"),
+    ]
+    assert "fight/3" not in site.get(f"{site.players}fights").text
+    assert site.get(f"{site.players}fight/3").text == site.get(f"{site.players}fight/4").text
+    assert "Trap" in site.get(f"{site.gm}fights").words
+
+
+def numbers(answer):
+    return [int(number) for number in re.findall(r'id="entry-(\d+)"', answer.text)]
+
+
+def test_the_log_is_searched_and_turned_a_leaf_at_a_time(hero, site, monkeypatch):
+    monkeypatch.setattr(contents, "LEAF", 2)
+    hero.script("note A heron.\nnote An owl.\nnote Two herons.\nmark Grusk prone --note heron\nretract 9")
+    site.look()
+    for query, leaves in (("search=heron", [[11, 10], [8]]), ("who=4.0", [[11, 7], [6, 4]]), ("until=10", [[10, 8]])):
+        path = f"{site.gm}log?{query}"
+        for expected in leaves:
+            answer = site.get(path)
+            assert numbers(answer) == expected
+            path = html.unescape("".join(re.findall(r'href="([^"]*)">Earlier', answer.text)))
+        assert bool(path) == (query == "until=10")
+
+
+@pytest.mark.parametrize("query", ["search=%22", "search=%00", "search=a%20OR", "until=x", "until=0", "who=x"])
+def test_an_odd_query_gets_a_page(site, query):
+    answer = site.get(f"{site.gm}log?{query}")
+    assert (answer.status in (200, 404), bool(answer.digest)) == (True, True)
+
+
+def repairs(site, entry):
+    item = re.search(rf'id="entry-{entry}".*?</div></li>', site.get(site.gm).text, re.DOTALL)[0]
+    return list(map(html.unescape, re.findall("<code>(.*?)</code>", item)))
+
+
+def test_the_lines_beside_an_entry_correct_it(hero, site):
+    hero.ok(f"{SHOT} --secret")
+    site.look()
+    amend, retract = (line.removeprefix("hero ") for line in repairs(site, 8))
+    hero.ok(amend.replace("--damage 5", "--damage 2"))
+    assert (hero.character("Grusk")["body"], hero.json("log")[-1]["secret"]) == (38, True)
+    hero.ok(retract)
+    assert hero.character("Grusk")["body"] == 40
+
+
+def test_a_line_to_copy_means_the_same_in_a_shell_and_at_the_prompt(hero, site):
+    for note in ("Wren's bow; (broken) & *lost*", "It costs $(5)"):
+        hero.ok("note", note)
+    site.look()
+    line = repairs(site, 8)[0]
+    assert shlex.split(line) == words.split(line) == ["hero", "amend", "8", "note", "Wren's bow; (broken) & *lost*"]
+    assert repairs(site, 9) == ["hero amend 9", "hero retract 9"]
+
+
+def test_a_stream_sends_what_was_missed_and_nothing_for_a_secret(hero, site):
+    digest = site.get(site.players).digest
+    hero.ok("note One.")
+    site.look()
+    stream = site.stream(site.players, since=digest)
+    assert "One." in stream.next()["content"]
+    hero.ok("adjust Wren --stun -5 --secret")
+    site.look()
+    assert site.get(site.players).digest == stream.digest
+    hero.ok("note Two.")
+    site.look()
+    assert "Two." in stream.next()["content"]
+
+
+def test_an_ended_fight_is_made_again_only_after_a_correction(hero, site, monkeypatch):
+    hero.script(f"{SHOT}\nfight end")
+    site.look()
+    made, gather = [], reports.gather
+    monkeypatch.setattr(reports, "gather", lambda *given, **named: made.append(1) or gather(*given, **named))
+    for line, times, is_there in (("note One.", 1, True), ("note Two.", 1, True), ("retract 8", 2, False)):
+        hero.ok(line)
+        site.look()
+        assert ("Wren attacks" in site.get(f"{site.players}fight/1").words, len(made)) == (is_there, times)
+
+
+def test_the_file_is_whole_and_can_be_restored_while_pages_are_open(hero, site):
+    hero.ok("backup old.db")
+    stream = site.stream(f"{site.gm}fight/1")
+    hero.ok("note Heron.")
+    site.look()
+    stream.until_it_has(site.get(f"{site.gm}fight/1"))
+    assert [file.name for file in Path().glob("campaign.db*")] == ["campaign.db"]
+    assert hero("restore old.db").status == 0
+    assert "campaign.db was replaced" in site.look()
+    assert "Heron" not in stream.next()["content"]
+    assert "replaced" not in site.get(site.players).words
+
+
+@pytest.mark.parametrize("harm", [Path.unlink, lambda file: file.write_bytes(b"Not a campaign." * 100)])
+def test_a_missing_or_damaged_campaign_is_reported_once_and_waited_for(site, harm):
+    shutil.copy("campaign.db", "sound.db")
+    harm(Path("campaign.db"))
+    said = site.look()
+    assert ("campaign.db" in said, site.look()) == (True, "")
+    assert said in site.get(site.gm).words
+    for place, status in (("", 200), ("fights", 503)):
+        answer = site.get(site.players + place)
+        assert (answer.status, "cannot be read just now" in answer.words) == (status, True)
+        assert "campaign.db" not in answer.raw
+    Path("sound.db").replace("campaign.db")
+    assert site.look() == "campaign.db can be read again."
+    assert "The ford" in site.get(f"{site.players}fights").words
