@@ -8,8 +8,7 @@ from ledger.commands.attack import Attack
 from ledger.commands.base import Command
 from ledger.commands.enlist import Enlist, Recruit
 from ledger.commands.roster import Add
-from ledger.engine.cup import Cup
-from ledger.engine.scene import Scene
+from ledger.engine import Cup, Decision, decide
 from ledger.model.state import Character, State
 
 
@@ -66,10 +65,8 @@ def only(reading: Reading) -> Recruit:
     return recruit
 
 
-def play(state: State, command: Command, number: int = 2) -> Scene:
-    scene = Scene(state, Cup(throw=lambda sides: min(4, sides)), number)
-    command.bind(state).decide(scene)
-    return scene
+def play(state: State, command: Command, number: int = 2) -> Decision:
+    return decide(state, command.bind(state), Cup(throw=lambda sides: min(4, sides)), number)
 
 
 def enlist(reading: Reading) -> State:
@@ -81,5 +78,5 @@ def exchange_blows(state: State) -> tuple[Character, Character]:
     who = next(iter(state.characters))
     state = play(state, Add("Practice Giant", {"STR": 500, "BODY": 500, "PD": 0, "ED": 0, "ECV": 0}), 3).state
     giant = list(state.characters)[-1]
-    struck = play(state, Attack(giant, (who,), ocv=100), 4)[who]
-    return struck, play(state, Attack(who, (giant,), ocv=100), 4)[giant]
+    struck = play(state, Attack(giant, (who,), ocv=100), 4).state.characters[who]
+    return struck, play(state, Attack(who, (giant,), ocv=100), 4).state.characters[giant]
