@@ -14,18 +14,20 @@ from ledger.errors import Malformed
 _TASKS = {
     "Setting up": {
         "commands.starting": "init rules add",
-        "grammar.setup": "copy set remove weapon armour levels skill deadly-blow equip unequip reload discard terrain",
+        "grammar.setup": "copy set remove weapon armour levels skill deadly-blow equip unequip reload discard terrain "
+        "shelve spawn",
     },
     "Playing": {
         "prompt": "play",
         "grammar.play": "session fight join leave phase attack hurt fall recover hold stand move aim feint dodge block "
-        "contest suppress sustain release spend check roll fumble stabilise heal mark unmark adjust "
+        "contest suppress act sustain release spend check roll fumble stabilise heal mark unmark adjust "
         "rest wait travel note",
         "commands.run": "run",
     },
+    "Magic and monsters": {"grammar.magic": "power reserve trait effect lift use escape presence"},
     "Fixing mistakes": {"commands.correcting": "undo redo retract reinstate amend insert flags accept"},
     "Looking": {
-        "commands.status": "status sheet healing",
+        "commands.status": "status sheet bestiary healing",
         "commands.log": "log",
         "commands.history": "explain history sessions fights",
         "commands.replay": "replay demo",

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from cli.results import Question, Wanted
 from ledger.engine import cup
+from ledger.engine.typed_dice import NOT_GIVEN
 from ledger.model import events as ev
 from ledger.model.vocabulary import PURPOSES, Purpose
 
@@ -21,29 +22,32 @@ class Asker:
     """The answers that one command has had. Give it to the cup, and make the write `through` it."""
 
     def __init__(self) -> None:
-        self._answers: dict[tuple[str, int], str] = {}
+        self._answers: dict[tuple[str, str, int], str] = {}
 
     def __call__(self, needed: cup.Question) -> str | None:
-        answer = self._answers.get((needed.purpose, needed.nth))
+        answer = self._answers.get((needed.member, needed.purpose, needed.nth))
         if answer is None or needed.problem:
             raise _Unanswered(needed)
-        return None if answer.lower() in ("", "?", cup.NOT_GIVEN) else answer
+        return None if answer.lower() in ("", "?", NOT_GIVEN) else answer
 
     def through(self, write: Callable[[], "Written"]) -> Generator[Question, str, "Written"]:
         """Try the write again after each answer. The cup keeps every die so far, those that it rolled included."""
-        announced = False
+        announced: tuple[str, int] | None = None
         while True:
             try:
                 return write()
             except _Unanswered as stop:
                 needed = stop.needed
-            attack = next((event for event in needed.so_far if isinstance(event, ev.Attacked)), None)
+            attacks = [event for event in needed.so_far if isinstance(event, ev.Attacked)]
+            attack = attacks[-1] if attacks else None
             text = _wording(needed, attack)
-            if attack and not announced:
-                announced, text = True, f"{_verdict(attack)} {text}"
+            if attack and announced != (needed.member, len(attacks)):
+                announced, text = (needed.member, len(attacks)), f"{_verdict(attack)} {text}"
+            if needed.member:
+                text = f"{needed.member}: {text}"
             wanted = Wanted.CHOICE if needed.dice is None else Wanted.ROLL
             answer = yield Question(text, wanted, needed.purpose, problem=needed.problem)
-            self._answers[needed.purpose, needed.nth] = answer.strip()
+            self._answers[needed.member, needed.purpose, needed.nth] = answer.strip()
 
 
 def _verdict(attack: ev.Attacked) -> str:
@@ -54,10 +58,16 @@ def _wording(needed: cup.Question, attack: ev.Attacked | None) -> str:
     about = PURPOSES[Purpose(needed.purpose)]
     what = about.asked_as
     if needed.dice is None:
-        return f"{what}? [max]"
+        return f"{what}? [max]" if needed.purpose == Purpose.CRIT else f"{what}?"
     disarming = attack and attack.manoeuvre == "disarm"
     if needed.purpose == Purpose.CONTEST or (disarming and needed.purpose == Purpose.DAMAGE):
         what = f"{needed.who}'s {'STR' if attack else 'DEX'} roll"
+    elif needed.purpose == Purpose.ATTACK and needed.nth:
+        what += f" with blow {needed.nth + 1}"
+    elif needed.purpose == Purpose.KNOCKBACK or (
+        about.per_hit and any(isinstance(each, ev.TurnEnded) for each in needed.so_far)
+    ):
+        what += f" for {needed.who}"
     elif attack and attack.hits > 1 and about.per_hit:
         what += f" of hit {needed.nth + 1}"
     form = " (faces, or total/BODY)" if needed.needs_body and needed.dice.size > 1 else ""

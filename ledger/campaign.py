@@ -2,17 +2,21 @@
 
 import os
 import random
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import attrs
 
 from ledger import names
-from ledger.engine.cup import Ask, Cup, Die
+from ledger.commands.base import Command
+from ledger.commands.people import one_person
+from ledger.engine import groups
+from ledger.engine.cup import Ask, Cup
+from ledger.engine.typed_dice import Die
 from ledger.entries import PLAY, Entry, EntryOptions, Ref, Row, StoryState, read_label
 from ledger.errors import Conflict, Refused
 from ledger.model.state import Character, State
@@ -22,43 +26,17 @@ from ledger.store.database import Database
 from ledger.store.journal import Journal
 from ledger.story import loading, moves, order, refs, resolving
 from ledger.story.loading import Position
+from ledger.written import NO_MARKS, Amendment, Written, of_a_group
 
 if TYPE_CHECKING:
     from ledger.audit import Findings
-    from ledger.commands.base import Command
     from ledger.story.corrections import CorrectionTarget
     from ledger.story.restating import Restated
 
+__all__ = ["Amendment", "Campaign", "Written"]
+
 ATTEMPTS = 200
 """How often an ordinary command is decided again when other writers get in first."""
-NO_MARKS = EntryOptions()
-
-
-class Written(NamedTuple):
-    """What a write did."""
-
-    row: Row
-    before: State
-    after: State
-    restated: Sequence["Restated"] = ()
-
-    @property
-    def number(self) -> int:
-        return self.row.number
-
-
-class Amendment(NamedTuple):
-    """What `amend` is to make of an entry."""
-
-    command: "Command | None"  # None changes only the marks, so nothing is played again
-    cup: Cup
-    marks: EntryOptions = NO_MARKS
-    unset: tuple[str, ...] = ()  # the entry's own marks that go
-
-    def apply(self, target: "CorrectionTarget") -> list["Restated"]:
-        from ledger.story import corrections
-
-        return corrections.amend(target, self.command, self.marks, self.cup, self.unset)
 
 
 class Campaign:
@@ -157,10 +135,9 @@ class Campaign:
         return self.journal.row(number)
 
     def character(self, name: str) -> Character:
-        from ledger.commands.base import one_person
-
+        """Someone on the board, or in the bestiary by their full name."""
         state = self.state
-        return state.characters[one_person(state, name)]
+        return state.anyone(one_person(state, name, shelved=True))
 
     def story(self) -> Iterator[Entry]:
         """The standing entries in order, each in its latest form."""
@@ -242,7 +219,7 @@ class Campaign:
 
         return self.play(build(kind, fields), self.cup(dice_for(kind, rolls or {})), marks)
 
-    def play(self, command: "Command", cup: Cup, marks: EntryOptions = NO_MARKS) -> Written:
+    def play(self, command: Command, cup: Cup, marks: EntryOptions = NO_MARKS) -> Written:
         """If another writer gets in first, the command is decided again, with the same dice."""
         for _ in range(ATTEMPTS - 1):
             try:
@@ -251,14 +228,35 @@ class Campaign:
                 continue
         return self._play(command, cup, marks)
 
-    def _play(self, command: "Command", cup: Cup, marks: EntryOptions) -> Written:
+    def _play(self, command: Command, cup: Cup, marks: EntryOptions) -> Written:
+        with self.batch():
+            return self._write_line(command, cup, marks, self.position.story_state.state, partial(self._append, marks))
+
+    def _write_line(
+        self,
+        command: Command,
+        cup: Cup,
+        marks: EntryOptions,
+        state: State,
+        write: Callable[[Command, Cup, bool], Written],
+    ) -> Written:
+        """One entry, or one for each member of a group. `write` is told whether its row joins the one before."""
+        group = groups.members(command, state, force=marks.force)
+        if not group:
+            return write(command, cup, False)
+        start = self.tip
+        return of_a_group(
+            *groups.play_each(command, group, state, cup, lambda own, hand: write(own, hand, self.tip > start))
+        )
+
+    def _append(self, marks: EntryOptions, command: Command, cup: Cup, joined: bool) -> Written:
         with self.batch():
             head, story_state, unsaved = self.position
             if (command.kind == "init") != (head == 0):
                 raise Refused("This campaign has already started.", "`rules PRESET` changes its rules.")
             entry = marks.on(resolving.blank(self.journal.tip + 1))
             entry, state = resolving.declare(entry, command, story_state.state, cup)
-            row = self.journal.stage(PLAY, parent=head or None, entries=(entry,))
+            row = self.journal.stage(PLAY, parent=head or None, entries=(entry,), joined=joined)
             after = StoryState(state, (*story_state.flags, row.number) if entry.in_doubt else story_state.flags)
             self._position = Position(row.number, after, unsaved + 1)
             if unsaved + 1 >= snapshots.EVERY:
@@ -313,7 +311,7 @@ class Campaign:
     def insert(
         self,
         after: Ref,
-        command: "Command",
+        command: Command,
         cup: Cup,
         marks: EntryOptions = NO_MARKS,
         reason: str = "",
@@ -322,10 +320,15 @@ class Campaign:
     ) -> Written:
         from ledger.story import corrections
 
-        def revise(target: "CorrectionTarget") -> list["Restated"]:
-            return corrections.insert(target, self.tip + 1, command, marks, cup)
+        def write(own: Command, hand: Cup, joined: bool) -> Written:
+            revise = partial(corrections.insert, number=self.tip + 1, command=own, marks=marks, cup=hand)
+            return self._correct(
+                "insert", self.tip if joined else after, revise, reason, cascade=cascade, joined=joined
+            )
 
-        return self._correct("insert", after, revise, reason, cascade=cascade)
+        with self.batch():
+            state = self.as_of(self.correctable(after).number).state if command.group else State()
+            return self._write_line(command, cup, marks, state, write)
 
     def correctable(self, ref: Ref) -> Entry:
         """The entry that a REF means, if a correction can name it."""
@@ -344,6 +347,7 @@ class Campaign:
         label: str | None = None,
         *,
         cascade: bool = False,
+        joined: bool = False,
     ) -> Written:
         """Write one of `story.corrections`. A conflict is not retried, lest it strike another writer's entry."""
         from ledger.story import corrections
@@ -356,7 +360,7 @@ class Campaign:
                 corrections.refuse_orphans(restated)
             entries = tuple(each.new for each in restated)
             row = self.journal.stage(
-                kind, **_why(reason, label), parent=head, target=target.entry.number, entries=entries
+                kind, **_why(reason, label), parent=head, target=target.entry.number, entries=entries, joined=joined
             )
             self._save(loading.load(self.journal, row.number).story_state)
             return Written(row, before, self.state, restated)
@@ -373,8 +377,8 @@ def _is_unchanged(old: Entry, new: Entry) -> bool:
 
 
 def _own_copy(state: State) -> State:
-    """The roster is the one part of a state that a caller could change, and so spoil the next entry."""
-    return attrs.evolve(state, characters=dict(state.characters))
+    """The roster and the bestiary are the parts of a state that a caller could change, and so spoil the next entry."""
+    return attrs.evolve(state, characters=dict(state.characters), bestiary=dict(state.bestiary))
 
 
 def _why(reason: str, label: str | None) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from msgspec import Raw
 
 from ledger import codec, names
 from ledger.commands import command_class
-from ledger.engine.cup import Die
+from ledger.engine.typed_dice import Die
 from ledger.errors import Malformed
 from ledger.model.events import Event
 from ledger.model.frozen import record
@@ -83,6 +83,8 @@ class Row:
     parent: int | None = None
     target: int | None = None  # a correction's REF
     entries: tuple[Entry, ...] = ()  # for a correction: the entry corrected or inserted, then those restated
+
+    joined: bool = False  # it was written by the same line as its parent, and is undone with it
 
     # Undo and redo move it.
     moved_to: int | None = None

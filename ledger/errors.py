@@ -18,6 +18,10 @@ class Refused(HeroError):
     """Well formed, but against the rules or the facts."""
 
 
+class BadRoll(Refused):
+    """A typed roll or declared result that cannot be right, whoever it is for."""
+
+
 class Missing(Refused):
     """A stored command names a character or item that is not there. `whose` is the id of one who lacks an item."""
 

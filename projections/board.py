@@ -6,12 +6,16 @@ from typing import Any
 import attrs
 
 from ledger.entries import StoryState
+from ledger.model.effects import Effect
+from ledger.model.sheet import Weapon
 from ledger.model.state import Character, State
-from ledger.model.vocabulary import DYING
+from ledger.model.vocabulary import DYING, SpanUnit
 from ledger.numbers import number
-from ledger.rules import endurance, gear, healing, hitting, phases, travel
+from ledger.rules import effects, endurance, gear, healing, hitting, phases, travel
+from ledger.rules.current import current
 
 Json = dict[str, Any]
+_CURRENT = ("STR", "DEX", "CON", "INT", "EGO", "PRE", "PD", "ED", "SPD", "REC", "ECV", "running")
 
 
 def status(story_state: StoryState, entries: int, only: list[Character] | None = None) -> Json:
@@ -34,16 +38,16 @@ def status(story_state: StoryState, entries: int, only: list[Character] | None =
 
 
 def action(character: Character) -> str | None:
-    return "held" if character.phase in phases.HELD else "full" if character.phase == "dealt" else character.phase
+    return "held" if character.phase in phases.HELD else phases.left(character)
 
 
 def ammunition(character: Character) -> dict[str, int]:
-    counts = ((weapon.name, gear.shots_left(character, weapon)) for weapon in character.weapons)
+    counts = ((weapon.name, gear.shots_left(character, weapon)) for weapon in character.weapons if not weapon.ammo_from)
     return {name: left for name, left in counts if left is not None}
 
 
 def character_status(character: Character, state: State) -> Json:
-    sheet = character.sheet
+    sheet = current(character)
     return {
         "name": sheet.name,
         "side": sheet.side,
@@ -69,6 +73,9 @@ def character_status(character: Character, state: State) -> Json:
         "suppressing": character.suppress_with,
         "ammunition": ammunition(character),
         "open_fumbles": len(character.fumbles),
+        "effects": [effect.label for effect in character.effects],
+        "reserves": dict(gear.reserves_left(character)),
+        **{key.lower(): getattr(sheet, key) for key in _CURRENT},
     }
 
 
@@ -76,14 +83,38 @@ def sheet(character: Character) -> Json:
     def item(each: Any) -> Json:
         return attrs.asdict(each) | {"equipped": each.name not in character.unequipped}
 
+    def attack(weapon: Weapon) -> Json:
+        return item(weapon) | {
+            "levels": {"ocv": gear.ocv_levels(character, weapon), "dc": gear.dc_levels(character, weapon)}
+        }
+
+    left = dict(gear.reserves_left(character))
     values = {key.lower(): value for key, value in attrs.asdict(character.sheet).items()}
     return values | {
         "load": number(character.sheet.load),
         "levels": {"ocv": character.ocv_levels, "dcv": character.dcv_levels},
-        "weapons": [item(weapon) for weapon in character.weapons],
+        "weapons": [attack(weapon) for weapon in character.weapons if not weapon.is_power],
+        "powers": [attack(power) for power in character.weapons if power.is_power],
         "armour": [item(piece) for piece in character.armour],
         "skills": dict(character.skills),
         "deadly_blows": [attrs.asdict(blow) for blow in character.blows],
+        "traits": [attrs.asdict(trait) for trait in character.traits],
+        "reserves": [attrs.asdict(reserve) | {"left": left[reserve.name]} for reserve in character.reserves],
+        "effects": [_effect(effect) for effect in character.effects],
+    }
+
+
+def _effect(effect: Effect) -> Json:
+    return {
+        "label": effect.label,
+        "changes": [*map(effects.show_change, effect.changes), *effect.hindrances],
+        "hurts": effect.hurts and attrs.asdict(effect.hurts),
+        "unit": effect.unit,
+        "left": number(effect.left) if effect.unit not in (None, SpanUnit.FIGHT) else None,
+        "while": effect.power or None,
+        "points": abs(effect.points),
+        "body": effect.body,
+        "def": effect.defence,
     }
 
 
@@ -95,7 +126,7 @@ def forecast(state: State) -> Json:
             {
                 "name": each.name,
                 "body": each.body,
-                "max_body": each.sheet.BODY,
+                "max_body": current(each).BODY,
                 "dying": each.has(DYING),
                 "healing_progress": number(each.body_progress),
                 "hours_to_next_point": _or_none(healing.hours_to_heal(each, state.rules, points=1)),
@@ -104,7 +135,7 @@ def forecast(state: State) -> Json:
                 "hours_to_rest": _or_none(healing.hours_to_rest(each)),
             }
             for each in state.characters.values()
-            if each.alive and (each.body < each.sheet.BODY or each.lte_lost)
+            if each.alive and (healing.wounds(each) or each.lte_lost)
         ],
     }
 

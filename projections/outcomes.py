@@ -6,6 +6,7 @@ from typing import Any
 from ledger.entries import Entry
 from ledger.model import events as ev
 from ledger.model.state import Id, State
+from ledger.model.vocabulary import Verdict
 
 VITALS = ("body", "stun", "end", "lte_lost", "conditions")
 Net = dict[Id, dict[str, tuple[Any, Any]]]
@@ -17,11 +18,23 @@ def result(entry: Entry, events: Sequence[ev.Event]) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for event in events:
         if isinstance(event, ev.Attacked):
-            found |= {"verdict": event.verdict, "margin": event.margin, "dcv_hit": event.dcv + event.margin}
-            found |= {"hits": event.hits, "targets": [_taken(entry, events, who) for who in event.targets]}
+            found = found if "hits" in found else found | _attack(entry, events)
+        elif isinstance(event, ev.Fizzled):
+            found = {
+                "verdict": Verdict.FIZZLE,
+                "hits": 0,
+                "targets": [_taken(entry, events, who) for who in event.targets],
+            }
+        elif isinstance(event, ev.PowerUsed):
+            found = {"verdict": Verdict.SUCCESS}
+        elif isinstance(event, ev.EscapeTried):
+            found["verdict"] = event.verdict
+        elif isinstance(event, ev.Impressed):
+            found["total"] = event.total
+            found.setdefault("targets", []).append({"name": entry.names[event.who], "outcome": event.outcome})
         elif isinstance(event, ev.Struck) and event.cause in ("hurt", "fall"):
             found["targets"] = [_taken(entry, events, event.who)]
-        elif isinstance(event, ev.Checked) and entry.kind not in ("attack", "contest"):
+        elif isinstance(event, ev.Checked) and entry.kind not in ("attack", "contest", "suppress"):
             found |= {"verdict": event.verdict, "margin": event.margin}
         elif isinstance(event, ev.Contested):
             found["winner"] = event.winner and entry.names[event.winner]
@@ -31,6 +44,19 @@ def result(entry: Entry, events: Sequence[ev.Event]) -> dict[str, Any]:
         elif isinstance(event, ev.Rolled) and entry.kind == "roll":
             found |= {"total": event.total, "faces": list(event.faces)}
     return found
+
+
+def _attack(entry: Entry, events: Sequence[ev.Event]) -> dict[str, Any]:
+    """A Sweep has its first blow's verdict and margin, and the hits and targets of all."""
+    blows = [event for event in events if isinstance(event, ev.Attacked)]
+    first, targets = blows[0], dict.fromkeys(who for blow in blows for who in blow.targets)
+    return {
+        "verdict": first.verdict,
+        "margin": first.margin,
+        "dcv_hit": first.dcv + first.margin,
+        "hits": sum(blow.hits for blow in blows),
+        "targets": [_taken(entry, events, who) for who in targets],
+    }
 
 
 def _taken(entry: Entry, events: Sequence[ev.Event], who: Id) -> dict[str, Any]:

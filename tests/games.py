@@ -8,7 +8,7 @@ import attrs
 from cli.context import CommandContext
 from cli.grammar import words
 from ledger import Campaign, HeroError
-from ledger.rules import gear, manoeuvres, switches
+from ledger.rules import effects, gear, manoeuvres, powers, switches
 
 OPENING = """
 add Ann STR=18 DEX=17 CON=15 SPD=4 luck=2 martial=30 load=40
@@ -20,6 +20,12 @@ armour Ann,Orc1 mail 4 --locations 7-14
 skill Ann,Bo,Orc1-2 acting 12
 skill Ann,Bo anatomy:orc 13
 deadly-blow Ann anatomy 1d6 --end 1
+weapon Ann,Orc2 bomb 2d6 --area --ranged
+reserve Bo mana 20 3
+power Bo,Orc2 web 2d6 --entangle --ranged
+power Bo wither 3d6 --drain STUN --ranged --end 2 --from mana --requires acting
+power Ann,Bo might 2d6 --aid BODY --activation 12
+add Imp SPD=4 PRE=25 --side foes --shelve
 fight start
 phase 2
 """.strip().split("\n")
@@ -48,7 +54,7 @@ class Dealer:
     def __getitem__(self, field):
         """The fields of the templates in `LINES`."""
         me, mine = self.me, words.quote
-        if field in ("me", "weapon", "item", "power") and me is None:
+        if field in ("me", "weapon", "item", "power", "boon") and me is None:
             return "Nobody"
         return {
             "me": lambda: mine(me.name),
@@ -66,6 +72,22 @@ class Dealer:
             "dice": lambda: self.pick("1d6", "2d6", "1.5d6", "0.5d6", "1d6-1", "2d6+1", "4d6", "1", "0"),
             "roll": lambda: self.some(f"--roll {self.pick(3, 18, 18, self.n(4, 17), '4,5,6')}", chance=0.6),
             "mark": lambda: self.pick("prone", "surprised", "grabbed", "restrained", "asleep", "cursed"),
+            "caught": lambda: self.someone(lambda each: any(effect.body for effect in each.effects)),
+            "held": lambda: self.someone(lambda each: each.has("grabbed")),
+            "affected": lambda: self.pick(
+                *[f"{mine(c.name)} {mine(e.label)}" for c in self.everyone for e in c.effects] or ["Ann x"]
+            ),
+            "boon": lambda: self.pick(*[each.name for each in me.weapons if not each.is_attack] or ["might"]),
+            "monster": lambda: mine(self.pick(*[each.name for each in self.state.bestiary.values()] or ["Imp"])),
+            "group": lambda: (
+                self.pick("foes", "party", f"{self['me']},{self['other']}") if self.n(0, 7) == 0 else self["me"]
+            ),
+            "key": lambda: self.pick(*powers.COSTS, "STUN", "BODY", "END"),
+            "change": lambda: self.pick(
+                *effects.TYPED_HINDRANCES, *[f"{self.pick(*effects.KEYS)}{self.n(-9, 9):+}"] * 6
+            ),
+            "span": lambda: self.pick("3seg", "1phase", "2phases", "fight", "2turns", "5min", "6h", "3d"),
+            "called": lambda: f"--stun {self.n(0, 24)} --body {self.n(0, 6)}",
             "n": lambda: self.n(1, 4),
             "signed": lambda: self.n(-12, 12),
         }[field]()
@@ -86,6 +108,8 @@ class Dealer:
 
 
 def _rules(dealer):
+    if dealer.n(0, 3) == 0:
+        return ("knockback=on",)
     switch = dealer.pick(*switches.SWITCHES)
     return (dealer.pick(*switches.PRESETS, *[f"{switch}={dealer.pick(*switches.SWITCHES[switch])}"] * 8),)
 
@@ -101,23 +125,100 @@ def _attack(dealer):
         "--location 12",
         "--ambush --range 9m",
         "{other}",
+        dealer.pick("--hit", "--miss", "--hits-dcv {n}", "--hits-dcv 9 {called} --normal-body 1", "--hit {called}"),
+        dealer.pick("--thrown", "--as sweep --blows 2", "{other} --as sweep"),
+        *[f"--with {dealer.pick('web', 'wither', 'bomb')}"] * 3,
     )
-    who = "{gunner} {other} --suppression" if dealer.n(0, 9) == 0 else "{me} {other}"
+    who = "{gunner} {other} --suppression" if dealer.n(0, 9) == 0 else "{group} {other}"
     return (f"{who} {special} {{roll}}", "--with {weapon}", "--ocv {n}", "--dcv -{n}")
 
 
-_HARM = ("--killing", "--energy", "--piercing {n}", "--stun-only")
+def _power(dealer):
+    does = dealer.pick(
+        "--aid {key}", "--drain {key} --fade 1h", "--drain {key}", "--heals", "--heals-body", "--flash", "--entangle"
+    )
+    return (f"{{me}} p{{n}} {{dice}} {does}", "--area", "--mental", "--end {n}", dealer.pick(*_LIMITS))
+
+
+def _trait(dealer):
+    return (
+        "{me} "
+        + dealer.pick(
+            f"vulnerable fire {dealer.pick(1.5, 2)} {dealer.some('--stun')}",
+            f"reduction {dealer.pick(25, 50, 75)} {dealer.some('--resistant', '--energy', '--mental', chance=0.4)}",
+            f"regeneration {{n}} {dealer.some('--per d')}",
+            dealer.pick("no-stun", "unstunnable", "no-bleeding", "note {text}"),
+        ),
+    )
+
+
+def _travel(dealer):
+    if dealer.n(0, 2) == 0:
+        return ("--route road:{n}{n},forest:{n}", "--hours-a-day {n}", "--camp")
+    return (
+        dealer.pick(*["--km {n}{n} --terrain road"] * 3, "--km 400 --terrain road --days 400"),
+        "--weather 0.7",
+        "--days 2",
+        "{me}",
+    )
+
+
+_LIMITS = (
+    "--activation 11",
+    "--requires DEX",
+    "--from mana",
+    "--ammo-from gun",
+    "--ammo 2 --clips 2",
+    "--ammo 1 --daily",
+)
+_HARM = ("--killing", "--energy", "--piercing {n}", "--stun-only", "--sfx fire", "--penetrating")
 LINES = {
     "rules": _rules,
     "add": lambda dealer: (
         ("--file roster.csv --update",) if dealer.n(0, 3) == 0 else ("{new}", "STR=2{n}", "SPD={n}", "--count 2")
     ),
     "copy": ("{me} {new}", "--count 2"),
-    "set": ("{me} load={n}{n}", "STUN=1{n}", "BODY=1{n}", "name={new}", "side=party", "REC={n}"),
+    "set": (
+        "{me} load={n}{n}",
+        "STUN=1{n}",
+        "BODY=1{n}",
+        "name={new}",
+        "side=party",
+        "REC={n}",
+        "STR+={n}",
+        "PowD={n}",
+        "KBR={n}",
+    ),
     "remove": ("{other}",),
-    "weapon": ("{me} w{n} {dice}", *_HARM, "--ranged", "--area", "--hand", "--end {n}", "--inflicts {mark}", "--dcv 1"),
+    "weapon": lambda dealer: (
+        *("{me} w{n} {dice}", *_HARM, "--ranged", "--area", "--hand", "--end {n}", "--inflicts {mark}", "--dcv 1"),
+        dealer.pick(*_LIMITS, "--str-per-dc 7.5", "--inflicts cursed --if-body"),
+    ),
+    "power": _power,
+    "reserve": ("{me} mana {n}{n} {n}",),
+    "trait": _trait,
+    "shelve": ("{other}",),
+    "spawn": ("{monster}:{n}", "--side party"),
+    "effect": (
+        "{other} e{n}",
+        "{change}",
+        "{change}",
+        "{change}",
+        "--blind",
+        "--hurts {dice}",
+        "--for {span}",
+        "--for 2phases",
+        "--while {mage}:{power}",
+    ),
+    "lift": ("{affected}",),
+    "use": ("{me} {boon} {other}", "{me}", "{called}"),
+    "escape": lambda dealer: dealer.pick(
+        ("{caught}", "--by {me}", "--with sword"), ("{held} {other}", "--str-bonus {n}")
+    ),
+    "presence": ("{me} {other}", "--dice {n}", "{other}", "--dice 6"),
+    "act": ("{group} {text}", "--half", "--end {n}"),
     "armour": ("{me} a{n} {n}", "--hardened 1", "--innate", "--while {power}", "--dcv 1", "--locations head,9-11"),
-    "levels": ("{me}", "--ocv {n}", "--dcv {n}"),
+    "levels": lambda dealer: ("{me}", "--ocv {n}", dealer.pick("--dcv {n}", "--with {weapon} --dc {n}")),
     "skill": ("{me} paramedics 1{n}",),
     "deadly-blow": lambda dealer: (f"{{me}} {dealer.pick('magic --uses 1', 'skill')} 1d6 --end 1", "--with {weapon}"),
     **dict.fromkeys(("equip", "unequip", "reload", "discard"), ("{me} {item}",)),
@@ -127,19 +228,25 @@ LINES = {
     **dict.fromkeys(("join", "leave", "recover", "hold", "stand"), ("{me}",)),
     "phase": lambda dealer: (dealer.pick("", "{n}"),),
     "attack": _attack,
-    "hurt": ("{other} {dice}", *_HARM, "--general", "--by {me}", "--location head"),
+    "hurt": lambda dealer: (
+        dealer.pick(*["{other} {dice}"] * 3, "{group} {dice}", "{other} {called}"),
+        *_HARM,
+        "--general",
+        "--by {me}",
+        "--location head",
+    ),
     "fall": ("{other} {n}m",),
-    "move": ("{me} {n}",),
+    "move": ("{group} {n}",),
     "aim": ("{me} {other}",),
     "feint": ("{me} {roll}",),
-    "dodge": ("{me} --abort", "--with {weapon}"),
+    "dodge": ("{group} --abort", "--with {weapon}"),
     "block": ("{me} {other} --abort {roll}",),
     "contest": ("{me} {other} {roll}",),
     "suppress": ("{armed} --with gun --shots 2 --area {text}",),
     "sustain": ("{me} {power} --end {n}",),
     "release": ("{mage} {power}",),
     "spend": ("{me} --end {n}{n}", "--lte {n}"),
-    "check": ("{me} DEX {roll}", "--mod {signed}"),
+    "check": ("{group} DEX {roll}", "--mod {signed}"),
     "roll": ("{n}d20",),
     "fumble": ("{fumbler}", "{text}", "--prone"),
     "stabilise": ("{me} {dying} {roll}",),
@@ -147,11 +254,12 @@ LINES = {
     **dict.fromkeys(("mark", "unmark"), ("{other} {mark}",)),
     "adjust": ("{other} --stun {signed}", "--body {signed}", "--end {signed}", "--lte-lost {signed}"),
     **dict.fromkeys(("rest", "wait"), ("", "--hours {n}.5", "--days {n}")),
-    "travel": ("--km {n}{n} --terrain road", "--weather 0.7", "--days 2", "{me}"),
+    "travel": _travel,
     "note": ("{text}",),
 }
 WEIGHTS = {"attack": 14, "phase": 10, "hurt": 3, "recover": 3, "fight": 2, "rest": 2, "travel": 2, "heal": 2}
 WEIGHTS |= dict.fromkeys(("suppress", "reload", "unmark", "stabilise", "fumble", "release"), 2)
+WEIGHTS |= {"attack": 20, "effect": 3, "use": 3, "escape": 3, "power": 2, "trait": 2}
 
 
 def correction(dealer, numbers):
@@ -207,9 +315,10 @@ class Game:
 def anonymous(state):
     """A state with names in place of ids, to compare campaigns whose entries are numbered differently."""
     text = json.dumps(attrs.asdict(attrs.evolve(state, title="")))
-    for who, character in state.characters.items():
+    for who, character in (state.characters | state.bestiary).items():
         text = text.replace(f'"{who}"', json.dumps(character.name))
     plain = json.loads(text)
     for character in plain["characters"].values():  # an attacker who has been removed has no name
         character["blocking"] = [name for name in character["blocking"] if not name.startswith("#")]
+        character["healed"] = [each for each in character["healed"] if not each[0].startswith("#")]
     return plain

@@ -17,7 +17,8 @@ from ledger.campaign import Amendment
 from ledger.commands import SUBJECT_OF
 from ledger.commands.base import Command
 from ledger.commands.enlist import Enlist
-from ledger.engine.cup import Cup, Die, read_dice
+from ledger.engine.cup import Cup
+from ledger.engine.typed_dice import Die, read_dice
 from ledger.entries import Entry
 from ledger.errors import Malformed, Refused
 from ledger.rules import characters, switches
@@ -76,7 +77,13 @@ def amendment(entry: Entry, words: Sequence[str]) -> Revision:
     unset = _unset(verb.name, values, {param.flag[2:]: param.field for param in verb.params if _is_optional(param)})
     fields = {field: value for field, value in fields.items() if field not in unset}
     if "values" in changes:
-        read = switches.read_switch if verb.name == "rules" else characters.read_value
+        read = (
+            switches.read_switch
+            if verb.name == "rules"
+            else characters.read_change
+            if verb.name == "set"
+            else characters.read_value
+        )
         changes["values"] = fields.get("values", {}) | dict(read(*pair) for pair in changes["values"].items())
     marks = tuple(mark for mark in unset if mark in _MARKS)
     return Revision(verb.build(fields | changes), read_dice(verb.rolls(values)), Common.of(values), marks)

@@ -119,7 +119,9 @@ def _enlisting(paths: list[Path], fields: Mapping[str, Any], values: Mapping[str
                 remarks += [f"{heading} ({path.name}):", *(f"  {line}" for line in lines)]
         if reading.to_finish and "count" in fields:
             remarks.append("  Give these for each of the numbered copies, or for a range such as NAME1-3.")
-    return Enlist(tuple(recruits), values["update"], ", ".join(path.name for path in paths)), remarks
+    return Enlist(
+        tuple(recruits), values["update"], ", ".join(path.name for path in paths), "shelve" in fields
+    ), remarks
 
 
 def _add(context: CommandContext, /, **values: Any) -> Dialogue:

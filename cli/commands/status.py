@@ -1,4 +1,4 @@
-"""`status`, `sheet` and `healing`: how things stand."""
+"""`status`, `sheet`, `bestiary` and `healing`: how things stand."""
 
 import click
 
@@ -6,7 +6,7 @@ from cli.click_ext import command
 from cli.context import CommandContext
 from cli.render import board
 from cli.results import Result
-from ledger.commands.base import one_person, several_people
+from ledger.commands.people import one_person, several_people
 from ledger.entries import StoryState
 from projections import board as figures
 
@@ -47,8 +47,17 @@ def sheet(context: CommandContext, name: tuple[str, ...], as_of: str | None, as_
 
     story_state, heading = _then(context, as_of)
     state = story_state.state
-    character = state.characters[one_person(state, " ".join(name))]
+    character = state.anyone(one_person(state, " ".join(name), shelved=True))
     return Result(as_json, lambda: figures.sheet(character), lambda: heading + render.sheet(character, state))
+
+
+@command("bestiary", "bestiary")
+def bestiary(context: CommandContext, as_json: bool) -> Result:
+    """List the monsters that are ready to `spawn`."""
+    from cli.render import sheet as render
+
+    shelved = list(context.campaign.state.bestiary.values())
+    return Result(as_json, lambda: [figures.sheet(each) for each in shelved], lambda: render.bestiary(shelved))
 
 
 @command("healing", "healing")

@@ -16,8 +16,9 @@ from cli.grammar.verb import Verb
 from cli.render import json_forms
 from cli.results import Dialogue, Result
 from ledger.commands.base import Command
-from ledger.engine.cup import Cup, Die, read_dice
-from projections.narration import entries
+from ledger.engine.cup import Cup
+from ledger.engine.typed_dice import Die, read_dice
+from projections.narration import entries, groups
 
 DRY_RUN = "Dry run: nothing was written."
 
@@ -51,6 +52,15 @@ def write(
     with campaign.batch(keep=False) if common.dry_run else nullcontext():
         written = yield from asker.through(lambda: campaign.play(command, cup, common.marks))
     entry = written.row.entries[0]
+    if written.entries:
+        return Result(
+            common.as_json,
+            lambda: (
+                json_forms.written(entry, dry_run=common.dry_run) | json_forms.group(written, dry_run=common.dry_run)
+            ),
+            lambda: [*groups.told(written, as_declared), *ending(common)],
+            written,
+        )
     return Result(
         common.as_json,
         lambda: json_forms.written(entry, dry_run=common.dry_run) | ({"remarks": remarks} if remarks else {}),

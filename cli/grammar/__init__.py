@@ -7,7 +7,8 @@ from cli.grammar.verb import Verb
 
 def verb_for(kind: str) -> Verb:
     """The grammar of a stored command."""
-    verbs: dict[str, Verb] = import_module("cli.grammar.play").VERBS
-    if kind not in verbs:
-        verbs = import_module("cli.grammar.setup").VERBS
-    return verbs[kind]
+    for subject in ("play", "setup", "magic"):
+        verbs: dict[str, Verb] = import_module(f"cli.grammar.{subject}").VERBS
+        if kind in verbs:
+            return verbs[kind]
+    raise KeyError(kind)

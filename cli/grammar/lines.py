@@ -4,9 +4,12 @@ from collections.abc import Iterable
 
 from cli.grammar import verb_for, words
 from cli.grammar.verb import Rolls
-from ledger.engine.cup import NOT_GIVEN, Die
+from ledger.engine.typed_dice import NOT_GIVEN, Die, fit, read_die
 from ledger.entries import Entry
 from ledger.model import events as ev
+from ledger.model.frozen import replace
+from ledger.model.vocabulary import Cause, Purpose, Verdict
+from ledger.rules.dice import parse_dice
 
 
 def as_declared(entry: Entry) -> str:
@@ -32,15 +35,21 @@ def rolls_of(dice: Iterable[Die]) -> Rolls:
 
 
 def dice_used(entry: Entry) -> list[Die]:
-    """The dice that decided an entry, in a form that reads back to the same rolls."""
+    """The dice and declared results that decided an entry, in a form that reads back to the same."""
     events = entry.events
-    used = [
-        Die(roll.purpose, roll.index, roll.faces)
-        if len(roll.faces) > 1
-        else Die(roll.purpose, roll.index, total=roll.total, body=roll.body)
-        for roll in events
-        if isinstance(roll, ev.Rolled)
-    ]
-    critical = any(isinstance(event, ev.Attacked) and event.verdict == "critical" for event in events)
-    general = any(isinstance(event, ev.Struck) and event.cause == "attack" and not event.place for event in events)
-    return used + [die for die in entry.dice if die.purpose == "crit" and critical and not general]
+    used = {(die.purpose, die.index): die for event in events if (die := _as_typed(event))}
+    critical = any(isinstance(event, ev.Attacked) and event.verdict == Verdict.CRITICAL for event in events)
+    located = any(isinstance(event, ev.Struck) and event.cause == Cause.ATTACK and event.place for event in events)
+    return [*used.values(), *(die for die in entry.dice if die.purpose == Purpose.CRIT and critical and located)]
+
+
+def _as_typed(event: ev.Event) -> Die | None:
+    if isinstance(event, ev.Declared):
+        return read_die(event.purpose, event.index, str(event.value))
+    if not isinstance(event, ev.Rolled):
+        return None
+    if len(event.faces) > 1:
+        return Die(event.purpose, event.index, event.faces)
+    total = Die(event.purpose, event.index, total=event.total)
+    says_it_all = event.body is None or fit(total, parse_dice(event.dice)).body == event.body
+    return total if says_it_all else replace(total, body=event.body)

@@ -1,14 +1,16 @@
 """The arguments and options of writing commands, as plain data. A command's click form is built when it runs."""
 
+from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple
 
 import click
 
 from cli.click_ext import INTEGER
 
-Shape = Literal["text", "number", "flag", "group", "names", "words", "pairs", "list", "die", "dice"]
+Shape = Literal["text", "number", "flag", "group", "names", "words", "pairs", "list", "die", "dice", "verdict"]
 """`group` is one word for one or more characters, and `names` a word each. `words` is text that needs no quotes,
-`pairs` is KEY=VALUE, and `list` has commas. A `die` is one roll, and `dice` one for each hit or contestant."""
+`pairs` is KEY=VALUE, and `list` has commas. A `die` is one roll, and `dice` one for each hit, contestant
+or member of a group. A `verdict` is a flag that declares its own name as the result."""
 
 
 class Param(NamedTuple):
@@ -18,21 +20,24 @@ class Param(NamedTuple):
     shape: Shape = "text"
     help: str = ""
     required: bool = False
+    written: Callable[[Mapping[str, Any]], list[str]] | None = None  # its words, if they take several fields to give
 
     @property
     def is_roll(self) -> bool:
-        return self.shape in ("die", "dice")
+        return self.shape in ("die", "dice", "verdict")
 
     @property
     def key(self) -> str:
         """Its name among click's values."""
-        return f"{self.field}_roll" if self.is_roll else self.field
+        if self.shape == "verdict":
+            return self.flag[2:]
+        return f"{self.field.replace('-', '_')}_roll" if self.is_roll else self.field
 
     def for_click(self, *, required: bool = True) -> click.Parameter:
         settings: dict[str, Any] = {"required": self.required and required, "metavar": self.metavar}
         if self.shape == "number":
             settings["type"] = INTEGER
-        if self.shape == "flag":
+        if self.shape in ("flag", "verdict"):
             return click.Option([self.flag, self.key], is_flag=True, help=self.help)
         if self.flag:
             return click.Option([self.flag, self.key], multiple=self.shape == "dice", help=self.help, **settings)
@@ -63,10 +68,14 @@ def switch(flag: str, help: str) -> Param:
 ACTOR = arg("actor", "NAME")
 ACTORS = arg("actors", "NAME", "names")
 GROUP = arg("actors", "NAME", "group")
+SFX = option("--sfx", "WORD,...", "Its special effects, such as fire, for Vulnerabilities.", "list")
+PENETRATING = switch("--penetrating", "It does at least its normal BODY, unless it meets a Hardened defence.")
 KINDS_OF_DAMAGE = (
     switch("--killing", "Killing damage, not normal."),
     switch("--energy", "It meets ED, not PD."),
     switch("--stun-only", "It does no BODY."),
     switch("--no-defence", "General STUN that meets no defence."),
-    number("--piercing", "Levels of Armour Piercing."),
 )
+
+
+KINDS_OF_HIT = (*KINDS_OF_DAMAGE, number("--piercing", "Levels of Armour Piercing."), PENETRATING, SFX)

@@ -1,24 +1,13 @@
 """The grammar of play."""
 
-from cli.grammar.params import ACTOR, ACTORS, KINDS_OF_DAMAGE, Param, arg, number, option, switch
+from cli.grammar.params import ACTOR, ACTORS, KINDS_OF_HIT, arg, number, option, switch
+from cli.grammar.rolls import AT_TURNS_END, BURN, DAMAGE, DECLARED, HIT, LIMITS, TO_HIT, roll
 from cli.grammar.verb import Verb, table
-
-
-def _roll(purpose: str, help: str = "The 3d6, as faces or a total.") -> Param:
-    return option("--roll", "R", help, "die", purpose)
-
 
 _TARGET = arg("target", "NAME")
 _STEP = (arg("step", "start|end"), arg("title", "TITLE", "words", required=False))
-_BURN = option("--burn", "R", "The STUN burned, if END runs short.", "die")
 _WITH = option("--with", "WEAPON", "Otherwise the first equipped weapon, or the fist.", field="weapon")
 _MOD = number("--mod", "A modifier to the skill.")
-_DAMAGE = option("--damage", "D", "Faces (a half die last), TOTAL/BODY, or a killing total.", "dice")
-_HIT = (
-    _DAMAGE,
-    option("--location", "LOCATION", "The roll, or the location's name.", "dice"),
-    option("--multiplier", "N", "The result of 1d6-1, where locations do not set it.", "dice"),
-)
 _CAUGHT = (
     switch("--surprise", "The target is surprised."),
     switch("--ambush", "The target is surprised, and takes double STUN."),
@@ -27,7 +16,7 @@ _CAUGHT = (
 _DEFENDING = (
     switch("--abort", "Give up the next Phase to do it now."),
     option("--with", "WEAPON", "A martial art, whose OCV, DCV and END are added.", field="weapon"),
-    _BURN,
+    BURN,
 )
 _SPAN = (option("--days", "N", "Days; one if no time is given."), option("--hours", "H", "Hours."))
 
@@ -35,85 +24,99 @@ VERBS = table(
     Verb("session", "Start or end an evening's play.", "session start The ford", _STEP),
     Verb("fight", "Start or end a fight.", "fight start Ambush at the ford", (
         *_STEP, option("--who", "NAME,...", "Who is in it; otherwise everyone alive.", "group", "actors"),
+        *AT_TURNS_END,
     )),
     Verb("join", "Bring characters into the fight.", "join Gobbo", (ACTORS,)),
     Verb("leave", "Take characters out of the fight.", "leave Gobbo", (ACTORS,)),
     Verb("phase", "Open the next Segment, and say who acts.\n\nFACE is the phase die; the SPD chart needs none.",
          "phase 3", (
-        arg("phase", "FACE", "die", required=False),
+        arg("phase", "FACE", "die", required=False), *AT_TURNS_END,
     )),
-    Verb("attack", "Roll to hit, and deal the damage.\n\nWith autofire, repeat --damage and --location.",
+    Verb("attack", "Roll to hit, and deal the damage.\n\nNAME may be a group: a range, a list with commas, or a side. "
+         "The dice options repeat, for each hit of autofire, blow of a Sweep or member of a group.",
          "attack Zosia Gobbo --roll 13 --damage 5,4 --location 11", (
-        ACTOR, arg("targets", "TARGET", "names"), _WITH, _roll("attack"), *_HIT,
+        ACTOR, arg("targets", "TARGET", "names"), _WITH, *TO_HIT, *HIT,
         option("--called", "CALLED", "A location, or head-shot, high, body, low or leg-shot."),
-        option("--crit", "max|LOCATION", "A critical's choice; max if left out.", "die"),
+        option("--crit", "max|LOCATION", "A critical's choice; max if left out.", "dice"),
         option("--range", "DISTANCE", "In inches, or metres as 12m."),
         number("--ocv", "A modifier to OCV."),
         number("--dcv", "A modifier to the attacker's DCV, which lingers."),
         number("--target-dcv", "A modifier to the target's DCV."),
         number("--str", "Use only this much STR.", "strength"),
-        *_CAUGHT, _BURN,
-        option("--as", "MANOEUVRE", "haymaker, grab, disarm, move-by or move-through.", field="manoeuvre"),
+        *_CAUGHT, BURN,
+        option("--as", "MANOEUVRE", "haymaker, grab, disarm, move-by, move-through or sweep.", field="manoeuvre"),
+        number("--blows", "For a Sweep or Rapid Fire: the blows at each target."),
+        switch("--thrown", "Throw a melee weapon."),
         option("--velocity", "DISTANCE", "For a move-by or move-through."),
         number("--shots", "Shots of autofire."),
         switch("--suppression", "The target has entered the attacker's suppression fire."),
         switch("--deadly", "Declare a Deadly Blow."),
-        option("--deadly-roll", "D", "The Deadly Blow's dice.", "die", "deadly"),
+        option("--deadly-roll", "D", "The Deadly Blow's dice.", "dice", "deadly"),
         option("--anatomy", "SPECIES", "The anatomy skill to use; otherwise the target's."),
         number("--anatomy-mod", "A modifier for a related species."),
-        option("--anatomy-roll", "R", "The anatomy check.", "die", "anatomy"),
+        option("--anatomy-roll", "R", "The anatomy check.", "dice", "anatomy"),
+        *LIMITS,
+        option("--knockback", "R", "The dice against knockback, for each target in turn.", "dice"),
     )),
-    Verb("hurt", "Deal a hit that needs no attack roll.", "hurt Zosia 2d6 --killing --damage 7 --location chest", (
-        _TARGET, arg("dice", "DICE"), *_HIT, *KINDS_OF_DAMAGE,
+    Verb("hurt", "Deal a hit that needs no attack roll.\n\nNAME may be a group. "
+         "With --stun and --body it needs no DICE.",
+         "hurt Zosia 2d6 --killing --damage 7 --location chest", (
+        _TARGET, arg("dice", "DICE", required=False), *HIT, *KINDS_OF_HIT,
         switch("--general", "It has no hit location."),
         *_CAUGHT,
         option("--by", "NAME", "Who gets the credit.", field="actor"),
     )),
-    Verb("fall", "Fall from a height.", "fall Zosia 12m --damage 21/6", (_TARGET, arg("height", "HEIGHT"), _DAMAGE)),
+    Verb("fall", "Fall from a height.", "fall Zosia 12m --damage 21/6", (
+        _TARGET, arg("height", "HEIGHT"), DAMAGE, *DECLARED,
+    )),
     Verb("recover", "Take a Recovery, or shake off being stunned.", "recover Zosia", (ACTORS,)),
     Verb("hold", "Hold a Phase, to use in a later Segment.", "hold Zosia", (ACTORS,)),
     Verb("stand", "Get up, for half a Phase.", "stand Zosia", (ACTORS,)),
-    Verb("move", "Move, in inches or metres.", "move Zosia 3", (ACTOR, arg("distance", "DISTANCE"), _BURN)),
+    Verb("move", "Move, in inches or metres.", "move Zosia 3", (ACTOR, arg("distance", "DISTANCE"), BURN)),
     Verb("aim", "Aim for a full Phase, for +1 OCV.", "aim Zosia Gobbo", (ACTOR, arg("target", "TARGET"))),
-    Verb("feint", "Feint with Acting, for half a Phase.", "feint Zosia --roll 8", (ACTOR, _roll("check"))),
+    Verb("feint", "Feint with Acting, for half a Phase.", "feint Zosia --roll 8", (ACTOR, roll("check"))),
     Verb("dodge", "Dodge, for +3 DCV.", "dodge Zosia --abort", (ACTOR, *_DEFENDING)),
     Verb("block", "Block someone's next melee attack.", "block Zosia Gobbo --roll 12", (
-        ACTOR, arg("target", "ATTACKER"), _roll("block"), number("--ocv", "A modifier to OCV."), *_DEFENDING,
+        ACTOR, arg("target", "ATTACKER"), roll("block"), number("--ocv", "A modifier to OCV."), *_DEFENDING,
     )),
     Verb("contest", "Settle who goes first, DEX against DEX.", "contest Zosia Gobbo --roll 9 --roll 12", (
         ACTOR, _TARGET, option("--roll", "R", "Each one's 3d6, in turn.", "dice", "contest"),
     )),
     Verb("suppress", "Lay down suppression fire over an area.", 'suppress Zosia --shots 3 --area "the door"', (
         ACTOR, _WITH, number("--shots", "Shots in each Segment.", required=True),
-        option("--area", "TEXT", "Where."), _BURN,
+        option("--area", "TEXT", "Where."), *LIMITS, BURN,
+    )),
+    Verb("act", "Spend a Phase on anything else.", "act Zosia bars the door --half", (
+        ACTOR, arg("text", "TEXT", "words"), switch("--half", "It takes half a Phase, and leaves the rest."),
+        number("--end", "What it costs."), BURN,
     )),
     Verb("sustain", "Begin a power that costs END each Phase.", "sustain Zosia ward --end 2", (
-        ACTOR, arg("power", "POWER"), number("--end", "Its END, now and in each Phase.", required=True), _BURN,
+        ACTOR, arg("power", "POWER"), number("--end", "Its END, now and in each Phase.", required=True), BURN,
     )),
     Verb("release", "Let a sustained power go.", "release Zosia ward", (ACTOR, arg("power", "POWER"))),
     Verb("spend", "Spend END or Long Term END.", "spend Zosia --end 4", (
-        ACTOR, number("--end", "END."), number("--lte", "Long Term END."), _BURN,
+        ACTOR, number("--end", "END."), number("--lte", "Long Term END."), BURN,
     )),
     Verb("check", "Check a skill or a characteristic.", "check Zosia DEX --roll 9", (
-        ACTOR, arg("skill", "SKILL"), _roll("check"), _MOD,
+        ACTOR, arg("skill", "SKILL"), roll("check", repeats=True), _MOD,
     )),
-    Verb("roll", "Log any other roll.", "roll 2d6", (arg("dice", "DICE"), _roll("roll", "Its faces or total."))),
+    Verb("roll", "Log any other roll.", "roll 2d6", (arg("dice", "DICE"), roll("roll", "Its faces or total."))),
     Verb("fumble", "Say what came of a fumble, or draw from the table.", "fumble Zosia slips in the mud --prone", (
         ACTOR, arg("text", "TEXT", "words", required=False),
         switch("--prone", "They fall."),
         option("--drop", "ITEM", "A weapon or piece of armour, lost until `equip`."),
-        _roll("fumble", "The 2d6 for the table."),
+        roll("fumble", "The 2d6 for the table."),
     )),
     Verb("stabilise", "Stop someone dying, with Paramedics.", "stabilise Zosia Gobbo --roll 8", (
-        ACTOR, arg("target", "PATIENT"), _roll("check"), _MOD,
+        ACTOR, arg("target", "PATIENT"), roll("check"), _MOD,
     )),
     Verb("heal", "Restore STUN and BODY by magic or medicine.", "heal Zosia 3d6 --roll 6,4,1", (
-        _TARGET, arg("dice", "DICE"), _roll("heal", "Faces, or TOTAL/BODY."),
+        _TARGET, arg("dice", "DICE"), roll("heal", "Faces, or TOTAL/BODY.", repeats=True),
         option("--by", "NAME", "The healer, whose half Phase it takes.", field="actor"),
-        number("--end", "What it costs the healer."), _BURN,
+        number("--end", "What it costs the healer."), BURN,
     )),
     Verb("mark", "Mark a condition.\n\nprone, surprised, grabbed, restrained and asleep have effects; "
-         "any other word is a reminder.",
+         "any other word is a reminder. stunned needs --force.",
          "mark Zosia prone", (arg("targets", "NAME", "names"), arg("condition", "CONDITION"))),
     Verb("unmark", "Clear a marked condition.", "unmark Zosia prone", (
         arg("targets", "NAME", "names"), arg("condition", "CONDITION"),
@@ -127,8 +130,11 @@ VERBS = table(
     Verb("travel", "Travel overland.\n\nWithout names, the living of the side `party` go.",
          "travel --km 40 --terrain road", (
         arg("actors", "NAME", "names", required=False),
-        option("--km", "N", "The distance.", required=True),
-        option("--terrain", "TERRAIN", "road, open, forest, mountains, or one of your own.", required=True),
+        option("--km", "N", "The distance."),
+        option("--terrain", "TERRAIN", "road, open, forest, mountains, or one of your own."),
+        option("--route", "TERRAIN:KM,...", "In place of those: stretches to walk in order, with the nights between."),
+        option("--hours-a-day", "H", "The hours walked each day of a route; 10 if left out."),
+        switch("--camp", "Rest for the remainder of the last day too."),
         option("--weather", "F", "A factor on the pace, above 0 and up to 1."),
         number("--days", "Split it into this many daily legs, with rests between."),
     )),

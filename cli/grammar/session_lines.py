@@ -9,6 +9,7 @@ from cli.grammar import lines, verb_for, words
 from cli.grammar.verb import Rolls, Verb
 from ledger import limits, names
 from ledger.commands.base import Command
+from ledger.commands.campaign import ChangeRules, Init
 from ledger.commands.enlist import Enlist
 from ledger.commands.roster import Add, Remove
 from ledger.engine.deciders.enlist import steps
@@ -27,7 +28,9 @@ def session(frames: Iterable[Frame]) -> Iterator[str]:
         if entry.kind == "init":
             start = words.join(["hero", "init", "--title", frame.after.title]) if frame.after.title else "hero init"
             yield f"# To play this into a new campaign: `{start}`, then `hero run` on this file."
-            yield f"rules {getattr(entry.command, 'preset', None) or 'house'}"
+            init = entry.command
+            assert isinstance(init, Init)
+            yield words.join(verb_for("rules").words(ChangeRules(init.preset or "house", init.values), {}, {}))
         elif (entry.flags and not frame.events) or _only_shows_the_rules(entry):
             yield f"# No effect: {lines.as_declared(entry)}"
         else:
@@ -44,7 +47,9 @@ def _only_shows_the_rules(entry: Entry) -> bool:
 def _lines(frame: Frame) -> Iterator[str]:
     entry, _, before, after = frame
     command, shared = entry.command, _shared_options(frame)
-    name_of = entry.names | {who: before.characters[who].name for who in command.people() if who in before.characters}
+    name_of = entry.names | {
+        who: each.name for who in command.people() if (each := (before.characters.get(who) or before.bestiary.get(who)))
+    }
     rolls = lines.rolls_of(lines.dice_used(entry))
     for step in steps(command, before) if isinstance(command, Enlist) else [_readable(command, before, after)]:
         for part in _in_groups(_with_literal_name(step), name_of, (before, after)):
@@ -129,7 +134,7 @@ def _line(command: Command, name_of: Mapping[str, str], rolls: Rolls, shared: li
 
 def _end_of_options(verb: Verb, line: list[str]) -> int:
     """Where the `--` stands that is not the value of an option, or else the end of the line."""
-    take_values = {param.flag for param in verb.params if param.flag and param.shape != "flag"}
+    take_values = {param.flag for param in verb.params if param.flag and param.shape not in ("flag", "verdict")}
     at = 1
     while at < len(line) and line[at] != "--":
         at += 2 if line[at] in take_values else 1

@@ -1,13 +1,35 @@
 """The grammar of setting up."""
 
-from cli.grammar.params import ACTOR, GROUP, KINDS_OF_DAMAGE, arg, number, option, switch
+from cli.grammar.params import ACTOR, ACTORS, GROUP, KINDS_OF_HIT, arg, number, option, switch
 from cli.grammar.verb import Verb, table
 
 _KEYS = (
-    "STR DEX CON BODY INT EGO PRE PD ED SPD REC END STUN OCV DCV ECV MD running initiative load luck martial species"
+    "STR DEX CON BODY INT EGO PRE PD ED SPD REC END STUN OCV DCV ECV MD running initiative load luck martial species "
+    "PowD FlashD KBR xp"
 )
 _COUNT = number("--count", "Make NAME1, NAME2 and so on.")
+_SHELVE = switch("--shelve", "Into the bestiary, and not on to the board.")
 _ITEM = (GROUP, arg("item", "ITEM"))
+_MONSTERS = arg("actors", "MONSTER[:COUNT]", "names")._replace(
+    written=lambda fields: [f"{name}:{count}" for name, count in zip(fields["actors"], fields["counts"], strict=True)]
+)
+FOR_ANY_ITEM = (
+    switch("--ranged", "It adds no STR, and cannot be blocked."),
+    switch("--area", "One roll against DCV 3, for any number of targets."),
+    switch("--mental", "ECV against ECV. Its damage is STUN only, against Mental Defence."),
+    number("--ocv", "Its OCV modifier."),
+    number("--dcv", "Its DCV modifier, which lingers."),
+    number("--end", "Its own END for each shot or blow."),
+    number("--ammo", "Shots before it needs `reload`."),
+    option("--martial", "ACTIVE-POINTS", "It is a slot in the Martial Arts Multipower.", "number"),
+    number("--activation", "It works on a 3d6 of this or less."),
+    option("--requires", "SKILL", "It needs this check each time."),
+    number("--requires-mod", "A modifier to that check."),
+    option("--from", "RESERVE", "Its own END comes from this reserve.", field="reserve"),
+    option("--ammo-from", "ITEM", "It fires this item's ammunition."),
+    number("--clips", "It can be reloaded one time fewer than this between nights' rests."),
+    switch("--daily", "A night's rest reloads it."),
+)
 
 VERBS = table(
     Verb("init", "Start a new campaign. It never overwrites one.", 'init --rules fantasy --title "The Salt Road"', (
@@ -22,12 +44,18 @@ VERBS = table(
         arg("name", "NAME", required=False),
         arg("values", "KEY=VALUE", "pairs", required=False),
         option("--side", "SIDE", "Their side; party if left out."),
-        _COUNT,
+        _COUNT, _SHELVE,
     )),
     Verb("copy", "Add unhurt copies of someone, with all their gear.", "copy Gobbo Goblin --count 6", (
-        ACTOR, arg("name", "NEW"), _COUNT,
+        ACTOR, arg("name", "NEW"), _COUNT, _SHELVE,
     )),
-    Verb("set", "Change values on a sheet.\n\nIt takes the keys of `add`, and side and name.", "set Zosia load=30", (
+    Verb("shelve", "Move characters to the bestiary, unhurt.", "shelve Gobbo", (ACTORS,)),
+    Verb("spawn", "Bring on numbered copies of monsters from the bestiary.", "spawn Goblin:6 Ogre", (
+        _MONSTERS, option("--side", "SIDE", "Their side, if not the monster's own."),
+    )),
+    Verb("set", "Change values on a sheet.\n\nIt takes the keys of `add`, and side and name. "
+         "KEY+=N adds, and KEY-=N takes away.",
+         "set Zosia load=30 xp+=3", (
         GROUP, arg("values", "KEY=VALUE", "pairs", required=False), option("--side", "SIDE", "The same as side=SIDE."),
     )),
     Verb("remove", "Take characters off the roster. Their history stays.", "remove Goblin1-6", (
@@ -37,21 +65,18 @@ VERBS = table(
     Verb("weapon", "Define an attack: a blade, a spell or a martial art.",
          "weapon Zosia sword 1d6+1 --killing --str-min 12", (
         GROUP, arg("name", "ITEM"), arg("damage", "DICE"),
-        *KINDS_OF_DAMAGE,
-        switch("--ranged", "It adds no STR, and cannot be blocked."),
+        *KINDS_OF_HIT,
         switch("--no-str", "It adds no STR."),
         switch("--hand", "Its dice add to the fist."),
-        switch("--area", "One roll against DCV 3, for any number of targets."),
-        switch("--mental", "ECV against ECV; STUN only, against Mental Defence."),
         number("--str-min", "The STR that it takes to wield."),
-        number("--ocv", "Its OCV modifier."),
-        number("--dcv", "Its DCV modifier, which lingers."),
-        number("--end", "Its own END for each shot or blow."),
+        option("--str-per-dc", "N", "The STR over its minimum that adds a Damage Class; 5 if left out."),
         number("--stun-bonus", "Added to a killing attack's STUN multiplier."),
         number("--autofire", "The most shots in one attack."),
-        number("--ammo", "Shots before it needs `reload`."),
         option("--inflicts", "CONDITION", "Marked on whoever it hits."),
-        option("--martial", "ACTIVE-POINTS", "It is a slot in the Martial Arts Multipower.", "number"),
+        switch("--if-body", "It inflicts that only if the target takes BODY."),
+        number("--grab-str", "A martial grab: added to its owner's STR when someone tries to `escape` them."),
+        number("--escape-str", "A martial escape: added to its owner's STR to `escape` a grab."),
+        *FOR_ANY_ITEM,
     )),
     Verb("armour", "Define armour or a shield.\n\nED is PD if left out. A shield is `0 --dcv N`.",
          "armour Zosia mail 5 --locations 7-14", (
@@ -64,6 +89,8 @@ VERBS = table(
     )),
     Verb("levels", "Say where Combat Skill Levels now stand.\n\nOne that is left out is 0.", "levels Zosia --ocv 2", (
         GROUP, number("--ocv", "Levels on OCV."), number("--dcv", "Levels on DCV."),
+        option("--with", "WEAPON", "They count only with this, on top of the general ones.", field="weapon"),
+        number("--dc", "With that: Damage Classes added."),
     )),
     Verb("skill", "Give someone a skill, with its roll.", "skill Zosia acting 12", (
         GROUP, arg("skill", "SKILL"), arg("roll", "ROLL", "number"),
@@ -78,7 +105,7 @@ VERBS = table(
     Verb("equip", "Take up a weapon, or put on armour.", "equip Zosia sword", _ITEM),
     Verb("unequip", "Put a weapon away, or take armour off.", "unequip Zosia mail", _ITEM),
     Verb("reload", "Fill a weapon's ammunition.", "reload Zosia crossbow", _ITEM),
-    Verb("discard", "Take an item or a skill off the sheet.", "discard Zosia sword", _ITEM),
+    Verb("discard", "Take an item, a skill, a reserve or a kind of trait off the sheet.", "discard Zosia sword", _ITEM),
     Verb("terrain", "Define a terrain, in km for each movement unit.", "terrain marsh 0.5", (
         arg("name", "TERRAIN"), arg("km_per_mu", "KM-PER-MU"),
     )),

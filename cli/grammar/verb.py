@@ -10,6 +10,7 @@ from cli.click_ext import SETTINGS, Command
 from cli.grammar import quantities, shared
 from cli.grammar.params import Param
 from ledger.commands import command_class
+from ledger.commands.base import ONE_PERSON, SEVERAL_PEOPLE
 from ledger.errors import Malformed
 
 if TYPE_CHECKING:
@@ -67,8 +68,12 @@ class Verb(NamedTuple):
         return found
 
     def rolls(self, values: Mapping[str, Any]) -> Rolls:
-        given = {param.field: values[param.key] for param in self.params if param.is_roll and param.key in values}
-        return {purpose: (value,) if isinstance(value, str) else value or () for purpose, value in given.items()}
+        given: Rolls = {}
+        for param in self.params:
+            if param.is_roll and (value := values.get(param.key)) is not None and value is not False:
+                texts = (param.key,) if value is True else (value,) if isinstance(value, str) else value
+                given[param.field] = (*given.get(param.field, ()), *texts)
+        return given
 
     def build(self, fields: Mapping[str, Any]) -> "base.Command":
         """A command from flat fields, some of which may belong to a record inside it."""
@@ -77,8 +82,6 @@ class Verb(NamedTuple):
 
     def words(self, command: "base.Command", names: Mapping[str, str], rolls: Rolls) -> list[str]:
         """The command as the GM would type it. `names` has the name for each id."""
-        from ledger.commands.base import ONE_PERSON, SEVERAL_PEOPLE
-
         fields = flatten(command)
         for field in fields.keys() & {*ONE_PERSON, *SEVERAL_PEOPLE}:
             who = fields[field]
@@ -87,9 +90,13 @@ class Verb(NamedTuple):
         options: list[str] = []
         for param in self.params:
             value = rolls.get(param.field) if param.is_roll else fields.get(param.field)
+            if param.shape == "verdict":
+                value = True if param.key in (value or ()) else None
             if value is None:
                 continue
-            written = _WRITERS.get(param.shape, lambda one: [str(one)])(value)
+            written = (
+                param.written(fields) if param.written else _WRITERS.get(param.shape, lambda one: [str(one)])(value)
+            )
             if not param.flag:
                 arguments += written
             else:

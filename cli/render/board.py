@@ -7,7 +7,7 @@ from ledger.engine.turn_order import holding, to_act
 from ledger.model.state import Character, Id, State
 from projections.narration import layout, phrases
 from projections.narration.line import Line, Tone, joined, stressed
-from projections.narration.remarks import dcv, heading, remarks
+from projections.narration.remarks import dcv, gauges, heading, remarks
 
 _PHASES = {"half": " (half)", "held-half": " (half)"}
 
@@ -40,8 +40,9 @@ def table(state: State, shown: Sequence[Character], passed: Collection[Id] = ())
     for side in dict.fromkeys(character.sheet.side for character in shown):
         rows.append(([side.upper(), "STUN", "", "END", "", "BODY", "", "DCV"], ""))
         for each in (character for character in shown if character.sheet.side == side):
-            gauges = ((each.stun, each.sheet.STUN), (each.end, each.sheet.END), (each.body, each.sheet.BODY))
-            cells = [cell for value, most in gauges for cell in (bar(value, most), f"{value}/{most}")]
+            cells = [
+                cell for pair in gauges(each) for cell in ((bar(*pair), "{}/{}".format(*pair)) if pair else ("", "-"))
+            ]
             pointer = ">" if each is first else "*" if each.phase else " "
             name = each.name if layout.cells(each.name) <= 20 else each.name[:16] + "..."
             rows.append(([f"{pointer} {name}", *cells, dcv(each, state)], joined(", ", remarks(each, state))))

@@ -49,6 +49,16 @@ def written(entry: Entry, *, dry_run: bool) -> Json:
     return {"entry": entry.number, **_outcome(entry), "dry_run": dry_run}
 
 
+def group(done: "Written", *, dry_run: bool) -> Json:
+    """What a group's line has besides its last entry's fields."""
+    if not done.entries:
+        return {}
+    return {
+        "entries": [written(entry, dry_run=dry_run) for entry in done.entries],
+        "passed_over": [each._asdict() for each in done.passed_over],
+    }
+
+
 def logged(entry: Entry) -> Json:
     from cli.grammar.lines import as_declared
 
@@ -93,4 +103,5 @@ def corrected(done: "Written", *, dry_run: bool) -> Json:
             for field, (old, new) in fields.items()
         ],
         "dry_run": dry_run,
+        **group(done, dry_run=dry_run),
     }

@@ -1,13 +1,18 @@
-"""One character's sheet, and everyone's healing."""
+"""One character's sheet, the bestiary, and everyone's healing."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
 from cli.render import board
+from ledger.model.sheet import Weapon
 from ledger.model.state import Character, State
+from ledger.model.vocabulary import TraitKind
+from ledger.names import in_order_of_name
 from ledger.rules import characters, damage_classes, deadly_blow, gear, travel
+from ledger.rules.current import current
 from projections import board as figures
-from projections.narration import layout, phrases
+from projections.narration import layout, magic, phrases
 
 
 def sheet(character: Character, state: State) -> list[str]:
@@ -23,31 +28,73 @@ def sheet(character: Character, state: State) -> list[str]:
         (values.initiative, f"Initiative {values.initiative:+}"),
         (values.luck, f"Combat Luck {values.luck}"),
         (values.martial, f"Martial Arts {values.martial} Active Points"),
+        (values.PowD, f"Power Defence {values.PowD}"),
+        (values.FlashD, f"Flash Defence {values.FlashD}"),
+        (values.KBR, f"Knockback Resistance {values.KBR}"),
+        (values.xp, f"Experience {values.xp}"),
         (
             character.ocv_levels or character.dcv_levels,
             f"Levels {character.ocv_levels:+} OCV, {character.dcv_levels:+} DCV",
         ),
     )
     lines += [f"  {text}" for present, text in extras if present]
-    for title, items in (("Attacks", _attacks(character)), ("Armour", _armour(character))):
+    reserves = dict(gear.reserves_left(character))
+    for title, items in (
+        ("Attacks", _attacks(character)),
+        ("Powers", [_weapon(character, each) for each in character.weapons if each.is_power]),
+        (
+            "Reserves",
+            [f"{each.name}: {magic.reserve(each)}; {reserves[each.name]} left" for each in character.reserves],
+        ),
+        ("Armour", _armour(character)),
+        ("Traits", [magic.trait(each) for each in character.traits if each.kind != TraitKind.NOTE]),
+        ("Notes", [each.text for each in character.traits if each.kind == TraitKind.NOTE]),
+    ):
         if items:
             lines += [title, *(f"  {item}" for item in items)]
     if character.skills:
         lines += ["Skills", "  " + ", ".join(f"{skill} {roll}-" for skill, roll in character.skills)]
+    if character.id in state.bestiary:
+        return [*lines, f"In the bestiary: `spawn {character.name}` brings one on."]
     return [*lines, *board.table(state, [character])]
+
+
+def bestiary(shelved: Sequence[Character]) -> list[str]:
+    if not shelved:
+        return ["The bestiary is empty: `hero add NAME ... --shelve` puts someone in it."]
+    keys = ("STUN", "BODY", "OCV", "DCV", "SPD")
+    rows = [
+        (each.name, each.sheet.side, *(getattr(each.sheet, key) for key in keys), ", ".join(gear.items(each)))
+        for each in sorted(shelved, key=lambda each: in_order_of_name(each.name))
+    ]
+    return layout.columns([("Name", "Side", *keys, "Gear"), *rows], right=range(2, 2 + len(keys)))
 
 
 def _put_away(character: Character, item: str) -> str:
     return " (not equipped)" if item in character.unequipped else ""
 
 
+def _weapon(character: Character, weapon: Weapon) -> str:
+    ocv, dc, is_fist = (
+        gear.ocv_levels(character, weapon),
+        gear.dc_levels(character, weapon),
+        weapon is damage_classes.FIST,
+    )
+    dice, reloads = (
+        str(damage_classes.attack_dice(weapon, current(character).STR, levels=dc)[0]),
+        gear.reloads_left(character, weapon),
+    )
+    parts = phrases.those(
+        (True, f"{dice} normal" if is_fist else phrases.weapon(weapon)),
+        (ocv or dc, f"levels {ocv:+} OCV, {dc:+} DC"),
+        (dice != weapon.damage and not is_fist, f"{dice} at this STR"),
+        (reloads is not None, f"{phrases.count(reloads or 0, 'reload')} left"),
+    )
+    return f"{weapon.name}{_put_away(character, weapon.name)}: {'; '.join(parts)}"
+
+
 def _attacks(character: Character) -> list[str]:
-    lines = []
-    for weapon in gear.weapons(character).values():
-        dice = str(damage_classes.attack_dice(weapon, character.sheet.STR)[0])
-        described = f"{dice} normal" if weapon is damage_classes.FIST else phrases.weapon(weapon)
-        with_str = f"; {dice} at this STR" if dice != weapon.damage and weapon is not damage_classes.FIST else ""
-        lines.append(f"{weapon.name}{_put_away(character, weapon.name)}: {described}{with_str}")
+    lines = [_weapon(character, weapon) for weapon in gear.weapons(character).values() if not weapon.is_power]
     for blow in character.blows:
         left = deadly_blow.uses_left(character, blow)
         lines.append(f"Deadly Blow: {phrases.deadly_blow(blow)}{'' if left is None else f'; {left} left'}")

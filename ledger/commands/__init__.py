@@ -2,21 +2,22 @@
 
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from ledger.commands.base import Command
+from ledger.commands.base import Command
 
 _SUBJECTS = {
     "campaign": ("init", "rules", "terrain", "session", "note"),
     "roster": ("add", "copy", "set", "remove", "levels", "skill"),
-    "gear": ("weapon", "armour", "deadly-blow", "equip", "unequip", "reload", "discard"),
+    "bestiary": ("shelve", "spawn"),
+    "traits": ("trait",),
+    "gear": ("weapon", "power", "reserve", "armour", "deadly-blow", "equip", "unequip", "reload", "discard"),
     "enlist": ("enlist",),
     "fights": ("fight", "join", "leave", "phase"),
     "attack": ("attack",),
     "injuries": ("hurt", "fall", "heal", "stabilise", "adjust", "mark", "unmark"),
-    "actions": ("recover", "hold", "stand", "move", "aim", "feint", "dodge", "block", "suppress"),
-    "powers": ("sustain", "release", "spend"),
+    "actions": ("recover", "hold", "stand", "move", "aim", "feint", "dodge", "block", "suppress", "act"),
+    "powers": ("sustain", "release", "spend", "use", "presence"),
+    "effects": ("effect", "lift", "escape"),
     "checks": ("check", "contest", "roll", "fumble"),
     "time": ("rest", "wait", "travel"),
 }
@@ -25,6 +26,6 @@ SUBJECT_OF = {kind: subject for subject, kinds in _SUBJECTS.items() for kind in 
 
 
 @cache
-def command_class(kind: str) -> type["Command"]:
+def command_class(kind: str) -> type[Command]:
     subject = vars(import_module(f"{__name__}.{SUBJECT_OF[kind]}"))
     return next(cls for cls in subject.values() if isinstance(cls, type) and vars(cls).get("kind") == kind)

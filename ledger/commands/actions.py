@@ -6,7 +6,8 @@ import attrs
 
 from ledger import limits, names
 from ledger.commands import matching
-from ledger.commands.base import Command
+from ledger.commands.base import LIMIT_ROLLS, Command, not_negative
+from ledger.errors import Malformed
 from ledger.model.frozen import record
 from ledger.model.state import Id, State
 from ledger.model.vocabulary import Purpose
@@ -28,12 +29,14 @@ class Hold(Command):
 @record
 class Stand(Command):
     kind = "stand"
+    group = "actors"
     actors: tuple[Id, ...]
 
 
 @record
 class Move(Command):
     kind = "move"
+    group = "actor"
     rolls = (Purpose.BURN,)
     actor: Id
     distance: str
@@ -68,6 +71,7 @@ class Defend(Command):
 @record
 class Dodge(Defend):
     kind = "dodge"
+    group = "actor"
     rolls = (Purpose.BURN,)
 
 
@@ -82,7 +86,7 @@ class Block(Defend):
 @record
 class Suppress(Command):
     kind = "suppress"
-    rolls = (Purpose.BURN,)
+    rolls = (*LIMIT_ROLLS, Purpose.BURN)
     actor: Id
     shots: int
     weapon: str | None = None
@@ -92,3 +96,22 @@ class Suppress(Command):
         limits.within("--shots", self.shots, 1, limits.SHOTS)
         weapon = matching.match_weapon(state.characters[self.actor], self.weapon)
         return attrs.evolve(self, weapon=weapon)
+
+
+@record
+class Act(Command):
+    """Any action that has no command of its own."""
+
+    kind = "act"
+    group = "actor"
+    rolls = (Purpose.BURN,)
+    actor: Id
+    text: str
+    half: bool = False
+    end: int = 0
+
+    def normalise(self, state: State) -> Self:
+        not_negative(end=self.end)
+        if not self.text:
+            raise Malformed("`act` needs to be told what they do.", "Try `act Zosia bars the door --half`.")
+        return self

@@ -1,22 +1,25 @@
 """`attack`: the roll to hit, and all that follows from it."""
 
+from itertools import cycle
 from typing import Self
 
 import attrs
 
 from ledger import limits, names, numbers
 from ledger.commands import matching
-from ledger.commands.base import Command, not_negative
+from ledger.commands.base import DECLARED_DAMAGE, LIMIT_ROLLS, Command, not_negative
+from ledger.commands.people import Finder
 from ledger.model.frozen import record
-from ledger.model.state import Id, State
+from ledger.model.state import Character, Id, State
 from ledger.model.vocabulary import Purpose
-from ledger.rules import locations
+from ledger.rules import gear, locations
 from ledger.rules.manoeuvres import MANOEUVRES
 
 
 @record
 class Attack(Command):
     kind = "attack"
+    group = "actor"
     rolls = (
         Purpose.ATTACK,
         Purpose.CRIT,
@@ -26,6 +29,11 @@ class Attack(Command):
         Purpose.DEADLY,
         Purpose.ANATOMY,
         Purpose.BURN,
+        Purpose.KNOCKBACK,
+        Purpose.HITS_DCV,
+        Purpose.VERDICT,
+        *DECLARED_DAMAGE,
+        *LIMIT_ROLLS,
     )
     actor: Id
     targets: tuple[Id, ...]
@@ -46,11 +54,28 @@ class Attack(Command):
     deadly: bool = False
     anatomy: str | None = None
     anatomy_mod: int = 0
+    thrown: bool = False
+    blows: int | None = None
+
+    def for_members(self, state: State, group: tuple[Id, ...]) -> list[Self]:
+        """Targets are dealt round, but an area weapon takes them all."""
+        targets = tuple(Finder(state).each(self.targets))
+        return [
+            attrs.evolve(self, actor=who, targets=targets if self._is_area(state.characters[who]) else (target,))
+            for who, target in zip(group, cycle(targets or ("",)), strict=False)
+        ]
+
+    def _is_area(self, attacker: Character) -> bool:
+        weapons = gear.weapons(attacker)
+        named = names.candidates(self.weapon, weapons) if self.weapon else [gear.default_weapon(attacker).name]
+        return len(named) == 1 and weapons[named[0]].area
 
     def normalise(self, state: State) -> Self:
         not_negative(str=self.strength)
         if self.shots is not None:
             limits.within("--shots", self.shots, 1, limits.SHOTS)
+        if self.blows is not None:
+            limits.within("--blows", self.blows, 1, limits.SHOTS)
         for what, distance in (("The range", self.range), ("The velocity", self.velocity)):
             numbers.inches(distance or 0, what)
         manoeuvre = self.manoeuvre and self.manoeuvre.replace(" ", "-")

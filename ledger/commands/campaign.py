@@ -17,14 +17,19 @@ def _preset(typed: str | None) -> str | None:
     return typed and names.match(typed, switches.PRESETS, "preset")
 
 
+def _switches(typed: dict[str, str]) -> dict[str, str]:
+    return dict(switches.read_switch(*pair) for pair in typed.items())
+
+
 @record
 class Init(Command):
     kind = "init"
     preset: str | None = None
     title: str = ""
+    values: dict[str, str] = Factory(dict)  # switches, as for `rules`
 
     def normalise(self, state: State) -> Self:
-        return attrs.evolve(self, preset=_preset(self.preset))
+        return attrs.evolve(self, preset=_preset(self.preset), values=_switches(self.values))
 
 
 @record
@@ -34,8 +39,7 @@ class ChangeRules(Command):
     values: dict[str, str] = Factory(dict)
 
     def normalise(self, state: State) -> Self:
-        values = dict(switches.read_switch(*pair) for pair in self.values.items())
-        return attrs.evolve(self, preset=_preset(self.preset), values=values)
+        return attrs.evolve(self, preset=_preset(self.preset), values=_switches(self.values))
 
 
 @record

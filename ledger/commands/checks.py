@@ -18,6 +18,7 @@ from ledger.rules.dice import parse_dice
 @record
 class Check(Command):
     kind = "check"
+    group = "actor"
     rolls = (Purpose.CHECK,)
     actor: Id
     skill: str

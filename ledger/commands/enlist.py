@@ -9,7 +9,7 @@ from ledger import limits, names
 from ledger.commands import roster
 from ledger.commands.base import Command
 from ledger.model.frozen import record
-from ledger.model.sheet import Armour, Weapon
+from ledger.model.sheet import Armour, Reserve, Trait, Weapon
 from ledger.model.state import State, Terms
 
 
@@ -24,6 +24,10 @@ class Recruit:
     armour: tuple[Armour, ...] = ()
     skills: Terms = ()
     unequipped: tuple[str, ...] = ()
+    traits: tuple[Trait, ...] = ()
+    reserves: tuple[Reserve, ...] = ()
+    item_ocv: Terms = ()
+    item_dc: Terms = ()
 
 
 @record
@@ -32,6 +36,7 @@ class Enlist(Command):
     recruits: tuple[Recruit, ...]
     update: bool = False
     source: str = ""  # the files' names
+    shelve: bool = False
 
     def normalise(self, state: State) -> Self:
         limits.within("The number of characters", len(self.recruits), 1, limits.ROSTER)

@@ -14,6 +14,7 @@ from ledger.model.vocabulary import Purpose
 @record
 class Fight(Command):
     kind = "fight"
+    rolls = (Purpose.DAMAGE, Purpose.MULTIPLIER)
     step: str
     title: str = ""
     actors: tuple[Id, ...] = ()
@@ -38,4 +39,4 @@ class Leave(Command):
 @record
 class Phase(Command):
     kind = "phase"
-    rolls = (Purpose.PHASE,)
+    rolls = (Purpose.PHASE, Purpose.DAMAGE, Purpose.MULTIPLIER)

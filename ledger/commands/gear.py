@@ -6,11 +6,11 @@ import attrs
 
 from ledger import limits, names
 from ledger.commands import matching
-from ledger.commands.base import Command, not_negative
-from ledger.commands.injuries import read_mark
+from ledger.commands.base import SetUp, not_negative
+from ledger.commands.weapons import read_power, read_weapon
 from ledger.errors import Refused
 from ledger.model.frozen import record
-from ledger.model.sheet import DeadlyBlow, Weapon
+from ledger.model.sheet import DeadlyBlow, Reserve, Weapon
 from ledger.model.state import Id, State
 from ledger.model.vocabulary import DeadlyForm
 from ledger.rules import deadly_blow, gear, locations
@@ -18,27 +18,39 @@ from ledger.rules.dice import damage_dice
 
 
 @record
-class DefineWeapon(Command):
+class DefineWeapon(SetUp):
     kind = "weapon"
     actors: tuple[Id, ...]
     item: Weapon
 
     def normalise(self, state: State) -> Self:
-        item = self.item
-        not_negative(str_min=item.str_min, end=item.end, piercing=item.piercing, ammo=item.ammo, martial=item.martial)
-        limits.within("--autofire", item.autofire, 0, limits.SHOTS)
-        if item.hand and (item.killing or item.ranged or item.no_str or item.mental):
-            raise Refused(
-                "A --hand weapon adds normal dice to the fist.",
-                "Leave out --hand for one that is killing, ranged or mental, or that adds no STR.",
-            )
-        name, damage = names.clean_name(item.name, "An item"), str(damage_dice(item.damage))
-        item = attrs.evolve(item, name=name, damage=damage, inflicts=item.inflicts and read_mark(item.inflicts))
-        return attrs.evolve(self, item=item)
+        if self.item.is_power or self.item.fade:
+            raise Refused(f"{self.item.name} is a power, and not a weapon.", "`power` defines it.")
+        return attrs.evolve(self, item=read_weapon(self.item))
 
 
 @record
-class DefineArmour(Command):
+class DefinePower(DefineWeapon):
+    kind = "power"
+
+    def normalise(self, state: State) -> Self:
+        return attrs.evolve(self, item=read_power(self.item))
+
+
+@record
+class DefineReserve(SetUp):
+    kind = "reserve"
+    actors: tuple[Id, ...]
+    item: Reserve
+
+    def normalise(self, state: State) -> Self:
+        limits.within("A reserve's END", self.item.end, 1)
+        not_negative(REC=self.item.rec)
+        return attrs.evolve(self, item=attrs.evolve(self.item, name=names.clean_name(self.item.name, "A reserve")))
+
+
+@record
+class DefineArmour(SetUp):
     kind = "armour"
     actors: tuple[Id, ...]
     name: str
@@ -58,7 +70,7 @@ class DefineArmour(Command):
 
 
 @record
-class DefineDeadlyBlow(Command):
+class DefineDeadlyBlow(SetUp):
     kind = "deadly-blow"
     actors: tuple[Id, ...]
     item: DeadlyBlow
@@ -73,17 +85,17 @@ class DefineDeadlyBlow(Command):
         if blow.uses is not None:
             limits.within("--uses", blow.uses, 1)
         versus = tuple(names.key(names.clean_name(species, "A species")) for species in blow.versus)
-        weapon = matching.match_weapon(state.characters[self.actors[0]], blow.weapon)
+        weapon = matching.match_weapon(state.anyone(self.actors[0]), blow.weapon)
         return attrs.evolve(self, item=attrs.evolve(blow, form=form, damage=str(dice), versus=versus, weapon=weapon))
 
 
 @record
-class OnItem(Command):
+class OnItem(SetUp):
     actors: tuple[Id, ...]
     item: str
 
     def normalise(self, state: State) -> Self:
-        return attrs.evolve(self, item=matching.match_item(state.characters[self.actors[0]], self.item))
+        return attrs.evolve(self, item=matching.match_item(state.anyone(self.actors[0]), self.item))
 
 
 @record
@@ -103,11 +115,11 @@ class Reload(OnItem):
 
 @record
 class Discard(OnItem):
-    """Take an item or a skill off the sheet for good."""
+    """Take an item, a skill, a reserve or a kind of trait off the sheet for good."""
 
     kind = "discard"
 
     def normalise(self, state: State) -> Self:
-        character = state.characters[self.actors[0]]
-        known = gear.items(character) + [skill for skill, _ in character.skills]
+        character = state.anyone(self.actors[0])
+        known = gear.belongings(character)
         return attrs.evolve(self, item=names.match(self.item, known, f"item or skill of {character.name}'s"))

@@ -4,21 +4,23 @@ from typing import Self
 
 import attrs
 
-from ledger import names
-from ledger.commands.base import Command, not_negative
+from ledger import limits, names
+from ledger.commands.base import DECLARED_DAMAGE, Command, not_negative
 from ledger.errors import Malformed, Refused
 from ledger.model.frozen import record
 from ledger.model.state import DERIVED, Id, State
-from ledger.model.vocabulary import Purpose
+from ledger.model.vocabulary import STUNNED, Purpose
 from ledger.rules.dice import damage_dice
 
 
 @record
 class Hurt(Command):
     kind = "hurt"
-    rolls = (Purpose.DAMAGE, Purpose.LOCATION, Purpose.MULTIPLIER)
+    group = "target"
+    rolls = (Purpose.DAMAGE, Purpose.LOCATION, Purpose.MULTIPLIER, *DECLARED_DAMAGE)
+    shared_rolls = (Purpose.DAMAGE, *DECLARED_DAMAGE)
     target: Id
-    dice: str
+    dice: str | None = None  # None if its STUN and BODY are declared
     actor: Id | None = None
     killing: bool = False
     energy: bool = False
@@ -29,16 +31,21 @@ class Hurt(Command):
     surprise: bool = False
     ambush: bool = False
     no_luck: bool = False
+    sfx: tuple[str, ...] = ()
+    penetrating: bool = False
 
     def normalise(self, state: State) -> Self:
         not_negative(piercing=self.piercing)
-        return attrs.evolve(self, dice=str(damage_dice(self.dice)))
+        return attrs.evolve(
+            self, dice=None if self.dice is None else str(damage_dice(self.dice)), sfx=read_sfx(self.sfx)
+        )
 
 
 @record
 class Fall(Command):
     kind = "fall"
-    rolls = (Purpose.DAMAGE,)
+    group = "target"
+    rolls = shared_rolls = (Purpose.DAMAGE, Purpose.STUN, Purpose.BODY)
     target: Id
     height: str
 
@@ -46,6 +53,8 @@ class Fall(Command):
 @record
 class Heal(Command):
     kind = "heal"
+    group = "target"
+    shared_rolls = (Purpose.HEAL,)
     rolls = (Purpose.HEAL, Purpose.BURN)
     target: Id
     dice: str
@@ -71,6 +80,7 @@ class Stabilise(Command):
 @record
 class Adjust(Command):
     kind = "adjust"
+    group = "target"
     target: Id
     stun: int = 0
     end: int = 0
@@ -84,6 +94,11 @@ class Adjust(Command):
                 "Try `adjust Zosia --stun -5`.",
             )
         return self
+
+
+def read_sfx(typed: tuple[str, ...]) -> tuple[str, ...]:
+    limits.within("The number of special effects", len(typed), 0, limits.COUNT)
+    return tuple(dict.fromkeys(names.key(names.clean_name(word, "A special effect")) for word in typed))
 
 
 def read_mark(typed: str) -> str:
@@ -103,7 +118,8 @@ class Mark(Command):
     condition: str
 
     def normalise(self, state: State) -> Self:
-        return attrs.evolve(self, condition=read_mark(self.condition))
+        condition = STUNNED if names.key(self.condition) == STUNNED else read_mark(self.condition)
+        return attrs.evolve(self, condition=condition)
 
 
 @record

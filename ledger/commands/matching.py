@@ -13,3 +13,9 @@ def match_weapon(character: Character, typed: str | None) -> str | None:
 
 def match_item(character: Character, typed: str) -> str:
     return names.match(typed, gear.items(character), f"item of {character.name}'s", "`weapon` or `armour` defines one.")
+
+
+def match_sustained(character: Character, typed: str) -> str:
+    """A power that they sustain, or else the word itself, for the rules to refuse."""
+    found = names.candidates(typed, dict(character.sustained))
+    return found[0] if len(found) == 1 else names.clean_name(typed, "A power")

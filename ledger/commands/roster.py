@@ -7,8 +7,9 @@ import attrs
 from attrs import Factory
 
 from ledger import limits, names
-from ledger.commands.base import Command
-from ledger.errors import Malformed
+from ledger.commands import matching
+from ledger.commands.base import Command, SetUp, not_negative
+from ledger.errors import Malformed, Refused
 from ledger.model.frozen import record
 from ledger.model.state import Id, State
 from ledger.rules import characters
@@ -34,6 +35,7 @@ class Add(Command):
     values: Values = Factory(dict)
     side: str | None = None
     count: int | None = None
+    shelve: bool = False
 
     def normalise(self, state: State) -> Self:
         values = read_values(self.values)
@@ -44,18 +46,19 @@ class Add(Command):
 
 
 @record
-class Copy(Command):
+class Copy(SetUp):
     kind = "copy"
     actor: Id
     name: str
     count: int | None = None
+    shelve: bool = False
 
     def normalise(self, state: State) -> Self:
         return attrs.evolve(self, name=names.clean_name(self.name))
 
 
 @record
-class Set(Command):
+class Set(SetUp):
     kind = "set"
     actors: tuple[Id, ...]
     values: Values = Factory(dict)
@@ -65,11 +68,11 @@ class Set(Command):
         values = self.values | ({"side": self.side} if self.side else {})
         if not values:
             raise Malformed("`set` needs at least one KEY=VALUE.", "Try `set Zosia load=30`.")
-        return attrs.evolve(self, values=read_values(values), side=None)
+        return attrs.evolve(self, values=dict(characters.read_change(*pair) for pair in values.items()), side=None)
 
 
 @record
-class Remove(Command):
+class Remove(SetUp):
     kind = "remove"
     actors: tuple[Id, ...] = ()
     side: str | None = None
@@ -82,15 +85,25 @@ class Remove(Command):
 
 
 @record
-class Levels(Command):
+class Levels(SetUp):
     kind = "levels"
     actors: tuple[Id, ...]
     ocv: int = 0
     dcv: int = 0
+    weapon: str | None = None
+    dc: int = 0
+
+    def normalise(self, state: State) -> Self:
+        not_negative(dc=self.dc)
+        if self.weapon and self.dcv:
+            raise Refused("Levels with one weapon go on its OCV or its damage.", "Give --dcv in a `levels` of its own.")
+        if self.dc and not self.weapon:
+            raise Malformed("--dc adds to the damage of one weapon, and none is named.", "Add --with WEAPON.")
+        return attrs.evolve(self, weapon=matching.match_weapon(state.anyone(self.actors[0]), self.weapon))
 
 
 @record
-class Skill(Command):
+class Skill(SetUp):
     kind = "skill"
     actors: tuple[Id, ...]
     skill: str

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ledger.commands.base import Command
-from ledger.engine import deciders
+from ledger.engine import cautions, deciders, effects
 from ledger.engine.cup import Cup, Unrolled
 from ledger.engine.scene import Scene
 from ledger.engine.turn_order import holding, to_act
@@ -37,11 +37,13 @@ def decide(
     `number` is the entry's, from which any new characters get their ids, unless `ids` has others for them. With
     `played`, the command is being decided again, and an actor who could not have acted does so anyway.
     """
-    scene = Scene(state, cup, number, force=force, played=played, ids=ids)
+    cup.vet_repeats()
+    scene = Scene(state, cup, number, effects.end_unsupported, force=force, played=played, ids=ids)
     try:
         deciders.play(scene, command)
     except Unrolled as missing:
         return Decision(state, [], [], [str(missing)])
+    cautions.warn_of_unused_dice(scene)
     return Decision(scene.state, scene.events, scene.excuses, scene.unrolled)
 
 

@@ -1,12 +1,20 @@
 """Who may act, and what acting does to their Phase."""
 
-from ledger.engine import vitals
+from ledger.engine import timeline, vitals
 from ledger.engine.scene import Scene
 from ledger.errors import Refused
-from ledger.model import events as ev
 from ledger.model.state import Id
-from ledger.model.vocabulary import ASLEEP, DEAD, KO, RECOVERING, STUNNED, SURPRISED, Action, PhaseLeft, Update
+from ledger.model.vocabulary import (
+    ASLEEP,
+    DEAD,
+    KO,
+    STUNNED,
+    Action,
+    Hindrance,
+    PhaseLeft,
+)
 from ledger.rules import phases
+from ledger.rules.current import hindered
 from ledger.rules.phases import Cost
 
 _BARS = {
@@ -15,6 +23,7 @@ _BARS = {
     ASLEEP: ("asleep", "`unmark {name} asleep` wakes them"),
     STUNNED: ("stunned", "`recover {name}` clears it with this Phase"),
 }
+_NEED_FREEDOM = (Action.MOVE, Action.DODGE, Action.BLOCK, Action.SUPPRESS)
 
 
 def require_fight(scene: Scene, what: str) -> None:
@@ -28,6 +37,10 @@ def require_able(scene: Scene, who: Id, verb: str, despite: tuple[str, ...] = ()
         if scene[who].has(condition) and condition not in despite:
             scene.waivable(f"{name} is {state} and cannot {verb}.", hint.format(name=name), of_actor=True)
             return
+    if effect := hindered(scene[who], Hindrance.NO_ACTION):
+        scene.waivable(
+            f"{name} is {effect.label} and cannot {verb}.", "It lasts until their Phase has gone by", of_actor=True
+        )
 
 
 def require_in_fight(scene: Scene, who: Id) -> None:
@@ -41,27 +54,29 @@ def require_target(scene: Scene, who: Id) -> None:
         require_in_fight(scene, who)
 
 
+def require_free(scene: Scene, who: Id, verb: str) -> None:
+    if entangle := hindered(scene[who], Hindrance.ENTANGLED):
+        name = scene[who].name
+        message = f"{name} is entangled in {entangle.label} and cannot {verb}."
+        scene.waivable(message, f"`escape {name}` tries to break it", of_actor=True)
+
+
 def start_phase(scene: Scene, who: Id) -> None:
     """Start a dealt Phase, if there is one."""
-    if scene[who].phase != PhaseLeft.DEALT:
-        return
-    scene.set(who, phase=PhaseLeft.FULL, lingering=0, suppress_with=None, suppress_shots=0)
-    vitals.mark(scene, who, remove=[RECOVERING, SURPRISED])
-    for power, cost in scene[who].sustained:
-        if cost <= vitals.end_in_hand(scene, who):
-            vitals.pay(scene, who, ((power, cost),))
-        else:
-            scene.set(who, sustained=tuple(each for each in scene[who].sustained if each[0] != power))
-            scene.emit(ev.Updated(who, Update.LAPSE, power))
+    if scene[who].phase == PhaseLeft.DEALT:
+        for step in timeline.PHASE_STARTS:
+            step(scene, who)
 
 
 def act(scene: Scene, who: Id, action: Action, cost: Cost | None, despite: tuple[str, ...] = ()) -> None:
     """Take an action's share of the Phase; a `cost` of None needs none. The caller emits `Acted`."""
     require_able(scene, who, action, despite)
+    if action in _NEED_FREEDOM:
+        require_free(scene, who, action)
     if scene[who].alive:
         require_in_fight(scene, who)
     if scene[who].fighting:
-        if cost and not phases.has_enough(scene[who].phase, cost):
+        if cost and phases.left(scene[who]) not in cost.leaves:
             _refuse_for_phase(scene, who, action, cost)
         start_phase(scene, who)
         left = cost.leaves.get(scene[who].phase or "") if cost else scene[who].phase
@@ -75,7 +90,7 @@ def act(scene: Scene, who: Id, action: Action, cost: Cost | None, despite: tuple
 def _refuse_for_phase(scene: Scene, who: Id, action: Action, cost: Cost) -> None:
     character = scene[who]
     if character.phase is not None:
-        message = f"{character.name} needs {cost.needs} to {action}, and has a {character.phase} one."
+        message = f"{character.name} needs {cost.needs} to {action}, and has a {phases.left(character)} one."
         hint = "`phase` opens the next Segment"
     else:
         message = f"{character.name} has no Phase to {action} with."

@@ -1,22 +1,21 @@
 """All that is known of an attack before any die is rolled. `attack` plays a plan, and `odds` counts one."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from ledger import names, numbers
+from ledger import limits, names, numbers
+from ledger.commands.attack import Attack
 from ledger.engine import items
 from ledger.errors import Refused
 from ledger.model.sheet import DeadlyBlow, Weapon
-from ledger.model.state import Character, Rules, Terms
+from ledger.model.state import Character, Id, Rules, Terms
 from ledger.model.vocabulary import SURPRISED, DeadlyForm
 from ledger.rules import damage_classes, deadly_blow, endurance, gear, hitting, locations
+from ledger.rules.current import current
 from ledger.rules.damage import Harm
 from ledger.rules.defence import Exposure
 from ledger.rules.dice import THREE_DICE, Dice, parse_dice
 from ledger.rules.hitting import Dcv
 from ledger.rules.manoeuvres import MANOEUVRES, STRIKE, Manoeuvre
-
-if TYPE_CHECKING:
-    from ledger.commands.attack import Attack
 
 
 class Deadly(NamedTuple):
@@ -49,24 +48,28 @@ class Plan(NamedTuple):
     exposures: tuple[Exposure, ...]  # a target each
     blocked: bool
     deadly: Deadly | None
-    end: Terms
+    end: Terms  # for a Sweep, of each blow
+    afar: bool = False  # it is shot or thrown
+    blows: tuple[Id, ...] = ()  # for a Sweep, the target of each. The rest of the plan is for the first
 
     @property
     def does_damage(self) -> bool:
         return bool(self.dice.size or self.dice.flat)
 
 
-def plan(attack: "Attack", actor: Character, targets: list[Character], rules: Rules) -> Plan:
+def plan(attack: Attack, actor: Character, targets: list[Character], rules: Rules) -> Plan:
     manoeuvre = MANOEUVRES[attack.manoeuvre] if attack.manoeuvre else STRIKE
     weapon = _weapon(attack, actor, manoeuvre)
     harm = Harm.of(weapon)
-    strength = actor.sheet.STR if attack.strength is None else attack.strength
+    strength = current(actor).STR if attack.strength is None else attack.strength
     shots = attack.shots or (actor.suppress_shots if attack.suppression else 1)
     velocity = int(numbers.inches(attack.velocity or 0, "The velocity"))
     _check(attack, actor, weapon, manoeuvre, rules)
     items.check_burst(weapon, shots)
+    blows = _blows(attack, weapon, manoeuvre)
+    afar = gear.reaches_afar(weapon) or attack.thrown
 
-    dice, dice_terms = damage_classes.attack_dice(weapon, strength, manoeuvre, velocity)
+    dice, dice_terms = damage_classes.attack_dice(weapon, strength, manoeuvre, velocity, gear.dc_levels(actor, weapon))
     if manoeuvre.harmless:
         dice, dice_terms = Dice(0), ()
     special = locations.SPECIAL_SHOTS.get(attack.called or "")
@@ -78,25 +81,27 @@ def plan(attack: "Attack", actor: Character, targets: list[Character], rules: Ru
         harm,
         strength,
         shots,
-        _ocv(attack, actor, weapon, strength, manoeuvre.ocv_at(velocity)),
+        _ocv(attack, actor, weapon, strength, manoeuvre.ocv_at(velocity) + hitting.sweep_penalty(len(blows)), rules),
         _dcv(attack, targets[0], weapon),
         dice,
         dice_terms,
         location=locations.number_of(attack.called) if attack.called and not special else None,
         location_dice=special[1] if special else THREE_DICE,
         exposures=exposures(attack, targets),
-        blocked=not gear.reaches_afar(weapon) and any(actor.id in target.blocking for target in targets),
+        blocked=not afar and any(actor.id in target.blocking for target in targets),
         deadly=deadly,
         end=(*end, ("Deadly Blow", deadly.blow.end)) if deadly else end,
+        afar=afar,
+        blows=blows,
     )
 
 
-def exposures(attack: "Attack", targets: list[Character]) -> tuple[Exposure, ...]:
+def exposures(attack: Attack, targets: list[Character]) -> tuple[Exposure, ...]:
     no_luck = attack.no_luck or attack.surprise
     return tuple(Exposure.of(target, ambush=attack.ambush, no_luck=no_luck) for target in targets)
 
 
-def _weapon(attack: "Attack", actor: Character, manoeuvre: Manoeuvre) -> Weapon:
+def _weapon(attack: Attack, actor: Character, manoeuvre: Manoeuvre) -> Weapon:
     named = items.find_weapon(actor, attack.weapon) if attack.weapon else None
     if not attack.suppression:
         return named or (damage_classes.FIST if manoeuvre.bare_handed else gear.default_weapon(actor))
@@ -111,14 +116,20 @@ def _weapon(attack: "Attack", actor: Character, manoeuvre: Manoeuvre) -> Weapon:
     return weapon
 
 
-def _check(attack: "Attack", actor: Character, weapon: Weapon, manoeuvre: Manoeuvre, rules: Rules) -> None:
-    if len(attack.targets) > 1 and not weapon.area:
+def _check(attack: Attack, actor: Character, weapon: Weapon, manoeuvre: Manoeuvre, rules: Rules) -> None:
+    if weapon.is_power:
+        _check_power(attack, actor, weapon)
+    if attack.thrown:
+        _check_throw(attack, weapon, manoeuvre)
+    if not attack.suppression:
+        gear.required_check(actor, weapon)
+    if len(attack.targets) > 1 and not (weapon.area or manoeuvre.sweeps):
         raise Refused(
             f"The {weapon.name} is not an area weapon, so it takes one target.",
-            "Attack each in turn, and put quotes round a name with spaces.",
+            "Attack each in turn or with --as sweep, and put quotes round a name with spaces.",
         )
-    if attack.strength is not None and attack.strength > actor.sheet.STR:
-        raise Refused(f"{actor.name} has only STR {actor.sheet.STR}.", "--str is for using less than all of it.")
+    if attack.strength is not None and attack.strength > current(actor).STR:
+        raise Refused(f"{actor.name} has only STR {current(actor).STR}.", "--str is for using less than all of it.")
     if attack.called:
         require_located(Harm.of(weapon), rules, "A called shot")
     if (manoeuvre.melee and weapon.ranged) or (attack.manoeuvre and weapon.mental):
@@ -129,6 +140,38 @@ def _check(attack: "Attack", actor: Character, weapon: Weapon, manoeuvre: Manoeu
         raise Refused(f"A {attack.manoeuvre} depends on velocity.", "Add --velocity N, in inches.")
 
 
+def _check_power(attack: Attack, actor: Character, power: Weapon) -> None:
+    if not power.is_attack:
+        raise Refused(f"The {power.name} is not an attack.", f"Give `use {actor.name} {power.name} TARGET`.")
+    if attack.manoeuvre or attack.deadly:
+        raise Refused("A power takes no manoeuvre or Deadly Blow.", "Leave out --as and --deadly.")
+
+
+def _check_throw(attack: Attack, weapon: Weapon, manoeuvre: Manoeuvre) -> None:
+    if weapon.ranged:
+        raise Refused(f"The {weapon.name} is ranged already.", "Leave out --thrown.")
+    if not gear.can_be_dropped(weapon):
+        raise Refused(f"The {weapon.name} cannot be thrown.", "Name a weapon that is held, with --with.")
+    if manoeuvre.melee or manoeuvre.sweeps or attack.suppression:
+        raise Refused(
+            f"A thrown {weapon.name} cannot be used to {attack.manoeuvre or 'suppress'}.", "Leave out --thrown."
+        )
+
+
+def _blows(attack: Attack, weapon: Weapon, manoeuvre: Manoeuvre) -> tuple[Id, ...]:
+    if not manoeuvre.sweeps:
+        if attack.blows is not None:
+            raise Refused("--blows is for a Sweep or Rapid Fire.", "Add --as sweep.")
+        return ()
+    each = attack.blows or 1
+    if len(attack.targets) * each < 2:
+        raise Refused("A Sweep makes at least two blows.", "Name more targets, or add --blows 2.")
+    limits.within("The number of blows", len(attack.targets) * each, 2, limits.SHOTS)
+    if weapon.area or attack.shots or attack.deadly:
+        raise Refused("A Sweep takes no area weapon, --shots or --deadly.", "Leave out --as sweep.")
+    return tuple(target for target in attack.targets for _ in range(each))
+
+
 def require_located(harm: Harm, rules: Rules, what: str) -> None:
     if rules.hit_locations == "off":
         raise Refused(f"{what} needs hit locations, which are off.", "`rules hit-locations=on` turns them on.")
@@ -136,36 +179,40 @@ def require_located(harm: Harm, rules: Rules, what: str) -> None:
         raise Refused(f"{what} is no use here: this attack does general damage.", "Leave it out.")
 
 
-def _ocv(attack: "Attack", actor: Character, weapon: Weapon, strength: int, by_manoeuvre: int) -> Terms:
+def _ocv(attack: Attack, actor: Character, weapon: Weapon, strength: int, by_manoeuvre: int, rules: Rules) -> Terms:
+    with_weapon = (f"levels with {weapon.name}", gear.ocv_levels(actor, weapon))
     if weapon.mental:
-        return hitting.terms(("ECV", actor.sheet.ECV), ("GM", attack.ocv))
-    return hitting.terms(
-        ("OCV", actor.sheet.OCV),
+        return hitting.terms(("ECV", current(actor).ECV), with_weapon, ("GM", attack.ocv))
+    aim = actor.aim if actor.aim_at in attack.targets else 0
+    called = locations.called_penalty(attack.called) if attack.called else 0
+    working = hitting.terms(
+        ("OCV", current(actor).OCV),
         ("levels", actor.ocv_levels),
+        with_weapon,
         (weapon.name, weapon.ocv),
-        ("aim", actor.aim if actor.aim_at in attack.targets else 0),
+        ("aim", aim),
         ("feint", actor.feint),
-        (f"called {attack.called}", locations.called_penalty(attack.called) if attack.called else 0),
-        ("range", hitting.range_penalty(numbers.inches(attack.range or 0, "The range"))),
+        (f"called {attack.called}", called),
+        ("aim at the location", min(aim, -called) if rules.aim_called else 0),
+        ("range", hitting.range_penalty(numbers.inches(attack.range, "The range")) if attack.range else 0),
         ("too weak", -damage_classes.too_weak(weapon, strength)),
         (attack.manoeuvre or "", by_manoeuvre),
         ("suppression", hitting.SUPPRESSION_OCV if attack.suppression else 0),
         ("GM", attack.ocv),
     )
+    return hitting.with_hindrances(actor, working, afar=weapon.ranged or attack.thrown)
 
 
-def _dcv(attack: "Attack", target: Character, weapon: Weapon) -> Dcv:
+def _dcv(attack: Attack, target: Character, weapon: Weapon) -> Dcv:
     if weapon.mental:
-        return Dcv(target.sheet.ECV, (("ECV", target.sheet.ECV),))
+        return Dcv(current(target).ECV, (("ECV", current(target).ECV),))
     if weapon.area:
         terms = hitting.terms(("area", hitting.AREA_DCV), ("GM", attack.target_dcv))
         return Dcv(max(0, hitting.total(terms)), terms)
     return hitting.current_dcv(target, attack.target_dcv, surprised=attack.surprise or attack.ambush)
 
 
-def _deadly(
-    attack: "Attack", actor: Character, targets: list[Character], weapon: Weapon, manoeuvre: Manoeuvre
-) -> Deadly:
+def _deadly(attack: Attack, actor: Character, targets: list[Character], weapon: Weapon, manoeuvre: Manoeuvre) -> Deadly:
     blow = deadly_blow.for_weapon(actor, weapon.name)
     if blow is None:
         raise Refused(f"{actor.name} has no Deadly Blow for the {weapon.name}.", "`deadly-blow` defines one.")

@@ -9,7 +9,7 @@ import msgspec
 from ledger import names
 from ledger.commands import SUBJECT_OF, command_class
 from ledger.commands.base import Command
-from ledger.engine.cup import Die, read_dice
+from ledger.engine.typed_dice import Die, read_dice
 from ledger.errors import Malformed
 from ledger.model.vocabulary import PURPOSES
 
@@ -56,6 +56,6 @@ def dice_for(kind: str, rolls: Mapping[str, Any]) -> tuple[Die, ...]:
             raise Malformed(
                 f"`{kind}` has no use for '{die.purpose}'.", f"It takes {names.listing(usable) or 'no dice'}."
             )
-        if die.index and not PURPOSES[die.purpose].repeats:
+        if die.index and not (PURPOSES[die.purpose].repeats or command_class(kind).group):
             raise Malformed(f"`{kind}` takes only one '{die.purpose}'.", hint)
     return dice

@@ -1,7 +1,9 @@
-"""Warnings of a sheet that the rules in force do not fully count."""
+"""Warnings of what was typed, on a sheet or as dice, and does not count."""
 
 from ledger.engine.scene import Scene
+from ledger.model import events as ev
 from ledger.model.state import Character
+from ledger.model.vocabulary import Purpose
 from ledger.rules import defence
 
 
@@ -17,3 +19,27 @@ def warn_of_speed(scene: Scene, character: Character) -> None:
         scene.warn(
             f"{character.name}'s SPD {spd} is above the d{sides}: `rules phase-die={min(spd, 20)}` would count it."
         )
+
+
+_SAID_ELSEWHERE = (Purpose.CRIT, Purpose.DEADLY, Purpose.ANATOMY, Purpose.PHASE)
+_WHY_UNUSED = {
+    Purpose.MULTIPLIER: "only a killing attack's dice need one, and only where no location or rule sets it",
+    Purpose.LOCATION: "the hit was called or general, or there was no such hit",
+    Purpose.DAMAGE: "a critical does its maximum, or there was no such hit",
+    Purpose.BURN: "there was END enough",
+}
+
+
+def warn_of_unused_dice(scene: Scene) -> None:
+    """On a miss it goes without saying. A critical's choice is only given in case, and a Deadly Blow says its own."""
+    typed = [die for die in scene.cup.dice if die.typed and die.purpose not in _SAID_ELSEWHERE]
+    if not typed:
+        return
+    hit = any(isinstance(event, ev.Struck | ev.Affected) for event in scene.events)
+    if not (hit or any(isinstance(event, ev.SegmentOpened | ev.FightMarked) for event in scene.events)):
+        return
+    used = {(event.purpose, event.index) for event in scene.events if isinstance(event, ev.Rolled | ev.Declared)}
+    for die in typed:
+        if (die.purpose, die.index) not in used:
+            why = _WHY_UNUSED.get(die.purpose, "nothing called for it") if hit else "no effect hurt anyone"
+            scene.warn(f"The {die.purpose} {die} was not used: {why}.")

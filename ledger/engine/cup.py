@@ -1,102 +1,18 @@
 """The dice of one entry: those typed, those kept from an earlier form of it, and those still to be got."""
 
-import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from ledger import limits, names
-from ledger.errors import HeroError, Malformed, Refused
+from ledger.engine.typed_dice import Die, fit, read_answer, read_die
+from ledger.errors import BadRoll, HeroError, Refused
 from ledger.model.events import Event
-from ledger.model.frozen import record
-from ledger.model.vocabulary import Purpose
-from ledger.numbers import plain_signs
-from ledger.rules import locations
+from ledger.model.frozen import replace
+from ledger.model.vocabulary import PURPOSES, Purpose
 from ledger.rules.dice import Dice, Roll
-
-NOT_GIVEN = "auto"
-"""Holds a place among repeated options: `--damage auto --damage 5` gives only the second hit's. So does `?`."""
-
-
-@record
-class Die:
-    """One roll as it was given: faces, or a total and perhaps normal BODY, or a word (a location, or `max`)."""
-
-    purpose: Purpose
-    index: int = 0
-    faces: tuple[int, ...] = ()
-    total: int | None = None
-    body: int | None = None
-    word: str | None = None
-    typed: bool = True
-
-    def __str__(self) -> str:
-        if self.total is None:
-            return self.word or ",".join(map(str, self.faces))
-        return str(self.total) if self.body is None else f"{self.total}/{self.body}"
-
-
-def read_die(purpose: Purpose, index: int, text: str) -> Die:
-    typed = plain_signs(text).lower()
-    if purpose == Purpose.CRIT:
-        word = "max" if typed and "maximum".startswith(typed) else typed
-        return Die(purpose, word=word if word == "max" else locations.read_place(word))
-    if found := re.fullmatch(r"([+-]?[0-9]{1,9})(?: */ *([0-9]{1,9}))?", typed):
-        return Die(purpose, index, total=int(found[1]), body=int(found[2]) if found[2] else None)
-    if re.fullmatch(r"[0-9]{1,9}([, ]+[0-9]{1,9})+,?", typed):
-        faces = tuple(map(int, typed.replace(",", " ").split()))
-        limits.within("The number of dice", len(faces), 1, 3 * limits.DICE)
-        return Die(purpose, index, faces)
-    if purpose == Purpose.LOCATION and typed.isalpha():
-        return Die(purpose, index, word=locations.named(typed).name)
-    raise Malformed(f"'{text}' is not a roll.", "Type the faces, 4,5,6, or the total, 15, or total/BODY, 22/6.")
-
-
-def read_dice(typed: Mapping[str, str | int | Sequence[str | int]]) -> tuple[Die, ...]:
-    """Typed rolls by purpose; a list gives one for each hit or contestant."""
-    return tuple(
-        read_die(Purpose(names.match(purpose, Purpose, "kind of roll")), index, str(text))
-        for purpose, texts in typed.items()
-        for index, text in enumerate([texts] if isinstance(texts, str | int) else texts)
-        if str(text).lower() not in (NOT_GIVEN, "?")
-    )
-
-
-def fit(die: Die, dice: Dice, *, needs_body: bool = False) -> Roll:
-    """What a die comes to as a throw of these dice. It is refused if it cannot be one."""
-    low, high = dice.least.total, dice.greatest.total
-
-    def impossible(problem: str) -> Refused:
-        wanted = f"a total from {low} to {high}"
-        if dice.size > 1:
-            faces = f"{dice.size} faces from 1 to {dice.sides}{', the half die last' if dice.half else ''}"
-            wanted = f"{faces}, or {wanted}{' with its normal BODY, as TOTAL/BODY' if needs_body else ''}"
-        return Refused(f"The {die.purpose} roll is {dice}: {problem}.", f"Give {wanted}.")
-
-    if die.word is not None:
-        rolls = [roll for roll in locations.named(die.word).rolls if low <= roll <= high]
-        if not rolls:
-            raise impossible(f"it cannot hit the {die.word}")
-        return Roll(rolls[0])
-    if die.total is None:
-        if len(die.faces) != dice.size:
-            raise impossible(f"{die} is {len(die.faces)} faces")
-        if not all(1 <= face <= dice.sides for face in die.faces):
-            raise impossible(f"no die shows {max(die.faces, key=lambda face: not 1 <= face <= dice.sides)}")
-        return dice.read(die.faces)
-    if not low <= die.total <= high:
-        raise impossible(f"it cannot total {die.total}")
-    if die.body is not None and not dice.can_show(die.total, die.body):
-        raise impossible(f"it cannot total {die.total} with {die.body} normal BODY")
-    if dice.size == 1:
-        throws = (dice.read([face]) for face in range(dice.sides, 0, -1))
-        return next(roll for roll in throws if roll.total == die.total and die.body in (None, roll.body))
-    if needs_body and die.body is None and dice.size:
-        raise impossible(f"the total {die.total} alone does not give its normal BODY")
-    return Roll(die.total, die.body)
 
 
 class Question(NamedTuple):
-    """A roll that a command turns out to need. `dice` is None for a critical's choice."""
+    """A roll that a command turns out to need. `dice` is None for a critical's choice, and for a declared figure."""
 
     purpose: Purpose
     nth: int
@@ -105,6 +21,7 @@ class Question(NamedTuple):
     who: str = ""
     so_far: Sequence[Event] = ()
     problem: HeroError | None = None  # what was wrong with the last answer
+    member: str = ""  # whose turn it is in a group's line
 
 
 Ask = Callable[[Question], str | None]
@@ -117,11 +34,42 @@ class Unrolled(Exception):
     """A roll is needed that nobody has made, and none may be generated."""
 
     def __init__(self, question: Question) -> None:
-        super().__init__(f"{question.purpose} ({question.dice})")
+        super().__init__(f"{question.purpose} ({question.dice})" if question.dice else question.purpose)
+
+
+Slot = tuple[Purpose, int]
+"""What a die is for, and which hit, blow or contestant."""
+
+
+def _are_rivals(a: Die, b: Die) -> bool:
+    """Whether one of two dice stands in place of the other. The GM's verdict serves every blow."""
+    if Purpose.VERDICT in (a.purpose, b.purpose):
+        return a.purpose != b.purpose and {a.purpose, b.purpose} <= {Purpose.ATTACK, *_TO_HIT}
+    return a.index == b.index and (
+        a.purpose in PURPOSES[b.purpose].declared_by or b.purpose in PURPOSES[a.purpose].declared_by
+    )
+
+
+_TO_HIT = PURPOSES[Purpose.ATTACK].declared_by
+_DECLARED = {each for about in PURPOSES.values() for each in about.declared_by}
+
+
+def _require_agreement(given: Collection[Die]) -> None:
+    """Only the DCV hit may come with the roll that it stands for, which then settles a natural 3 or 18."""
+    if sum(die.purpose == Purpose.VERDICT for die in given) > 1:
+        raise BadRoll("An attack cannot both hit and miss.", "Give --hit or --miss, once.")
+    for declared in (die for die in given if die.purpose in _DECLARED - {Purpose.HITS_DCV}):
+        if any(_are_rivals(declared, other) for other in given):
+            if declared.purpose == Purpose.VERDICT:
+                raise BadRoll(f"--{declared.word} settles the attack by itself.", "Leave out --roll and --hits-dcv.")
+            raise BadRoll("--stun and --body stand for the dice, which are given too.", "Give one or the other.")
 
 
 class Cup:
-    """A `given` die that does not fit is refused; a `kept` one counts as missing."""
+    """A `given` die that does not fit is refused; a `kept` one counts as missing.
+
+    A result that is given takes the place of the dice that were kept for it, and the other way round.
+    """
 
     def __init__(
         self,
@@ -131,64 +79,118 @@ class Cup:
         ask: Ask | None = None,
     ) -> None:
         self._given = {(die.purpose, die.index): die for die in given}
-        self._dice = {(die.purpose, die.index): die for die in kept} | self._given
+        self._dice = {(die.purpose, die.index): die for die in kept}
+        if self._given:
+            fresh = self._given.values()
+            _require_agreement(fresh)
+            staying = (pair for pair in self._dice.items() if not any(_are_rivals(pair[1], die) for die in fresh))
+            self._dice = dict(staying) | self._given
         self._throw, self._ask = throw, ask
+        self._declined: set[Slot] = set()
+        self._hands: dict[int, Cup] = {}
 
     @property
     def dice(self) -> tuple[Die, ...]:
         return tuple(self._dice.values())
 
-    def holds(self, purpose: Purpose) -> bool:
-        return (purpose, 0) in self._dice
+    def held(self, purpose: Purpose, index: int = 0) -> Die | None:
+        return self._dice.get((purpose, index))
 
-    def given(self, purpose: Purpose) -> list[Die]:
-        return [die for die in self._given.values() if die.purpose == purpose]
+    def given(self, purpose: Purpose | None = None) -> list[Die]:
+        return [die for die in self._given.values() if purpose in (die.purpose, None)]
 
-    def vet(self, purpose: Purpose, dice: Dice, most: int = 1) -> None:
+    def vet(self, purpose: Purpose, dice: Dice | None, most: int = 1) -> None:
         """Refuse typed dice that are impossible, even if they turn out not to be needed."""
-        for die in self.given(purpose):
+        for die in self.given(purpose) if self._given else ():
             if die.index >= most:
-                raise Refused(
+                raise BadRoll(
                     f"There are more {purpose} rolls than this can use: at most {most}.",
                     "Give one for each hit, and `--shots N` for autofire.",
                 )
-            fit(die, dice)
+            if dice is not None:
+                fit(die, dice)
+
+    def vet_repeats(self) -> None:
+        for purpose, index in self._given:
+            if index and not PURPOSES[purpose].repeats:
+                raise BadRoll(f"There is more than one {purpose} roll, and only one can be used.", "Give it once.")
+
+    def hand(self, nth: int, who: str, serving_all: Iterable[Die]) -> "Cup":
+        """The cup of a group's nth member: the nth of each die. It is the same cup each time that it is asked for."""
+        if nth not in self._hands:
+            own = [replace(die, index=0) for die in self._given.values() if die.index == nth]
+            ask = self._ask
+            asks = ask and (lambda question: ask(question._replace(member=who)))
+            self._hands[nth] = Cup([*serving_all, *own], (), self._throw, asks)
+        return self._hands[nth]
+
+    def declared(self, question: Question) -> dict[Purpose, Die]:
+        """What was called out in place of a roll, if anything. Whoever is asked may answer with either."""
+        if not (self._dice or self._ask):
+            return {}
+        slots = [
+            (each, 0 if each == Purpose.VERDICT else question.nth) for each in PURPOSES[question.purpose].declared_by
+        ]
+        if (
+            question.dice
+            and question.dice.size
+            and not any(slot in self._dice for slot in slots)
+            and not self._fits(question)
+        ):
+            self._answer(question)
+        return {slot[0]: self._dice[slot] for slot in slots if slot in self._dice}
 
     def roll(self, question: Question) -> tuple[Roll, bool]:
         """The roll, and whether it was typed."""
-        dice, place = question.dice, (question.purpose, question.nth)
+        dice, slot = question.dice, (question.purpose, question.nth)
         assert dice is not None
-        if place in self._dice:
-            try:
-                return fit(self._dice[place], dice, needs_body=question.needs_body), self._dice[place].typed
-            except Refused:
-                if place in self._given:
-                    raise
-        die = self._answer(question, lambda die: fit(die, dice, needs_body=question.needs_body))
-        if die is not None:
-            self._dice[place] = die
-            return fit(die, dice), True
+        if roll := self._fits(question) or (self._answer(question, dice_only=True) and self._fits(question)):
+            return roll, self._dice[slot].typed
         if self._throw is None:
             raise Unrolled(question)
         faces = tuple([self._throw(dice.sides) for _ in range(dice.size)])
-        self._dice[place] = Die(*place, faces=faces, typed=False)
+        self._dice[slot] = Die(*slot, faces=faces, typed=False)
         return dice.read(faces), False
+
+    def figure(self, question: Question, refusal: Refused) -> int:
+        """A number that only a player knows, so that the program can never roll for it."""
+        slot = question.purpose, question.nth
+        if slot in self._dice or self._answer(question):
+            return self._dice[slot].total or 0
+        raise Unrolled(question) if self._throw is None else refusal
 
     def critical_choice(self, question: Question) -> str:
         """`max`, the default, or a location."""
-        die = self._dice.get((Purpose.CRIT, 0)) or self._answer(question, lambda die: None)
-        if die is None:
-            return "max"
-        self._dice[Purpose.CRIT, 0] = die
-        return die.word or "max"
+        slot = question.purpose, question.nth
+        return (self._dice[slot].word or "max") if slot in self._dice or self._answer(question) else "max"
 
-    def _answer(self, question: Question, check: Callable[[Die], object]) -> Die | None:
-        while self._ask and (text := self._ask(question)):
+    def _fits(self, question: Question) -> Roll | None:
+        slot = question.purpose, question.nth
+        if slot not in self._dice or question.dice is None:
+            return None
+        try:
+            return fit(self._dice[slot], question.dice, needs_body=question.needs_body)
+        except Refused:
+            if slot in self._given:
+                raise
+            return None
+
+    def _answer(self, question: Question, *, dice_only: bool = False) -> bool:
+        """Ask until there is an answer that will do, and keep it. Nobody is asked twice for what they left blank."""
+        slot = question.purpose, question.nth
+        if self._ask is None or slot in self._declined:
+            return False
+        while text := self._ask(question):
             try:
-                die = read_die(question.purpose, question.nth, text)
-                check(die)
+                answer = [read_die(*slot, text)] if dice_only else read_answer(*slot, text)
+                if question.dice and answer[0].purpose == question.purpose:
+                    fit(answer[0], question.dice, needs_body=question.needs_body)
             except HeroError as problem:
                 question = question._replace(problem=problem)
             else:
-                return die
-        return None
+                if answer[0].purpose != question.purpose:
+                    self._dice.pop(slot, None)
+                self._dice |= {(die.purpose, die.index): die for die in answer}
+                return True
+        self._declined.add(slot)
+        return False

@@ -1,16 +1,20 @@
 """Rolling one hit and applying it, for attacks, falls and any other hurt."""
 
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from ledger.commands.base import DECLARED_DAMAGE
 from ledger.engine import vitals
 from ledger.engine.scene import Scene
+from ledger.errors import BadRoll
 from ledger.model import events as ev
+from ledger.model.sheet import Weapon
 from ledger.model.state import Id
 from ledger.model.vocabulary import ASLEEP, PRONE, Cause, Purpose
-from ledger.rules import damage, locations
+from ledger.rules import damage, damage_classes, locations
 from ledger.rules.damage import Counted, Harm
 from ledger.rules.defence import Exposure, Protection
-from ledger.rules.dice import THREE_DICE, Dice, Roll
+from ledger.rules.dice import THREE_DICE, Dice, Roll, parse_dice
 
 
 class Blow(NamedTuple):
@@ -22,12 +26,16 @@ class Blow(NamedTuple):
     location: int | None = None
     multiplier: int | None = None
     maximum: bool = False
+    declared: bool = False
+    effect: str = ""
 
 
-def vet(scene: Scene, dice: Dice, location_dice: Dice = THREE_DICE, hits: int = 1) -> None:
+def vet(scene: Scene, dice: Dice | None, location_dice: Dice = THREE_DICE, hits: int = 1) -> None:
     scene.cup.vet(Purpose.DAMAGE, dice, hits)
     scene.cup.vet(Purpose.LOCATION, location_dice, hits)
     scene.cup.vet(Purpose.MULTIPLIER, damage.MULTIPLIER_DIE, hits)
+    for purpose in DECLARED_DAMAGE:
+        scene.cup.vet(purpose, None, hits)
 
 
 def roll_location(scene: Scene, harm: Harm, by: Id | None, index: int = 0, dice: Dice = THREE_DICE) -> int | None:
@@ -47,9 +55,85 @@ def measure(
     return Blow(harm, dice, damage.count(roll, harm, multiplier), location, multiplier)
 
 
-def strike(scene: Scene, who: Id, blow: Blow, exposure: Exposure, cause: Cause, by: Id | None = None) -> None:
+def roll_damage(scene: Scene, harm: Harm, dice: Dice, by: Id | None, index: int = 0) -> Roll:
+    needs_body = harm.needs_normal_body(scene.rules)
+    roll = scene.roll(Purpose.DAMAGE, dice, by, index, needs_body=needs_body)
+    die = scene.cup.held(Purpose.DAMAGE, index)
+    if harm.killing and not needs_body and die and die.body is not None:
+        scene.warn(
+            f"The damage {die} was read as {roll.total} BODY. For STUN and BODY as counted, give --stun and --body."
+        )
+    return roll
+
+
+def declared(scene: Scene, harm: Harm, dice: Dice | None, by: Id | None, index: int = 0) -> Counted | None:
+    """The STUN and BODY that were called out in place of a hit's dice, if they were."""
+    needs_body = harm.needs_normal_body(scene.rules)
+    called = scene.declared(scene.question(Purpose.DAMAGE, dice, by, index, needs_body=needs_body))
+    if not called:
+        return None
+    stun, body = (int(called.get(purpose, 0)) for purpose in (Purpose.STUN, Purpose.BODY))
+    normal_body = 0 if harm.killing else body
+    if harm.killing and needs_body:
+        refusal = BadRoll(
+            "Piercing or Penetrating goes by the normal BODY of the dice, which --stun and --body do not give.",
+            "Add --normal-body N: each 1 rolled counts 0, each 6 counts 2, and the rest count 1.",
+        )
+        normal_body = scene.cup.figure(scene.question(Purpose.NORMAL_BODY, None, by, index), refusal)
+        scene.emit(ev.Declared(Purpose.NORMAL_BODY, normal_body, index))
+    return Counted(stun, body if harm.does_body else 0, normal_body)
+
+
+def as_declared(scene: Scene, harm: Harm, counted: Counted, options: Sequence[Dice], location: int | None) -> Blow:
+    """A declared hit. It stands even if none of the dice in `options` could have rolled it, but with a warning."""
+    fixed = damage.fixed_multiplier(location, scene.rules)
+    multipliers = [fixed] if fixed else range(1, damage.MULTIPLIER_DIE.greatest.total + 1)
+    if options and not any(damage.could_roll(counted, harm, dice, multipliers) for dice in options):
+        times = f", at x {damage.with_bonus(fixed, harm)} STUN," if harm.killing and fixed else ""
+        scene.warn(
+            f"{options[-1]}{' killing' if harm.killing else ''}{times} cannot roll {counted.stun} STUN with "
+            f"{counted.body} BODY. It stands as declared."
+        )
+    return Blow(harm, str(options[-1]) if options else "", counted, location, declared=True)
+
+
+def power_roll(scene: Scene, purpose: Purpose, dice: Dice, by: Id, *, needs_body: bool) -> Roll:
+    """A power's roll. If it is declared, STUN is its total and BODY its normal BODY."""
+    called = scene.declared(scene.question(purpose, dice, by, 0, needs_body=needs_body))
+    if not called:
+        return scene.roll(purpose, dice, by, needs_body=needs_body)
+    total, body = (int(called.get(each, 0)) for each in (Purpose.STUN, Purpose.BODY))
+    totals = [total] if total or not needs_body else range(dice.least.total, dice.greatest.total + 1)
+    if not any(
+        dice.can_show(each, body) if needs_body else dice.least.total <= each <= dice.greatest.total for each in totals
+    ):
+        scene.warn(f"{dice} cannot roll that. It stands as declared.")
+    return Roll(total, body)
+
+
+def strength_contest(scene: Scene, strengths: Iterable[tuple[Id, int]]) -> list[int]:
+    """The normal BODY that each rolls on their STR dice."""
+    return [
+        scene.roll(Purpose.DAMAGE, damage_classes.str_dice(strength), who, index, needs_body=True).body or 0
+        for index, (who, strength) in enumerate(strengths)
+    ]
+
+
+def suffer_effect(scene: Scene, who: Id, hurts: Weapon) -> None:
+    """The hit of a poison or a fire at a Turn's end. Its dice are numbered among those of all such hits."""
+    kind, dice = Harm.of(hurts)._replace(general=True), parse_dice(hurts.damage)
+    index = scene.next_index(Purpose.DAMAGE) if dice.size else 0
+    rolls_multiplier = kind.killing and not damage.fixed_multiplier(None, scene.rules)
+    multiplier_index = scene.next_index(Purpose.MULTIPLIER) if rolls_multiplier else 0
+    roll = roll_damage(scene, kind, dice, who, index) if dice.size else dice.least
+    blow = measure(scene, kind, str(dice), roll, None, who, multiplier_index)._replace(effect=hurts.name)
+    strike(scene, who, blow, Exposure.of(scene[who], no_luck=True), Cause.EFFECT)
+
+
+def strike(scene: Scene, who: Id, blow: Blow, exposure: Exposure, cause: Cause, by: Id | None = None) -> int:
+    """Apply a hit, and return the BODY taken."""
     if not scene[who].alive:
-        return
+        return 0
     harm, location = blow.harm, blow.location
     taken = damage.take(blow.counted, harm, Protection.of(scene[who], exposure), location, scene.rules)
     vitals.wound(scene, who, taken.stun, taken.body)
@@ -73,5 +157,8 @@ def strike(scene: Scene, who: Id, blow: Blow, exposure: Exposure, cause: Cause, 
             resistant_layers=sum(layer.resistant for layer in taken.layers),
             pierced=taken.pierced,
             steps=tuple(taken.steps),
+            declared=blow.declared,
+            effect=blow.effect,
         )
     )
+    return taken.body

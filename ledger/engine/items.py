@@ -1,11 +1,15 @@
-"""Finding a character's weapons and armour, and firing them."""
+"""Finding a character's weapons and armour, and meeting the limits on their use."""
 
 from ledger import names
+from ledger.engine import skills
 from ledger.engine.scene import Scene
 from ledger.errors import Missing, Refused
+from ledger.model import events as ev
 from ledger.model.sheet import Weapon
 from ledger.model.state import Character, Id
-from ledger.rules import gear
+from ledger.model.vocabulary import Purpose, Update, Verdict
+from ledger.rules import gear, hitting
+from ledger.rules.dice import THREE_DICE
 
 
 def find_item(character: Character, name: str, among: list[str] | None = None) -> str:
@@ -34,17 +38,56 @@ def check_burst(weapon: Weapon, shots: int) -> None:
         raise Refused(f"The {weapon.name} fires {most} at a time, not {shots}.", "`weapon --autofire N` sets that.")
 
 
-def fire(scene: Scene, who: Id, weapon: Weapon, shots: int) -> None:
-    """Use up ammunition, if the weapon counts it."""
+def require_supplies(scene: Scene, who: Id, weapon: Weapon, shots: int) -> None:
+    """The ammunition and the reserve for so many shots."""
     character = scene[who]
-    left = gear.shots_left(character, weapon)
-    if left is None:
-        return
-    if shots > left:
+    name, left = character.name, gear.shots_left(character, weapon)
+    if left is not None and shots > left:
         held = f"has only {left} of the {shots} shots needed" if left else "is empty"
-        scene.waivable(f"{character.name}'s {weapon.name} {held}.", f"`reload {character.name} {weapon.name}` fills it")
-    fired = dict(character.fired)
-    scene.set(who, fired=tuple((fired | {weapon.name: fired.get(weapon.name, 0) + min(shots, left)}).items()))
+        scene.waivable(f"{name}'s {weapon.name} {held}.", f"`reload {name} {weapon.name}` fills it")
+    if weapon.reserve and (stored := reserve_left(character, weapon)) < weapon.end * shots:
+        message = f"{name}'s {weapon.reserve} has {stored} END, and the {weapon.name} needs {weapon.end * shots}."
+        scene.waivable(message, "It regains its REC at each Turn's end")
+
+
+def reserve_left(character: Character, weapon: Weapon) -> int:
+    return gear.lookup(gear.reserves_left(character), weapon.reserve or "") or 0
+
+
+def use_up(scene: Scene, who: Id, weapon: Weapon, shots: int) -> None:
+    """Spend ammunition and a reserve's END, as far as they go."""
+    character = scene[who]
+    source, left = gear.magazine(character, weapon), gear.shots_left(character, weapon)
+    if source and left is not None:
+        fired = dict(character.fired)
+        scene.set(who, fired=tuple((fired | {source.name: fired.get(source.name, 0) + min(shots, left)}).items()))
+    if weapon.reserve and (cost := min(stored := reserve_left(character, weapon), weapon.end * shots)):
+        drawn = (gear.lookup(character.drawn, weapon.reserve) or 0) + cost
+        scene.set(who, drawn=gear.with_count(character.drawn, weapon.reserve, drawn))
+        scene.emit(ev.Updated(who, Update.DRAW, f"{weapon.reserve} {stored} -> {stored - cost} END"))
+
+
+def fire(scene: Scene, who: Id, weapon: Weapon, shots: int) -> None:
+    require_supplies(scene, who, weapon, shots)
+    use_up(scene, who, weapon, shots)
+
+
+def works(scene: Scene, who: Id, weapon: Weapon, targets: tuple[Id, ...] = ()) -> bool:
+    """Make its activation roll and then its skill roll, if it has them. If either fails it fizzles."""
+    skill = gear.required_check(scene[who], weapon)
+    scene.cup.vet(Purpose.ACTIVATION, THREE_DICE)
+    scene.cup.vet(Purpose.SKILL, THREE_DICE)
+    passed = True
+    if weapon.activation is not None:
+        roll = scene.roll(Purpose.ACTIVATION, THREE_DICE, who).total
+        passed, terms = roll <= weapon.activation, (("Activation", weapon.activation),)
+        verdict = Verdict.SUCCESS if passed else Verdict.FAILURE
+        scene.emit(ev.Checked(who, "Activation", terms, roll, weapon.activation - roll, verdict))
+    if passed and skill:
+        passed = skills.check(scene, who, skill, Purpose.SKILL).verdict in hitting.SUCCEEDS
+    if not passed:
+        scene.emit(ev.Fizzled(who, weapon.name, targets))
+    return passed
 
 
 def drop(scene: Scene, who: Id, item: str) -> None:

@@ -1,6 +1,6 @@
 """The workbench of `decide`: the state so far, the events so far, and the dice."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, count
 
@@ -14,6 +14,8 @@ from ledger.model.state import Character, Id, Rules, State
 from ledger.model.vocabulary import PURPOSES, Purpose
 from ledger.rules.dice import Dice, Roll
 
+_UPHOLD_EFFECTS = ("sustained", "conditions")
+
 
 def ids_of(number: int, first: int = 0) -> Iterator[Id]:
     """The ids of the characters that an entry adds."""
@@ -24,18 +26,29 @@ class Scene:
     """Change values with `set`, then say why with `emit`: the event takes the changes made since the last.
 
     `state` is a draft, whose roster is edited in place. Each character in it is frozen, so one that was looked up
-    earlier stays as it was.
+    earlier stays as it was. `settle` is called after any event that may have ended an effect's reason to be.
     """
 
     def __init__(
-        self, state: State, cup: Cup, number: int, *, force: bool = False, played: bool = False, ids: Iterable[Id] = ()
+        self,
+        state: State,
+        cup: Cup,
+        number: int,
+        settle: Callable[["Scene"], None],
+        *,
+        force: bool = False,
+        played: bool = False,
+        ids: Iterable[Id] = (),
     ) -> None:
         self.state = replace(state, characters=dict(state.characters))
         self.cup = cup
         self.events: list[ev.Event] = []
         self.excuses: list[str] = []  # refusals overridden only because the entry was played
         self.unrolled: list[str] = []
-        self._force, self._played = force, played
+        self.force, self._played = force, played
+        self.reaches_bestiary = False
+        self._settle: Callable[[Scene], None] | None = settle
+        self._made: dict[Purpose, int] = {}
         self._ids = chain(ids, ids_of(number))
         self._changes: dict[tuple[Id, str], ev.Change] = {}
 
@@ -47,7 +60,13 @@ class Scene:
         try:
             return self.state.characters[who]
         except KeyError:
+            if self.reaches_bestiary and who in self.state.bestiary:
+                return self.state.bestiary[who]
             raise Missing("It names a character who is not there.", "`hero status` shows the roster.") from None
+
+    def everyone(self) -> list[Character]:
+        """The bestiary too."""
+        return [*self.state.characters.values(), *self.state.bestiary.values()]
 
     def living(self) -> list[Character]:
         return [character for character in self.state.characters.values() if character.alive]
@@ -65,10 +84,14 @@ class Scene:
             if was[field] != new:
                 earlier, changed = self._changes.get((who, field)), True
                 self._changes[who, field] = ev.Change(who, field, earlier.old if earlier else was[field], new)
-        if changed and isinstance(subject, Character):
+        if not changed:
+            return
+        if not isinstance(subject, Character):
+            self.state = replace(subject, **values)
+        elif who in self.state.characters:
             self.state.characters[who] = replace(subject, **values)
-        elif changed:
-            self.state = replace(self.state, **values)
+        else:
+            self.state = replace(self.state, bestiary=self.state.bestiary | {who: replace(subject, **values)})
 
     def emit(self, event: ev.Event) -> None:
         if event.kind in RESHAPING:
@@ -77,6 +100,12 @@ class Scene:
             event = replace(event, changes=tuple([each for each in self._changes.values() if each.old != each.new]))
             self._changes = {}
         self.events.append(event)
+        if self._settle and (
+            isinstance(event, ev.CharacterRemoved) or any(each.field in _UPHOLD_EFFECTS for each in event.changes)
+        ):
+            settle, self._settle = self._settle, None  # it emits events of its own
+            settle(self)
+            self._settle = settle
 
     def emit_if_changed(self, event: ev.Event) -> None:
         if self._changes:
@@ -87,9 +116,9 @@ class Scene:
 
     def waivable(self, message: str, hint: str = "", *, of_actor: bool = False) -> None:
         """Refuse, unless the GM forces it. `of_actor` marks the want of a Phase, or being stunned or out."""
-        if not (self._force or (of_actor and self._played)):
+        if not (self.force or (of_actor and self._played)):
             raise Refused(message, f"{hint}; --force overrides." if hint else "--force overrides.")
-        if not self._force:
+        if not self.force:
             self.excuses.append(message)
         self.events.append(ev.Forced(message))
 
@@ -99,12 +128,28 @@ class Scene:
         if not dice.size:
             return dice.least
         limits.within(f"The number of {purpose} dice", dice.size, 0, 3 * limits.DICE)
-        roll, typed = self.cup.roll(
-            Question(purpose, index, dice, needs_body, self[who].name if who else "", self.events)
-        )
+        roll, typed = self.cup.roll(self.question(purpose, dice, who, index, needs_body=needs_body))
         body = roll.body if PURPOSES[purpose].has_body else None
         self.events.append(ev.Rolled(purpose, str(dice), roll.total, roll.faces, body, index, typed, who))
         return roll
+
+    def next_index(self, purpose: Purpose) -> int:
+        """For dice that are given once for each roll that turns out to be made."""
+        self._made[purpose] = self._made.get(purpose, -1) + 1
+        return self._made[purpose]
+
+    def question(
+        self, purpose: Purpose, dice: Dice | None, who: Id | None, index: int, *, needs_body: bool = False
+    ) -> Question:
+        return Question(purpose, index, dice, needs_body, self[who].name if who else "", self.events)
+
+    def declared(self, question: Question) -> dict[Purpose, int | str]:
+        """What was called out in place of a roll, which is recorded as such. It is empty if the roll is to be made."""
+        called: dict[Purpose, int | str] = {}
+        for purpose, die in self.cup.declared(question).items():
+            called[purpose] = die.word or die.total or 0
+            self.events.append(ev.Declared(purpose, called[purpose], die.index))
+        return called
 
     @contextmanager
     def unless_unrolled(self) -> Iterator[None]:

@@ -1,13 +1,16 @@
 """Who is to act."""
 
 from ledger.model.state import Character, State
-from ledger.model.vocabulary import ASLEEP, KO
+from ledger.model.vocabulary import ASLEEP, KO, Hindrance
 from ledger.rules import phases
+from ledger.rules.current import hindered
 
 
 def to_act(state: State) -> list[Character]:
-    """Those with some of this Segment's Phase left, in order. The Segment's close sees to those who are out."""
-    awake = (each for each in state.characters.values() if not each.has(KO, ASLEEP))
+    """Those with some of this Segment's Phase left, in order. The Segment's close sees to those who cannot use it."""
+    awake = (
+        each for each in state.characters.values() if not (each.has(KO, ASLEEP) or hindered(each, Hindrance.NO_ACTION))
+    )
     return [each for each in phases.in_order(awake) if each.phase and each.phase not in phases.HELD]
 
 

@@ -18,8 +18,11 @@ from ledger.model.vocabulary import (
     PhaseLeft,
     Purpose,
     RecoveryCause,
+    TraitKind,
+    Update,
 )
 from ledger.rules import damage, endurance
+from ledger.rules.current import current
 
 _ORDER = (DEAD, STUNNED, KO, PRONE, RECOVERING, DYING, STABLE)
 COMPOSURE: dict[str, ev.Value] = {
@@ -27,6 +30,7 @@ COMPOSURE: dict[str, ev.Value] = {
     "aim_at": None,
     "feint": 0,
     "lingering": 0,
+    "swept": False,
     "sustained": (),
     "blocks": 0,
     "suppress_with": None,
@@ -61,9 +65,11 @@ def change(scene: Scene, who: Id, *, stun: int = 0, body: int = 0) -> None:
     was = scene[who]
     if not was.alive:
         return
-    scene.set(who, stun=min(was.sheet.STUN, was.stun + stun), body=min(was.sheet.BODY, was.body + body))
+    most = current(was)
+    stun = most.STUN if was.has_trait(TraitKind.NO_STUN) else min(most.STUN, was.stun + stun)
+    scene.set(who, stun=stun, body=min(most.BODY, was.body + body))
     now = scene[who]
-    if now.body == now.sheet.BODY:
+    if now.body == most.BODY:
         scene.set(who, body_progress="0")
     if damage.knocked_out(now.stun) and not was.has(KO):
         mark(scene, who, [KO, PRONE], [STUNNED])
@@ -75,8 +81,14 @@ def change(scene: Scene, who: Id, *, stun: int = 0, body: int = 0) -> None:
         scene.set(who, **COMPOSURE, conditions=(DEAD,), phase=None, owes_phase=False)
     elif not damage.dying(now.body):
         mark(scene, who, remove=[DYING, STABLE])
+    elif now.has_trait(TraitKind.NO_BLEEDING):
+        mark(scene, who, [STABLE], [DYING])
     elif body < 0 or not now.has(STABLE):
         mark(scene, who, [DYING], [STABLE])
+
+
+def change_end(scene: Scene, who: Id, end: int) -> None:
+    scene.set(who, end=max(0, min(endurance.ceiling(scene[who]), scene[who].end + end)))
 
 
 def change_lte(scene: Scene, who: Id, lost: int) -> None:
@@ -84,6 +96,15 @@ def change_lte(scene: Scene, who: Id, lost: int) -> None:
     scene.set(who, end=min(scene[who].end, endurance.ceiling(scene[who])))
     if not scene[who].lte_lost:
         scene.set(who, lte_progress="0")
+
+
+def follow_the_sheet(scene: Scene, who: Id) -> None:
+    """Cap everything, and draw the consequences, after a change of maxima or of traits."""
+    alive = scene[who].alive
+    change(scene, who)
+    if alive:
+        change_lte(scene, who, 0)
+    scene.emit_if_changed(ev.Updated(who, Update.CAPPED))
 
 
 def wound(scene: Scene, who: Id, stun: int, body: int, *, can_stun: bool = True) -> None:
@@ -105,11 +126,15 @@ def end_in_hand(scene: Scene, who: Id) -> int:
     return max(0, scene[who].end - scene[who].regained_end)
 
 
+def can_pay(scene: Scene, who: Id, end: int) -> bool:
+    return end <= end_in_hand(scene, who) or endurance.is_tireless(scene[who])
+
+
 def pay(scene: Scene, who: Id, costs: Terms) -> None:
     """Spend END, and burn STUN for any that is lacking."""
     costs = tuple(cost for cost in costs if cost[1])
     total = sum(amount for _, amount in costs)
-    if not total or scene[who].has(KO, DEAD):
+    if not total or scene[who].has(KO, DEAD) or endurance.is_tireless(scene[who]):
         return
     if regained := scene[who].regained_end:
         scene.set(who, end=end_in_hand(scene, who), regained_end=0)
@@ -126,17 +151,18 @@ def pay(scene: Scene, who: Id, costs: Terms) -> None:
 def recover(scene: Scene, who: Id, cause: RecoveryCause) -> None:
     """A Recovery. Only one taken as an action can be spoiled by what else happens in its Segment."""
     was = scene[who]
+    rec = current(was).REC
     at_risk = cause == RecoveryCause.ACTION and was.fighting
     spoilers = {Measure.STUN: was.took_stun, Measure.END: was.spent_end}
     spoiled = tuple(measure for measure, happened in spoilers.items() if at_risk and happened)
     if Measure.STUN not in spoiled:
-        change(scene, who, stun=was.sheet.REC)
+        change(scene, who, stun=rec)
     if Measure.END not in spoiled and not was.has(KO) and was.alive:
-        scene.set(who, end=min(endurance.ceiling(was), was.end + was.sheet.REC))
+        scene.set(who, end=min(endurance.ceiling(was), was.end + rec))
     if at_risk:
         now = scene[who]
         scene.set(who, regained_stun=was.regained_stun + now.stun - was.stun)
         if not was.has(KO):
             scene.set(who, regained_end=was.regained_end + now.end - was.end)
             mark(scene, who, [RECOVERING])
-    scene.emit(ev.Recovered(who, cause, was.sheet.REC, spoiled))
+    scene.emit(ev.Recovered(who, cause, rec, spoiled))

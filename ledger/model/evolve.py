@@ -33,20 +33,29 @@ class _Draft:
     def __init__(self, state: State) -> None:
         self.state = state
         self.characters = dict(state.characters)
+        self.bestiary = state.bestiary  # copied only if it changes
         self.edits: dict[Id, dict[str, Any]] = {}
 
     def get(self, who: Id, field: str) -> Any:
-        return self.edits.get(who, {}).get(field, getattr(self.characters[who], field))
+        return self.edits.get(who, {}).get(field, getattr(self.characters.get(who) or self.bestiary[who], field))
 
     def put(self, who: Id, field: str, value: object) -> None:
         self.edits.setdefault(who, {})[field] = value
 
+    def own_bestiary(self) -> dict[Id, Character]:
+        if self.bestiary is self.state.bestiary:
+            self.bestiary = dict(self.bestiary)
+        return self.bestiary
+
+    def home_of(self, who: Id) -> dict[Id, Character]:
+        return self.characters if who in self.characters else self.own_bestiary()
+
     def frozen(self) -> State:
         campaign = self.edits.pop(ev.CAMPAIGN, {})
-        characters: dict[Id, Character] = self.characters
         for who, fields in self.edits.items():
-            characters[who] = replace(characters[who], **fields)
-        return replace(self.state, characters=characters, **campaign)
+            home = self.home_of(who)
+            home[who] = replace(home[who], **fields)
+        return replace(self.state, characters=self.characters, bestiary=self.bestiary, **campaign)
 
 
 def _choose_rules(draft: _Draft, event: ev.RulesChosen) -> None:
@@ -57,8 +66,12 @@ def _add(draft: _Draft, event: ev.CharacterAdded) -> None:
     draft.characters[event.character.id] = event.character
 
 
+def _shelve(draft: _Draft, event: ev.Shelved) -> None:
+    draft.own_bestiary()[event.character.id] = event.character
+
+
 def _remove(draft: _Draft, event: ev.CharacterRemoved) -> None:
-    del draft.characters[event.who]
+    del draft.home_of(event.who)[event.who]
     draft.edits.pop(event.who, None)
 
 
@@ -67,14 +80,17 @@ def _change_sheet(draft: _Draft, event: ev.SheetChanged) -> None:
     draft.put(event.who, "sheet", replace(draft.get(event.who, "sheet"), **values))
 
 
-def _define(
-    field: str, draft: _Draft, event: ev.WeaponDefined | ev.ArmourDefined | ev.DeadlyBlowDefined | ev.SkillSet
-) -> None:
+def _define(field: str, draft: _Draft, event: Any) -> None:
     """Put `new` in the place of `old`. Without an old one it goes last; without a new one the place goes."""
     items = list(draft.get(event.who, field))
     at = items.index(event.old) if event.old in items else len(items)
     items[at : at + 1] = [] if event.new is None else [event.new]
     draft.put(event.who, field, tuple(items))
+
+
+def _set_effect(draft: _Draft, event: ev.EffectSet) -> None:
+    effects = {effect.label: effect for effect in draft.get(event.who, "effects")} | {event.label: event.new}
+    draft.put(event.who, "effects", tuple(filter(None, effects.values())))
 
 
 RESHAPING: dict[str, Callable[[_Draft, Any], None]] = {
@@ -86,5 +102,9 @@ RESHAPING: dict[str, Callable[[_Draft, Any], None]] = {
     ev.ArmourDefined.kind: partial(_define, "armour"),
     ev.DeadlyBlowDefined.kind: partial(_define, "blows"),
     ev.SkillSet.kind: partial(_define, "skills"),
+    ev.ReserveDefined.kind: partial(_define, "reserves"),
+    ev.TraitSet.kind: partial(_define, "traits"),
+    ev.Shelved.kind: _shelve,
+    ev.EffectSet.kind: _set_effect,
 }
 """The events that do more than their `changes` say."""

@@ -1,6 +1,7 @@
 """What is written on a character's sheet: characteristics and gear."""
 
 from ledger.model.frozen import record
+from ledger.model.vocabulary import DamageType, Measure, PowerKind, TraitKind
 from ledger.numbers import Exact
 
 
@@ -33,11 +34,15 @@ class Sheet:
     luck: int = 0
     martial: int = 0
     species: str = "human"
+    PowD: int = 0
+    FlashD: int = 0
+    KBR: int = 0
+    xp: int = 0
 
 
 @record
 class Weapon:
-    """Any attack: a blade, a spell or a martial art. `ammo` of None is unlimited."""
+    """Any attack or power: a blade, a spell or a martial art. `ammo` of None is unlimited."""
 
     name: str
     damage: str
@@ -60,6 +65,61 @@ class Weapon:
     ammo: int | None = None
     inflicts: str | None = None
     martial: int = 0
+    sfx: tuple[str, ...] = ()
+    penetrating: bool = False
+    if_body: bool = False
+    str_per_dc: str = "5"
+    grab_str: int = 0  # added to its owner's STR, to keep hold of someone
+    escape_str: int = 0  # and to get out of someone's hold
+
+    # Limits
+    activation: int | None = None
+    requires: str | None = None
+    requires_mod: int = 0
+    reserve: str | None = None
+    ammo_from: str | None = None
+    clips: int | None = None
+    daily: bool = False
+
+    # A power has exactly one of these six, and a weapon has none. `aid` and `drain` name a characteristic.
+    aid: str | None = None
+    drain: str | None = None
+    heals: bool = False
+    heals_body: bool = False
+    flash: bool = False
+    entangle: bool = False
+    fade: str | None = None
+
+    @property
+    def is_power(self) -> bool:
+        return bool(self.aid or self.drain or self.heals or self.heals_body or self.flash or self.entangle)
+
+    @property
+    def does(self) -> list[PowerKind]:
+        return [kind for kind in PowerKind if getattr(self, kind.name.lower())]
+
+    @property
+    def is_attack(self) -> bool:
+        """Whether it is made with `attack`. The rest are made with `use`."""
+        return not (self.aid or self.heals or self.heals_body)
+
+
+@record
+class Reserve:
+    name: str
+    end: int
+    rec: int
+
+
+@record
+class Trait:
+    kind: TraitKind
+    amount: str = ""  # a Vulnerability's factor, a Damage Reduction's percentage, or the BODY regenerated
+    text: str = ""  # a Vulnerability's special effect, or the note
+    measures: tuple[Measure, ...] = ()  # what a Vulnerability multiplies
+    against: tuple[DamageType, ...] = ()  # what a Damage Reduction reduces
+    resistant: bool = False
+    per_hours: int = 0  # of regeneration; 0 is each Turn
 
 
 @record

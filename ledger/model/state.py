@@ -2,8 +2,9 @@
 
 from attrs import Factory
 
+from ledger.model.effects import Effect
 from ledger.model.frozen import record
-from ledger.model.sheet import Armour, DeadlyBlow, Sheet, Weapon
+from ledger.model.sheet import Armour, DeadlyBlow, Reserve, Sheet, Trait, Weapon
 from ledger.model.vocabulary import (
     ASLEEP,
     DEAD,
@@ -16,6 +17,7 @@ from ledger.model.vocabulary import (
     STABLE,
     STUNNED,
     SURPRISED,
+    TraitKind,
 )
 from ledger.numbers import Exact
 
@@ -44,6 +46,8 @@ class Rules:
     aim_max: int = 3
     str_end: int = 5
     dcv_display: str = "plain"
+    aim_called: bool = False
+    knockback: bool = False
 
 
 @record
@@ -67,6 +71,12 @@ class Character:
     ocv_levels: int = 0
     dcv_levels: int = 0
     sustained: Terms = ()  # each power and its END, in the order begun
+    item_ocv: Terms = ()  # levels with one weapon
+    item_dc: Terms = ()
+    traits: tuple[Trait, ...] = ()
+    reserves: tuple[Reserve, ...] = ()
+    drawn: Terms = ()  # the END gone from each reserve
+    effects: tuple[Effect, ...] = ()  # in the order begun
 
     # Over days
     lte_lost: int = 0
@@ -75,12 +85,15 @@ class Character:
     march_mu: Exact = "0"
     march_load: Exact = "0"  # this march's LTE for the load, before rounding
     march_far: Exact = "0"  # and for distance
+    reloads: Terms = ()  # of each weapon with clips, since a night's rest
+    healed: tuple[tuple[Id, str, int, int], ...] = ()  # since then: a healer, their power, its best STUN and BODY
 
     # Over a fight
     fighting: bool = False
     phase: str | None = None  # a `PhaseLeft`
     owes_phase: bool = False
     lingering: int = 0
+    swept: bool = False  # their DCV is halved for a Sweep
     feint: int = 0
     aim: int = 0
     aim_at: Id | None = None
@@ -109,6 +122,9 @@ class Character:
         """Whether any of these conditions holds."""
         return bool(self.conditions) and any(condition in self.conditions for condition in conditions)
 
+    def has_trait(self, kind: TraitKind) -> bool:
+        return bool(self.traits) and any(trait.kind == kind for trait in self.traits)
+
     @property
     def marks(self) -> tuple[str, ...]:
         """The GM's own words among the conditions, which no rule reads."""
@@ -129,6 +145,11 @@ class State:
     turn: int | None = None
     segment: int | None = None
     turn_ends: bool = False  # when the open Segment closes
+    bestiary: dict[Id, Character] = Factory(dict)
+
+    def anyone(self, who: Id) -> Character:
+        """Someone on the board or in the bestiary."""
+        return self.characters.get(who) or self.bestiary[who]
 
 
 def session_and_fight(before: State, after: State) -> tuple[int | None, int | None]:

@@ -40,10 +40,12 @@ class PhaseLeft(Word):
 class Action(Word):
     """What takes some of a Phase."""
 
+    ACT = "act"
     AIM = "aim"
     ATTACK = "attack"
     BLOCK = "block"
     DODGE = "dodge"
+    ESCAPE = "escape"
     FEINT = "feint"
     HEAL = "heal"
     HOLD = "hold"
@@ -52,6 +54,7 @@ class Action(Word):
     STABILISE = "stabilise"
     STAND = "stand"
     SUPPRESS = "suppress"
+    USE = "use"
 
 
 class Update(Word):
@@ -62,8 +65,11 @@ class Update(Word):
     BLEED = "bleed"
     CAPPED = "capped"
     CEASE_FIRE = "cease-fire"
+    DRAW = "draw"
+    EFFECT = "effect"
     EQUIP = "equip"
     FEINT = "feint"
+    FIRED = "fired"
     INFLICTED = "inflicted"
     JOIN = "join"
     KEEP_FIRING = "keep-firing"
@@ -71,6 +77,8 @@ class Update(Word):
     LEAVE = "leave"
     LEVELS = "levels"
     MARK = "mark"
+    REFILL = "refill"
+    REGENERATE = "regenerate"
     RELEASE = "release"
     RELOAD = "reload"
     SPEND = "spend"
@@ -92,6 +100,7 @@ class Verdict(Word):
     FAILURE = "failure"
     CRITICAL = "critical"
     FUMBLE = "fumble"
+    FIZZLE = "fizzle"
 
 
 class Cause(Word):
@@ -101,6 +110,7 @@ class Cause(Word):
     HURT = "hurt"
     FALL = "fall"
     RECOIL = "recoil"
+    EFFECT = "effect"
 
 
 class Measure(Word):
@@ -113,9 +123,79 @@ class HitStep(Word):
     """`rules/damage.py` takes these in order."""
 
     DOUBLED = "doubled"
+    VULNERABILITY = "vulnerability"
     DEFENCE = "defence"
     LOCATION = "location"
+    DAMAGE_REDUCTION = "damage-reduction"
+    PENETRATING = "penetrating"
     RAISED_TO_BODY = "raised-to-body"
+    NO_STUN = "no-stun"
+
+
+class TraitKind(Word):
+    VULNERABLE = "vulnerable"
+    REDUCTION = "reduction"
+    REGENERATION = "regeneration"
+    NO_STUN = "no-stun"
+    UNSTUNNABLE = "unstunnable"
+    NO_BLEEDING = "no-bleeding"
+    NOTE = "note"
+
+
+class DamageType(Word):
+    PHYSICAL = "physical"
+    ENERGY = "energy"
+    MENTAL = "mental"
+
+
+class PowerKind(Word):
+    AID = "aid"
+    DRAIN = "drain"
+    HEALS = "heals"
+    HEALS_BODY = "heals-body"
+    FLASH = "flash"
+    ENTANGLE = "entangle"
+
+
+class Hindrance(Word):
+    """What an effect does, other than add to a number."""
+
+    HALF_OCV = "OCV/2"
+    HALF_DCV = "DCV/2"
+    NO_DCV = "DCV=0"
+    BLIND = "blind"
+    ENTANGLED = "entangled"
+    HALF_PHASE = "half-phase"
+    NO_ACTION = "no-action"
+
+
+class SpanUnit(Word):
+    SEGMENTS = "segments"
+    PHASES = "phases"
+    FIGHT = "fight"
+    SECONDS = "seconds"
+
+
+class EffectChange(Word):
+    BEGUN = "begun"
+    COUNTED = "counted"  # some of its span has gone by
+    FADED = "faded"
+    DAMAGED = "damaged"
+    BROKEN = "broken"
+    RAN_OUT = "ran-out"
+    LIFTED = "lifted"
+    LAPSED = "lapsed"  # its power is no longer sustained
+    DIED = "died"  # its owner did
+
+
+class Impression(Word):
+    """What a Presence attack comes to."""
+
+    UNMOVED = "unmoved"
+    IMPRESSED = "impressed"
+    HESITANT = "hesitant"
+    AWED = "awed"
+    COWED = "cowed"
 
 
 class RecoveryCause(Word):
@@ -149,7 +229,7 @@ class FlagKind(Word):
 
 
 class Purpose(Word):
-    """What a roll is for."""
+    """What a roll is for. The last five are results that a player calls out in place of dice."""
 
     PHASE = "phase"
     ATTACK = "attack"
@@ -166,6 +246,16 @@ class Purpose(Word):
     HEAL = "heal"
     FUMBLE = "fumble"
     ROLL = "roll"
+    ACTIVATION = "activation"
+    SKILL = "skill"
+    POWER = "power"
+    PRESENCE = "presence"
+    KNOCKBACK = "knockback"
+    HITS_DCV = "hits-dcv"
+    VERDICT = "verdict"
+    STUN = "stun"
+    BODY = "body"
+    NORMAL_BODY = "normal-body"
 
 
 class AboutPurpose(NamedTuple):
@@ -175,13 +265,19 @@ class AboutPurpose(NamedTuple):
     has_body: bool = False  # its normal BODY is kept
     is_amount: bool = False  # it measures something, so three dice of it are not a 3d6 test
     in_the_open: bool = False  # its dice are the same whoever throws them, so they say nothing of a sheet
+    declared_by: tuple[Purpose, ...] = ()  # the results that may be called out in its place
 
 
+_STUN_AND_BODY = (Purpose.STUN, Purpose.BODY)
 PURPOSES = {
     Purpose.PHASE: AboutPurpose("Phase die", in_the_open=True),
-    Purpose.ATTACK: AboutPurpose("To hit", in_the_open=True),
-    Purpose.CRIT: AboutPurpose("Maximum damage, or a location"),
-    Purpose.DAMAGE: AboutPurpose("Damage", per_hit=True, repeats=True, has_body=True, is_amount=True),
+    Purpose.ATTACK: AboutPurpose(
+        "To hit", repeats=True, in_the_open=True, declared_by=(Purpose.HITS_DCV, Purpose.VERDICT)
+    ),
+    Purpose.CRIT: AboutPurpose("Maximum damage, or a location", repeats=True),
+    Purpose.DAMAGE: AboutPurpose(
+        "Damage", per_hit=True, repeats=True, has_body=True, is_amount=True, declared_by=_STUN_AND_BODY
+    ),
     Purpose.LOCATION: AboutPurpose("Location", per_hit=True, repeats=True, in_the_open=True),
     Purpose.MULTIPLIER: AboutPurpose("STUN multiplier", per_hit=True, repeats=True),
     Purpose.DEADLY: AboutPurpose("Deadly Blow", has_body=True, is_amount=True),
@@ -193,4 +289,14 @@ PURPOSES = {
     Purpose.HEAL: AboutPurpose("Healing", has_body=True, is_amount=True),
     Purpose.FUMBLE: AboutPurpose("Fumble table", in_the_open=True),
     Purpose.ROLL: AboutPurpose("Roll", in_the_open=True),
+    Purpose.ACTIVATION: AboutPurpose("Activation", in_the_open=True),
+    Purpose.SKILL: AboutPurpose("Skill roll", in_the_open=True),
+    Purpose.POWER: AboutPurpose("Power", has_body=True, is_amount=True, declared_by=_STUN_AND_BODY),
+    Purpose.PRESENCE: AboutPurpose("Presence", is_amount=True),
+    Purpose.KNOCKBACK: AboutPurpose("Knockback", repeats=True, is_amount=True),
+    Purpose.HITS_DCV: AboutPurpose("DCV hit", repeats=True),
+    Purpose.VERDICT: AboutPurpose("Hit or miss"),
+    Purpose.STUN: AboutPurpose("STUN", per_hit=True, repeats=True),
+    Purpose.BODY: AboutPurpose("BODY", per_hit=True, repeats=True),
+    Purpose.NORMAL_BODY: AboutPurpose("Normal BODY of those dice", per_hit=True, repeats=True),
 }

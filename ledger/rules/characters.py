@@ -1,6 +1,7 @@
 """Characteristics: their keys, their defaults, and the figured ones."""
 
 from collections.abc import Mapping
+from fractions import Fraction
 from typing import Any
 
 import attrs
@@ -9,23 +10,32 @@ from ledger import limits, names, numbers
 from ledger.errors import Refused
 from ledger.model.sheet import Sheet
 from ledger.model.state import Character
+from ledger.rules.current import combat_value, current
 from ledger.rules.rounding import half_up
 
 PRIMARY = ("STR", "DEX", "CON", "BODY", "INT", "EGO", "PRE")
 FIGURED = ("PD", "ED", "SPD", "REC", "END", "STUN", "OCV", "DCV", "ECV")
 KEYS = tuple(field.name for field in attrs.fields(Sheet))
 _BY_LOWER_CASE = {key.lower(): key for key in KEYS}
-_LEAST = {"BODY": 1, "STUN": 1} | dict.fromkeys(("PD", "ED", "SPD", "REC", "END", "MD", "luck", "martial"), 0)
+_LEAST = {"BODY": 1, "STUN": 1} | dict.fromkeys(
+    ("PD", "ED", "SPD", "REC", "END", "MD", "luck", "martial", "PowD", "FlashD", "KBR", "xp"), 0
+)
+_WORDS = ("name", "side", "species")
 SUSPICIOUS_DCV = 8
 """A typed DCV this far above the figured one was probably written as DCV + 10."""
 
 
-def read_value(key: str, value: str | int) -> tuple[str, str | int]:
-    """A key and its value as they are kept. Reading them a second time changes nothing."""
+def _known(key: str) -> str:
     known = _BY_LOWER_CASE.get(key.strip().lower())
     if known is None:
         hint = "It plays no part in combat: leave it out." if key.lower() == "com" else names.suggest(key, KEYS)
         raise Refused(f"A character has no '{key}'.", hint)
+    return known
+
+
+def read_value(key: str, value: str | int) -> tuple[str, str | int]:
+    """A key and its value as they are kept. Reading them a second time changes nothing."""
+    known = _known(key)
     if known == "name":
         return known, names.clean_name(str(value))
     if known in ("side", "species"):
@@ -35,6 +45,31 @@ def read_value(key: str, value: str | int) -> tuple[str, str | int]:
     if known == "running":
         return known, half_up(numbers.inches(value, "Running"), 1)
     return known, limits.within(known, numbers.whole(value, known), _LEAST.get(known, -limits.NUMBER))
+
+
+def read_change(key: str, value: str | int) -> tuple[str, str | int]:
+    """For `set`, where a key may end in + or -, as in `STR+=5`. A value typed as `+5` is kept so, to be warned of."""
+    typed = numbers.plain_signs(key)
+    if not typed.endswith(("+", "-")):
+        known, new = read_value(key, value)
+        return known, f"+{new}" if isinstance(new, int) and str(value).strip().startswith("+") else new
+    known = _known(typed[:-1])
+    if known in _WORDS:
+        raise Refused(f"The {known} is not a number, so nothing can be added to it.", f"Give {known}={value}.")
+    amount = read_value(known, value)[1] if known in ("load", "running") else numbers.whole(value, known)
+    return known + typed[-1], amount
+
+
+def changed(sheet: Sheet, changes: Mapping[str, str | int]) -> dict[str, str | int]:
+    """The values that `read_change` pairs come to on this sheet."""
+    values: dict[str, str | int] = {}
+    for typed, value in changes.items():
+        key = typed.rstrip("+-")
+        if key != typed:
+            own = Fraction(values.get(key, getattr(sheet, key)))
+            value = numbers.decimal(own + Fraction(value) if typed.endswith("+") else own - Fraction(value))
+        values[key] = read_value(key, value)[1]
+    return values
 
 
 def figure(name: str, given: Mapping[str, str | int]) -> Sheet:
@@ -63,10 +98,6 @@ def toughness(strength: int, con: int, body: int) -> dict[str, int]:
     }
 
 
-def combat_value(characteristic: int) -> int:
-    return half_up(max(0, characteristic), 3)
-
-
 def characteristic_roll(value: int) -> int:
     return 9 + half_up(value, 5)
 
@@ -74,5 +105,5 @@ def characteristic_roll(value: int) -> int:
 def rolls(character: Character) -> dict[str, int]:
     """All that a character can be asked to check: their skills, then their characteristics."""
     skills = {names.key(skill) for skill, _ in character.skills}
-    known = {key: characteristic_roll(getattr(character.sheet, key)) for key in PRIMARY}
+    known = {key: characteristic_roll(getattr(current(character), key)) for key in PRIMARY}
     return dict(character.skills) | {key: roll for key, roll in known.items() if key.lower() not in skills}

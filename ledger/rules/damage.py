@@ -8,8 +8,9 @@ from typing import NamedTuple
 from ledger.model.hit import Step
 from ledger.model.sheet import Weapon
 from ledger.model.state import Character, Rules
-from ledger.model.vocabulary import HitStep, Measure
-from ledger.rules import defence, locations
+from ledger.model.vocabulary import DamageType, HitStep, Measure, TraitKind
+from ledger.rules import defence, locations, traits
+from ledger.rules.current import current
 from ledger.rules.defence import Layer, Protection
 from ledger.rules.dice import Dice, Roll
 
@@ -28,11 +29,29 @@ class Harm(NamedTuple):
     general: bool = False
     piercing: int = 0
     stun_bonus: int = 0
+    sfx: tuple[str, ...] = ()
+    penetrating: bool = False
 
     @classmethod
     def of(cls, weapon: Weapon) -> "Harm":
         w = weapon
-        return cls(w.killing, w.energy, w.stun_only, w.no_defence, w.mental, w.area, w.piercing, w.stun_bonus)
+        general = w.area or w.is_power
+        return cls(
+            w.killing,
+            w.energy,
+            w.stun_only,
+            w.no_defence,
+            w.mental,
+            general,
+            w.piercing,
+            w.stun_bonus,
+            w.sfx,
+            w.penetrating,
+        )
+
+    @property
+    def type(self) -> DamageType:
+        return DamageType.MENTAL if self.mental else DamageType.ENERGY if self.energy else DamageType.PHYSICAL
 
     @property
     def does_body(self) -> bool:
@@ -43,7 +62,7 @@ class Harm(NamedTuple):
 
     def needs_normal_body(self, rules: Rules) -> bool:
         pierces = self.piercing > 0 and rules.piercing == "rolled" and not self.no_defence
-        return pierces or (self.does_body and not self.killing)
+        return pierces or self.penetrating or (self.does_body and not self.killing)
 
 
 class Counted(NamedTuple):
@@ -69,6 +88,16 @@ def count(roll: Roll, harm: Harm, multiplier: int = 1) -> Counted:
     normal_body = roll.body or 0
     stun, body = (roll.total * multiplier, roll.total) if harm.killing else (roll.total, normal_body)
     return Counted(stun, body if harm.does_body else 0, normal_body)
+
+
+def could_roll(counted: Counted, harm: Harm, dice: Dice, multipliers: Iterable[int]) -> bool:
+    """Whether some throw of these dice, with one of these STUN multipliers if it is killing, counts to this."""
+    totals = range(dice.least.total, dice.greatest.total + 1)
+    if harm.killing:
+        bodies = [counted.body] if harm.does_body else totals
+        factors = [with_bonus(multiplier, harm) for multiplier in multipliers]
+        return any(body in totals and body * factor == counted.stun for body in bodies for factor in factors)
+    return dice.can_show(counted.stun, counted.body) if harm.does_body else counted.stun in totals
 
 
 @lru_cache(maxsize=1024)
@@ -122,6 +151,11 @@ def take(counted: Counted, harm: Harm, protection: Protection, location: int | N
     if protection.doubled:
         hit.multiply(HitStep.DOUBLED, STUN, 2)
 
+    # Multiply for a Vulnerability.
+    if protection.traits:
+        for measure in (STUN, BODY):
+            hit.multiply(HitStep.VULNERABILITY, measure, traits.vulnerability(protection.traits, harm.sfx, measure))
+
     # Subtract defences. Against a killing attack, STUN meets none unless some of it is resistant.
     left = defence.pierce(layers, harm.piercing, counted.normal_body, rules)
     hit.pierced = left.pierced
@@ -136,8 +170,21 @@ def take(counted: Counted, harm: Harm, protection: Protection, location: int | N
             hit.multiply(HitStep.LOCATION, STUN, row.normal_stun)
         hit.multiply(HitStep.LOCATION, BODY, row.body_x)
 
-    # At least 1 STUN for each BODY.
-    hit.raise_to(HitStep.RAISED_TO_BODY, STUN, hit.body)
+    # Take off Damage Reduction.
+    if protection.traits:
+        share = traits.left_by_reduction(protection.traits, harm.type, killing=harm.killing)
+        for measure in (STUN, BODY):
+            hit.multiply(HitStep.DAMAGE_REDUCTION, measure, share)
+
+    # A Penetrating attack does at least its normal BODY, unless it meets something Hardened.
+    if harm.penetrating and not any(layer.hardened for layer in layers) and (harm.does_body or not harm.killing):
+        hit.raise_to(HitStep.PENETRATING, BODY if harm.killing else STUN, counted.normal_body)
+
+    # At least 1 STUN for each BODY, but none for an automaton.
+    if any(trait.kind == TraitKind.NO_STUN for trait in protection.traits):
+        hit.multiply(HitStep.NO_STUN, STUN, 0)
+    else:
+        hit.raise_to(HitStep.RAISED_TO_BODY, STUN, hit.body)
     return hit
 
 
@@ -153,7 +200,7 @@ def stopped(counted: int, steps: Iterable[Step], measure: Measure) -> int:
 
 
 def stuns(stun_taken: int, target: Character, rules: Rules) -> bool:
-    return rules.stunning and stun_taken > max(0, target.sheet.CON)
+    return rules.stunning and stun_taken > max(0, current(target).CON) and not target.has_trait(TraitKind.UNSTUNNABLE)
 
 
 def knocked_out(stun: int) -> bool:
@@ -165,4 +212,5 @@ def dying(body: int) -> bool:
 
 
 def dead(body: int, target: Character) -> bool:
-    return body <= -target.sheet.BODY
+    """It goes by the sheet's own BODY, whatever an Aid or a Drain has made of it."""
+    return body <= (0 if target.has_trait(TraitKind.NO_STUN) else -target.sheet.BODY)

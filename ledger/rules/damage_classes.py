@@ -1,6 +1,7 @@
 """The dice that an attack rolls: Damage Classes, STR and falls."""
 
 from fractions import Fraction
+from functools import lru_cache
 
 from ledger.model.sheet import Weapon
 from ledger.model.state import Terms
@@ -11,6 +12,7 @@ from ledger.rules.rounding import up
 POINTS_PER_DC = 5
 """STR and Active Points alike."""
 FIST = Weapon("fist", "0", hand=True)
+_exact = lru_cache(maxsize=16)(Fraction)
 _FALLS = ((15, 10), (30, 15), (50, 20), (75, 25))
 
 
@@ -34,7 +36,7 @@ def str_dice(strength: int) -> Dice:
 
 
 def uses_str(weapon: Weapon) -> bool:
-    return not (weapon.ranged or weapon.no_str or weapon.mental)
+    return not (weapon.ranged or weapon.no_str or weapon.mental or weapon.is_power)
 
 
 def too_weak(weapon: Weapon, strength: int) -> int:
@@ -42,9 +44,14 @@ def too_weak(weapon: Weapon, strength: int) -> int:
     return up(max(0, weapon.str_min - strength), POINTS_PER_DC) if weapon.str_min else 0
 
 
-def attack_dice(weapon: Weapon, strength: int, manoeuvre: Manoeuvre = STRIKE, velocity: int = 0) -> tuple[Dice, Terms]:
-    """The dice, and the Damage Classes that went into them."""
+def attack_dice(
+    weapon: Weapon, strength: int, manoeuvre: Manoeuvre = STRIKE, velocity: int = 0, levels: int = 0
+) -> tuple[Dice, Terms]:
+    """The dice, and the Damage Classes that went into them. `levels` are Damage Classes with this weapon."""
     own = parse_dice(weapon.damage)
+    if weapon.is_power:
+        return own, ()
+    weakness = too_weak(weapon, strength)
     force = (strength // 2 if manoeuvre.half_str else strength) if uses_str(weapon) else 0
     by_manoeuvre = manoeuvre.dc_at(velocity, killing=weapon.killing)
     if weapon.hand:
@@ -53,14 +60,16 @@ def attack_dice(weapon: Weapon, strength: int, manoeuvre: Manoeuvre = STRIKE, ve
         own = fist._replace(whole=dc)
     else:
         dc = killing_dc(own) if weapon.killing else own.whole
-        by_str = max(0, force - weapon.str_min) // POINTS_PER_DC
-        excess = max(0, by_str + by_manoeuvre - dc)
-    whole = dc + by_str + by_manoeuvre - excess
-    final = max(min(1, whole), whole - too_weak(weapon, strength))
+        by_str = max(0, force - weapon.str_min) // _exact(weapon.str_per_dc)
+        unlimited = by_manoeuvre if manoeuvre.dc_per and not weapon.killing else 0  # velocity, on normal damage
+        excess = max(0, by_str + by_manoeuvre - unlimited + max(0, levels - weakness) - dc)
+    whole = dc + by_str + by_manoeuvre + levels - excess
+    final = max(min(1, whole), whole - weakness)
     working = (
         (weapon.name, dc),
         ("STR", by_str),
         ("manoeuvre", by_manoeuvre),
+        ("levels", levels),
         ("at most double", -excess),
         ("too weak", final - whole),
     )

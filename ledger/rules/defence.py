@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from ledger.model.sheet import Armour
+from ledger.model.sheet import Armour, Trait
 from ledger.model.state import Character, Rules
-from ledger.model.vocabulary import ASLEEP, GRABBED, KO, RESTRAINED, SURPRISED
+from ledger.model.vocabulary import ASLEEP, GRABBED, KO, RESTRAINED, SURPRISED, Hindrance
 from ledger.names import key
+from ledger.rules.current import current, hindered
 from ledger.rules.rounding import up
 
 LUCK_PER_LEVEL = 3
@@ -41,7 +42,7 @@ def in_use(character: Character) -> list[Armour]:
 
 
 def keeps_luck(character: Character) -> bool:
-    return not character.has(*_UNLUCKY)
+    return not (character.has(*_UNLUCKY) or hindered(character, Hindrance.ENTANGLED))
 
 
 class Exposure(NamedTuple):
@@ -64,12 +65,13 @@ class Protection(NamedTuple):
     armour: tuple[Armour, ...]  # in use
     luck: int  # levels of Combat Luck that are not lost
     doubled: bool
+    traits: tuple[Trait, ...] = ()
 
     @classmethod
     def of(cls, target: Character, exposure: Exposure) -> "Protection":
-        sheet = target.sheet
+        sheet = current(target)
         luck = sheet.luck if exposure.lucky else 0
-        return cls(sheet.PD, sheet.ED, sheet.MD, tuple(in_use(target)), luck, exposure.doubled)
+        return cls(sheet.PD, sheet.ED, sheet.MD, tuple(in_use(target)), luck, exposure.doubled, target.traits)
 
 
 def layers(protection: Protection, location: int, rules: Rules, *, energy: bool) -> tuple[Layer, ...]:

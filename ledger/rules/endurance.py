@@ -4,6 +4,8 @@ from fractions import Fraction
 
 from ledger.model.sheet import Weapon
 from ledger.model.state import Character, Rules, Terms
+from ledger.model.vocabulary import TraitKind
+from ledger.rules.current import current
 from ledger.rules.damage_classes import uses_str
 from ledger.rules.dice import Dice
 from ledger.rules.rounding import half_down, up
@@ -16,12 +18,21 @@ RECOVERS_EACH_FIFTH_TURN = -30
 
 
 def ceiling(character: Character) -> int:
-    return max(0, character.sheet.END - character.lte_lost)
+    return max(0, current(character).END - character.lte_lost)
 
 
 def for_attack(weapon: Weapon, strength: int, shots: int, rules: Rules) -> Terms:
-    effort = max(1, half_down(strength, rules.str_end)) if uses_str(weapon) else 0
-    return (("STR", effort), (weapon.name, weapon.end * shots))
+    """The attacker's own END, without what a reserve pays."""
+    effort = for_strength(strength, rules) if uses_str(weapon) else 0
+    return (("STR", effort), (weapon.name, 0 if weapon.reserve else weapon.end * shots))
+
+
+def for_strength(strength: int, rules: Rules) -> int:
+    return max(1, half_down(strength, rules.str_end))
+
+
+def is_tireless(character: Character) -> bool:
+    return character.has_trait(TraitKind.NO_STUN)
 
 
 def for_move(inches: Fraction) -> int:

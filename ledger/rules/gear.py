@@ -1,8 +1,10 @@
 """What a character has to hand."""
 
+from ledger.errors import Refused
 from ledger.model.sheet import Weapon
-from ledger.model.state import Character
+from ledger.model.state import Character, Terms
 from ledger.names import key
+from ledger.rules import characters, hitting
 from ledger.rules.damage_classes import FIST
 
 
@@ -17,27 +19,83 @@ def items(character: Character) -> list[str]:
     return [weapon.name for weapon in character.weapons] + [piece.name for piece in character.armour]
 
 
+def belongings(character: Character) -> list[str]:
+    """The names of all that can be discarded."""
+    skills, reserves = (skill for skill, _ in character.skills), (reserve.name for reserve in character.reserves)
+    return [*items(character), *skills, *reserves, *dict.fromkeys(trait.kind for trait in character.traits)]
+
+
 def equipped(character: Character) -> list[Weapon]:
     return [weapon for weapon in character.weapons if weapon.name not in character.unequipped]
 
 
 def default_weapon(character: Character) -> Weapon:
-    return next(iter(equipped(character)), FIST)
+    return next((weapon for weapon in equipped(character) if not weapon.is_power), FIST)
 
 
 def can_be_dropped(weapon: Weapon) -> bool:
-    """Martial arts and powers of the mind cannot be knocked from a hand."""
-    return not (weapon.martial or weapon.mental or key(weapon.name) == FIST.name)
+    """Martial arts, powers and attacks of the mind cannot be knocked from a hand."""
+    return not (weapon.martial or weapon.mental or weapon.is_power or key(weapon.name) == FIST.name)
+
+
+def lookup(counts: Terms, name: str) -> int | None:
+    return next((count for each, count in counts if key(each) == key(name)), None)
+
+
+def with_count(counts: Terms, name: str, count: int) -> Terms:
+    """The counts with this one in its place, or last. A count of 0 is left out."""
+    by_key = {key(each): (each, held) for each, held in counts} | {key(name): (name, count)}
+    return tuple(pair for pair in by_key.values() if pair[1])
+
+
+def magazine(character: Character, weapon: Weapon) -> Weapon | None:
+    """The item whose ammunition a weapon fires: itself, or the one that it shares with. None if that has gone."""
+    if weapon.ammo_from is None:
+        return weapon
+    return next((each for each in character.weapons if key(each.name) == key(weapon.ammo_from)), None)
 
 
 def shots_left(character: Character, weapon: Weapon) -> int | None:
-    return None if weapon.ammo is None else max(0, weapon.ammo - dict(character.fired).get(weapon.name, 0))
+    source = magazine(character, weapon)
+    if source is None:
+        return 0
+    return None if source.ammo is None else max(0, source.ammo - dict(character.fired).get(source.name, 0))
+
+
+def reloads_left(character: Character, weapon: Weapon) -> int | None:
+    return None if weapon.clips is None else max(0, weapon.clips - 1 - (lookup(character.reloads, weapon.name) or 0))
+
+
+def reserves_left(character: Character) -> Terms:
+    return tuple((each.name, each.end - (lookup(character.drawn, each.name) or 0)) for each in character.reserves)
 
 
 def skill_roll(character: Character, skill: str) -> int | None:
-    return next((roll for name, roll in character.skills if key(name) == key(skill)), None)
+    return lookup(character.skills, skill)
+
+
+def ocv_levels(character: Character, weapon: Weapon) -> int:
+    """Those that count with this weapon alone."""
+    return lookup(character.item_ocv, weapon.name) or 0
+
+
+def dc_levels(character: Character, weapon: Weapon) -> int:
+    return lookup(character.item_dc, weapon.name) or 0
 
 
 def reaches_afar(weapon: Weapon) -> bool:
     """A mental attack counts as ranged, whether or not it was declared so."""
     return weapon.ranged or weapon.mental
+
+
+def required_check(character: Character, weapon: Weapon) -> Terms:
+    """The terms of the check that a weapon needs each time, if any. It is refused without the skill."""
+    if weapon.requires is None:
+        return ()
+    for skill, roll in characters.rolls(character).items():
+        if key(skill) == key(weapon.requires):
+            return hitting.terms((skill, roll), (weapon.name, weapon.requires_mod))
+    raise Refused(
+        f"The {weapon.name} needs a {weapon.requires} roll, and {character.name} has no {weapon.requires}.",
+        f"`skill {character.name} {weapon.requires} 11` gives it.",
+    )

@@ -4,6 +4,9 @@ from fractions import Fraction
 
 from ledger.model.state import Character, Rules
 from ledger.model.vocabulary import DEAD, DYING
+from ledger.rules import effects, traits
+from ledger.rules.current import current
+from ledger.rules.rounding import up
 
 PERIODS = {"week": 168, "month": 720}
 LTE_PERIOD = 5
@@ -16,31 +19,46 @@ def period(rules: Rules) -> int:
     return PERIODS[rules.healing]
 
 
-def mend(lost: int, progress: Fraction, rec: int, hours: Fraction, every: int) -> tuple[int, Fraction]:
-    """The points regained at REC for `every` so many hours, and the progress toward the next."""
-    points, progress = divmod(progress + rec * hours / every, 1)
+def body_rate(character: Character, rules: Rules) -> Fraction:
+    """The BODY that heals in an hour."""
+    return Fraction(current(character).REC, period(rules)) + traits.regenerates_each_hour(character)
+
+
+def lte_rate(character: Character) -> Fraction:
+    return Fraction(current(character).REC, LTE_PERIOD)
+
+
+def wounds(character: Character) -> int:
+    return current(character).BODY - character.body
+
+
+def mend(lost: int, progress: Fraction, gained: Fraction) -> tuple[int, Fraction]:
+    """The whole points regained, and the progress toward the next."""
+    points, progress = divmod(progress + gained, 1)
     return (lost, Fraction(0)) if points >= lost else (points, progress)
 
 
-def hours_for(points: int, progress: Fraction, rec: int, every: int) -> Fraction | None:
+def hours_for(points: int, progress: Fraction, rate: Fraction) -> Fraction | None:
     """How long until so many points are back; None for never."""
     if points <= 0:
         return Fraction(0)
-    return (points - progress) * every / rec if rec > 0 else None
+    return (points - progress) / rate if rate > 0 else None
 
 
 def hours_to_heal(character: Character, rules: Rules, points: int | None = None) -> Fraction | None:
     """To full BODY, or for so many points."""
+    lost = wounds(character)
+    if character.alive and (each_turn := traits.regenerates_each_turn(character)):
+        return Fraction(up(lost if points is None else min(points, lost), each_turn) * effects.TURN, effects.HOUR)
     if character.has(DYING, DEAD):
         return None
-    lost = character.sheet.BODY - character.body
     wanted = lost if points is None else min(points, lost)
-    return hours_for(wanted, Fraction(character.body_progress), character.sheet.REC, period(rules))
+    return hours_for(wanted, Fraction(character.body_progress), body_rate(character, rules))
 
 
 def hours_to_rest(character: Character) -> Fraction | None:
     """The rest that brings all Long Term END back."""
-    return hours_for(character.lte_lost, Fraction(character.lte_progress), character.sheet.REC, LTE_PERIOD)
+    return hours_for(character.lte_lost, Fraction(character.lte_progress), lte_rate(character))
 
 
 def stabilise_penalty(body: int) -> int:

@@ -14,15 +14,18 @@ from ledger.model.vocabulary import (
     RESTRAINED,
     STUNNED,
     SURPRISED,
+    Hindrance,
     Verdict,
 )
 from ledger.rules import defence, travel
+from ledger.rules.current import current, hindered
 from ledger.rules.rounding import up
 
 AREA_DCV = 3
 DODGE_DCV = 3
 SUPPRESSION_OCV = -2
 FURTHER_BLOCK_OCV = -2
+FURTHER_BLOW_OCV = -2
 LANDS = (Verdict.HIT, Verdict.CRITICAL)
 SUCCEEDS = (Verdict.SUCCESS, Verdict.CRITICAL)
 _HALVING = (PRONE, STUNNED, RECOVERING, GRABBED, SURPRISED)
@@ -44,16 +47,32 @@ def total(working: Terms) -> int:
     return sum(value for _, value in working)
 
 
+def with_hindrances(character: Character, working: Terms, *, afar: bool = False) -> Terms:
+    """An OCV's terms, and what effects take off their sum. `afar` is for a ranged or thrown attack."""
+    if not character.effects or (ocv := total(working)) <= 0:
+        return working
+    if afar and (blind := hindered(character, Hindrance.BLIND)):
+        return (*working, (f"at range, {blind.label}", -ocv))
+    if halving := hindered(character, Hindrance.HALF_OCV):
+        return terms(*working, (f"halved, {halving.label}", up(ocv, 2) - ocv))
+    return working
+
+
+def ocv_terms(character: Character) -> Terms:
+    return with_hindrances(character, terms(("OCV", current(character).OCV), ("levels", character.ocv_levels)))
+
+
 def current_ocv(character: Character) -> int:
-    return character.sheet.OCV + character.ocv_levels
+    return total(ocv_terms(character))
 
 
 def current_dcv(character: Character, modifier: int = 0, *, surprised: bool = False) -> Dcv:
+    sheet = current(character)
     working = terms(
-        ("DCV", character.sheet.DCV),
+        ("DCV", sheet.DCV),
         ("levels", character.dcv_levels),
         *((piece.name, piece.dcv) for piece in defence.in_use(character)),
-        ("encumbrance", travel.encumbrance(character.sheet).dcv),
+        ("encumbrance", travel.encumbrance(sheet).dcv),
         ("lingering", character.lingering),
         ("GM", modifier),
     )
@@ -61,10 +80,14 @@ def current_dcv(character: Character, modifier: int = 0, *, surprised: bool = Fa
     for condition in _HELPLESS:
         if condition in character.conditions:
             return Dcv(0, working, f"nil, {condition}")
+    if effect := hindered(character, Hindrance.NO_DCV):
+        return Dcv(0, working, f"nil, {effect.label}")
     for condition in _HALVING:
         if condition in character.conditions or (surprised and condition == SURPRISED):
             return Dcv(up(value, 2), working, f"halved, {condition}")
-    return Dcv(value, working)
+    if effect := hindered(character, Hindrance.HALF_DCV):
+        return Dcv(up(value, 2), working, f"halved, {effect.label}")
+    return Dcv(up(value, 2), working, "halved, sweep") if character.swept else Dcv(value, working)
 
 
 def natural(roll: int, rules: Rules) -> int:
@@ -76,9 +99,9 @@ def margin(roll: int, ocv: int, dcv: int, rules: Rules) -> int:
     return natural(roll, rules) + ocv - 10 - dcv
 
 
-def verdict(roll: int, by: int, rules: Rules) -> Verdict:
-    """The verdict of an attack roll that has the margin `by`."""
-    face = natural(roll, rules)
+def verdict(roll: int | None, by: int, rules: Rules) -> Verdict:
+    """The verdict of an attack that has the margin `by`. One that was declared may have no roll."""
+    face = roll and natural(roll, rules)
     if face == 3:
         return Verdict.FUMBLE if rules.criticals else Verdict.MISS
     if face == 18 and not rules.criticals:
@@ -90,6 +113,10 @@ def verdict(roll: int, by: int, rules: Rules) -> Verdict:
 
 def autofire_hits(by: int, shots: int) -> int:
     return max(1, min(shots, 1 + by // 2))
+
+
+def sweep_penalty(blows: int) -> int:
+    return FURTHER_BLOW_OCV * max(0, blows - 1)
 
 
 def range_penalty(inches: Fraction) -> int:

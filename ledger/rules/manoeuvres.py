@@ -19,6 +19,7 @@ class Manoeuvre(NamedTuple):
     harmless: bool = False
     inflicts: str | None = None
     disarms: bool = False
+    sweeps: bool = False  # several blows, each with its own roll
     melee: bool = False  # not for ranged weapons
     bare_handed: bool = False  # made with the fist unless a weapon is named
 
@@ -36,4 +37,5 @@ MANOEUVRES = {
     "disarm": Manoeuvre(ocv=-2, harmless=True, disarms=True),
     "move-by": Manoeuvre(ocv=-2, dcv=-2, dc_per=5, half_str=True, recoil=3, melee=True),
     "move-through": Manoeuvre(dcv=-3, dc_per=3, ocv_per=5, recoil=2, melee=True),
+    "sweep": Manoeuvre(sweeps=True),
 }

@@ -1,11 +1,13 @@
 """Who is dealt a Phase, and what each action takes of it."""
 
 from collections.abc import Iterable
+from fractions import Fraction
 from typing import NamedTuple
 
 from ledger.model.state import Character, Rules
-from ledger.model.vocabulary import PhaseLeft
+from ledger.model.vocabulary import Hindrance, PhaseLeft
 from ledger.names import in_order_of_name
+from ledger.rules.current import current, hindered
 
 LAST_SEGMENT = 12
 LAST_FACE = 1
@@ -49,8 +51,11 @@ HOLD = Cost("a Phase that is not yet held", {PhaseLeft.FULL: PhaseLeft.HELD, Pha
 HELD = (PhaseLeft.HELD, PhaseLeft.HELD_HALF)
 
 
-def has_enough(phase: str | None, cost: Cost) -> bool:
-    return (PhaseLeft.FULL if phase == PhaseLeft.DEALT else phase) in cost.leaves
+def left(character: Character) -> str | None:
+    """What someone has of a Phase, taking one that is dealt as it would start."""
+    if character.phase != PhaseLeft.DEALT:
+        return character.phase
+    return PhaseLeft.HALF if hindered(character, Hindrance.HALF_PHASE) else PhaseLeft.FULL
 
 
 def chart(spd: int) -> tuple[int, ...]:
@@ -62,6 +67,11 @@ def next_on_chart(after: int, speeds: Iterable[int]) -> int:
     return min((segment for spd in speeds for segment in chart(spd) if segment > after), default=LAST_SEGMENT)
 
 
+def segments_between(last: int, segment: int, rules: Rules) -> Fraction | int:
+    """How many go by as one opens. On the chart, `last` is the one before it in this Turn, or 0."""
+    return Fraction(LAST_SEGMENT, rules.phase_die) if rules.turn_order == "die" else max(1, segment - last)
+
+
 def is_dealt(spd: int, segment: int, rules: Rules) -> bool:
     return spd >= segment if rules.turn_order == "die" else segment in chart(spd)
 
@@ -71,8 +81,8 @@ def ends_turn(segment: int, rules: Rules) -> bool:
 
 
 def acting_dex(character: Character) -> int:
-    return character.sheet.DEX + character.sheet.initiative
+    return current(character).DEX + character.sheet.initiative
 
 
 def in_order(characters: Iterable[Character]) -> list[Character]:
-    return sorted(characters, key=lambda each: (-acting_dex(each), -each.sheet.SPD, in_order_of_name(each.name)))
+    return sorted(characters, key=lambda each: (-acting_dex(each), -current(each).SPD, in_order_of_name(each.name)))

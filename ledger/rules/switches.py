@@ -31,13 +31,15 @@ SWITCHES: dict[str, Mapping[str, int | str]] = {
     "aim-max": _choices(*range(1, 10)),
     "str-end": _choices(5, 10),
     "dcv-display": _choices("plain", "plus-ten"),
+    "aim-called": _ON_OFF,
+    "knockback": _ON_OFF,
 }
 
 _SCIFI = Rules(criticals=False, piercing="half", luck_limits=False, healing="month")
 PRESETS = {
-    "house": Rules(),
+    "house": Rules(aim_called=True),
     "fantasy": Rules(turn_order="chart", free_recovery=False, aim_max=1, dcv_display="plus-ten"),
-    "scifi": _SCIFI,
+    "scifi": attrs.evolve(_SCIFI, aim_called=True),
     "book": attrs.evolve(_SCIFI, turn_order="chart", attack_roll="low", hit_locations="off", aim_max=1),
 }
 
@@ -63,4 +65,6 @@ def settings(rules: Rules) -> dict[str, str]:
 
 
 def preset_of(rules: Rules) -> str | None:
-    return next((name for name, preset in PRESETS.items() if preset == rules), None)
+    """A campaign from format 1 has aim-called off, and still goes by the name of its preset."""
+    forms = ((name, (preset, attrs.evolve(preset, aim_called=False))) for name, preset in PRESETS.items())
+    return next((name for name, both in forms if rules in both), None)

@@ -1,16 +1,22 @@
 """Encumbrance, overland movement and the Long Term END that it costs."""
 
+import re
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
+from ledger import limits, numbers
+from ledger.errors import Malformed, Refused
 from ledger.model.sheet import Sheet
 from ledger.model.state import Character, State
+from ledger.rules import endurance
+from ledger.rules.current import current
 
 TERRAINS = {"road": "2", "open": "3/2", "forest": "3/4", "mountains": "1/4"}
 """Kilometres for each movement unit."""
 HOURS_PER_BOMR = 10
 LONGEST_LEG = 24
+HOURS_A_DAY = 10
 
 
 class Encumbrance(NamedTuple):
@@ -69,7 +75,10 @@ class March(NamedTuple):
     def of(cls, character: Character) -> "March":
         return cls(Fraction(character.march_mu), Fraction(character.march_load), Fraction(character.march_far))
 
-    def extended(self, sheet: Sheet, mu: Fraction) -> "March":
+    def extended(self, walker: Character, mu: Fraction) -> "March":
+        if endurance.is_tireless(walker):
+            return self._replace(mu=self.mu + mu)
+        sheet = current(walker)
         rate = bomr(sheet)
         beyond = max(Fraction(0), self.mu + mu - max(self.mu, Fraction(rate)))
         return March(self.mu + mu, self.load + encumbrance(sheet).end * mu / 2, self.far + beyond / 2)
@@ -82,4 +91,21 @@ class March(NamedTuple):
 def exhausts(character: Character, mu: Fraction) -> bool:
     """Whether a leg of this length would take their LTE lost to their END."""
     march = March.of(character)
-    return character.lte_lost + sum(march.extended(character.sheet, mu).cost_since(march)) >= character.sheet.END
+    lost = character.lte_lost + sum(march.extended(character, mu).cost_since(march))
+    return lost >= current(character).END and not endurance.is_tireless(character)
+
+
+def read_route(typed: str) -> list[tuple[str, Fraction]]:
+    """`road:72,open:54` as each stretch's terrain, still as typed, and its km."""
+    parts = [part for part in typed.split(",") if part.strip()]
+    limits.within("The number of stretches", len(parts), 1, limits.STRETCHES)
+    stretches = []
+    for part in parts:
+        found = re.fullmatch(r"(.+):([^:]+?) *(km)?", part.strip(), re.IGNORECASE)
+        if not found:
+            raise Malformed(f"'{part}' is not a stretch of a route.", "Give TERRAIN:KM, as in road:72,open:54.")
+        km = numbers.amount(found[2], "A stretch's length")
+        if not km:
+            raise Refused(f"A stretch of 0 km goes nowhere: {part}.", "Leave it out.")
+        stretches.append((found[1].strip(), km))
+    return stretches

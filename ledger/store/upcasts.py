@@ -45,7 +45,18 @@ def _hit_as_steps(hit: Fields) -> Fields:
     return hit | {"steps": steps}
 
 
-UPCASTS = {1: Upcasts({}, {"damage": _hit_as_steps})}
+def _without_aim_called(command: Fields) -> Fields:
+    """Two presets have since gained the switch, and format 1 means it off."""
+    if command.get("preset") not in ("house", "scifi"):
+        return command
+    return command | {"values": {"aim-called": "off", **command.get("values", {})}}
+
+
+def _init(command: Fields) -> Fields:
+    return command | {"values": _without_aim_called({"preset": "house"} | command).get("values", {})}
+
+
+UPCASTS = {1: Upcasts({"init": _init, "rules": _without_aim_called}, {"damage": _hit_as_steps})}
 """By the format that each one reads."""
 
 

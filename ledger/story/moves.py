@@ -17,13 +17,16 @@ class Move(NamedTuple):
 
 
 def undo(journal: Journal, steps: int) -> Move:
+    """A step is one line, which for a group is several rows."""
     head, stepped = journal.head, list[int]()
-    for _ in range(limits.within("--steps", steps, 1)):
-        parent = journal.row(head).parent
-        if parent is None:
-            raise _too_far("undo", len(stepped), "Entry 1 starts the campaign, and stays.")
-        stepped.append(head)
-        head = parent
+    for taken in range(limits.within("--steps", steps, 1)):
+        joined = True
+        while joined:
+            row = journal.row(head)
+            if row.parent is None:
+                raise _too_far("undo", taken, "Entry 1 starts the campaign, and stays.")
+            stepped.append(head)
+            head, joined = row.parent, row.joined
     last = journal.row(journal.tip)
     return Move(head, tuple(stepped), tuple(reversed(stepped)), last.number if last.redo else None)
 
@@ -31,11 +34,12 @@ def undo(journal: Journal, steps: int) -> Move:
 def redo(journal: Journal, steps: int) -> Move:
     last = journal.row(journal.tip)
     stack, below, stepped = last.redo, last.redo_below, list[int]()
-    for _ in range(limits.within("--steps", steps, 1)):
+    for taken in range(limits.within("--steps", steps, 1)):
         if not stack:
-            raise _too_far("redo", len(stepped), "`redo` follows `undo`, and any new entry ends the chance.")
-        stepped.append(stack[0])
-        stack = stack[1:]
+            raise _too_far("redo", taken, "`redo` follows `undo`, and any new entry ends the chance.")
+        rows = next((n for n in range(1, len(stack)) if not journal.row(stack[n]).joined), len(stack))
+        stepped += stack[:rows]
+        stack = stack[rows:]
         if not stack and below:
             stack, below = journal.row(below).redo, journal.row(below).redo_below
     return Move(stepped[-1], tuple(stepped), stack, below)

@@ -1,6 +1,7 @@
 """Deciding a command into an entry, for the first time or again."""
 
 import re
+from collections import ChainMap
 from collections.abc import Iterable
 
 from msgspec import Raw
@@ -38,7 +39,11 @@ def again(entry: Entry, state: State) -> tuple[Entry, State]:
     Any other trouble is flagged.
     """
     command = replace(entry, absent=()).command
-    absent = [who for who in command.people() if who not in state.characters]
+    absent = [
+        who
+        for who in command.people()
+        if who not in state.characters and not (command.sets_up and who in state.bestiary)
+    ]
     missing = Missing(f"{names.listing(entry.names.get(who, who) for who in absent)} would not be there.")
     while rest := command.without(absent):
         form, cup = replace(entry, absent=tuple(absent)), Cup(kept=entry.dice)
@@ -57,7 +62,7 @@ def again(entry: Entry, state: State) -> tuple[Entry, State]:
 
 def _decide(entry: Entry, command: Command, state: State, cup: Cup, *, played: bool) -> tuple[Entry, State]:
     decision = decide(state, command, cup, entry.number, force=entry.force, played=played)
-    if ids := _lasting_ids(entry, decision.events):
+    if ids := _lasting_ids(entry, decision.events, by_position=played and entry.kind == "spawn"):
         decision = decide(state, command, cup, entry.number, force=entry.force, played=played, ids=ids)
     flags = [Flag(FlagKind.FORCED, excuse) for excuse in decision.excuses]
     if decision.unrolled:
@@ -66,17 +71,20 @@ def _decide(entry: Entry, command: Command, state: State, cup: Cup, *, played: b
 
 
 def _added(events: Iterable[ev.Event]) -> dict[str, Id]:
-    added = (event.character for event in events if isinstance(event, ev.CharacterAdded))
+    added = (event.character for event in events if isinstance(event, ev.CharacterAdded | ev.Shelved))
     return {names.key(character.name): character.id for character in added}
 
 
-def _lasting_ids(earlier: Entry, events: Iterable[ev.Event]) -> list[Id]:
+def _lasting_ids(earlier: Entry, events: Iterable[ev.Event], *, by_position: bool) -> list[Id]:
     """Other ids for those whom the events add, if later entries would otherwise fall on the wrong character.
 
     Whoever the entry's earlier form also added keeps their id. A new name in a lost one's place is a renaming.
+    Spawned copies go `by_position`, since their numbers shift with those spawned before them.
     """
     now = _added(events)
     was = _added(earlier.events) if now else {}
+    if by_position and len(was) == len(now):
+        return list(was.values()) if list(was.values()) != list(now.values()) else []
     staying, used = {was[name] for name in now if name in was}, set(was.values())
     spare = (who for who in ids_of(earlier.number, len(now)) if who not in used)
     ids = [was.get(name) or (next(spare) if who in staying else who) for name, who in now.items()]
@@ -86,8 +94,8 @@ def _lasting_ids(earlier: Entry, events: Iterable[ev.Event]) -> list[Id]:
 def _outcome(entry: Entry, before: State, decision: Decision, cup: Cup, *flags: Flag) -> Entry:
     outcome = codec.encode_events(decision.events)
     mentioned = map(bytes.decode, _ID.findall(bytes(entry.args) + bytes(outcome)))
-    cast = {who: before.characters.get(who) or decision.state.characters.get(who) for who in mentioned}
-    called = {who: character.name for who, character in cast.items() if character}
+    cast = ChainMap(before.characters, before.bestiary, decision.state.characters, decision.state.bestiary)
+    called = {who: cast[who].name for who in mentioned if who in cast}
     called |= {who: entry.names[who] for who in entry.absent if who not in called}
     return replace(entry, outcome=outcome, dice=cup.dice, names=called, flags=flags, accepted=False)
 

@@ -72,7 +72,9 @@ def _still_applies(entry: Entry, old: State, new: State) -> bool:
     """Whether the correction left alone every value that the stored outcome assigns."""
 
     def value(state: State, who: str, field: str) -> object:
-        return getattr(state if who == CAMPAIGN else state.characters.get(who), field, Missing)
+        return getattr(
+            state if who == CAMPAIGN else state.characters.get(who) or state.bestiary.get(who), field, Missing
+        )
 
     changes = (change for event in entry.events for change in event.changes)
     return all(value(old, who, field) == value(new, who, field) for who, field, _, _ in changes)

@@ -13,7 +13,7 @@ from projections.scope import Frame
 
 class AttackMade(NamedTuple):
     who: Id
-    roll: int  # high is good, under any rules
+    roll: int | None  # high is good, under any rules. None if the result was declared
     landed: bool
 
 
@@ -47,7 +47,13 @@ def highlights(events: Iterable[ev.Event], net: outcomes.Net) -> list[tuple[Id, 
 
 def attacks(events: Iterable[ev.Event]) -> list[AttackMade]:
     made = (each for each in events if isinstance(each, ev.Attacked))
-    return [AttackMade(each.who, 21 - each.roll if each.low else each.roll, each.hits > 0) for each in made]
+    return [AttackMade(each.who, _high_is_good(each), each.hits > 0) for each in made]
+
+
+def _high_is_good(attack: ev.Attacked) -> int | None:
+    if attack.declared or attack.roll is None:
+        return None
+    return 21 - attack.roll if attack.low else attack.roll
 
 
 def hits(events: Iterable[ev.Event]) -> list[HitTaken]:

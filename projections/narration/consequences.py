@@ -9,7 +9,7 @@ from ledger.entries import PLAY, Entry, Row
 from ledger.model.state import State
 from ledger.names import listing
 from projections import outcomes
-from projections.narration import entries, layout, phrases
+from projections.narration import entries, groups, layout, phrases
 from projections.narration.entries import Declared
 from projections.narration.line import label
 
@@ -49,7 +49,11 @@ def told(campaign: Campaign, done: Written, declared: Declared, for_the_rest: st
     if not done.restated:
         return entries.numbered(done.number, lines + totals(done.before, done.after))
     own, *later = done.restated
-    lines += _own(own, declared)
+    if done.entries:
+        lines += [f"#{entry.number} " + groups.brief(entry, entry.events, declared) for entry in done.entries]
+        lines += groups.passed_over(done.passed_over)
+    else:
+        lines += _own(own, declared)
     if for_the_rest is None:
         lines += old_against_new(later, declared)
     elif len(shown := list(islice(old_against_new(later, declared, _MOST_SHOWN), _MOST_LINES + 1))) <= _MOST_LINES:

@@ -10,6 +10,8 @@ _WORDING = {
     HitStep.DEFENCE: " - {by} leaves {result}",
     HitStep.LOCATION: ", x {by} for the location = {result}",
     HitStep.RAISED_TO_BODY: ", raised to the BODY taken, {result}",
+    HitStep.NO_STUN: ", but an automaton takes none",
+    HitStep.PENETRATING: ", raised to the normal BODY for Penetrating, {result}",
 }
 """A step that is not here is told by its label."""
 
@@ -18,6 +20,8 @@ def working(event: ev.Struck, name: str) -> list[str]:
     where = f"{event.place} ({event.location})" if event.place else "general damage"
     multiplier = f" (BODY x {event.multiplier})" if event.multiplier else ""
     lines = [f"{name} is hit, {where}: {event.rolled_body} BODY and {event.rolled_stun} STUN{multiplier}."]
+    if event.declared:
+        lines.append("  Those figures were declared, and not counted from dice.")
     if event.maximum:
         lines.append("  Every die counts as a 6, for the critical.")
     layers = [

@@ -7,11 +7,26 @@ from itertools import groupby
 
 from ledger.model.sheet import Armour, DeadlyBlow, Weapon
 from ledger.model.state import State, Terms
+from ledger.model.vocabulary import PowerKind
 from ledger.numbers import Exact, decimal
 from projections.narration.line import Line, Tone, stressed
 
-_VERDICT_TONES = {"critical": Tone.GOOD, "hit": Tone.GOOD, "success": Tone.GOOD, "fumble": Tone.BAD}
+_VERDICT_TONES = {
+    "critical": Tone.GOOD,
+    "hit": Tone.GOOD,
+    "success": Tone.GOOD,
+    "fumble": Tone.BAD,
+    "fizzle": Tone.CAUTION,
+}
 _CONDITION_TONES = {"dead": Tone.BAD, "dying": Tone.BAD, "ko": Tone.BAD, "stunned": Tone.CAUTION}
+_POWERS = {
+    PowerKind.AID: "Aid to {}",
+    PowerKind.DRAIN: "Drain of {}",
+    PowerKind.HEALS: "Healing",
+    PowerKind.HEALS_BODY: "Healing of BODY",
+    PowerKind.FLASH: "Flash",
+    PowerKind.ENTANGLE: "Entangle",
+}
 
 
 def count(number: int | Fraction, noun: str, plural: str = "") -> str:
@@ -81,9 +96,14 @@ def those(*parts: tuple[object, str]) -> list[str]:
 def weapon(item: Weapon) -> str:
     flags = ("energy", "ranged", "no_str", "area", "mental", "stun_only", "no_defence")
     damage = f"{item.damage} {'killing' if item.killing else 'normal'}"
+    if item.is_power:
+        damage = f"{item.damage} {_POWERS[item.does[0]].format(item.aid or item.drain)}"
     return ", ".join(
         those(
             (True, f"+{damage} to the fist" if item.hand else damage),
+            (item.fade, f"fading each {item.fade}"),
+            (item.sfx, "/".join(item.sfx)),
+            (item.penetrating, "Penetrating"),
             *(
                 (getattr(item, flag), flag.replace("_", " ").replace("str", "STR").replace("stun", "STUN"))
                 for flag in flags
@@ -91,13 +111,21 @@ def weapon(item: Weapon) -> str:
             (item.str_min, f"STR min {item.str_min}"),
             (item.ocv, f"{item.ocv:+} OCV"),
             (item.dcv, f"{item.dcv:+} DCV"),
-            (item.end, f"{item.end} END"),
+            (item.end or item.reserve, f"{item.end} END{f' from {item.reserve}' if item.reserve else ''}"),
             (item.piercing, f"piercing {item.piercing}"),
             (item.stun_bonus, f"{item.stun_bonus:+} STUNx"),
             (item.autofire, f"autofire {item.autofire}"),
             (item.ammo is not None, count(item.ammo or 0, "shot")),
-            (item.inflicts, f"inflicts {item.inflicts}"),
+            (item.inflicts, f"inflicts {item.inflicts}{' if it does BODY' if item.if_body else ''}"),
             (item.martial, f"a slot of {item.martial} Active Points"),
+            (item.str_per_dc != "5", f"a DC for each {item.str_per_dc} STR"),
+            (item.grab_str, f"+{item.grab_str} STR to hold"),
+            (item.escape_str, f"+{item.escape_str} STR to escape"),
+            (item.ammo_from, f"shots from {item.ammo_from}"),
+            (item.clips, count(item.clips or 0, "clip")),
+            (item.daily, "daily"),
+            (item.activation, f"activation {item.activation}-"),
+            (item.requires, f"requires {item.requires}{f' {item.requires_mod:+}' if item.requires_mod else ''}"),
         )
     )
 

@@ -1,9 +1,11 @@
 """How things stand, in words: what a board says besides the numbers."""
 
 from ledger.model.state import DERIVED, MARKABLE, Character, State
-from ledger.rules import hitting, phases
+from ledger.model.vocabulary import TraitKind
+from ledger.rules import gear, hitting, phases
+from ledger.rules.current import current
 from projections import board
-from projections.narration import phrases
+from projections.narration import magic, phrases
 from projections.narration.line import Line
 
 SUSTAINS = "sustains "
@@ -28,6 +30,7 @@ def remarks(character: Character, state: State) -> list[Line]:
     return said + [
         Line(text, kind)
         for present, kind, text in (
+            *((True, "effect", magic.in_full(effect)) for effect in character.effects),
             (state.fight_open and not character.fighting, "absent", "not in the fight"),
             (character.phase in phases.HELD, "holding", "holding"),
             (character.owes_phase, "owing", "owes a Phase"),
@@ -39,6 +42,7 @@ def remarks(character: Character, state: State) -> list[Line]:
             (character.fumbles, "fumble", "open fumble"),
             *((True, "sustaining", f"{SUSTAINS}{power}") for power, _ in character.sustained),
             *((True, "ammunition", f"{weapon} {phrases.count(left, 'shot')}") for weapon, left in ammunition.items()),
+            *((True, "reserve", f"{reserve} {left} END") for reserve, left in gear.reserves_left(character)),
         )
         if present
     ]
@@ -47,3 +51,11 @@ def remarks(character: Character, state: State) -> list[Line]:
 def dcv(character: Character, state: State) -> str:
     value = hitting.current_dcv(character).value
     return f"{value} ({value + 10})" if state.rules.dcv_display == "plus-ten" else str(value)
+
+
+def gauges(character: Character) -> tuple[tuple[int, int] | None, ...]:
+    """STUN, END and BODY, each with its maximum. An automaton has neither of the first two."""
+    most = current(character)
+    if character.has_trait(TraitKind.NO_STUN):
+        return None, None, (character.body, most.BODY)
+    return (character.stun, most.STUN), (character.end, most.END), (character.body, most.BODY)

@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from ledger.model import events as ev
+from ledger.model.effects import Effect
 from ledger.model.state import Id
+from ledger.model.vocabulary import PURPOSES, EffectChange, Purpose
 from ledger.numbers import decimal
 from projections import outcomes
-from projections.narration import entries, hit, phrases, sentences
+from projections.narration import entries, hit, magic, phrases, sentences
 
 
 def working(events: Sequence[ev.Event], names: Mapping[Id, str]) -> list[str]:
@@ -25,6 +27,13 @@ def steps(event: ev.Event, names: Mapping[Id, str]) -> list[str]:
             body = f", normal BODY {event.body}" if event.body is not None else ""
             source = "typed" if event.typed else "generated"
             return [f"{event.purpose.title()} roll, {event.dice}: {faces}{event.total}{body} ({source})."]
+        case ev.Declared():
+            return [f"{PURPOSES[event.purpose].asked_as}: {event.value} (declared)."]
+        case ev.KnockedBack():
+            inches = sum(term for _, term in event.terms)
+            return [f"Knockback: {phrases.sum_of(event.terms)} = {inches}.", *sentences.of([event], names)]
+        case ev.EffectSet(why=EffectChange.COUNTED, new=Effect() as effect):
+            return [f"{names[event.who]}: counting down, {magic.in_full(effect)}."]
         case ev.Attacked():
             return _attack(event)
         case ev.Struck():
@@ -44,7 +53,7 @@ def steps(event: ev.Event, names: Mapping[Id, str]) -> list[str]:
     return []
 
 
-def _roll(roll: int, *, low: bool) -> str:
+def _roll(roll: int | None, *, low: bool) -> str:
     return f"(21 - {roll})" if low else str(roll)
 
 
@@ -56,6 +65,14 @@ def _attack(event: ev.Attacked) -> list[str]:
         f"Against: {phrases.sum_of(event.dcv_terms)}{cut} = {event.dcv}.",
         f"Margin: {_roll(event.roll, low=event.low)} + {ocv} - 10 - {event.dcv} = {event.margin}: {event.verdict}.",
     ]
+    if event.declared == Purpose.HITS_DCV:
+        lines[2] = (
+            f"Margin: the declared DCV {event.dcv + event.margin} - {event.dcv} = {event.margin}: {event.verdict}."
+        )
+    if event.declared:
+        lines[0] = f"By the sheet, not used: {phrases.sum_of(event.ocv)} = {ocv}."
+    if event.declared == Purpose.VERDICT:
+        lines[2] = f"Margin: {event.margin}, by the GM's word: {event.verdict}."
     if event.hits and event.shots > 1:
         lines.append(f"Autofire: 1 hit, and 1 for each 2 of margin, out of {event.shots} shots: {event.hits}.")
     if event.hits and event.damage:

@@ -93,7 +93,7 @@ def for_the_players(chronicle: Chronicle) -> Analysis:
     return Analysis(
         [_as_counted(who, _harm(who, taken[who], scores), scores) for who in everyone],
         sorted(pairings, key=lambda pairing: (-pairing.hits, pairing.by or "", pairing.to)),
-        [_by_the_dice(who, scores) for who in everyone if scores.attacks[who]],
+        [_by_the_dice(who, scores) for who in everyone if any(each.roll for each in scores.attacks[who])],
         [check for check in scores.open_dice.checks() if check.rolls],
         [Moment(card, ()) for number, card in chronicle.cards.items() if number in chosen],
     )
@@ -130,6 +130,6 @@ def _against_the_odds(figures: Figures) -> Luck:
 
 
 def _by_the_dice(who: Id, scores: Scores) -> Luck:
-    rolls = [attack.roll for attack in scores.attacks[who]]
+    rolls = [attack.roll for attack in scores.attacks[who] if attack.roll]
     detail = f"over {phrases.count(len(rolls), 'roll')} to hit"
     return Luck(scores.cast[who].name, sum(rolls) / len(rolls) - _FAIR_ROLL, detail)

@@ -19,6 +19,7 @@ from ledger.commands import SUBJECT_OF
 from ledger.model.events import KINDS
 from ledger.model.evolve import evolve
 from ledger.rules import endurance
+from ledger.rules.current import current
 from ledger.story import loading
 from projections import scope
 from projections.narration import entries
@@ -44,9 +45,10 @@ def test_conditions_always_follow_from_the_numbers(frames):
         for each in frame.after.characters.values():
             if not each.alive:
                 assert each.conditions == ("dead",)
+                assert not each.effects
                 continue
-            assert -each.sheet.BODY < each.body <= each.sheet.BODY
-            assert each.stun <= each.sheet.STUN
+            assert -each.sheet.BODY < each.body <= current(each).BODY
+            assert each.stun <= current(each).STUN
             assert 0 <= each.end <= endurance.ceiling(each)
             assert each.has("ko") == (each.stun <= 0)
             assert each.has("dying") + each.has("stable") == (each.body <= 0)
@@ -59,7 +61,7 @@ def test_each_change_starts_from_the_value_that_was_there(frames):
         state = frame.before
         for event in frame.events:
             for who, field, old, _ in event.changes:
-                assert getattr(state.characters[who] if who else state, field) == old
+                assert getattr(state.anyone(who) if who else state, field) == old
             state = evolve(state, event)
 
 

@@ -2,7 +2,8 @@ import pytest
 
 from ledger import Campaign, Marks, Refused
 from ledger.engine.building import build
-from ledger.engine.cup import Cup, read_dice
+from ledger.engine.cup import Cup
+from ledger.engine.typed_dice import read_dice
 from ledger.story import corrections
 from projections.whatif import whatif
 

@@ -7,7 +7,8 @@ from cli.importers.hdc import defences
 from cli.importers.hdc.draft import Draft
 from cli.importers.hdc.items import Item
 from ledger import limits, numbers
-from ledger.rules.characters import PRIMARY, combat_value, toughness
+from ledger.rules.characters import PRIMARY, toughness
+from ledger.rules.current import combat_value
 from ledger.rules.rounding import half_up
 
 POUNDS_A_KG = Fraction("2.20462")

@@ -9,15 +9,22 @@ from ledger.commands.base import Command
 from ledger.engine.scene import Scene
 
 C = TypeVar("C", bound=Command)
-_DECIDERS: dict[str, Callable[[Scene, Any], None]] = {}
+Decider = Callable[[Scene, C], None]
+_DECIDERS: dict[str, Decider[Any]] = {}
 
 
-def decides(cls: type[C]) -> Callable[[Callable[[Scene, C], None]], None]:
+def decides(cls: type[C]) -> Callable[[Decider[C]], Decider[C]]:
     """Declare the function that adds a command's events to a scene, or raises `Refused`."""
-    return lambda decider: _DECIDERS.update({cls.kind: decider})
+
+    def register(decider: Decider[C]) -> Decider[C]:
+        _DECIDERS[cls.kind] = decider
+        return decider
+
+    return register
 
 
 def play(scene: Scene, command: Command) -> None:
     if command.kind not in _DECIDERS:
         import_module(f"{__name__}.{SUBJECT_OF[command.kind]}")
+    scene.reaches_bestiary = command.sets_up
     _DECIDERS[command.kind](scene, command)

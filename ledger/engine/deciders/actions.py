@@ -1,7 +1,7 @@
 """The actions other than attacking and healing."""
 
 from ledger import numbers
-from ledger.commands.actions import Aim, Block, Defend, Dodge, Feint, Hold, Move, Recover, Stand, Suppress
+from ledger.commands.actions import Act, Aim, Block, Defend, Dodge, Feint, Hold, Move, Recover, Stand, Suppress
 from ledger.engine import acting, items, skills, vitals
 from ledger.engine.deciders import decides
 from ledger.engine.scene import Scene
@@ -22,6 +22,7 @@ from ledger.model.vocabulary import (
     Verdict,
 )
 from ledger.rules import damage_classes, endurance, gear, hitting, phases, travel
+from ledger.rules.current import current
 from ledger.rules.dice import THREE_DICE
 from ledger.rules.rounding import up
 
@@ -62,7 +63,7 @@ def _stand(scene: Scene, command: Stand) -> None:
 @decides(Move)
 def _move(scene: Scene, command: Move) -> None:
     mover, inches = scene[command.actor], numbers.inches(command.distance, "The distance")
-    most, shown = travel.move(mover.sheet), f'{numbers.decimal(inches)}"'
+    most, shown = travel.move(current(mover)), f'{numbers.decimal(inches)}"'
     if not inches:
         raise Refused("A move of no distance is no move.", "`hold` keeps the Phase for later.")
     acting.act(scene, mover.id, Action.MOVE, phases.HALF if inches <= up(most, 2) else phases.FULL)
@@ -145,8 +146,7 @@ def _block(scene: Scene, command: Block) -> None:
     acting.linger(scene, who, item.dcv)
     scene.emit(ev.Acted(who, Action.BLOCK, attacker.id, aborted=aborted))
     terms = hitting.terms(
-        ("OCV", scene[who].sheet.OCV),
-        ("levels", scene[who].ocv_levels),
+        *hitting.ocv_terms(scene[who]),
         (item.name, item.ocv),
         ("further block", hitting.FURTHER_BLOCK_OCV * earlier),
         ("GM", command.ocv),
@@ -177,8 +177,16 @@ def _suppress(scene: Scene, command: Suppress) -> None:
     items.require_equipped(scene, who, weapon.name)
     items.fire(scene, who, weapon, command.shots)
     acting.linger(scene, who, weapon.dcv)
-    if shooter.fighting:
-        scene.set(who, suppress_with=weapon.name, suppress_shots=command.shots)
-    detail = f"{command.area or 'an area'} with {command.shots} shots of the {weapon.name}"
-    scene.emit(ev.Acted(who, Action.SUPPRESS, detail=detail))
-    vitals.pay(scene, who, endurance.for_attack(weapon, shooter.sheet.STR, command.shots, scene.rules))
+    if items.works(scene, who, weapon):
+        if shooter.fighting:
+            scene.set(who, suppress_with=weapon.name, suppress_shots=command.shots)
+        detail = f"{command.area or 'an area'} with {command.shots} shots of the {weapon.name}"
+        scene.emit(ev.Acted(who, Action.SUPPRESS, detail=detail))
+    vitals.pay(scene, who, endurance.for_attack(weapon, current(shooter).STR, command.shots, scene.rules))
+
+
+@decides(Act)
+def _act(scene: Scene, command: Act) -> None:
+    acting.act(scene, command.actor, Action.ACT, phases.HALF if command.half else phases.FULL)
+    scene.emit(ev.Acted(command.actor, Action.ACT, detail=command.text))
+    vitals.pay(scene, command.actor, (("the action", command.end),))

@@ -1,47 +1,63 @@
-"""`attack`: the roll to hit, and all that follows from it."""
+"""`attack`: declaring it, paying for it, and the roll to hit."""
 
+from ledger import numbers
 from ledger.commands.attack import Attack
-from ledger.engine import acting, harm, items, skills, vitals
+from ledger.engine import acting, harm, items, landing, skills, vitals
 from ledger.engine.attack_plan import Plan, exposures, plan, require_located
-from ledger.engine.cup import Question
 from ledger.engine.deciders import decides
-from ledger.engine.harm import Blow
 from ledger.engine.scene import Scene
 from ledger.model import events as ev
-from ledger.model.state import Id
-from ledger.model.vocabulary import ASLEEP, Action, Cause, ContestOf, FumbleOf, Purpose, Update, Verdict
-from ledger.rules import damage, damage_classes, deadly_blow, gear, hitting, locations, phases
-from ledger.rules.damage import Counted, Harm
-from ledger.rules.defence import Exposure, Protection
-from ledger.rules.dice import THREE_DICE, Roll
+from ledger.model.frozen import replace
+from ledger.model.state import Character, Id
+from ledger.model.vocabulary import Action, FumbleOf, Purpose, Update, Verdict
+from ledger.rules import hitting, knockback, phases
+from ledger.rules.dice import THREE_DICE
 
 
 @decides(Attack)
 def _attack(scene: Scene, attack: Attack) -> None:
-    who = attack.actor
-    planned = plan(attack, scene[who], [scene[target] for target in attack.targets], scene.rules)
+    who, actor = attack.actor, scene[attack.actor]
+    targets = [scene[target] for target in attack.targets]
+    planned = plan(attack, actor, targets, scene.rules)
     _begin(scene, attack, planned)
-    if who in attack.targets:  # starting their Phase may have ended `surprised`
+    if any(each.effects for each in (actor, *targets)):  # starting their Phase may have ended one
+        actor = replace(actor, effects=scene[who].effects)
+        planned = plan(attack, actor, [scene[target] for target in attack.targets], scene.rules)
+    elif who in attack.targets:  # or `surprised`
         planned = planned._replace(exposures=exposures(attack, [scene[target] for target in attack.targets]))
-    made = _roll_to_hit(scene, attack, planned)
-    blows = _land(scene, planned, made) if made.hits else []
-    if blows and planned.manoeuvre.recoil:
-        _recoil(scene, who, blows[0], planned.manoeuvre.recoil)
-    vitals.pay(scene, who, planned.end)
+    blows = 1
+    if attack.suppression or items.works(scene, who, planned.weapon, attack.targets):
+        if planned.blows:
+            blows = _sweep(scene, attack, actor, planned)
+        else:
+            _blow(scene, attack, planned)
+        if scene.rules.knockback:
+            landing.knock_back(scene, planned.weapon)
+    if planned.blows:
+        items.use_up(scene, who, planned.weapon, blows)
+        scene.emit_if_changed(ev.Updated(who, Update.FIRED))
+    vitals.pay(scene, who, tuple([(what, end * blows) for what, end in planned.end]))
 
 
 def _begin(scene: Scene, attack: Attack, planned: Plan) -> None:
-    """Check that the attack may be made, and pay for it with everything but END."""
+    """Check that the attack may be made, and pay for it with everything but END and a Sweep's shots."""
     who, weapon = attack.actor, planned.weapon
+    if not weapon.mental:
+        acting.require_free(scene, who, "attack")
     if attack.suppression:
         acting.require_able(scene, who, "attack")
     else:
-        acting.act(scene, who, Action.ATTACK, phases.FINAL)
+        acting.act(scene, who, Action.ATTACK, phases.FULL if planned.blows else phases.FINAL)
         items.require_equipped(scene, who, weapon.name)
-        items.fire(scene, who, weapon, planned.shots)
+        if planned.blows:
+            items.require_supplies(scene, who, weapon, len(planned.blows))
+            scene.set(who, swept=scene[who].fighting)
+        else:
+            items.fire(scene, who, weapon, planned.shots)
         acting.linger(scene, who, weapon.dcv + planned.manoeuvre.dcv)
     acting.linger(scene, who, attack.dcv)
-    for target in attack.targets:
+    living = [target for target in planned.blows if scene[target].alive]
+    for target in dict.fromkeys(living) or attack.targets:
         acting.require_target(scene, target)
     if who in attack.targets and not weapon.area:
         scene.waivable(f"{scene[who].name} would be attacking themself.", "Check the two names")
@@ -49,32 +65,85 @@ def _begin(scene: Scene, attack: Attack, planned: Plan) -> None:
     if planned.deadly and planned.deadly.blow.uses is not None:
         used, slot = dict(scene[who].blows_used), planned.deadly.blow.weapon or ""
         scene.set(who, blows_used=tuple((used | {slot: used.get(slot, 0) + 1}).items()))
+    if attack.thrown:
+        items.drop(scene, who, weapon.name)
     if not attack.suppression:
         scene.emit(ev.Acted(who, Action.ATTACK))
 
 
 def _vet_dice(scene: Scene, attack: Attack, planned: Plan) -> None:
-    if not planned.manoeuvre.harmless:
-        harm.vet(scene, planned.dice, planned.location_dice, planned.shots)
-    if any(die.word != "max" for die in scene.cup.given(Purpose.CRIT)):
-        require_located(planned.harm, scene.rules, "Picking a critical's location")
+    if scene.cup.given():
+        rolls = len(planned.blows) or 1
+        scene.cup.vet(Purpose.ATTACK, THREE_DICE, rolls)
+        scene.cup.vet(Purpose.HITS_DCV, None, rolls)
+        scene.cup.vet(Purpose.CRIT, None, rolls)
+        scene.cup.vet(Purpose.KNOCKBACK, knockback.dice_against(planned.weapon), len(attack.targets))
+        if not planned.manoeuvre.harmless:
+            harm.vet(scene, planned.dice, planned.location_dice, len(planned.blows) or planned.shots)
+        if any(die.word != "max" for die in scene.cup.given(Purpose.CRIT)):
+            require_located(planned.harm, scene.rules, "Picking a critical's location")
     if planned.deadly:
         scene.cup.vet(Purpose.DEADLY, planned.deadly.dice)
         scene.cup.vet(Purpose.ANATOMY, THREE_DICE)
-    elif scene.cup.holds(Purpose.DEADLY):
+    elif scene.cup.held(Purpose.DEADLY) or scene.cup.held(Purpose.ANATOMY):
         scene.warn("A Deadly Blow was rolled but not declared: it counts only with --deadly.")
 
 
-def _roll_to_hit(scene: Scene, attack: Attack, planned: Plan) -> ev.Attacked:
+def _sweep(scene: Scene, attack: Attack, actor: Character, planned: Plan) -> int:
+    """Strike until a blow does not hit, and return how many were made. Each is planned as things then stand."""
+    made = 0
+    for target in planned.blows:
+        if not scene[target].alive:
+            continue
+        one, hit = replace(attack, targets=(target,), blows=len(planned.blows)), False
+        with scene.unless_unrolled():
+            hit = _blow(scene, one, plan(one, actor, [scene[target]], scene.rules), made)
+            made += 1
+        if not hit:
+            break
+        actor = replace(actor, aim=0, feint=0, effects=scene[actor.id].effects)
+    return made
+
+
+def _blow(scene: Scene, attack: Attack, planned: Plan, index: int = 0) -> bool:
+    """Roll to hit, and say whether it did."""
+    made = _roll_to_hit(scene, attack, planned, index)
+    if made.hits:
+        landing.land(scene, planned, made, index)
+    elif planned.weapon.area and made.verdict != Verdict.BLOCKED:
+        distance = numbers.inches(attack.range, "The range") if attack.range else None
+        thrown = replace(planned.weapon, damage=str(planned.dice))
+        scene.emit(ev.Scattered(made.who, str(knockback.scatter(made.margin, distance)), thrown, distance is not None))
+    return bool(made.hits)
+
+
+def _margin(scene: Scene, who: Id, planned: Plan, index: int) -> tuple[int | None, int, Purpose | None]:
+    """The roll if there is one, the margin, and how that was declared if it was."""
+    ocv, dcv = hitting.total(planned.ocv), planned.dcv.value
+    called = scene.declared(scene.question(Purpose.ATTACK, THREE_DICE, who, index))
+    if not called:
+        roll = scene.roll(Purpose.ATTACK, THREE_DICE, who, index).total
+        return roll, hitting.margin(roll, ocv, dcv, scene.rules), None
+    result = next(iter(called.values()))
+    if isinstance(result, str):
+        return None, 0 if result == Verdict.HIT else -1, Purpose.VERDICT
+    if not scene.cup.held(Purpose.ATTACK, index):
+        return None, result - dcv, Purpose.HITS_DCV
+    roll = scene.roll(Purpose.ATTACK, THREE_DICE, who, index).total
+    if (by_sheet := hitting.margin(roll, ocv, 0, scene.rules)) != result:
+        scene.warn(f"By the sheet, {roll} and OCV {ocv} hit DCV {by_sheet}, not {result}. It stands as declared.")
+    return roll, result - dcv, Purpose.HITS_DCV
+
+
+def _roll_to_hit(scene: Scene, attack: Attack, planned: Plan, index: int) -> ev.Attacked:
     who, weapon, rules = attack.actor, planned.weapon, scene.rules
-    roll = scene.roll(Purpose.ATTACK, THREE_DICE, who).total
-    margin = hitting.margin(roll, hitting.total(planned.ocv), planned.dcv.value, rules)
+    roll, margin, declared = _margin(scene, who, planned, index)
     verdict = Verdict.BLOCKED if planned.blocked else hitting.verdict(roll, margin, rules)
     if planned.blocked:
         for target in attack.targets:
             scene.set(target, blocking=tuple(other for other in scene[target].blocking if other != who))
     if verdict == Verdict.FUMBLE:
-        skills.open_fumble(scene, who, FumbleOf.RANGED if gear.reaches_afar(weapon) else FumbleOf.MELEE, weapon.name)
+        skills.open_fumble(scene, who, FumbleOf.RANGED if planned.afar else FumbleOf.MELEE, weapon.name)
     event = ev.Attacked(
         who,
         attack.targets,
@@ -86,7 +155,7 @@ def _roll_to_hit(scene: Scene, attack: Attack, planned: Plan) -> ev.Attacked:
         margin,
         verdict,
         hits=hitting.autofire_hits(margin, planned.shots) if verdict in hitting.LANDS else 0,
-        damage=f"{planned.dice}{' killing' * weapon.killing}" if planned.does_damage else "",
+        damage=f"{planned.dice}{' killing' if weapon.killing else ''}" if planned.does_damage else "",
         damage_terms=planned.dice_terms,
         dcv_cut=planned.dcv.cut,
         low=rules.attack_roll == "low",
@@ -95,80 +164,8 @@ def _roll_to_hit(scene: Scene, attack: Attack, planned: Plan) -> ev.Attacked:
         called=attack.called,
         mental=weapon.mental,
         plus_ten=rules.dcv_display == "plus-ten" and not weapon.mental,
+        declared=declared,
+        thrown=attack.thrown,
     )
     scene.emit(event)
     return event
-
-
-def _land(scene: Scene, planned: Plan, attack: ev.Attacked) -> list[Blow]:
-    blows = []
-    for index in range(attack.hits if planned.does_damage else 0):
-        if not any(scene[target].alive for target in attack.targets):
-            break
-        with scene.unless_unrolled():
-            blows.append(_roll_blow(scene, planned, attack, index))
-            for target, exposure in zip(attack.targets, planned.exposures, strict=True):
-                harm.strike(scene, target, blows[-1], exposure, Cause.ATTACK, attack.who)
-    for target in attack.targets:
-        if not planned.does_damage:
-            vitals.mark(scene, target, remove=[ASLEEP])
-            scene.emit_if_changed(ev.Updated(target, Update.WOKEN))
-        for condition in filter(None, (planned.weapon.inflicts, planned.manoeuvre.inflicts)):
-            vitals.mark(scene, target, [condition])
-            scene.emit_if_changed(ev.Updated(target, Update.INFLICTED, condition))
-    if planned.manoeuvre.disarms:
-        with scene.unless_unrolled():
-            _disarm(scene, attack.who, attack.targets[0], planned.strength)
-    return blows
-
-
-def _roll_blow(scene: Scene, planned: Plan, attack: ev.Attacked, index: int) -> Blow:
-    who, kind, dice = attack.who, planned.harm, planned.dice
-    located = kind.is_located(scene.rules)
-    maximum, location = attack.verdict == Verdict.CRITICAL and index == 0, planned.location
-    if maximum and located:
-        choice = scene.cup.critical_choice(Question(Purpose.CRIT, 0, None, so_far=scene.events))
-        if choice != "max":
-            maximum, location = False, locations.number_of(choice)
-    needs_body = kind.needs_normal_body(scene.rules)
-    roll = dice.greatest if maximum else scene.roll(Purpose.DAMAGE, dice, who, index, needs_body=needs_body)
-    location = location or harm.roll_location(scene, kind, who, index, planned.location_dice)
-    shown = str(dice)
-    if planned.deadly and index == 0 and _deadly_works(scene, planned, attack, roll, location):
-        extra = planned.deadly.dice
-        added = extra.greatest if maximum else scene.roll(Purpose.DEADLY, extra, who, needs_body=needs_body)
-        roll, shown = deadly_blow.joined(roll, added), f"{dice} + {extra}"
-    return harm.measure(scene, kind, shown, roll, location, who, index)._replace(maximum=maximum)
-
-
-def _deadly_works(scene: Scene, planned: Plan, attack: ev.Attacked, own: Roll, location: int | None) -> bool:
-    deadly = planned.deadly
-    assert deadly is not None
-    failure = deadly.failure(attack.margin)
-    if deadly.check and not failure:
-        protection = Protection.of(scene[attack.targets[0]], planned.exposures[0])
-        stack = damage.layers_met(protection, planned.harm, location, scene.rules)
-        if not deadly_blow.gets_through(own, planned.harm, stack, scene.rules):
-            failure = "the blow does not get past the armour"
-        elif skills.check(scene, attack.who, deadly.check, Purpose.ANATOMY).verdict not in hitting.SUCCEEDS:
-            failure = "the anatomy check fails"
-    scene.emit(ev.DeadlyBlowTried(attack.who, deadly.blow.form, str(deadly.dice), failure))
-    return not failure
-
-
-def _disarm(scene: Scene, who: Id, target: Id, strength: int) -> None:
-    pull, grip = (
-        scene.roll(Purpose.DAMAGE, damage_classes.str_dice(force), roller, index, needs_body=True).body or 0
-        for index, (roller, force) in enumerate(((who, strength), (target, scene[target].sheet.STR)))
-    )
-    held = next((weapon.name for weapon in gear.equipped(scene[target]) if gear.can_be_dropped(weapon)), None)
-    if held and pull > grip:
-        items.drop(scene, target, held)
-    scene.emit(ev.Contested((who, target), (pull, grip), who if pull > grip else target, ContestOf.DISARM, held))
-
-
-def _recoil(scene: Scene, who: Id, blow: Blow, parts: int) -> None:
-    counted = Counted(blow.counted.stun // parts, blow.counted.body // parts, 0)
-    kind = Harm(killing=blow.harm.killing, energy=blow.harm.energy, general=True)
-    exposure = Exposure.of(scene[who])._replace(doubled=False)
-    harm.strike(scene, who, Blow(kind, f"1/{parts} of {blow.dice}", counted), exposure, Cause.RECOIL)

@@ -15,7 +15,7 @@ from ledger.rules import switches, travel
 def _init(scene: Scene, command: Init) -> None:
     preset = command.preset or "house"
     scene.set(ev.CAMPAIGN, title=command.title)
-    scene.emit(ev.RulesChosen(switches.PRESETS[preset], preset=preset))
+    scene.emit(ev.RulesChosen(switches.switched(switches.PRESETS[preset], command.values), preset=preset))
 
 
 @decides(ChangeRules)

@@ -10,6 +10,7 @@ from ledger.model import events as ev
 from ledger.model.state import Character
 from ledger.model.vocabulary import PRONE, ContestOf, Purpose, Verdict
 from ledger.rules import characters, defence, fumbles, gear, hitting
+from ledger.rules.current import current
 from ledger.rules.dice import THREE_DICE, parse_dice
 
 
@@ -32,7 +33,7 @@ def _contest(scene: Scene, command: Contest) -> None:
     standings = []
     for index, character in enumerate(pair):
         vitals.require_alive(scene, character.id)
-        needed = characters.characteristic_roll(character.sheet.DEX)
+        needed = characters.characteristic_roll(current(character).DEX)
         roll = scene.roll(Purpose.CONTEST, THREE_DICE, character.id, index).total
         margin = needed - roll
         scene.emit(
@@ -45,7 +46,7 @@ def _contest(scene: Scene, command: Contest) -> None:
                 Verdict.SUCCESS if margin >= 0 else Verdict.FAILURE,
             )
         )
-        standings.append((margin, character.sheet.DEX))
+        standings.append((margin, current(character).DEX))
     first, second = standings
     winner = None if first == second else command.actor if first > second else command.target
     scene.emit(ev.Contested((command.actor, command.target), (first[0], second[0]), winner, ContestOf.DEX))

@@ -1,7 +1,7 @@
 """Fights, and the Segments and Turns within them."""
 
 from ledger.commands.fights import Fight, Join, Leave, Phase
-from ledger.engine import acting, cautions, items, vitals
+from ledger.engine import acting, cautions, effects, items, timeline, vitals
 from ledger.engine.deciders import decides
 from ledger.engine.scene import Scene
 from ledger.errors import Refused
@@ -14,12 +14,14 @@ from ledger.model.vocabulary import (
     RECOVERING,
     STUNNED,
     SURPRISED,
+    Hindrance,
     PhaseLeft,
     Purpose,
     RecoveryCause,
     Update,
 )
-from ledger.rules import endurance, gear, hitting, phases, travel
+from ledger.rules import endurance, gear, hitting, phases
+from ledger.rules.current import current, hindered
 from ledger.rules.dice import Dice
 
 _FRESH_SEGMENT: dict[str, ev.Value] = {
@@ -52,6 +54,8 @@ def _fight(scene: Scene, command: Fight) -> None:
 def _end_fight(scene: Scene) -> None:
     acting.require_fight(scene, "fight end")
     _close_segment(scene)
+    for character in scene.living():
+        _end_effects_of_the_fight(scene, character.id)
     for who, character in scene.state.characters.items():
         if character.fighting:
             _stand_down(scene, who)
@@ -59,6 +63,10 @@ def _end_fight(scene: Scene) -> None:
     scene.emit(ev.FightMarked(scene.state.fights, begins=False))
     for character in scene.living():
         _warn_if_dying(scene, character.id)
+
+
+def _end_effects_of_the_fight(scene: Scene, who: Id) -> None:
+    effects.end_those(scene, who, lambda effect: effect.unit in effects.OF_A_FIGHT)
 
 
 def _stand_down(scene: Scene, who: Id) -> None:
@@ -91,6 +99,7 @@ def _leave(scene: Scene, command: Leave) -> None:
         if not scene[who].fighting:
             scene.warn(f"{scene[who].name} is not in the fight.")
             continue
+        _end_effects_of_the_fight(scene, who)
         _stand_down(scene, who)
         scene.emit(ev.Updated(who, Update.LEAVE))
         _warn_if_dying(scene, who)
@@ -103,13 +112,15 @@ def _phase(scene: Scene, command: Phase) -> None:
     _close_segment(scene)
     by_die = rules.turn_order == "die"
     segment = scene.roll(Purpose.PHASE, Dice(1, sides=rules.phase_die)).total if by_die else _next_on_chart(scene)
+    if was.segment is not None:
+        timeline.segments_go_by(scene, phases.segments_between(0 if was.turn_ends else was.segment, segment, rules))
     turn = (was.turn or 0) + (was.turn is None or was.turn_ends)
     scene.set(ev.CAMPAIGN, turn=turn, segment=segment, turn_ends=phases.ends_turn(segment, rules))
     order, holding, aborted = [], [], []
     for character in phases.in_order(scene.fighters()):
         who = character.id
         scene.set(who, **_FRESH_SEGMENT)
-        if not phases.is_dealt(character.sheet.SPD, segment, rules):
+        if not phases.is_dealt(current(character).SPD, segment, rules):
             if character.phase in phases.HELD:
                 holding.append(who)
         elif character.owes_phase:
@@ -129,7 +140,7 @@ def _phase(scene: Scene, command: Phase) -> None:
 def _next_on_chart(scene: Scene) -> int:
     state, segment = scene.state, phases.LAST_SEGMENT
     if state.segment is not None:
-        speeds = (character.sheet.SPD for character in scene.fighters())
+        speeds = (current(character).SPD for character in scene.fighters())
         segment = phases.next_on_chart(0 if state.turn_ends else state.segment, speeds)
     if any(die.total != segment for die in scene.cup.given(Purpose.PHASE)):
         raise Refused(
@@ -142,9 +153,12 @@ def _next_on_chart(scene: Scene) -> int:
 def _keep_suppressing(scene: Scene, who: Id, name: str) -> None:
     shooter = scene[who]
     weapon, shots = items.find_weapon(shooter, name), shooter.suppress_shots
-    cost = endurance.for_attack(weapon, shooter.sheet.STR, shots, scene.rules)
+    cost = endurance.for_attack(weapon, current(shooter).STR, shots, scene.rules)
     left = gear.shots_left(shooter, weapon)
-    if (left is not None and left < shots) or hitting.total(cost) > shooter.end or name in shooter.unequipped:
+    runs_dry = (left is not None and left < shots) or (
+        weapon.reserve and items.reserve_left(shooter, weapon) < weapon.end * shots
+    )
+    if runs_dry or not vitals.can_pay(scene, who, hitting.total(cost)) or name in shooter.unequipped:
         scene.set(who, suppress_with=None, suppress_shots=0)
         scene.emit(ev.Updated(who, Update.CEASE_FIRE, name))
         return
@@ -169,28 +183,10 @@ def _close_segment(scene: Scene) -> None:
         if character.phase not in phases.HELD:
             scene.set(character.id, phase=None, feint=0)
         scene.set(character.id, **_FRESH_SEGMENT)
-    idle = tuple(character.id for character in unused if not character.has(STUNNED, KO, ASLEEP))
+    able = (each for each in unused if not (each.has(STUNNED, KO, ASLEEP) or hindered(each, Hindrance.NO_ACTION)))
+    idle = tuple(character.id for character in able)
     scene.emit(ev.SegmentClosed(tuple(character.id for character in unused), idle))
+    timeline.for_everyone(scene, timeline.SEGMENT_CLOSES)
     if scene.state.turn_ends:
-        _end_turn(scene)
-
-
-def _end_turn(scene: Scene) -> None:
-    scene.emit(ev.TurnEnded(scene.state.turn or 1))
-    for character in scene.fighters():
-        if character.has(DYING):
-            vitals.change(scene, character.id, body=-1)
-            scene.emit(ev.Updated(character.id, Update.BLEED))
-    for character in scene.fighters():
-        if (cost := min(character.end, travel.encumbrance(character.sheet).end)) and not character.has(KO):
-            scene.set(character.id, end=character.end - cost)
-            scene.emit(ev.EndSpent(character.id, (("encumbrance", cost),)))
-    for character in scene.fighters():
-        if character.has(KO):
-            scene.set(character.id, ko_turns=character.ko_turns + 1)
-            if endurance.ko_recovers_at_turn_end(character.stun, character.ko_turns + 1):
-                vitals.recover(scene, character.id, RecoveryCause.KO)
-            else:
-                scene.emit(ev.Updated(character.id, Update.STILL_OUT))
-        elif scene.rules.free_recovery:
-            vitals.recover(scene, character.id, RecoveryCause.FREE)
+        scene.emit(ev.TurnEnded(scene.state.turn or 1))
+        timeline.for_everyone(scene, timeline.TURN_ENDS)

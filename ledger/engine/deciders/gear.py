@@ -5,16 +5,27 @@ from collections.abc import Iterator
 import attrs
 
 from ledger import names
-from ledger.commands.gear import DefineArmour, DefineDeadlyBlow, DefineWeapon, Discard, Equip, OnItem, Reload, Unequip
-from ledger.engine import items
+from ledger.commands.gear import (
+    DefineArmour,
+    DefineDeadlyBlow,
+    DefinePower,
+    DefineReserve,
+    DefineWeapon,
+    Discard,
+    Equip,
+    OnItem,
+    Reload,
+    Unequip,
+)
+from ledger.engine import items, vitals
 from ledger.engine.deciders import decides
 from ledger.engine.scene import Scene
 from ledger.errors import Refused
 from ledger.model import events as ev
-from ledger.model.sheet import Armour
-from ledger.model.state import Id
+from ledger.model.sheet import Armour, Weapon
+from ledger.model.state import Character, Id
 from ledger.model.vocabulary import Update
-from ledger.rules import damage_classes, gear, locations
+from ledger.rules import characters, damage_classes, gear, locations
 
 
 def _same(a: str, b: str) -> bool:
@@ -28,11 +39,13 @@ def _forget(scene: Scene, who: Id, item: str) -> None:
         who,
         unequipped=tuple(name for name in character.unequipped if not _same(name, item)),
         fired=tuple(count for count in character.fired if not _same(count[0], item)),
+        reloads=gear.with_count(character.reloads, item, 0),
     )
     if _same(character.suppress_with or "", item):
         scene.set(who, suppress_with=None, suppress_shots=0)
 
 
+@decides(DefinePower)
 @decides(DefineWeapon)
 def _define_weapon(scene: Scene, command: DefineWeapon) -> None:
     for who in command.actors:
@@ -44,9 +57,33 @@ def _define_weapon(scene: Scene, command: DefineWeapon) -> None:
                 f"`set {character.name} martial={command.item.martial}` enlarges it.",
             )
         old = next((weapon for weapon in character.weapons if _same(weapon.name, command.item.name)), None)
-        _forget(scene, who, command.item.name)
-        wielded = str(damage_classes.attack_dice(command.item, character.sheet.STR)[0])
-        scene.emit(ev.WeaponDefined(who, command.item, old, wielded if wielded != command.item.damage else ""))
+        new = _with_its_sources(scene, character, command.item)
+        _forget(scene, who, new.name)
+        wielded = str(damage_classes.attack_dice(new, character.sheet.STR)[0])
+        scene.emit(ev.WeaponDefined(who, new, old, wielded if wielded != new.damage else ""))
+
+
+def _with_its_sources(scene: Scene, owner: Character, item: Weapon) -> Weapon:
+    """The item, with its reserve and its ammunition's source spelt as the owner has them."""
+    if item.requires and names.key(item.requires) not in map(names.key, characters.rolls(owner)):
+        scene.warn(f"{owner.name} has no {item.requires} yet: `skill {owner.name} {item.requires} 11` gives it.")
+    if item.reserve:
+        hint = f"`reserve {owner.name} {item.reserve} END REC` defines it."
+        reserves = (reserve.name for reserve in owner.reserves)
+        item = attrs.evolve(item, reserve=names.match(item.reserve, reserves, f"reserve of {owner.name}'s", hint))
+    if item.ammo_from:
+        loaded = (each.name for each in owner.weapons if each.ammo is not None and not _same(each.name, item.name))
+        what, hint = f"other item of {owner.name}'s with ammunition", "Define that first, with --ammo N."
+        item = attrs.evolve(item, ammo_from=names.match(item.ammo_from, loaded, what, hint))
+    return item
+
+
+@decides(DefineReserve)
+def _define_reserve(scene: Scene, command: DefineReserve) -> None:
+    for who in command.actors:
+        old = next((each for each in scene[who].reserves if _same(each.name, command.item.name)), None)
+        scene.set(who, drawn=gear.with_count(scene[who].drawn, command.item.name, 0))
+        scene.emit(ev.ReserveDefined(who, command.item, old))
 
 
 @decides(DefineArmour)
@@ -91,27 +128,47 @@ def _unequip(scene: Scene, command: Unequip) -> None:
 @decides(Reload)
 def _reload(scene: Scene, command: Reload) -> None:
     for who, item in _each_item(scene, command):
-        weapon = gear.weapons(scene[who]).get(item)
+        owner, weapon = scene[who], gear.weapons(scene[who]).get(item)
+        weapon = weapon and gear.magazine(owner, weapon)
         if weapon is None or weapon.ammo is None:
             raise Refused(f"{scene[who].name}'s {item} does not count ammunition.", "`weapon --ammo N` makes it.")
-        left = gear.shots_left(scene[who], weapon)
-        scene.set(who, fired=tuple(count for count in scene[who].fired if count[0] != item))
-        scene.emit(ev.Updated(who, Update.RELOAD, f"{item}: {left} -> {weapon.ammo} shots"))
+        if gear.reloads_left(owner, weapon) == 0:
+            scene.waivable(
+                f"{owner.name}'s {weapon.name} has no clips left.", "A night's rest, 8 hours, brings them back"
+            )
+        if weapon.clips:
+            used = (gear.lookup(owner.reloads, weapon.name) or 0) + 1
+            scene.set(who, reloads=gear.with_count(owner.reloads, weapon.name, used))
+        scene.set(who, fired=tuple(count for count in owner.fired if count[0] != weapon.name))
+        detail = f"{weapon.name}: {gear.shots_left(owner, weapon)} -> {weapon.ammo} shots"
+        if weapon.clips:
+            detail += f", and {gear.reloads_left(scene[who], weapon)} more to load"
+        scene.emit(ev.Updated(who, Update.RELOAD, detail))
 
 
 @decides(Discard)
 def _discard(scene: Scene, command: Discard) -> None:
     for who in command.actors:
         was = scene[who]
-        item = items.find_item(was, command.item, gear.items(was) + [skill for skill, _ in was.skills])
+        item = items.find_item(was, command.item, gear.belongings(was))
         _forget(scene, who, item)
+        scene.set(
+            who, **{field: gear.with_count(getattr(was, field), item, 0) for field in ("item_ocv", "item_dc", "drawn")}
+        )
         for event in (
             *(ev.WeaponDefined(who, None, old) for old in was.weapons if old.name == item),
             *(ev.ArmourDefined(who, None, old) for old in was.armour if old.name == item),
             *(ev.SkillSet(who, None, old) for old in was.skills if old[0] == item),
             *(ev.DeadlyBlowDefined(who, None, old) for old in was.blows if _same(old.weapon or "", item)),
+            *(ev.ReserveDefined(who, None, old) for old in was.reserves if old.name == item),
+            *(ev.TraitSet(who, None, old) for old in was.traits if old.kind == item),
         ):
             scene.emit(event)
+        if scene[who].traits != was.traits:
+            vitals.follow_the_sheet(scene, who)
+        for weapon in scene[who].weapons:
+            if item in (weapon.reserve, weapon.ammo_from):
+                scene.warn(f"{was.name}'s {weapon.name} draws on the {item}, and cannot be used without it.")
 
 
 def _each_item(scene: Scene, command: OnItem) -> Iterator[tuple[Id, str]]:

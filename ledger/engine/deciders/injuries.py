@@ -5,32 +5,60 @@ from ledger.commands.injuries import Adjust, Fall, Heal, Hurt, Mark, Stabilise, 
 from ledger.engine import acting, harm, skills, vitals
 from ledger.engine.deciders import decides
 from ledger.engine.scene import Scene
-from ledger.errors import Refused
+from ledger.errors import BadRoll, Refused
 from ledger.model import events as ev
 from ledger.model.state import Id
-from ledger.model.vocabulary import DYING, KO, PRONE, STABLE, Action, Cause, Purpose, Update
-from ledger.rules import damage, damage_classes, endurance, gear, healing, hitting, phases
+from ledger.model.vocabulary import DYING, KO, PRONE, STABLE, STUNNED, Action, Cause, Purpose, Update
+from ledger.rules import damage, damage_classes, gear, healing, hitting, phases
 from ledger.rules.damage import Harm
 from ledger.rules.defence import Exposure
 from ledger.rules.dice import Dice, damage_dice
 
 
-def _suffer(scene: Scene, who: Id, kind: Harm, dice: Dice, exposure: Exposure, cause: Cause, by: Id | None) -> None:
+def _suffer(
+    scene: Scene, who: Id, kind: Harm, dice: Dice | None, exposure: Exposure, cause: Cause, by: Id | None
+) -> None:
     vitals.require_alive(scene, who)
     harm.vet(scene, dice)
-    roll = scene.roll(Purpose.DAMAGE, dice, by, needs_body=kind.needs_normal_body(scene.rules))
-    blow = harm.measure(scene, kind, str(dice), roll, harm.roll_location(scene, kind, by), by)
+    if counted := harm.declared(scene, kind, dice, by):
+        blow = harm.as_declared(
+            scene, kind, counted, [] if dice is None else [dice], harm.roll_location(scene, kind, by)
+        )
+    elif dice is None:
+        raise BadRoll(
+            "`hurt` needs DICE, or --stun and --body.", "Try `hurt Zosia 3d6`, or `hurt Zosia --stun 12 --body 3`."
+        )
+    else:
+        roll = harm.roll_damage(scene, kind, dice, by)
+        blow = harm.measure(scene, kind, str(dice), roll, harm.roll_location(scene, kind, by), by)
     harm.strike(scene, who, blow, exposure, cause, by)
 
 
 @decides(Hurt)
 def _hurt(scene: Scene, command: Hurt) -> None:
     kind = Harm(
-        command.killing, command.energy, command.stun_only, command.no_defence, False, command.general, command.piercing
+        command.killing,
+        command.energy,
+        command.stun_only,
+        command.no_defence,
+        False,
+        command.general,
+        command.piercing,
+        0,
+        command.sfx,
+        command.penetrating,
     )
     exposure = Exposure.of(scene[command.target], ambush=command.ambush, no_luck=command.no_luck or command.surprise)
     by = command.actor and scene[command.actor].id
-    _suffer(scene, command.target, kind, damage_dice(command.dice), exposure, Cause.HURT, by)
+    _suffer(
+        scene,
+        command.target,
+        kind,
+        None if command.dice is None else damage_dice(command.dice),
+        exposure,
+        Cause.HURT,
+        by,
+    )
 
 
 @decides(Fall)
@@ -85,14 +113,22 @@ def _adjust(scene: Scene, command: Adjust) -> None:
     vitals.change_lte(scene, who, command.lte_lost)
     vitals.change(scene, who, stun=command.stun, body=command.body)
     if was.has(KO) or not scene[who].has(KO):
-        scene.set(who, end=max(0, min(endurance.ceiling(scene[who]), scene[who].end + command.end)))
+        vitals.change_end(scene, who, command.end)
     scene.emit(ev.Updated(who, Update.ADJUST))
+
+
+def _overrule_stunning(scene: Scene) -> None:
+    scene.waivable("'stunned' follows from the rules.", "A big enough hit causes it, and `recover` clears it")
 
 
 @decides(Mark)
 def _mark(scene: Scene, command: Mark) -> None:
     for who in command.targets:
         vitals.require_alive(scene, who)
+        if command.condition == STUNNED:
+            if scene[who].has(KO):
+                raise Refused(f"{scene[who].name} is knocked out, and so cannot be stunned.", "Leave them as they are.")
+            _overrule_stunning(scene)
         vitals.mark(scene, who, [command.condition])
         scene.emit(ev.Updated(who, Update.MARK, command.condition))
 
@@ -104,6 +140,8 @@ def _unmark(scene: Scene, command: Unmark) -> None:
         first = scene[command.targets[0]]
         hint = names.suggest(command.condition, first.conditions) or "They have no conditions."
         raise Refused(f"{first.name} is not marked '{command.condition}'.", hint)
+    if command.condition == STUNNED:
+        _overrule_stunning(scene)
     for who in marked:
         vitals.mark(scene, who, remove=[command.condition])
         scene.emit(ev.Updated(who, Update.UNMARK, command.condition))

@@ -1,14 +1,18 @@
-"""Ongoing powers, and END spent on anything else."""
+"""Using and sustaining powers, Presence attacks, and END spent on anything else."""
 
 from ledger import names
-from ledger.commands.powers import Release, Spend, Sustain
-from ledger.engine import acting, vitals
+from ledger.commands.powers import Presence, Release, Spend, Sustain, Use
+from ledger.engine import acting, effects, harm, items, powers, vitals
 from ledger.engine.deciders import decides
 from ledger.engine.scene import Scene
 from ledger.errors import Refused
 from ledger.model import events as ev
-from ledger.model.state import Character
-from ledger.model.vocabulary import Update
+from ledger.model.effects import Effect
+from ledger.model.state import Character, Id
+from ledger.model.vocabulary import Action, EffectChange, Impression, Purpose, SpanUnit, Update
+from ledger.rules import endurance, phases
+from ledger.rules.dice import parse_dice
+from ledger.rules.powers import IMPRESSIONS, impression, needs_normal_body, presence_defence, presence_dice
 
 
 def _without(character: Character, power: str) -> tuple[tuple[str, int], ...]:
@@ -44,5 +48,58 @@ def _spend(scene: Scene, command: Spend) -> None:
     spent = [f"{amount} {what}" for what, amount in (("END", command.end), ("Long Term END", command.lte)) if amount]
     vitals.pay(scene, command.actor, (("spent", command.end),))
     if scene[command.actor].alive:
-        vitals.change_lte(scene, command.actor, command.lte)
+        vitals.change_lte(scene, command.actor, 0 if endurance.is_tireless(scene[command.actor]) else command.lte)
     scene.emit(ev.Updated(command.actor, Update.SPEND, names.listing(spent)))
+
+
+@decides(Use)
+def _use(scene: Scene, command: Use) -> None:
+    who, power = command.actor, items.find_weapon(scene[command.actor], command.power)
+    if power.is_attack:
+        hint = f"Give `attack {scene[who].name} TARGET --with {power.name}`."
+        raise Refused(f"The {power.name} is an attack, and needs a roll to hit.", hint)
+    dice = parse_dice(power.damage)
+    scene.cup.vet(Purpose.POWER, dice)
+    acting.act(scene, who, Action.USE, phases.FINAL)
+    items.require_equipped(scene, who, power.name)
+    items.fire(scene, who, power, 1)
+    acting.linger(scene, who, power.dcv)
+    for target in command.targets:
+        vitals.require_alive(scene, target)
+    scene.emit(ev.Acted(who, Action.USE, detail=power.name))
+    if items.works(scene, who, power, command.targets):
+        scene.emit(ev.PowerUsed(who, power.name, command.targets))
+        with scene.unless_unrolled():
+            roll = harm.power_roll(scene, Purpose.POWER, dice, who, needs_body=needs_normal_body(power))
+            for target in command.targets:
+                powers.apply(scene, who, power, roll, target)
+    vitals.pay(scene, who, endurance.for_attack(power, 0, 1, scene.rules))
+
+
+@decides(Presence)
+def _presence(scene: Scene, command: Presence) -> None:
+    who, targets = command.actor, [target for target in command.targets if target != command.actor]
+    acting.require_fight(scene, command.kind)
+    if not targets:
+        raise Refused(f"{scene[who].name} cannot impress themself.", "Give `presence NAME TARGET`.")
+    acting.require_able(scene, who, "make a Presence attack")
+    acting.require_in_fight(scene, who)
+    for target in targets:
+        acting.require_target(scene, target)
+    total = scene.roll(Purpose.PRESENCE, presence_dice(scene[who], command.dice), who).total
+    for target in targets:
+        against = presence_defence(scene[target])
+        outcome = impression(total, against)
+        scene.emit(ev.Impressed(target, who, total, against, outcome))
+        if outcome in _LASTING:
+            _impress(scene, target, outcome)
+
+
+_LASTING = {outcome: hindrances for outcome, (_, hindrances) in IMPRESSIONS.items() if hindrances}
+
+
+def _impress(scene: Scene, who: Id, outcome: Impression) -> None:
+    effects.end_those(
+        scene, who, lambda effect: effect.label in _LASTING and effect.label != outcome, EffectChange.LIFTED
+    )
+    effects.begin(scene, who, Effect(outcome, hindrances=_LASTING[outcome], unit=SpanUnit.PHASES, left="1"))

@@ -10,10 +10,10 @@ from ledger.model import events as ev
 from ledger.model.state import Id
 from projections.narration import phrases
 from projections.narration.line import Line
-from projections.narration.sentences import actions, attacks, fights, notes, setup, time, updates, vitals
+from projections.narration.sentences import actions, attacks, fights, magic, notes, setup, time, updates, vitals
 from projections.narration.sentences.telling import TELLERS, About, Telling
 
-SUBJECTS = (setup, updates, fights, actions, attacks, vitals, time, notes)
+SUBJECTS = (setup, updates, fights, actions, attacks, magic, vitals, time, notes)
 """Importing each of these puts its functions in `TELLERS`."""
 
 
@@ -32,9 +32,13 @@ def of(events: Sequence[ev.Event], names: Mapping[Id, str]) -> list[Line]:
 
 def _with_rests_joined(events: Sequence[ev.Event]) -> list[ev.Event]:
     joined: list[ev.Event] = []
+    rest: ev.Rested | None = None  # told after whatever happened to effects in the course of it
     for event in events:
-        if isinstance(event, ev.Rested) and joined and isinstance(last := joined[-1], ev.Rested):
-            joined[-1] = attrs.evolve(event, hours=str(Fraction(last.hours) + Fraction(event.hours)))
-        else:
-            joined.append(event)
-    return joined
+        if isinstance(event, ev.Rested):
+            rest = attrs.evolve(event, hours=str(Fraction(rest.hours) + Fraction(event.hours))) if rest else event
+            continue
+        if rest and not isinstance(event, ev.EffectSet | ev.Updated):
+            joined.append(rest)
+            rest = None
+        joined.append(event)
+    return [*joined, rest] if rest else joined

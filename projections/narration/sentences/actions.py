@@ -11,7 +11,13 @@ def _rolled(event: ev.Rolled, t: Telling) -> Said:
     return f"{event.dice} comes to {event.total}{faces}." if event.purpose == "roll" else None
 
 
+@tells(ev.Declared)
+def _declared(event: ev.Declared, t: Telling) -> Said:
+    return None
+
+
 _ACTIONS = {
+    "act": "{who}: {detail}",
     "hold": "{who} holds {detail}.",
     "stand": "{who} stands up.",
     "move": "{who} moves {detail}.",

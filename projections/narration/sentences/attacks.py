@@ -1,47 +1,95 @@
 """Attacks, and the damage that comes of them or of anything else."""
 
+from itertools import dropwhile
+
 from ledger.model import events as ev
+from ledger.model.sheet import Weapon
+from ledger.model.vocabulary import Cause, Purpose, Verdict
 from ledger.names import listing
+from ledger.numbers import decimal
 from projections.narration import phrases
 from projections.narration.sentences.telling import Said, Telling, tells
 
 
 @tells(ev.Attacked)
 def _attacked(event: ev.Attacked, t: Telling) -> Said:
-    how = [event.manoeuvre, event.called and f"called {event.called}", event.shots > 1 and f"{event.shots} shots"]
-    manner = f" ({', '.join(str(each) for each in how if each)})" if any(how) else ""
+    how = phrases.those(
+        (event.manoeuvre, event.manoeuvre or ""),
+        (event.thrown, "thrown"),
+        (event.called, f"called {event.called}"),
+        (event.shots > 1, f"{event.shots} shots"),
+    )
+    manner = f" ({', '.join(how)})" if how else ""
+    following = dropwhile(lambda each: each is not event, t.events)
+    hit = next((each for each in following if isinstance(each, ev.Struck) and each.cause == Cause.ATTACK), None)
+    place = hit.place if hit and event.verdict == Verdict.HIT and event.hits == 1 else None
+    verdict = phrases.verdict(event.verdict, place or "")
+    if event.hits > 1:
+        verdict += f" {event.hits} hits."
+    targets = listing(t.names[who] for who in event.targets)
+    return f"{t.names[event.who]} attacks {targets} with {event.weapon}{manner}: {_to_hit(event)}. " + verdict
+
+
+def _to_hit(event: ev.Attacked) -> str:
+    if event.declared == Purpose.VERDICT:
+        return "by the GM's word"
     ocv, dcv = ("ECV", "ECV") if event.mental else ("OCV", "DCV")
     roll, total = f"{event.roll} low" if event.low else event.roll, sum(term for _, term in event.ocv)
     reached = event.dcv + event.margin
     hit, against = (f"{value} ({value + 10})" if event.plus_ten else value for value in (reached, event.dcv))
-    places = [each.place for each in t.events if isinstance(each, ev.Struck) and each.cause == "attack" and each.place]
-    place = places[0] if event.verdict == "hit" and event.hits == 1 and places else ""
-    verdict = phrases.verdict(event.verdict, place)
-    if event.hits > 1:
-        verdict += f" {event.hits} hits."
-    return (
-        f"{t.names[event.who]} attacks {listing(t.names[who] for who in event.targets)} with {event.weapon}{manner}: "
-        f"{roll} + {ocv} {total} hits {dcv} {hit}, against {against}. "
-    ) + verdict
+    if event.declared:
+        return f"declared to hit {dcv} {hit}{f' on a roll of {roll}' if event.roll else ''}, against {against}"
+    return f"{roll} + {ocv} {total} hits {dcv} {hit}, against {against}"
 
 
 @tells(ev.Struck)
 def _struck(event: ev.Struck, t: Telling) -> Said:
     who, by = t.names[event.who], t.names.get(event.by or "")
     dice = " ".join([event.dice, *phrases.those((event.killing, "killing"), (event.maximum, "at its maximum"))])
+    if event.declared:
+        dice = "declared killing damage" if event.killing else "declared damage"
+        dice = dice.capitalize() if event.cause == Cause.ATTACK else dice
     where = f" to the {event.place}" if event.place else ""
     source = {
         "attack": f"{dice}{where}",
         "hurt": f"{by + ' hurts ' + who if by else who + ' is hurt'}, {dice}{where}",
         "fall": f"{who} falls, {dice}",
+        "effect": f"{who} suffers {event.effect}, {dice}",
         "recoil": f"The impact, {dice}",
     }[event.cause]
     doubled = f" doubled to {2 * event.rolled_stun}" if event.doubled else ""
     rolled = f"{event.rolled_stun} STUN{doubled}, {event.rolled_body} BODY"
-    taken = f"takes {event.stun} STUN, {event.body} BODY" if event.stun else "is unharmed"
+    taken = f"takes {event.stun} STUN, {event.body} BODY" if event.stun or event.body else "is unharmed"
     return f"{source}: {rolled}. {who} {taken}."
 
 
 @tells(ev.DeadlyBlowTried)
 def _deadly(event: ev.DeadlyBlowTried, t: Telling) -> Said:
     return f"No Deadly Blow: {event.failure}." if event.failure else f"Deadly Blow by {event.form}: +{event.dice}."
+
+
+@tells(ev.Scattered)
+def _scattered(event: ev.Scattered, t: Telling) -> Said:
+    limit = "" if event.range_known else ", or half the range if that is less"
+    scatter = f'It scatters {decimal(event.inches)}"{limit}.'
+    return scatter if event.weapon.is_power else f"{scatter} For whoever is there: `{_hurt_line(event.weapon)}`"
+
+
+def _hurt_line(weapon: Weapon) -> str:
+    flags = ("killing", "energy", "stun_only", "no_defence", "penetrating")
+    sfx = ",".join(weapon.sfx)
+    options = phrases.those(
+        *((getattr(weapon, flag), f"--{flag.replace('_', '-')}") for flag in flags),
+        (weapon.piercing, f"--piercing {weapon.piercing}"),
+        (sfx, f'--sfx "{sfx}"' if " " in sfx else f"--sfx {sfx}"),
+    )
+    return " ".join(["hurt NAME", weapon.damage.replace("½", ".5"), "--general", *options])
+
+
+@tells(ev.KnockedBack)
+def _knocked_back(event: ev.KnockedBack, t: Telling) -> Said:
+    who, inches = t.names[event.who], sum(term for _, term in event.terms)
+    if inches <= 0:
+        return f"{who} is not knocked back." if inches else f'{who} is knocked down, and back 0".'
+    name = f'"{who}"' if " " in who else who
+    return f'{who} is knocked back {inches}". If they hit something: `hurt {name} {inches}d6 --general`'

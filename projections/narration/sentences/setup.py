@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from ledger.model import events as ev
-from projections.narration import phrases
+from ledger.model.vocabulary import TraitKind
+from projections.narration import magic, phrases
 from projections.narration.sentences.telling import About, Said, Telling, new_value, tells
 
 
@@ -20,16 +21,17 @@ def _rules(event: ev.RulesChosen, t: Telling) -> Said:
     return f"Rules{f' ({event.preset})' if event.preset else ''}: {', '.join(changes) or 'no change'}."
 
 
-@tells(ev.CharacterAdded)
-def _added(event: ev.CharacterAdded, t: Telling) -> Said:
+@tells(ev.CharacterAdded, ev.Shelved)
+def _added(event: ev.CharacterAdded | ev.Shelved, t: Telling) -> Said:
     sheet = event.character.sheet
     shown = ", ".join(f"{key} {getattr(sheet, key)}" for key in ("STUN", "END", "BODY", "OCV", "DCV", "SPD", "PD"))
-    return About(sheet.name, f"added to {sheet.side}. {shown}.")
+    where = f"in the bestiary, for {sheet.side}" if isinstance(event, ev.Shelved) else f"added to {sheet.side}"
+    return About(sheet.name, f"{where}. {shown}.")
 
 
 @tells(ev.CharacterRemoved)
 def _removed(event: ev.CharacterRemoved, t: Telling) -> Said:
-    return About(t.names[event.who], "off the roster.")
+    return None if isinstance(t.events[-1], ev.Shelved) else About(t.names[event.who], "off the roster.")
 
 
 @tells(ev.SheetChanged)
@@ -55,6 +57,18 @@ def _item(event: Any, t: Telling) -> Said:
 @tells(ev.DeadlyBlowDefined)
 def _deadly_blow(event: ev.DeadlyBlowDefined, t: Telling) -> Said:
     return _defined(t.names[event.who], "Deadly Blow", event, phrases.deadly_blow)
+
+
+@tells(ev.ReserveDefined)
+def _reserve(event: Any, t: Telling) -> Said:
+    return _defined(t.names[event.who], (event.new or event.old).name, event, magic.reserve)
+
+
+@tells(ev.TraitSet)
+def _trait(event: Any, t: Telling) -> Said:
+    trait = magic.trait(event.new or event.old).removesuffix(".")
+    noted = "note, " if (event.new or event.old).kind == TraitKind.NOTE else ""
+    return About(t.names[event.who], f"{noted}{trait}." if event.new else f"{noted}{trait}: discarded.")
 
 
 @tells(ev.SkillSet)

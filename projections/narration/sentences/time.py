@@ -27,3 +27,8 @@ def _travelled(event: ev.Travelled, t: Telling) -> Said:
         f"{party} {verb} {decimal(event.km, 1)} km ({event.terrain}{weather}): "
         f"{decimal(event.mu, 1)} MU at BOMR {event.pace}, in {phrases.duration(event.hours)}.{_until(event, t)}"
     )
+
+
+@tells(ev.DaysRepeated)
+def _repeated(event: ev.DaysRepeated, t: Telling) -> Said:
+    return f"So it goes for {phrases.count(event.days, 'more day')}, and {decimal(event.km, 1)} km."

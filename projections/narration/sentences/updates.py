@@ -26,6 +26,9 @@ _UPDATES = {
     "unstunned": "the head clears.",
     "stabilised": "the bleeding stops.",
     "bleed": "bleeding.",
+    "regenerate": "regenerates.",
+    "draw": "{}.",
+    "refill": "{}.",
     "still-out": "too deeply out to recover.",
 }
 

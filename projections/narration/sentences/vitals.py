@@ -25,4 +25,5 @@ def _spoiled(event: ev.RecoverySpoiled, t: Telling) -> Said:
 @tells(ev.Healed)
 def _healed(event: ev.Healed, t: Telling) -> Said:
     who = f"{t.names[event.by]} heals {t.names[event.who]}" if event.by else f"{t.names[event.who]} is healed"
-    return f"{who}: up to {event.stun} STUN and {event.body} BODY."
+    beyond = f", beyond its best so far of {event.best[0]} and {event.best[1]}" if any(event.best) else ""
+    return f"{who}: up to {event.stun} STUN and {event.body} BODY{beyond}."

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ledger import HeroError, Refused
-from ledger.engine.cup import fit, read_die
+from ledger.engine.typed_dice import fit, read_die
 from ledger.rules.dice import Dice, parse_dice
 
 

@@ -1,0 +1,78 @@
+"""Checking and tidying a weapon or a power as it was typed."""
+
+import attrs
+
+from ledger import limits, names, numbers
+from ledger.commands.base import not_negative
+from ledger.commands.injuries import read_mark, read_sfx
+from ledger.errors import Malformed, Refused
+from ledger.model.sheet import Weapon
+from ledger.model.vocabulary import PowerKind, SpanUnit
+from ledger.rules import effects, powers
+from ledger.rules.dice import damage_dice
+
+_ONLY_FOR_WEAPONS = ("killing", "hand", "str_min", "piercing", "autofire", "inflicts", "penetrating")
+
+
+def read_weapon(item: Weapon) -> Weapon:
+    not_negative(str_min=item.str_min, end=item.end, piercing=item.piercing, ammo=item.ammo, martial=item.martial)
+    not_negative(grab_str=item.grab_str, escape_str=item.escape_str)
+    limits.within("--autofire", item.autofire, 0, limits.SHOTS)
+    if item.hand and (item.killing or item.ranged or item.no_str or item.mental):
+        raise Refused(
+            "A --hand weapon adds normal dice to the fist.",
+            "Leave out --hand for one that is killing, ranged or mental, or that adds no STR.",
+        )
+    if item.if_body and not item.inflicts:
+        raise Malformed("--if-body says when a condition is inflicted, and there is none.", "Add --inflicts CONDITION.")
+    per_dc = numbers.amount(item.str_per_dc, "--str-per-dc")
+    if per_dc < 1:
+        raise Refused(f"--str-per-dc cannot be {item.str_per_dc}.", "It is 5 as a rule, and 7.5 with a +½ Advantage.")
+    return attrs.evolve(
+        _with_limits(item),
+        name=names.clean_name(item.name, "An item"),
+        damage=str(damage_dice(item.damage)),
+        inflicts=item.inflicts and read_mark(item.inflicts),
+        sfx=read_sfx(item.sfx),
+        str_per_dc=numbers.decimal(per_dc),
+    )
+
+
+def _with_limits(item: Weapon) -> Weapon:
+    if item.activation is not None:
+        limits.within("--activation", item.activation, 3, 18)
+    if item.clips is not None:
+        limits.within("--clips", item.clips, 1)
+    if item.requires_mod and not item.requires:
+        raise Malformed("--requires-mod modifies a skill roll, and there is none.", "Add --requires SKILL.")
+    if item.ammo_from and (item.ammo is not None or item.clips or item.daily):
+        raise Refused("An item with --ammo-from has no ammunition of its own.", f"Give it to {item.ammo_from}.")
+    if (item.clips or item.daily) and item.ammo is None:
+        raise Malformed("--clips and --daily say how ammunition comes back, and there is none.", "Add --ammo N.")
+    return attrs.evolve(
+        item,
+        requires=item.requires and names.clean_name(item.requires, "A skill"),
+        reserve=item.reserve and names.clean_name(item.reserve, "A reserve"),
+        ammo_from=item.ammo_from and names.clean_name(item.ammo_from, "An item"),
+    )
+
+
+def read_power(item: Weapon) -> Weapon:
+    if len(item.does) != 1:
+        options = names.listing((f"--{kind}" for kind in PowerKind), "or")
+        raise Malformed(f"A power does exactly one thing: {options}.", "One that does damage is a `weapon`.")
+    if extra := [field for field in _ONLY_FOR_WEAPONS if getattr(item, field)]:
+        raise Refused(f"A power cannot have {extra[0].replace('_', '-')}.", "That is for a `weapon`.")
+    fade = effects.read_span(item.fade) if item.fade else None
+    if fade and not (item.aid or item.drain):
+        raise Refused("Only an Aid or a Drain fades.", "Leave out --fade.")
+    if fade and fade.unit != SpanUnit.SECONDS:
+        raise Refused(
+            f"A power cannot fade by {fade.text}.", "Give Turns, minutes, hours or days, as in 1turn or 5min."
+        )
+    return attrs.evolve(
+        read_weapon(item),
+        aid=item.aid and effects.read_key(item.aid, tuple(powers.COSTS), "An Aid"),
+        drain=item.drain and effects.read_key(item.drain, tuple(powers.COSTS), "A Drain"),
+        fade=fade and fade.text,
+    )

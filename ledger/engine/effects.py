@@ -1,0 +1,94 @@
+"""Putting effects on a character, counting them down, and taking them off."""
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from ledger import limits
+from ledger.engine import vitals
+from ledger.engine.scene import Scene
+from ledger.errors import Refused
+from ledger.model import events as ev
+from ledger.model.effects import Effect
+from ledger.model.frozen import replace
+from ledger.model.state import Id
+from ledger.model.vocabulary import KO, EffectChange, Measure, SpanUnit, Update
+from ledger.rules import effects, gear, powers
+
+OF_A_FIGHT = (SpanUnit.SEGMENTS, SpanUnit.PHASES, SpanUnit.FIGHT)
+
+
+def begin(scene: Scene, who: Id, effect: Effect) -> None:
+    """It takes the place of any with its label."""
+    character = scene[who]
+    old = effects.labelled(character, effect.label)
+    if old is None and len(character.effects) >= limits.EFFECTS:
+        raise Refused(
+            f"{character.name} is under {limits.EFFECTS} effects, which is the most that one character can be.",
+            f"`lift {character.name} LABEL` ends one.",
+        )
+    if character.alive:
+        put(scene, who, old, replace(effect, label=old.label) if old else effect, EffectChange.BEGUN)
+
+
+def put(scene: Scene, who: Id, old: Effect | None, new: Effect | None, why: EffectChange) -> None:
+    """Every change to an effect goes through here, so that STUN, END and BODY follow their maxima."""
+    label = next(effect.label for effect in (old, new) if effect)
+    scene.emit(ev.EffectSet(who, label, new, why))
+    moves = {each: (_change(old, each), _change(new, each)) for each in Measure}
+    if scene[who].alive and any(before != after for before, after in moves.values()):
+        gains = {each: _gain(*move) for each, move in moves.items()}
+        vitals.change(scene, who, stun=gains[Measure.STUN], body=gains[Measure.BODY])
+        if scene[who].alive and not scene[who].has(KO):
+            vitals.change_end(scene, who, gains[Measure.END])
+        scene.emit_if_changed(ev.Updated(who, Update.EFFECT, label))
+
+
+def _change(effect: Effect | None, measure: Measure) -> int:
+    return dict(effect.changes).get(measure, 0) if effect else 0
+
+
+def _gain(before: int, after: int) -> int:
+    """A Drain moves the current value both ways. An Aid raises it, and as it goes, only caps it."""
+    return (min(0, after) - min(0, before)) + max(0, max(0, after) - max(0, before))
+
+
+def end_those(
+    scene: Scene, who: Id, test: Callable[[Effect], object], why: EffectChange = EffectChange.RAN_OUT
+) -> None:
+    for effect in scene[who].effects:
+        if test(effect) and effect in scene[who].effects:
+            put(scene, who, effect, None, why)
+
+
+def count_down(scene: Scene, who: Id, unit: SpanUnit, amount: Fraction | int) -> None:
+    """A span in Phases that has come to 0 still lasts until its Segment closes."""
+    for effect in scene[who].effects:
+        if effect.unit != unit or effect not in scene[who].effects:
+            continue
+        left = Fraction(effect.left) - amount
+        if effect.points:
+            new = powers.faded(effect, Fraction(amount))
+        else:
+            new = replace(effect, left=str(max(0, left))) if left > 0 or unit == SpanUnit.PHASES else None
+        why = EffectChange.FADED if new and new.points != effect.points else EffectChange.COUNTED
+        put(scene, who, effect, new, why if new else EffectChange.RAN_OUT)
+
+
+def end_unsupported(scene: Scene) -> None:
+    """End the effects on the dead, and those whose power is no longer sustained. Ending one may end others."""
+
+    def has_lapsed(effect: Effect) -> bool:
+        if effect.sustained_by is None:
+            return False
+        sustainer = scene.state.characters.get(effect.sustained_by)
+        return sustainer is None or gear.lookup(sustainer.sustained, effect.power) is None
+
+    while owners := [
+        each.id
+        for each in scene.state.characters.values()
+        if each.effects and (not each.alive or any(map(has_lapsed, each.effects)))
+    ]:
+        for who in owners:
+            end_those(scene, who, has_lapsed, EffectChange.LAPSED)
+            if not scene[who].alive:
+                end_those(scene, who, bool, EffectChange.DIED)

@@ -1,0 +1,122 @@
+"""A party on the road: its legs, its pace, and the nights between."""
+
+from bisect import bisect_left
+from fractions import Fraction
+
+from ledger import limits, names, numbers
+from ledger.engine import passing_time, vitals
+from ledger.engine.passing_time import DAY
+from ledger.engine.scene import Scene
+from ledger.errors import Refused
+from ledger.model import events as ev
+from ledger.model.state import Id
+from ledger.rules import healing, travel
+from ledger.rules.current import current
+
+TOLD_IN_FULL = 1_000
+"""Travellers times days. In a longer journey, once a day leaves everyone as it found them, its like are told as one."""
+
+
+class Journey:
+    """Each way of making it returns the hours walked on its last day."""
+
+    def __init__(self, scene: Scene, party: list[Id], weather: Fraction) -> None:
+        self._scene, self._party, self._weather = scene, party, weather
+
+    def by_days(self, terrain: str, km: Fraction, days: int | None) -> Fraction:
+        """In equal legs, one a day."""
+        scene, legs, day = self._scene, days or 1, 1
+        advice = "Rest on the way, or spread it over more days with --days N"
+        while True:
+            dawn, before = Fraction(scene.state.hours), dict(scene.state.characters)
+            hours = self._leg(terrain, km / legs, f"On day {day}, this" if days else "This", advice)
+            if day == legs:
+                return hours
+            self.camp(hours)
+            day += 1
+            if day < legs and legs * len(before) > TOLD_IN_FULL and scene.state.characters == before:
+                now, alike = Fraction(scene.state.hours), legs - day
+                scene.set(ev.CAMPAIGN, hours=str(now + alike * (now - dawn)))
+                scene.emit(ev.DaysRepeated(alike, str(alike * km / legs)))
+                day = legs
+
+    def by_hours(self, stretches: list[tuple[str, Fraction]], hours_a_day: Fraction) -> Fraction:
+        """So many hours a day, over as many stretches as that reaches."""
+        advice = "Give fewer --hours-a-day, or rest on the way"
+        self._require_an_end(stretches, hours_a_day)
+        day, walked = 1, Fraction(0)
+        for terrain, km in stretches:
+            while km:
+                if walked == hours_a_day:
+                    self.camp(walked)
+                    day, walked = day + 1, Fraction(0)
+                    limits.within("The number of days on the road", day, 1, limits.DAYS)
+                part = min(km, (hours_a_day - walked) * self._km_an_hour(terrain))
+                walked += self._leg(terrain, part, f"On day {day}, this", advice)
+                km -= part
+        return walked
+
+    def camp(self, walked: Fraction) -> None:
+        """Everyone rests for what is left of the day."""
+        if walked < DAY:
+            passing_time.rest(self._scene, DAY - walked)
+
+    def _require_an_end(self, stretches: list[tuple[str, Fraction]], hours_a_day: Fraction) -> None:
+        days = sum(km / self._km_an_hour(terrain) for terrain, km in stretches) / hours_a_day
+        if days > limits.DAYS:
+            raise Refused(f"This route would take {int(days):,} days.", f"A journey may take {limits.DAYS:,}.")
+
+    def _km_per_mu(self, terrain: str) -> Fraction:
+        return Fraction(travel.terrains(self._scene.state)[terrain]) * self._weather
+
+    def _km_an_hour(self, terrain: str) -> Fraction:
+        return self._km_per_mu(terrain) / travel.hours(Fraction(1), self._pace())
+
+    def _pace(self) -> int:
+        """The party's BOMR. Forced along, those with no move left go at the others' pace."""
+        return min(filter(None, (travel.bomr(current(self._scene[who])) for who in self._party)), default=1)
+
+    def _leg(self, terrain: str, km: Fraction, opening: str, advice: str) -> Fraction:
+        scene = self._scene
+        mu, pace = km / self._km_per_mu(terrain), self._pace()
+        self._require_walkable(mu, pace, self._km_per_mu(terrain), opening, advice)
+        hours, marchers = travel.hours(mu, pace), []
+        marches = {who: (travel.March.of(scene[who]), travel.bomr(current(scene[who]))) for who in self._party}
+        ends = {who: start.extended(scene[who], mu) for who, (start, _) in marches.items()}
+        passing_time.run_out_effects(scene, hours, scene.state.characters)
+        for who, (start, bomr) in marches.items():
+            end = ends[who]
+            scene.set(who, march_mu=str(end.mu), march_load=str(end.load), march_far=str(end.far))
+            vitals.change_lte(scene, who, sum(end.cost_since(start)))
+            marchers.append((who, bomr, *end.cost_since(start)))
+        at_home = scene.state.characters.keys() - set(self._party)
+        passing_time.mend(scene, hours, scene.state.characters, at_home, night=hours >= healing.NIGHT)
+        ground, every = travel.terrains(scene.state)[terrain], healing.period(scene.rules)
+        scene.emit(
+            ev.Travelled(
+                str(km), terrain, ground, str(self._weather), str(mu), pace, str(hours), every, tuple(marchers)
+            )
+        )
+        return hours
+
+    def _require_walkable(self, mu: Fraction, pace: int, km_per_mu: Fraction, opening: str, advice: str) -> None:
+        party = [self._scene[who] for who in self._party]
+        for walker in party:
+            sheet = current(walker)
+            if not travel.bomr(sheet):
+                self._scene.waivable(
+                    f"{walker.name} has no move left, carrying {sheet.load} kg at STR {sheet.STR}.",
+                    f"`set {walker.name} load=KG` lightens it",
+                )
+
+        def problem(length: Fraction) -> str:
+            hours = travel.hours(length, pace)
+            if hours > travel.LONGEST_LEG:
+                return f"take {numbers.decimal(hours, 1)} hours, and a leg may take {travel.LONGEST_LEG}"
+            spent = [walker.name for walker in party if travel.exhausts(walker, length)]
+            return f"cost {names.listing(spent)} all their END" if spent else ""
+
+        if reason := problem(mu):
+            tenths = range(1, int(mu * km_per_mu * 10) + 1)
+            reach = Fraction(bisect_left(tenths, True, key=lambda n: bool(problem(Fraction(n, 10) / km_per_mu))), 10)
+            self._scene.waivable(f"{opening} leg would {reason}. They can get {numbers.decimal(reach)} km.", advice)

@@ -1,0 +1,91 @@
+"""The frame of play: sessions, fights, Turns and Segments, and the hours between fights."""
+
+from ledger.model.events.base import Event
+from ledger.model.frozen import record
+from ledger.model.state import Id, Terms
+from ledger.numbers import Exact
+
+
+@record
+class SessionMarked(Event):
+    kind = "session"
+    number: int
+    begins: bool
+    title: str = ""
+
+
+@record
+class FightMarked(Event):
+    kind = "fight"
+    number: int
+    begins: bool
+    title: str = ""
+
+
+@record
+class SegmentOpened(Event):
+    """The phase die, or the chart's next Segment. `order` has who is dealt a Phase, with their acting DEX."""
+
+    kind = "phase"
+    turn: int
+    segment: int
+    die: int | None  # its sides; None on the chart
+    order: Terms = ()
+    holding: tuple[Id, ...] = ()
+    aborted: tuple[Id, ...] = ()  # gave this Phase up in advance
+    out: tuple[Id, ...] = ()  # dealt one, but knocked out or asleep
+    last: bool = False
+
+
+@record
+class SegmentClosed(Event):
+    kind = "segment-end"
+    unused: tuple[Id, ...] = ()  # dealt a Phase, and never started it
+    idle: tuple[Id, ...] = ()  # those of them who could have
+
+
+@record
+class TurnEnded(Event):
+    kind = "turn-end"
+    turn: int
+
+
+@record
+class Rested(Event):
+    """A day of rest, or the part of one that is left over."""
+
+    kind = "rest"
+    hours: Exact
+    period: int  # the hours in which REC BODY heals
+
+
+@record
+class Waited(Event):
+    kind = "wait"
+    hours: Exact
+    period: int
+
+
+@record
+class Travelled(Event):
+    """One leg. Each of `marchers` is who, their BOMR, and the LTE lost for the load and for distance."""
+
+    kind = "travel"
+    km: Exact
+    terrain: str
+    km_per_mu: Exact
+    weather: Exact
+    mu: Exact
+    pace: int
+    hours: Exact
+    period: int
+    marchers: tuple[tuple[Id, int, int, int], ...]
+
+
+@record
+class DaysRepeated(Event):
+    """More days of a long journey, each just like the last one told: the same leg, and the same rest after it."""
+
+    kind = "days-repeated"
+    days: int
+    km: Exact  # in all

@@ -1,0 +1,224 @@
+"""Dice and deeds."""
+
+from ledger.model.events.base import Event
+from ledger.model.frozen import record
+from ledger.model.hit import Step
+from ledger.model.sheet import Weapon
+from ledger.model.state import Id, Terms
+from ledger.model.vocabulary import Action, Cause, ContestOf, HitStep, Measure, Purpose, RecoveryCause, Verdict
+from ledger.numbers import Exact
+
+
+@record
+class Rolled(Event):
+    """`faces` is empty if only a total was typed; `body` is the normal BODY, where it is known."""
+
+    kind = "roll"
+    purpose: Purpose
+    dice: str
+    total: int
+    faces: tuple[int, ...] = ()
+    body: int | None = None
+    index: int = 0
+    typed: bool = True
+    who: Id | None = None
+
+
+@record
+class Declared(Event):
+    """A result that was called out in place of dice: a figure, or `hit` or `miss`."""
+
+    kind = "declared"
+    purpose: Purpose
+    value: int | str
+    index: int = 0
+
+
+@record
+class Acted(Event):
+    """An action, and the Phase that it took. An attack, check or Recovery follows with its result."""
+
+    kind = "action"
+    who: Id
+    action: Action
+    target: Id | None = None
+    detail: str = ""
+    aborted: bool = False
+
+
+@record
+class Attacked(Event):
+    kind = "attack"
+    who: Id
+    targets: tuple[Id, ...]
+    weapon: str
+    roll: int | None  # None if the result was declared without one
+    ocv: Terms  # the terms that add up to the attack's OCV
+    dcv: int
+    dcv_terms: Terms
+    margin: int
+    verdict: Verdict
+    hits: int
+    damage: str
+    damage_terms: Terms = ()  # Damage Classes gained and lost
+    dcv_cut: str = ""  # why the DCV was halved or nil
+    low: bool = False  # the roll counts as 21 less itself
+    shots: int = 1
+    manoeuvre: str | None = None
+    called: str | None = None
+    mental: bool = False
+    plus_ten: bool = False
+    declared: Purpose | None = None  # how the margin was called out, if it was
+    thrown: bool = False
+
+
+@record
+class Scattered(Event):
+    """Where a missed area attack goes. `weapon` has the dice that it would roll."""
+
+    kind = "scatter"
+    is_remark = True
+    who: Id
+    inches: Exact
+    weapon: Weapon
+    range_known: bool = False  # the range was given, so `inches` is already held to half of it
+
+
+@record
+class KnockedBack(Event):
+    """Its terms add up to the inches. Below 0 there is no knockback."""
+
+    kind = "knockback"
+    who: Id
+    terms: Terms
+
+
+@record
+class Struck(Event):
+    """One hit on one target. `rolled_*` is before doubling and defence; `stun` and `body` are what was taken."""
+
+    kind = "damage"
+    who: Id
+    cause: Cause
+    rolled_stun: int
+    rolled_body: int
+    stun: int
+    body: int
+    by: Id | None = None
+    dice: str = ""
+    killing: bool = False
+    multiplier: int | None = None
+    location: int | None = None
+    place: str | None = None
+    maximum: bool = False
+    layers: Terms = ()  # each layer of defence; the resistant ones come first
+    resistant_layers: int = 0
+    pierced: int = 0
+    steps: tuple[Step, ...] = ()  # from what was rolled to what was taken
+    declared: bool = False  # its STUN and BODY were called out
+    effect: str = ""  # the label of the effect that dealt it
+
+    derived = ("doubled", "stun_defence", "body_defence", "stun_times", "body_times")
+
+    def _by(self, label: HitStep, measure: Measure) -> Exact:
+        return next((step.by for step in self.steps if (step.label, step.measure) == (label, measure)), "")
+
+    @property
+    def doubled(self) -> bool:
+        return bool(self._by(HitStep.DOUBLED, Measure.STUN))
+
+    @property
+    def stun_defence(self) -> int:
+        return int(self._by(HitStep.DEFENCE, Measure.STUN) or 0)
+
+    @property
+    def body_defence(self) -> int:
+        return int(self._by(HitStep.DEFENCE, Measure.BODY) or 0)
+
+    @property
+    def stun_times(self) -> Exact:
+        return self._by(HitStep.LOCATION, Measure.STUN) or "1"
+
+    @property
+    def body_times(self) -> Exact:
+        return self._by(HitStep.LOCATION, Measure.BODY) or "1"
+
+
+@record
+class DeadlyBlowTried(Event):
+    kind = "deadly"
+    who: Id
+    form: str
+    dice: str
+    failure: str = ""  # why it added nothing
+
+
+@record
+class Checked(Event):
+    """A roll against a number: a skill, a characteristic, a block, or one side of a contest."""
+
+    kind = "check"
+    who: Id
+    skill: str
+    terms: Terms
+    roll: int
+    margin: int
+    verdict: Verdict
+    against: int | None = None  # for a block, the attacker's OCV
+    low: bool = False
+
+
+@record
+class Contested(Event):
+    kind = "contest"
+    who: tuple[Id, Id]
+    scores: tuple[int, int]
+    winner: Id | None
+    what: ContestOf
+    item: str | None = None
+
+
+@record
+class FumbleResolved(Event):
+    kind = "fumble"
+    who: Id
+    text: str
+    dropped: str | None = None
+    drawn: bool = False
+
+
+@record
+class EndSpent(Event):
+    kind = "end"
+    who: Id
+    terms: Terms
+    short: int = 0
+    burned: int = 0
+
+
+@record
+class Recovered(Event):
+    kind = "recovery"
+    who: Id
+    cause: RecoveryCause
+    rec: int
+    spoiled: tuple[Measure, ...] = ()
+
+
+@record
+class RecoverySpoiled(Event):
+    kind = "spoiled"
+    who: Id
+    what: Measure
+    amount: int
+
+
+@record
+class Healed(Event):
+    kind = "heal"
+    who: Id
+    stun: int
+    body: int
+    by: Id | None = None
+    power: str = ""
+    best: tuple[int, int] = (0, 0)  # the STUN and BODY that this power had rolled for them already

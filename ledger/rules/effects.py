@@ -1,0 +1,69 @@
+"""Effects as they are typed: their changes and their spans."""
+
+import re
+from fractions import Fraction
+from typing import NamedTuple
+
+from ledger import limits, names, numbers
+from ledger.errors import Malformed, Refused
+from ledger.model.effects import Effect
+from ledger.model.state import Character
+from ledger.model.vocabulary import Hindrance, SpanUnit
+
+KEYS = ("STR", "DEX", "CON", "INT", "EGO", "PRE", "PD", "ED", "SPD", "REC", "OCV", "DCV", "ECV", "MD", "running")
+TYPED_HINDRANCES = (Hindrance.HALF_OCV, Hindrance.HALF_DCV, Hindrance.NO_DCV)
+TURN, MINUTE, HOUR, DAY = 12, 60, 3_600, 86_400
+"""In seconds."""
+_UNITS = {
+    "seg": (r"seg(ment)?s?", SpanUnit.SEGMENTS, 1),
+    "phases": (r"ph(ase)?s?", SpanUnit.PHASES, 1),
+    "turns": (r"t(urn)?s?", SpanUnit.SECONDS, TURN),
+    "min": (r"min(ute)?s?", SpanUnit.SECONDS, MINUTE),
+    "h": (r"h(our|r)?s?", SpanUnit.SECONDS, HOUR),
+    "d": (r"d(ay)?s?", SpanUnit.SECONDS, DAY),
+}
+
+
+class Span(NamedTuple):
+    text: str  # as it is stored and shown
+    unit: SpanUnit
+    length: Fraction
+
+
+def read_span(typed: str) -> Span:
+    text = typed.strip().lower()
+    if text == SpanUnit.FIGHT:
+        return Span(text, SpanUnit.FIGHT, Fraction(0))
+    for name, (spellings, unit, size) in _UNITS.items():
+        if found := re.fullmatch(rf"([0-9.]+) *{spellings}", text):
+            count = numbers.amount(found[1], "A span")
+            if not count or (size <= TURN and count.denominator != 1):
+                raise Refused(f"A span cannot be {typed}.", "Segments, Phases and Turns are whole, and none may be 0.")
+            return Span(f"{numbers.decimal(count)}{name.removesuffix('s') if count == 1 else name}", unit, count * size)
+    raise Malformed(f"'{typed}' is not a span.", "Write it like 3seg, 2phases, 2turns, 5min, 6h, 3d or fight.")
+
+
+def read_key(typed: str, keys: tuple[str, ...], what: str) -> str:
+    for key in keys:
+        if key.lower() == typed.strip().lower():
+            return key
+    raise Refused(f"{what} cannot change '{typed}'.", f"It can change {names.listing(keys, 'or')}.")
+
+
+def read_change(typed: str) -> Hindrance | tuple[str, int]:
+    text = numbers.plain_signs(typed).replace(" ", "")
+    if text.upper() in TYPED_HINDRANCES:
+        return Hindrance(text.upper())
+    found = re.fullmatch(r"([A-Za-z]+)([+-])=?([0-9]{1,9})", text)
+    if not found:
+        hint = "Write it like STR+10, OCV-2, OCV/2, DCV/2 or DCV=0. Put quotes round a label with spaces."
+        raise Malformed(f"'{typed}' is not a change.", hint)
+    return read_key(found[1], KEYS, "An effect"), limits.within(found[1], int(found[2] + found[3]))
+
+
+def show_change(change: Hindrance | tuple[str, int]) -> str:
+    return str(change) if isinstance(change, Hindrance) else f"{change[0]}{change[1]:+}"
+
+
+def labelled(character: Character, label: str) -> Effect | None:
+    return next((effect for effect in character.effects if names.key(effect.label) == names.key(label)), None)

@@ -1,0 +1,131 @@
+"""What the roll of a power comes to: Aid, Drain, Healing, Flash and Entangle, and a Presence attack."""
+
+from fractions import Fraction
+
+from ledger.model.effects import Effect
+from ledger.model.frozen import replace
+from ledger.model.sheet import Weapon
+from ledger.model.state import Character, Terms
+from ledger.model.vocabulary import Hindrance, Impression, SpanUnit, TraitKind
+from ledger.rules import effects, hitting
+from ledger.rules.current import current, hindered
+from ledger.rules.damage_classes import str_dice
+from ledger.rules.dice import Dice, Roll, parse_dice
+
+COSTS: dict[str, Fraction | int] = {
+    "END": Fraction(1, 2),
+    **dict.fromkeys(("STR", "INT", "PRE", "PD", "ED", "STUN"), 1),
+    **dict.fromkeys(("CON", "BODY", "EGO", "REC", "running"), 2),
+    "DEX": 3,
+    "SPD": 10,
+}
+"""The points that change each characteristic by one."""
+FADES_BY = 5
+DEFAULT_FADE = "1turn"
+_HALVED = ("PD", "ED")
+IMPRESSIONS = {
+    Impression.COWED: (30, (Hindrance.NO_DCV, Hindrance.NO_ACTION)),
+    Impression.AWED: (20, (Hindrance.HALF_DCV, Hindrance.NO_ACTION)),
+    Impression.HESITANT: (10, (Hindrance.HALF_PHASE,)),
+    Impression.IMPRESSED: (0, ()),
+}
+"""How far the roll must be above the target's PRE or EGO, and what that does to them."""
+
+
+def needs_normal_body(power: Weapon) -> bool:
+    return power.heals or power.flash or power.entangle
+
+
+def is_immune(target: Character, weapon: Weapon) -> bool:
+    """An automaton has no mind to attack, and no STUN to raise or lower."""
+    return target.has_trait(TraitKind.NO_STUN) and (weapon.mental or "STUN" in (weapon.aid, weapon.drain))
+
+
+def working(power: Weapon, roll: Roll, target: Character) -> Terms:
+    """The terms that add up to an Aid's or a Drain's points, a Flash's Segments, or an Entangle's BODY."""
+    rolled = (roll.body or 0) if needs_normal_body(power) else roll.total
+    if is_immune(target, power):
+        return hitting.terms(("rolled", rolled), ("no effect on an automaton", -rolled))
+    if power.entangle:
+        return (("rolled", rolled),)
+    if power.flash:
+        return hitting.terms(("rolled", rolled), ("Flash Defence", -min(rolled, current(target).FlashD)))
+    key = power.aid or power.drain
+    stopped = min(rolled, current(target).PowD) if power.drain else 0
+    points = (rolled - stopped) // 2 if key in _HALVED else rolled - stopped
+    over = 0
+    if power.aid:
+        held = sum(effect.points for effect in target.effects if effect.points > 0 and key_of(effect) == key)
+        over = min(points, max(0, held + points - parse_dice(power.damage).greatest.total))
+    return hitting.terms(
+        ("rolled", rolled),
+        ("Power Defence", -stopped),
+        (f"halved for {key}", points + stopped - rolled),
+        ("over the most that the dice can give", -over),
+    )
+
+
+def effect_of(power: Weapon, amount: int, target: Character) -> Effect | None:
+    """The effect that the total of `working` leaves on a target, if it changes anything."""
+    old = effects.labelled(target, power.name)
+    if not amount:
+        return None
+    if power.entangle:
+        return _entangle(power, amount, hindered(target, Hindrance.ENTANGLED))
+    if power.flash:
+        if old and Hindrance.BLIND in old.hindrances and old.unit == SpanUnit.SEGMENTS and Fraction(old.left) > amount:
+            return None
+        return Effect(power.name, hindrances=(Hindrance.BLIND,), unit=SpanUnit.SEGMENTS, left=str(amount))
+    key, points = power.aid or power.drain or "", amount if power.aid else -amount
+    if old and old.points * points > 0 and key_of(old) == key:
+        return with_points(old, old.points + points)
+    fade = str(effects.read_span(power.fade or DEFAULT_FADE).length)
+    return with_points(Effect(power.name, ((key, 0),), unit=SpanUnit.SECONDS, left=fade, fade=fade), points)
+
+
+def _entangle(power: Weapon, body: int, first: Effect | None) -> Effect:
+    defence = parse_dice(power.damage).whole
+    if first:
+        return replace(first, body=max(first.body, body) + 1, defence=max(first.defence, defence))
+    return Effect(power.name, hindrances=(Hindrance.ENTANGLED,), body=body, defence=defence)
+
+
+def key_of(effect: Effect) -> str:
+    """The characteristic of an Aid or a Drain."""
+    return effect.changes[0][0]
+
+
+def with_points(effect: Effect, points: int) -> Effect:
+    key = key_of(effect)
+    change = abs(points) // COSTS[key]
+    return replace(effect, points=points, changes=((key, change if points > 0 else -change),))
+
+
+def faded(effect: Effect, seconds: Fraction) -> Effect | None:
+    """An Aid or a Drain after some time, or None if it has gone."""
+    fade = Fraction(effect.fade)
+    times, since = divmod(fade - Fraction(effect.left) + seconds, fade)
+    points = abs(effect.points) - FADES_BY * times
+    if points <= 0:
+        return None
+    return replace(with_points(effect, points if effect.points > 0 else -points), left=str(fade - since))
+
+
+def healing(power: Weapon, roll: Roll) -> tuple[int, int]:
+    """The STUN and BODY of a roll."""
+    return (0, roll.total // 2) if power.heals_body else (roll.total, roll.body or 0)
+
+
+def presence_dice(character: Character, extra: int) -> Dice:
+    own = str_dice(current(character).PRE)
+    return own._replace(whole=own.whole + extra) if own.whole + extra >= 1 else Dice(1)
+
+
+def presence_defence(target: Character) -> int | None:
+    """None for someone who cannot be impressed."""
+    return None if target.has_trait(TraitKind.NO_STUN) else max(current(target).PRE, current(target).EGO)
+
+
+def impression(total: int, against: int | None) -> Impression:
+    reached = (word for word, (above, _) in IMPRESSIONS.items() if against is not None and total - against >= above)
+    return next(reached, Impression.UNMOVED)

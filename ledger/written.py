@@ -1,0 +1,56 @@
+"""What a write did, and what an amendment is to do."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from ledger.commands.base import Command
+from ledger.engine.cup import Cup
+from ledger.engine.groups import PassedOver
+from ledger.entries import Entry, EntryOptions, Row
+from ledger.model.state import State
+
+if TYPE_CHECKING:
+    from ledger.story.corrections import CorrectionTarget
+    from ledger.story.restating import Restated
+
+NO_MARKS = EntryOptions()
+
+
+class Written(NamedTuple):
+    """What a write did."""
+
+    row: Row
+    before: State
+    after: State
+    restated: Sequence["Restated"] = ()
+    entries: Sequence[Entry] = ()  # for a group's line, each member's. `row` is then the last one's
+    passed_over: Sequence[PassedOver] = ()
+
+    @property
+    def number(self) -> int:
+        return self.row.number
+
+
+class Amendment(NamedTuple):
+    """What `amend` is to make of an entry."""
+
+    command: Command | None  # None changes only the marks, so nothing is played again
+    cup: Cup
+    marks: EntryOptions = NO_MARKS
+    unset: tuple[str, ...] = ()  # the entry's own marks that go
+
+    def apply(self, target: "CorrectionTarget") -> list["Restated"]:
+        from ledger.story import corrections
+
+        return corrections.amend(target, self.command, self.marks, self.cup, self.unset)
+
+
+def of_a_group(each: Sequence[Written], passed_over: Sequence[PassedOver]) -> Written:
+    """Several members' writes as one. If they were inserted, a later entry goes from its first form to its last."""
+    later: dict[int, Restated] = {}
+    for written in each:
+        for change in written.restated[1:]:
+            earlier = later.get(change.new.number)
+            later[change.new.number] = change._replace(old=earlier.old) if earlier else change
+    last, entries = each[-1], [written.row.entries[0] for written in each]
+    return Written(last.row, each[0].before, last.after, [*last.restated[:1], *later.values()], entries, passed_over)

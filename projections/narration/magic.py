@@ -1,0 +1,71 @@
+"""Effects, powers and traits, in words."""
+
+from fractions import Fraction
+
+from ledger.model.effects import Effect
+from ledger.model.sheet import Reserve, Trait
+from ledger.model.vocabulary import Hindrance, SpanUnit, TraitKind
+from ledger.names import listing
+from ledger.rules import effects
+from projections.narration import phrases
+
+_HINDRANCES = {Hindrance.HALF_PHASE: "only half a Phase", Hindrance.NO_ACTION: "no action"}
+_TRAITS = {
+    TraitKind.NO_STUN: "takes no STUN and pays no END",
+    TraitKind.UNSTUNNABLE: "cannot be stunned",
+    TraitKind.NO_BLEEDING: "does not bleed",
+}
+
+
+def seconds(length: Fraction) -> str:
+    if length <= 2 * effects.MINUTE:
+        return phrases.count(-(-length // effects.TURN), "Turn")
+    if length < effects.HOUR:
+        return phrases.count(length / effects.MINUTE, "minute")
+    return phrases.duration(length / effects.HOUR)
+
+
+def does(effect: Effect) -> str:
+    """Empty for one that is only a reminder."""
+    parts = [*map(effects.show_change, effect.changes), *(_HINDRANCES.get(each, each) for each in effect.hindrances)]
+    if effect.hurts:
+        parts.append(f"{phrases.weapon(effect.hurts)} each Turn")
+    return ", ".join(parts)
+
+
+def left(effect: Effect) -> str:
+    """What it has left. Empty for one that lasts until it is lifted."""
+    amount = Fraction(effect.left)
+    if effect.points:
+        return f"{phrases.count(abs(effect.points), 'point')}, fading in {seconds(amount)}"
+    if effect.body:
+        return f"{effect.body} BODY, DEF {effect.defence}"
+    span = {
+        SpanUnit.SEGMENTS: phrases.count(amount, "Segment"),
+        SpanUnit.PHASES: phrases.count(amount, "Phase") if amount else "this Segment",
+        SpanUnit.FIGHT: "this fight",
+        SpanUnit.SECONDS: seconds(amount),
+        None: "",
+    }[effect.unit]
+    return ", ".join(phrases.those((span, span), (effect.power, f"while {effect.power} lasts")))
+
+
+def in_full(effect: Effect) -> str:
+    """`might (STR+7; 7 points, fading in 1 Turn)`."""
+    parts = "; ".join(filter(None, (does(effect), left(effect))))
+    return f"{effect.label} ({parts})" if parts else effect.label
+
+
+def trait(item: Trait) -> str:
+    match item.kind:
+        case TraitKind.VULNERABLE:
+            return f"vulnerable to {item.text}, x {item.amount} {listing(item.measures)}"
+        case TraitKind.REDUCTION:
+            return f"{item.amount}% {'resistant ' if item.resistant else ''}Damage Reduction, {listing(item.against)}"
+        case TraitKind.REGENERATION:
+            return f"regenerates {item.amount} BODY {('a Turn', 'an hour', 'a day')[min(2, item.per_hours)]}"
+    return _TRAITS.get(item.kind, item.text)
+
+
+def reserve(item: Reserve) -> str:
+    return f"a reserve of {item.end} END, REC {item.rec}"

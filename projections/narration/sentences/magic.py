@@ -1,0 +1,72 @@
+"""Effects as they begin and end, powers, escapes and Presence attacks."""
+
+from ledger.model import events as ev
+from ledger.model.vocabulary import EffectChange, Impression, PowerKind
+from ledger.names import listing
+from projections.narration import magic, phrases
+from projections.narration.sentences.telling import About, Said, Telling, tells
+
+_CHANGES = {
+    EffectChange.BEGUN: "under {effect}.",
+    EffectChange.FADED: "fading, {effect}.",
+    EffectChange.DAMAGED: "still under {effect}.",
+    EffectChange.BROKEN: "free of {label}.",
+    EffectChange.RAN_OUT: "{label} runs out.",
+    EffectChange.LIFTED: "{label} is lifted.",
+    EffectChange.LAPSED: "{label} ends, as it is no longer sustained.",
+}
+_UNITS = {PowerKind.FLASH: ("Segment", "Segments"), PowerKind.ENTANGLE: ("BODY", "BODY")}
+
+
+@tells(ev.EffectSet)
+def _effect(event: ev.EffectSet, t: Telling) -> Said:
+    if event.why not in _CHANGES or (event.why == EffectChange.FADED and event is not _last_of_it(event, t)):
+        return None
+    return About(
+        t.names[event.who], _CHANGES[event.why].format(label=event.label, effect=event.new and magic.in_full(event.new))
+    )
+
+
+def _last_of_it(event: ev.EffectSet, t: Telling) -> ev.EffectSet:
+    """Over a long rest an effect may fade many times, and only how it ends up is told."""
+    changes = (each for each in reversed(t.events) if isinstance(each, ev.EffectSet) and each.why in _CHANGES)
+    return next(each for each in changes if (each.who, each.label) == (event.who, event.label))
+
+
+@tells(ev.PowerUsed)
+def _used(event: ev.PowerUsed, t: Telling) -> Said:
+    return f"{t.names[event.who]} uses {event.power} on {listing(t.names[who] for who in event.targets)}."
+
+
+@tells(ev.Fizzled)
+def _fizzled(event: ev.Fizzled, t: Telling) -> Said:
+    return f"{t.names[event.who]}'s {event.item} does not work. " + phrases.verdict("fizzle")
+
+
+@tells(ev.Affected)
+def _affected(event: ev.Affected, t: Telling) -> Said:
+    amount = phrases.count(sum(term for _, term in event.terms), *_UNITS.get(event.does, ("point",)))
+    working = f" ({phrases.sum_of(event.terms)})" if len(event.terms) > 1 else ""
+    return About(t.names[event.who], f"{event.does.title()} of {amount}{working}.")
+
+
+@tells(ev.EscapeTried)
+def _escape(event: ev.EscapeTried, t: Telling) -> Said:
+    who = t.names[event.who]
+    if event.holder:
+        attempt = f"{who} struggles with {t.names[event.holder]}: {event.body} BODY to {event.against}."
+    else:
+        doer = (
+            f"{t.names[event.helper]} attacks the {event.entangle} on {who}"
+            if event.helper
+            else f"{who} attacks the {event.entangle}"
+        )
+        attempt = f"{doer}: {event.body} BODY, against DEF {event.against}."
+    return f"{attempt} " + phrases.verdict(event.verdict)
+
+
+@tells(ev.Impressed)
+def _impressed(event: ev.Impressed, t: Telling) -> Said:
+    against = "" if event.against is None else f", against {event.against}"
+    outcome = "not impressed" if event.outcome == Impression.UNMOVED else event.outcome
+    return About(t.names[event.who], f"{outcome} by {t.names[event.by]}'s Presence of {event.total}{against}.")
