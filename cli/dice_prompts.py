@@ -4,10 +4,12 @@ from collections.abc import Callable, Generator
 from typing import TYPE_CHECKING
 
 from cli.results import Question, Wanted
+from ledger import names
 from ledger.engine import cup
 from ledger.engine.typed_dice import NOT_GIVEN
 from ledger.model import events as ev
 from ledger.model.vocabulary import PURPOSES, Purpose
+from ledger.rules.locations import LOCATIONS
 
 if TYPE_CHECKING:
     from ledger.campaign import Written
@@ -23,6 +25,12 @@ class Asker:
 
     def __init__(self) -> None:
         self._answers: dict[tuple[str, str, int], str] = {}
+        self._ahead: list[str] = []  # answers that were typed before their questions
+
+    @property
+    def warnings(self) -> list[str]:
+        spare = "; ".join(filter(None, self._ahead))
+        return [f"Nothing more was asked, so this was not used: {spare}."] if spare else []
 
     def __call__(self, needed: cup.Question) -> str | None:
         answer = self._answers.get((needed.member, needed.purpose, needed.nth))
@@ -46,8 +54,19 @@ class Asker:
             if needed.member:
                 text = f"{needed.member}: {text}"
             wanted = Wanted.CHOICE if needed.dice is None else Wanted.ROLL
-            answer = yield Question(text, wanted, needed.purpose, problem=needed.problem)
-            self._answers[needed.member, needed.purpose, needed.nth] = answer.strip()
+            if needed.problem or not self._ahead:
+                self._ahead = _several((yield Question(text, wanted, needed.purpose, problem=needed.problem)))
+            self._answers[needed.member, needed.purpose, needed.nth] = self._ahead.pop(0)
+
+
+def _several(line: str) -> list[str]:
+    """The answers on one line. Semicolons part them, but a location may follow its damage: `7 chest; 15s5b head`."""
+    answers = []
+    for part in line.split(";"):
+        damage, _, last = part.strip().rpartition(" ")
+        is_both = damage[:1].isdigit() and len(last) > 1 and last.isalpha() and names.candidates(last, LOCATIONS)
+        answers += [damage.strip(), last] if is_both else [part.strip()]
+    return answers
 
 
 def _verdict(attack: ev.Attacked) -> str:

@@ -31,9 +31,9 @@ def _apply(
     context: CommandContext, common: Common, change: Callable[[], Written], asker: Asker | None = None
 ) -> Dialogue:
     """Make a change, and keep it unless this is a dry run or the GM, warned of its weight, declines."""
-    campaign = context.campaign
+    campaign, asker = context.campaign, asker or Asker()
     with campaign.batch(keep=not common.dry_run):
-        written = yield from (asker or Asker()).through(change)
+        written = yield from asker.through(change)
         asks = context.can_ask and not (common.dry_run or common.auto)
         weight = consequences.confirmation_reason(written) if asks else ""
 
@@ -51,6 +51,7 @@ def _apply(
         lambda: json_forms.corrected(written, dry_run=common.dry_run),
         lambda: [applied] if weight else account() + writing.ending(common),
         written,
+        asker.warnings,
     )
 
 

@@ -60,12 +60,14 @@ def write(
             ),
             lambda: [*groups.told(written, as_declared), *ending(common)],
             written,
+            asker.warnings,
         )
     return Result(
         common.as_json,
         lambda: json_forms.written(entry, dry_run=common.dry_run) | ({"remarks": remarks} if remarks else {}),
         lambda: [*entries.told(entry, as_declared), *remarks, *ending(common)],
         written,
+        asker.warnings,
     )
 
 

@@ -68,7 +68,7 @@ def switch(flag: str, help: str) -> Param:
 ACTOR = arg("actor", "NAME")
 ACTORS = arg("actors", "NAME", "names")
 GROUP = arg("actors", "NAME", "group")
-SFX = option("--sfx", "WORD,...", "Its special effects, such as fire, for Vulnerabilities.", "list")
+SFX = option("--sfx", "SFX,...", "Its special effects, such as fire, for Vulnerabilities.", "list")
 PENETRATING = switch("--penetrating", "It does at least its normal BODY, unless it meets a Hardened defence.")
 KINDS_OF_DAMAGE = (
     switch("--killing", "Killing damage, not normal."),

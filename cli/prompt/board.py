@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 
 from cli.prompt.folding import folded
-from cli.render.board import bar
+from cli.render.board import bar, gauge_cells
 from ledger.engine.turn_order import holding
 from ledger.entries import StoryState
 from ledger.model.state import Character, State
-from projections.narration import layout, phrases
+from projections.narration import layout, magic, phrases
 from projections.narration.layout import cells, pad, printable, trimmed
 from projections.narration.line import Line, Tone, joined, reworded, stressed
-from projections.narration.remarks import SUSTAINS, dcv, heading, remarks
+from projections.narration.remarks import SUSTAINS, dcv, gauges, heading, remarks
 
 _LEFT_TO_READ = 11  # rows kept for the line being typed, its hint, and what the last command said
 _WIDE, _NARROW = 72, 38  # the least columns for a full row, and for a compact one
@@ -132,8 +132,12 @@ def _name(character: Character, columns: int) -> str:
 
 
 def _remarks(character: Character, state: State, columns: int) -> str:
-    """The gravest first. What does not fit is abbreviated, and then counted as a `+`."""
+    """The gravest first. If they do not fit, effects and then the rest are abbreviated, and then counted as a `+`."""
     said: Sequence[Line] = sorted(remarks(character, state), key=_gravity)
+    if cells(text := joined(", ", said)) <= columns:
+        return text
+    effects = iter(character.effects)
+    said = [Line(magic.in_brief(next(effects)), each.kind) if each.kind == "effect" else each for each in said]
     if cells(text := joined(", ", said)) <= columns:
         return text
     if character.has("ko", "dead"):
@@ -161,10 +165,8 @@ def _full(state: State, shown: Sequence[Character], pointers: dict[str, str], co
         if not at or (by_side and each.sheet.side != shown[at - 1].sheet.side):
             side = clip(each.sheet.side.upper(), 14) if by_side else ""
             rows.append(([side, "STUN", "", "END", "", "BODY", "", "DCV"], None))
-        gauges = ((each.stun, each.sheet.STUN), (each.end, each.sheet.END), (each.body, each.sheet.BODY))
-        figures = [cell for value, most in gauges for cell in (bar(value, most, 5), f"{value}/{most}")]
         name = _name(each, max(12, columns - 68))
-        rows.append(([f"{pointers.get(each.id, ' ')} {name}", *figures, dcv(each, state)], each))
+        rows.append(([f"{pointers.get(each.id, ' ')} {name}", *gauge_cells(each, 5), dcv(each, state)], each))
     aligned = layout.columns((row for row, _ in rows), right=(2, 4, 6, 7), gaps=(1, 1, 2, 1, 2, 1, 1))
     return [
         line + "  " + _remarks(each, state, columns - cells(line) - 2) if each else line
@@ -177,7 +179,8 @@ def _compact(state: State, shown: Sequence[Character], pointers: dict[str, str],
     longest = min(max((cells(each.name) for each in shown), default=4), max(6, min(20, width - 30)))
     rows = [f" {'':{longest}}     STUN END BODY"]
     for each in shown:
-        figures = bar(each.stun, each.sheet.STUN, 4) + f" {each.stun:3} {each.end:3} {each.body:4}"
+        stun = gauges(each)[0]
+        figures = (bar(*stun, 4) + f" {each.stun:3} {each.end:3}" if stun else f"{'-':>8}   -") + f" {each.body:4}"
         row = f"{pointers.get(each.id, ' ')}{pad(_name(each, longest), longest)} " + figures + " "
         rows.append(row + _remarks(each, state, width - cells(row)))
     return rows

@@ -39,7 +39,7 @@ class LineCompleter(Completer):
         with suppress(HeroError):
             for offer in self._offers([*start, *words.split(line[: len(line) - len(raw)])], typed):
                 word, text = offer.value, words.quote(offer.value)
-                if word.endswith(("=", "/")):
+                if word.endswith(("=", "/", ":", "+", "-")):
                     text = text.removesuffix('"')
                 else:
                     text += " "
@@ -52,7 +52,7 @@ class LineCompleter(Completer):
             own = {"short": "The short forms."} if before else guide.OWN_WORDS
             usable = [offer for offer in offers.commands(typed) if offer.value not in guide.NOT_HERE]
             return usable + [CompletionItem(word, help=own[word]) for word in offers.matching(typed, own)]
-        parts = short.read(before)
+        parts = short.read(before, self._table.watch.story_state.state)
         found = self._short(parts, typed) if parts else self._after(before, typed)
         return _files(typed) if any(offer.type == "file" for offer in found) else found
 
@@ -81,6 +81,9 @@ class LineCompleter(Completer):
                 return [CompletionItem(typed[0] + offer.value) for offer in found]
             if "--damage" in parts.options:
                 return self._after([*line, "--location"], typed)
+            if parts.arguments and not {"--roll", "--hit", "--miss", "--hits-dcv"} & {*parts.options}:
+                called = [CompletionItem(word) for word in ("hit", "miss") if typed and word.startswith(typed)]
+                return self._after(line, typed) + called
         return self._after(line, typed)
 
 

@@ -6,7 +6,7 @@ import attrs
 
 from cli.prompt import naming
 from ledger.model.state import Character, State
-from projections.narration.remarks import dcv, remarks
+from projections.narration.remarks import dcv, gauges, remarks
 
 _FEWEST = 3
 
@@ -16,7 +16,7 @@ def folded(state: State, shown: Sequence[Character], waiting: Sequence[Character
     order = {each.id: at for at, each in enumerate(waiting)}
     alike: dict[object, list[Character]] = {}
     for each in shown:
-        figures = (each.stun, each.end, each.body, each.sheet.STUN, each.sheet.END, each.sheet.BODY, dcv(each, state))
+        figures = (*gauges(each), dcv(each, state))
         alike.setdefault((naming.kind_of(each), each.id in order, *figures, *remarks(each, state)), []).append(each)
     rows = {each.id: each for each in shown}
     for them in (each for each in alike.values() if len(each) >= _FEWEST):

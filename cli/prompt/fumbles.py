@@ -36,7 +36,7 @@ def is_next_line(answer: Sequence[str], state: State) -> bool:
     def fits(word: str) -> bool:
         return word[:1].isdigit() or naming.is_someone(word, state)
 
-    if parts := short.read(answer):
+    if parts := short.read(answer, state):
         return parts.form.verb != "attack" or all(map(fits, parts.arguments))
     is_verb = catalogue.known(answer[0]) or answer[0].lower() in (*guide.HELP, *guide.LEAVING)
     return bool(is_verb) and all(map(fits, answer[1:2]))

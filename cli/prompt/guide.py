@@ -13,6 +13,7 @@ WELCOME = (
     "  r        recover        m 3       move 3           c int 9   check INT",
     "  h        hold           s         stand            d NAME    dodge",
     "  u        undo           n         pass to the next in order",
+    "  a g1 dcv7 15s5b   as a player calls it             a * party   mooks together",
     "Dice are asked for as needed: 4,5,6 or 15, and 22/6 for total/BODY. Enter rolls.",
     "Tab completes. Ctrl-C abandons a line. `help` says more, and `quit` leaves.",
 )
@@ -54,6 +55,9 @@ def short_forms() -> list[str]:
     return [
         *(f"{f'{key} {form.usage}':48}{form.verb}" for key, form in FORMS.items()),
         "In `a`: +spark is --with spark, @head is --called head, and -2 is --ocv -2.",
+        "x3 is --shots 3, ! is --deadly, and !4 gives that blow's dice too.",
+        "ROLL may be dcv7, hit or miss, and DAMAGE 15s5b. A burst repeats the last two.",
+        "At a question, one line can answer several: 7 chest; 15s5b head.",
         "Any action without its NAME is for whoever is up. With * for NAME, the like",
         "mooks who come next act too. `n` passes to the next, and writes nothing.",
     ]

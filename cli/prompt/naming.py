@@ -5,11 +5,12 @@ from itertools import takewhile
 
 from cli import catalogue
 from cli.grammar import verb_for
-from cli.grammar.params import Param
+from cli.grammar.params import ACTOR, ACTORS, Param
 from cli.grammar.scanning import scan
 from ledger import names
 from ledger.commands import SUBJECT_OF
-from ledger.errors import Refused
+from ledger.commands.people import several_people
+from ledger.errors import HeroError, Refused
 from ledger.model.state import Character, State
 from projections.narration import phrases
 
@@ -48,9 +49,9 @@ def _arguments(verb: str) -> list[Param]:
 
 def is_action(verb: str | None) -> bool:
     """A command of play that starts with the name of who does it."""
-    if verb not in SUBJECT_OF or verb not in catalogue.TASKS["Playing"]:
+    if verb not in SUBJECT_OF or verb in catalogue.TASKS["Setting up"]:
         return False
-    return any(param.required and param.field in _ACTORS for param in _arguments(verb)[:1])
+    return _arguments(verb)[:1] in ([ACTOR], [ACTORS])
 
 
 def is_too_short(verb: str, arguments: Sequence[str]) -> bool:
@@ -72,6 +73,13 @@ def is_someone(word: str, state: State) -> bool:
     if word == TOGETHER or names.key(first) in {names.key(each.sheet.side) for each in everyone}:
         return True
     return bool(names.candidates(first, [each.name for each in everyone]))
+
+
+def is_group(word: str, state: State) -> bool:
+    try:
+        return word == TOGETHER or len(several_people(state, [word])) > 1
+    except HeroError:  # the command will say why
+        return False
 
 
 def kind_of(character: Character) -> tuple[str, str]:

@@ -9,6 +9,7 @@ import click
 from cli import catalogue, results, showing, terminal
 from cli.context import CommandContext, as_hero_errors
 from cli.grammar import words
+from cli.grammar.scanning import scan
 from cli.prompt import answers, board, fumbles, guide, naming, short
 from cli.prompt.guide import Query
 from cli.prompt.watch import Watch
@@ -114,7 +115,7 @@ class Table:
 
     def _in_full(self, typed: list[str]) -> list[str]:
         """The ordinary line. It is shown if it names someone whom the GM did not."""
-        parts = short.read(typed)
+        parts = short.read(typed, self.watch.story_state.state)
         unnamed = short.expand(parts) if parts else typed
         line = naming.named(unnamed, self.watch.story_state.state, self._up, bool(self.waiting()))
         if not parts and len(line) == len(typed) and naming.TOGETHER not in typed:
@@ -156,7 +157,7 @@ class Table:
         name, context = _command_name(line), self.context
         if name in catalogue.WRITING and not any(map(_ABOUT_DICE.fullmatch, line)):
             if not self.auto:
-                line = [name, "--ask", *line[1:]] if self.asks else line
+                line = [name, "--ask", *line[1:]] if self.asks and not self._is_for_a_group(line) else line
             elif name not in catalogue.TASKS["Fixing mistakes"]:  # where --auto would also skip a warning
                 line = [name, "--auto", *line[1:]]
         context.last, context.passed_over = None, self.watch.passed_over
@@ -167,8 +168,14 @@ class Table:
             if last and name == "run" and self._is_committed(last):
                 self.watch.skip_to(last.number)  # all of a file's entries are our own
         finally:
-            terminal.say(self.watch.news(context.last.row if context.last else None))
+            terminal.say(self.watch.news(context.last))
         return last if last and name != "run" and self._is_committed(last) else None
+
+    def _is_for_a_group(self, line: Sequence[str]) -> bool:
+        """Nobody throws real dice for a dozen mooks, unless they type one."""
+        name = _command_name(line)
+        actors = scan(catalogue.find(name), line[1:]).arguments[:1] if naming.is_action(name) else []
+        return any(naming.is_group(word, self.watch.story_state.state) for word in actors)
 
     def _is_committed(self, written: Written) -> bool:
         campaign = self.context.campaign
@@ -192,7 +199,7 @@ class Table:
         if answer.lower() in ("u", "undo", "cancel"):
             raise _Abandoned
         with suppress(Malformed):  # a line that cannot be split is no command, and is asked for again
-            if answers.is_command(typed := _split(answer), asked):
+            if answers.is_command(typed := _split(answer), asked, self.watch.story_state.state):
                 raise _Abandoned(typed)
         if self.watch.replaced:
             raise Refused("The campaign's file was replaced meanwhile. Nothing was written.", "Give the command again.")

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from cli.context import CommandContext
 from cli.grammar.lines import as_declared
-from ledger.campaign import Campaign
+from ledger.campaign import Campaign, Written
 from ledger.entries import PLAY, Row
 from ledger.errors import HeroError
 from ledger.files import identity
@@ -49,7 +49,7 @@ class Watch:
         self.seen, self.segment = number, _open_segment(self._context.campaign)
         self.passes.clear()
 
-    def news(self, own: Row | None = None) -> list[str]:
+    def news(self, own: Written | None = None) -> list[str]:
         """Bring `story_state` up to date, and tell of each entry since the last call, other than our `own`."""
         try:
             told = self._look_aside() if self._busy else self._look(own)
@@ -59,7 +59,7 @@ class Watch:
         self.trouble = ""
         return told
 
-    def _look(self, own: Row | None) -> list[str]:
+    def _look(self, own: Written | None) -> list[str]:
         if not self.replaced:
             return self._read(self._context.campaign, own)
         self._context.close()
@@ -76,17 +76,20 @@ class Watch:
         with Campaign.open(self._context.path, read_only=True) as campaign:
             return self._read(campaign, None)
 
-    def _read(self, campaign: Campaign, own: Row | None) -> list[str]:
+    def _read(self, campaign: Campaign, own: Written | None) -> list[str]:
         self.story_state = campaign.position.story_state
         new = range(self.seen + 1, campaign.tip + 1)
-        latest = [campaign.row(number) for number in new[-_MOST_TOLD:]]
         if new:
             self.segment = _open_segment(campaign)
-        rows = [row for row in latest if own is None or row.hash != own.hash]
+        ours = range(0)
+        if own and own.number in new and campaign.row(own.number).hash == own.row.hash:
+            ours = range(own.number + 1 - max(1, len(own.entries)), own.number + 1)  # a group's are committed together
+        others = [number for number in new if number not in ours]
+        rows = [campaign.row(number) for number in others[-_MOST_TOLD:]]
         self.seen = campaign.tip
         if not rows:
             return []
-        many = f" {len(new):,} entries, ending with" if len(new) > _MOST_TOLD else ""
+        many = f" {len(others):,} entries, ending with" if len(others) > _MOST_TOLD else ""
         return [f"From another terminal ({rows[-1].by}):{many}", *(line for row in rows for line in _told(row))]
 
 

@@ -19,6 +19,14 @@ def bar(value: int, most: int, size: int = 6) -> Line:
     return stressed("█" * filled + "░" * (size - filled), tone)
 
 
+def gauge_cells(character: Character, size: int) -> list[str]:
+    """A bar and its figures, for each of STUN, END and BODY."""
+    cells: list[str] = []
+    for gauge in gauges(character):
+        cells += (bar(*gauge, size), "{}/{}".format(*gauge)) if gauge else ("", "-")
+    return cells
+
+
 def waiting(state: State, passed: Collection[Id] = ()) -> list[Character]:
     """Those who can still use this Segment and were not passed over, in order. The first is up."""
     return [each for each in to_act(state) if each.id not in passed]
@@ -40,9 +48,7 @@ def table(state: State, shown: Sequence[Character], passed: Collection[Id] = ())
     for side in dict.fromkeys(character.sheet.side for character in shown):
         rows.append(([side.upper(), "STUN", "", "END", "", "BODY", "", "DCV"], ""))
         for each in (character for character in shown if character.sheet.side == side):
-            cells = [
-                cell for pair in gauges(each) for cell in ((bar(*pair), "{}/{}".format(*pair)) if pair else ("", "-"))
-            ]
+            cells = gauge_cells(each, 6)
             pointer = ">" if each is first else "*" if each.phase else " "
             name = each.name if layout.cells(each.name) <= 20 else each.name[:16] + "..."
             rows.append(([f"{pointer} {name}", *cells, dcv(each, state)], joined(", ", remarks(each, state))))

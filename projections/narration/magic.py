@@ -1,6 +1,7 @@
 """Effects, powers and traits, in words."""
 
 from fractions import Fraction
+from math import ceil
 
 from ledger.model.effects import Effect
 from ledger.model.sheet import Reserve, Trait
@@ -54,6 +55,23 @@ def in_full(effect: Effect) -> str:
     """`might (STR+7; 7 points, fading in 1 Turn)`."""
     parts = "; ".join(filter(None, (does(effect), left(effect))))
     return f"{effect.label} ({parts})" if parts else effect.label
+
+
+def in_brief(effect: Effect) -> str:
+    """`might 7pt`, `web 4 BODY` or `flash 3seg`, for where room is short."""
+    amount = Fraction(effect.left)
+    if effect.points or effect.body:
+        return f"{effect.label} {abs(effect.points)}pt" if effect.points else f"{effect.label} {effect.body} BODY"
+    units = ((24 * effects.HOUR, "d"), (effects.HOUR, "h"), (effects.MINUTE, "min"), (effects.TURN, "T"))
+    match effect.unit:
+        case SpanUnit.SEGMENTS:
+            return f"{effect.label} {ceil(amount)}seg"
+        case SpanUnit.PHASES:
+            return f"{effect.label} {amount}ph"
+        case SpanUnit.SECONDS:
+            size, unit = next((each for each in units if amount >= each[0]), units[-1])
+            return f"{effect.label} {ceil(amount / size)}{unit}"
+    return effect.label
 
 
 def trait(item: Trait) -> str:

@@ -6,10 +6,11 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from ledger import names
-from ledger.commands import SUBJECT_OF
+from ledger.commands import SUBJECT_OF, command_class
 from ledger.errors import HeroError
 from ledger.model.state import DERIVED, MARKABLE, Character, State
-from ledger.rules import characters, gear, locations, manoeuvres, switches, travel
+from ledger.model.vocabulary import TraitKind
+from ledger.rules import characters, effects, gear, locations, manoeuvres, powers, switches, travel
 
 if TYPE_CHECKING:
     from ledger.campaign import Campaign
@@ -35,7 +36,7 @@ class Asked(NamedTuple):
 
     @property
     def owners(self) -> list[Character]:
-        roster = {each.name: each for each in self.everyone}
+        roster = {each.name: each for each in (*self.state().bestiary.values(), *self.everyone)}
         first = names.candidates(self.owner, roster) or names.candidates(self.owner.rpartition("-")[0], roster)
         return [roster[name] for name in first] or [each for each in self.everyone if each.id == self.owner]
 
@@ -44,7 +45,17 @@ class Asked(NamedTuple):
 
 
 def _people(asked: Asked) -> list[str]:
-    return [] if asked.command == "add" else [each.name for each in asked.everyone]
+    """Setting up reaches the bestiary too. A side is offered once its name is begun."""
+    if asked.command == "add":
+        return []
+    sets_up = asked.command in SUBJECT_OF and command_class(asked.command).sets_up
+    shelved = _monsters(asked) if sets_up or asked.command == "sheet" else []
+    sides = [each.sheet.side for each in asked.everyone if asked.typed]
+    return [*(each.name for each in asked.everyone), *shelved, *sides]
+
+
+def _monsters(asked: Asked) -> list[str]:
+    return [each.name for each in asked.state().bestiary.values()]
 
 
 def _skills(character: Character) -> list[str]:
@@ -52,11 +63,33 @@ def _skills(character: Character) -> list[str]:
 
 
 def _items(asked: Asked) -> list[str]:
-    return asked.own(gear.items) + (asked.own(_skills) if asked.command == "discard" else [])
+    return asked.own(gear.belongings if asked.command == "discard" else gear.items)
 
 
-def _powers(character: Character) -> list[str]:
+def _sustained(character: Character) -> list[str]:
     return [power for power, _ in character.sustained] + [piece.power for piece in character.armour if piece.power]
+
+
+def _powers(asked: Asked) -> list[str]:
+    if asked.command == "use":
+        return asked.own(lambda owner: (each.name for each in owner.weapons if each.is_power))
+    return asked.own(_sustained)
+
+
+def _sustainers(asked: Asked) -> list[str]:
+    return [f"{each.name}:{power}" for each in asked.everyone for power, _ in each.sustained]
+
+
+def _labels(asked: Asked) -> list[str]:
+    bearers = asked.owners if asked.command == "lift" else asked.everyone
+    return [effect.label for each in bearers for effect in each.effects]
+
+
+def _effects_of_attacks(asked: Asked) -> list[str]:
+    """The special effects that this campaign already speaks of."""
+    everyone = (*asked.everyone, *asked.state().bestiary.values())
+    feared = [trait.text for each in everyone for trait in each.traits if trait.kind == TraitKind.VULNERABLE]
+    return feared + [word for each in everyone for weapon in each.weapons for word in weapon.sfx]
 
 
 def _conditions(asked: Asked) -> list[str]:
@@ -87,6 +120,11 @@ def _switches(asked: Asked) -> list[str]:
     return [*switches.PRESETS, *_pairs(asked, switches.SWITCHES, lambda switch: switches.SWITCHES.get(switch, ()))]
 
 
+def _spans(asked: Asked) -> list[str]:
+    number = asked.typed[: len(asked.typed) - len(asked.typed.lstrip("0123456789"))]
+    return [f"{number}{unit}" for unit in ("seg", "phases", "turns", "min", "h", "d")] if number else ["fight"]
+
+
 def _refs(asked: Asked) -> list[str]:
     with suppress(HeroError):
         recent = islice(asked.campaign().newest_first(), _LABELS_REACH)
@@ -107,12 +145,21 @@ def _measures(asked: Asked) -> Iterable[str]:
 
 
 _WORDS: dict[str, Callable[[Asked], Iterable[str]]] = {
-    **dict.fromkeys(("NAME", "TARGET", "ATTACKER", "PATIENT"), _people),
+    **dict.fromkeys(("NAME", "TARGET", "ATTACKER", "PATIENT", "HOLDER"), _people),
     **dict.fromkeys(("LOCATION", "LOCATIONS"), lambda _: locations.LOCATIONS),
     "WEAPON": lambda asked: asked.own(gear.weapons),
     "ITEM": _items,
     "SKILL": lambda asked: asked.own(_skills) + (list(characters.PRIMARY) if asked.command == "check" else []),
-    "POWER": lambda asked: asked.own(_powers),
+    "POWER": _powers,
+    "NAME:POWER": _sustainers,
+    "MONSTER": _monsters,
+    "RESERVE": lambda asked: asked.own(lambda owner: (each.name for each in owner.reserves)),
+    "LABEL": _labels,
+    "CHANGE": lambda _: [*effects.TYPED_HINDRANCES, *(f"{key}{sign}" for key in effects.KEYS for sign in "+-")],
+    "KEY": lambda _: powers.COSTS,
+    "SPAN": _spans,
+    "SFX": _effects_of_attacks,
+    "TERRAIN:KM": lambda asked: (f"{terrain}:" for terrain in travel.terrains(asked.state())),
     "CALLED": lambda _: [*locations.LOCATIONS, *locations.SPECIAL_SHOTS],
     "MANOEUVRE": lambda _: manoeuvres.MANOEUVRES,
     "CONDITION": _conditions,
@@ -122,7 +169,7 @@ _WORDS: dict[str, Callable[[Asked], Iterable[str]]] = {
     "PRESET": lambda _: switches.PRESETS,
     "SWITCH=VALUE": _switches,
     "KEY=VALUE": _keys,
-    "KIND": lambda _: SUBJECT_OF,
+    "KIND": lambda asked: TraitKind if asked.command == "trait" else SUBJECT_OF,
     "REF": _refs,
     "SAMPLE": _samples,
     "MEASURE": _measures,

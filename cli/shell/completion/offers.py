@@ -90,7 +90,7 @@ class _Words(click.ParamType):  # type: ignore[type-arg]  # generic only in late
     name = "word"
 
     def __init__(self, shown: list[str], asked: metavars.Asked) -> None:
-        self._metavars, self._asked = [metavar.strip("[].") for metavar in shown], asked
+        self._metavars, self._asked = [metavar.strip("[].").partition("[")[0] for metavar in shown], asked
 
     def shell_complete(self, ctx: click.Context, param: click.Parameter, incomplete: str) -> Offers:
         offers, asked = [], self._asked._replace(typed=incomplete)

@@ -25,15 +25,15 @@ _BASH = r"""%(complete_func)s() {
             plain,*) COMPREPLY+=("${item#plain,}") ;;
         esac
     done <<< "$(env COMP_WORDS="${COMP_LINE:0:COMP_POINT}" %(complete_var)s=bash_complete %(prog_name)s 2>/dev/null)"
-    if [[ ${COMPREPLY[0]-} == *= ]]; then compopt -o nospace 2>/dev/null; fi
+    if [[ ${COMPREPLY[0]-} == *[=:+-] ]]; then compopt -o nospace 2>/dev/null; fi
     return 0
 }
 complete -o nosort -F %(complete_func)s %(prog_name)s 2>/dev/null || complete -F %(complete_func)s %(prog_name)s
 """
 _AFTER_CLICKS_ZSH = r"""
-%(complete_func)s_tidily() {  # no space after KEY=, and what was typed stays until there is more to put
+%(complete_func)s_tidily() {  # no space after KEY= or STR+, and what was typed stays until there is more to put
     %(complete_func)s
-    if (( compstate[nmatches] == 1 )); then [[ $compstate[unambiguous] == *= ]] && compstate[insert]=1
+    if (( compstate[nmatches] == 1 )); then [[ $compstate[unambiguous] == *[=:+-] ]] && compstate[insert]=1
     elif (( $#compstate[unambiguous] < $#PREFIX )) && [[ $compstate[insert] != *menu ]]; then compstate[insert]=
     fi
     (( compstate[nmatches] ))

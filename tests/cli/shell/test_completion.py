@@ -23,6 +23,13 @@ add "Éowyn O'Hara"
 terrain marsh 0.5
 mark Goblin1 cursed
 attack Old Goblin2 --roll 5 --label swing
+add Ghoul --shelve
+weapon Ghoul claw 1d6 --sfx acid
+power Old might 2d6 --aid STR
+reserve Old mana 20 5
+trait Goblin3 vulnerable fire 2
+sustain g2 ward --end 1
+effect g1 potion STR+5
 """
 EVERYONE = ["Old Tom", "Goblin1", "Goblin2", "Goblin3", "Éowyn O'Hara"]
 
@@ -53,7 +60,7 @@ def lookup(tmp_path_factory):
         ("attack old g3", ["Goblin3"]),
         ("sheet eo", ["Éowyn O'Hara"]),
         ("attack old g1 --dam", ["--damage"]),
-        ("attack old g1 --with ", ["great axe", "fist"]),
+        ("attack old g1 --with ", ["great axe", "might", "fist"]),
         ("attack --roll 9 g1 old --with ", ["spear", "fist"]),
         ("attack old g1 --with=gr", ["--with=great axe"]),
         ("attack old g1 --roll ", []),
@@ -61,7 +68,7 @@ def lookup(tmp_path_factory):
         ("attack old g1 --called h", ["head", "hands", "head-shot", "high"]),
         ("attack old g1 --crit m", ["max"]),
         ("attack old g1 --as move", ["move-by", "move-through"]),
-        ("unequip old ", ["great axe", "mail"]),
+        ("unequip old ", ["great axe", "might", "mail"]),
         ("unequip Goblin1-3 ", ["spear"]),
         ("check old p", ["paramedics", "PRE"]),
         ("sustain old ", ["iron skin"]),
@@ -69,6 +76,27 @@ def lookup(tmp_path_factory):
         ("mark old pr", ["prone"]),
         ("unmark g1 c", ["cursed"]),
         ("travel --terrain m", ["mountains", "marsh"]),
+        ("spawn ", ["Ghoul"]),
+        ("spawn Ghoul:2 g", ["Ghoul"]),
+        ("sheet gh", ["Ghoul"]),
+        ("attack gh", []),
+        ("unequip Ghoul ", ["claw"]),
+        ("attack rai", ["raiders"]),
+        ("attack old g1 --as sw", ["sweep"]),
+        ("attack old g1 --hit", ["--hits-dcv", "--hit"]),
+        ("use old ", ["might"]),
+        ("use old might ol", ["Old Tom"]),
+        ("escape old g3", ["Goblin3"]),
+        ("lift g1 po", ["potion"]),
+        ("effect old slow DC", ["DCV/2", "DCV=0", "DCV+", "DCV-"]),
+        ("effect old slow --for 3t", ["3turns"]),
+        ("effect old slow --while ", ["Goblin2:ward"]),
+        ("power old x 1d6 --drain ST", ["STR", "STUN"]),
+        ("power old x 1d6 --from ", ["mana"]),
+        ("trait old no-", ["no-stun", "no-bleeding"]),
+        ("hurt old 1d6 --sfx ", ["fire", "acid"]),
+        ("discard g3 v", ["vulnerable"]),
+        ("travel --route road:5,ma", ["road:5,marsh:"]),
         ("fight ", ["start", "end"]),
         ("fight start --who g1,o", ["g1,Old Tom"]),
         ("rules f", ["fantasy", "free-recovery="]),
@@ -82,7 +110,7 @@ def lookup(tmp_path_factory):
         ("amend swing --targ", ["--target-dcv", "--target"]),
         ("amend 999 --", []),
         ("insert --reason why 3 rel", ["reload", "release"]),
-        ("insert 3 equip old m", ["mail"]),
+        ("insert 3 equip old ma", ["mail"]),
         ("nonsense ", []),
     ],
 )
