@@ -1,6 +1,8 @@
 """Numbers as people type them, and exact fractions as they are stored."""
 
 import re
+from contextlib import suppress
+from datetime import date
 from fractions import Fraction
 
 from ledger import limits
@@ -43,6 +45,14 @@ def inches(text: str | int | float, what: str) -> Fraction:
     if typed.endswith("m"):
         return amount(typed[:-1], what) / 2
     return amount(re.sub(r'(in|["”])$', "", typed), what)
+
+
+def calendar_date(text: str) -> str:
+    """As YYYY-MM-DD. The year must come first, since 3/4 is March to some and April to others."""
+    if found := re.fullmatch(r"([12][0-9]{3})[-/.]([0-9]{1,2})[-/.]([0-9]{1,2})", plain_signs(text)):
+        with suppress(ValueError):
+            return date(*map(int, found.groups())).isoformat()
+    raise Malformed(f"'{text[:40]}' is not a date.", "Give the year, the month and the day, like 2031-03-04.")
 
 
 def decimal(value: Fraction | Exact | float, places: int = limits.DECIMALS) -> str:

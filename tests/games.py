@@ -223,7 +223,7 @@ LINES = {
     "deadly-blow": lambda dealer: (f"{{me}} {dealer.pick('magic --uses 1', 'skill')} 1d6 --end 1", "--with {weapon}"),
     **dict.fromkeys(("equip", "unequip", "reload", "discard"), ("{me} {item}",)),
     "terrain": ("bog 0.{n}",),
-    "session": lambda dealer: (dealer.pick("start {text}", "end"),),
+    "session": lambda dealer: (dealer.pick("start {text}", "start --date 2031-03-04", "end"),),
     "fight": lambda dealer: ("end" if dealer.state.fight_open else "start", "--who {me},{other}"),
     **dict.fromkeys(("join", "leave", "recover", "hold", "stand"), ("{me}",)),
     "phase": lambda dealer: (dealer.pick("", "{n}"),),

@@ -135,7 +135,7 @@ def _list(context: CommandContext, what: str, extra: str, as_json: bool) -> Resu
         rows = [
             (
                 s["number"],
-                phrases.when(s["at"])[:10],
+                s["date"] or phrases.when(s["at"])[:10],
                 f"#{s['first_entry']}-{s['last_entry'] or 'now'}",
                 s[extra],
                 s["title"],

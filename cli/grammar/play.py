@@ -21,7 +21,9 @@ _DEFENDING = (
 _SPAN = (option("--days", "N", "Days; one if no time is given."), option("--hours", "H", "Hours."))
 
 VERBS = table(
-    Verb("session", "Start or end an evening's play.", "session start The ford", _STEP),
+    Verb("session", "Start or end an evening's play.", "session start The ford", (
+        *_STEP, option("--date", "YYYY-MM-DD", "When it was played, for an evening typed up later."),
+    )),
     Verb("fight", "Start or end a fight.", "fight start Ambush at the ford", (
         *_STEP, option("--who", "NAME,...", "Who is in it; otherwise everyone alive.", "group", "actors"),
         *AT_TURNS_END,

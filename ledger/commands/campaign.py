@@ -66,10 +66,13 @@ class Session(Command):
     kind = "session"
     step: str
     title: str = ""
+    date: str | None = None
 
     def normalise(self, state: State) -> Self:
         step = start_or_end(self.kind, self.step, bool(self.title))
-        return attrs.evolve(self, step=step)
+        if self.date is not None and step == "end":
+            raise Malformed("--date goes with `session start`.", "`amend REF --date DATE` gives it to an earlier one.")
+        return attrs.evolve(self, step=step, date=None if self.date is None else numbers.calendar_date(self.date))
 
 
 @record

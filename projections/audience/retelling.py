@@ -67,7 +67,9 @@ def _of_the_campaign(event: ev.Event, hearing: Hearing) -> Retold:
     match event:
         case ev.RulesChosen():
             return ev.RulesChosen(hearing.after.table.rules, event.old and hearing.before.table.rules, event.preset)
-        case ev.SessionMarked() | ev.FightMarked():
+        case ev.SessionMarked():
+            return _only(event, "number begins title date")
+        case ev.FightMarked():
             return _only(event, "number begins title")
         case ev.SegmentOpened():
             return _segment(event, hearing)

@@ -74,9 +74,11 @@ class Models:
         size = (
             "coalesce(max(e.turn), 0) AS turns, s.session" if what == "fight" else "count(DISTINCT e.fight) AS fights"
         )
+        date = "(SELECT date FROM sessions WHERE number = s.session)" if what == "fight" else "s.date"
         return list(
             self.db.query(
-                f"SELECT s.number, s.title, s.at, s.first_entry, s.last_entry, count(*) AS entries, {size} "
+                f"SELECT s.number, s.title, s.at, s.first_entry, s.last_entry, count(*) AS entries, {size}, "
+                f"{date} AS date "
                 f"FROM {what}s s JOIN entries e ON {within} GROUP BY s.number ORDER BY s.number"
             )
         )

@@ -4,7 +4,7 @@ from sqlite_utils import Database
 
 from ledger.store import rows, snapshots
 
-TABLES_VERSION = 3
+TABLES_VERSION = 4
 """Raise it when a table or its meaning changes."""
 
 
@@ -18,7 +18,7 @@ _EVENT = _PLACE | {"fight": int}
 _SPAN = {"number": int, "title": str, "at": str, "first_entry": int, "last_entry": int, "seq": int, "last_seq": int}
 _WHO = {"who": str, "who_id": str}
 TABLES: dict[str, dict[str, type]] = {
-    "sessions": _SPAN,
+    "sessions": _SPAN | {"date": str},
     "fights": _SPAN | {"session": int},
     "characters": {"id": str, "name": str, "side": str, "seq": int, "entry": int, "removed_seq": int},
     "entries": _PLACE

@@ -54,7 +54,7 @@ class Batch:
             table = f"{event.kind}s"
             if event.begins:
                 row = (event.number, event.title, entry.at, entry.number, None, seq, None)
-                self._rows[table].append((*row, session) if event.kind == "fight" else row)
+                self._rows[table].append((*row, session if isinstance(event, ev.FightMarked) else event.date or None))
             else:
                 statement = f"UPDATE {table} SET last_entry = ?, last_seq = ? WHERE number = ?"
                 self._updates.append((statement, (entry.number, seq, event.number)))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ledger.model import events as ev
 from ledger.model.state import State
 from projections.audience.shown import Shown
+from projections.narration import phrases
 from projections.narration.entries import Declared
 from projections.report import cards
 from projections.report.cards import Card
@@ -32,7 +33,8 @@ class Chronicle:
         self.chapters: list[FightReplay | Interlude] = []
         self.cards: dict[int, Card] = {}
         self.sessions: dict[int, str] = {}  # the titles of those that begin in it
-        self.times: list[str] = []  # when the first entry was made, and the latest
+        self.dates: list[str] = []  # the first day of play, and the latest
+        self._date = ""  # the open session's, if it was given one
         self.end = State()
         self.days, self.scores = Days(), Scores()
         self._players = players
@@ -50,10 +52,16 @@ class Chronicle:
     def _add(self, shown: Shown, card: Card) -> None:
         entry, events, _, self.end = shown.frame
         self.cards[entry.number] = card
-        self.times = [min([*self.times, entry.at]), max([*self.times, entry.at])]
+        marks = [each for each in events if isinstance(each, ev.SessionMarked)]
+        if marks and marks[-1].begins:
+            self._date = marks[-1].date
+        day = self._date or phrases.when(entry.at)[:10]
+        if marks and not marks[-1].begins:
+            self._date = ""
+        self.dates = [min([*self.dates, day]), max([*self.dates, day])]
         self.days.see(shown.frame)
         self.scores.see(shown)
-        opened = next((each for each in events if isinstance(each, ev.SessionMarked) and each.begins), None)
+        opened = next((each for each in marks if each.begins), None)
         if opened:
             self.sessions[opened.number] = opened.title
         last = self.chapters[-1] if self.chapters else None

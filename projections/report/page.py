@@ -8,7 +8,6 @@ from ledger.campaign import Campaign
 from ledger.errors import Refused
 from ledger.progress import Track, untracked
 from projections.audience.views import view
-from projections.narration import phrases
 from projections.narration.entries import Declared
 from projections.report import analysis, templating
 from projections.report.chronicle import Chronicle
@@ -54,7 +53,7 @@ def gather(
         still_open = (session is None or end.session_open) and (fight is None or end.fight_open)
         figures = analysis.for_the_gm(track(stretch.frames(), size, "Counting"), chronicle)
         corrections = Corrections(stretch, declared, track, open_ended=still_open)
-    dates = " to ".join(dict.fromkeys(phrases.when(at)[:10] for at in chronicle.times))
+    dates = " to ".join(dict.fromkeys(chronicle.dates))
     receipt = audit.receipt(campaign.row(campaign.tip))
     return Report(players, *_titles(chronicle, session, fight), dates, chronicle, figures, corrections, receipt)
 

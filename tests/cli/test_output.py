@@ -4,6 +4,7 @@ import json
 import os
 import shlex
 import subprocess
+from pathlib import Path
 from textwrap import dedent
 
 import pytest
@@ -208,3 +209,26 @@ def test_a_sheet_as_it_was(hero):
     assert "axe" in then
     assert hero.json("sheet Bea --as-of 4")["str"] == 18
     assert "no character called" in hero.refused("sheet Bea --as-of 3")
+
+
+def test_an_evening_typed_up_later_keeps_its_date(hero):
+    assert "Session 1 begins (played 2019-03-04): The ford" in hero.ok("session start The ford --date 2019/3/4")
+    hero.script("add Ann\nfight start\nfight end\nsession end\nsession start")
+    assert [each["date"] for each in hero.json("sessions")] == ["2019-03-04", None]
+    assert "2019-03-04" in hero.ok("fights")
+    hero.ok("amend 2 --date 2019-03-05")
+    hero.ok("report --session 1 --players -o ford.html")
+    page = Path("ford.html").read_text(encoding="utf-8")
+    assert "2019-03-05 to" not in page
+    assert page.count("2019-03-05") >= 2
+    hero.ok("export --format session -o again.hero")
+    hero.ok("-f again.db init")
+    hero.ok("-f again.db run again.hero")
+    assert hero.json("-f again.db sessions")[0]["date"] == "2019-03-05"
+
+
+@pytest.mark.parametrize(
+    "words", ["start --date 3/4/2019", "start --date 2019-02-30", "start --date ''", "end --date 2019-03-04"]
+)
+def test_a_date_that_is_not_clear_is_refused(hero, words):
+    assert "date" in hero.refused(f"session {words}", status=2)

@@ -50,7 +50,7 @@ def _session(scene: Scene, command: Session) -> None:
         scene.emit(ev.SessionMarked(scene.state.sessions, begins=False))
     if command.step == "start":
         scene.set(ev.CAMPAIGN, session_open=True, sessions=scene.state.sessions + 1)
-        scene.emit(ev.SessionMarked(scene.state.sessions, True, command.title))
+        scene.emit(ev.SessionMarked(scene.state.sessions, True, command.title, command.date or ""))
 
 
 @decides(Note)

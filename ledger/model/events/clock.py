@@ -12,6 +12,7 @@ class SessionMarked(Event):
     number: int
     begins: bool
     title: str = ""
+    date: str = ""  # YYYY-MM-DD, if it was played on another day than it was entered
 
 
 @record

@@ -10,6 +10,8 @@ from projections.narration.sentences.telling import Said, Telling, tells
 @tells(ev.SessionMarked, ev.FightMarked)
 def _marked(event: ev.SessionMarked | ev.FightMarked, t: Telling) -> Said:
     text = f"{event.kind.title()} {event.number} {'begins' if event.begins else 'ends'}"
+    if isinstance(event, ev.SessionMarked) and event.date:
+        text += f" (played {event.date})"
     return f"{text}: {event.title}" if event.title else f"{text}."
 
 
