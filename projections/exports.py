@@ -74,9 +74,10 @@ def table(frames: Iterable[Frame], declared: Declared) -> Iterator[str]:
 
 
 def open_entries(frames: Iterable[Frame]) -> Iterator[Frame]:
-    """Without secret entries, or any trace of corrections. This is not the players' filter: every number is there."""
+    """Without secret entries, the bestiary or corrections. This is not the players' filter: every number is there."""
     for frame in frames:
-        if frame.events and not frame.entry.secret:
+        is_of_the_bestiary = frame.before.bestiary != frame.after.bestiary
+        if frame.events and not frame.entry.secret and not is_of_the_bestiary:
             rolled = {(event.purpose, event.index) for event in frame.events if isinstance(event, ev.Rolled)}
             dice = tuple(die for die in frame.entry.dice if (die.purpose, die.index) in rolled or die.purpose == "crit")
             yield frame._replace(entry=attrs.evolve(frame.entry, flags=(), accepted=False, dice=dice))

@@ -46,11 +46,45 @@ PLANTED = [
     ("sustain {me} {word} --end 1 --force --secret", "phase 1", "phase 1", "release {me} {word}"),
     ("terrain {word} {number} --secret", "fight end", "travel --km 5 --terrain {word} --force"),
     ("terrain bog {number} --secret", "terrain bog 1"),
+    ("set {me} STUN={number} --secret", "set {me} STUN+=10"),
+    ("levels {me} --with fist --ocv {number} --secret", "attack {me} {other} --with fist --force"),
+    ("weapon {me} {word} 1d6 --secret", "levels {me} --with {word} --ocv 1", "attack {me} {other} --with {word} --hit"),
+    ("effect {me} {word} OCV+{number} --for 9turns --secret", "attack {me} {other} --force", "lift {me} {word}"),
+    ("effect {me} {word} OCV/2 --for 1phase --secret", "attack {me} {other} --force", "phase 1", "phase 1"),
+    ("effect {me} {word} --hurts 1d6 --secret", "phase 1", "fight end", "rest --force"),
+    ("effect {me} hex --for 9d", "effect {me} hex PRE+{number} --for {number}h --secret", "fight end", "rest"),
+    ("sustain {me} {word} --end 1 --force --secret", "effect {me} glow --while {me}:{word}", "release {me} {word}"),
+    ("power {me} {word} 2d6 --aid STR --secret", "use {me} {word} {me} --force", "fight end", "rest"),
+    ("power {me} {word} 2d6 --heals --activation 3 --secret", "use {me} {word} {me} --force"),
+    (
+        "power {other} {word} 9d6 --entangle --secret",
+        "attack {other} {me} --with {word} --hit --force",
+        "escape {me} --force",
+    ),
+    (
+        "weapon {me} {word} 1d6 --requires DEX --requires-mod 2 --secret",
+        "attack {me} {other} --with {word} --force",
+    ),
+    ("reserve {me} {word} {number} 1 --secret", "weapon {me} wand 1d6 --end 1 --from {word}", "discard {me} {word}"),
+    ("reserve {me} well 9 1", "reserve {me} well {number} 1 --secret", "power {me} zap 1d6 --heals --from well"),
+    ("trait {me} vulnerable {word} 2 --secret", "hurt {me} 2d6 --sfx {word}", "discard {me} vulnerable"),
+    ("trait {me} note {word} --secret", "copy {me} Copy{n}", "discard {me} note"),
     ("note Rain. --label {word}",),
     ("note {word}", "undo --reason {word}why"),
     ("note {word}", "retract last --reason {word}why"),
     ("note {word}", "amend last note Reeds."),
     ("note {word}", "amend last --secret"),
+    # The bestiary.
+    ("add {word} STUN={number} --shelve", "weapon {word} bite 1d6 --note {word}", "set {word} PD=3", "remove {word}"),
+    (
+        "fight end",
+        "add {word} --side foes",
+        "shelve {word}",
+        "copy {word} {word}kin --shelve",
+        "trait {word} unstunnable",
+    ),
+    ("add Beast{n}x STUN={number} --side foes --shelve", "spawn Beast{n}x:2", "hurt Beast{n}x1 2d6"),
+    ("add Beast{n}x --shelve", "set Beast{n}x STUN={number} side={word} --secret", "spawn Beast{n}x"),
     # The sheets of another side.
     ("add Foe{n} STUN={number} species={word} --side foes", "hurt Foe{n} 2d6", "heal Foe{n} 1d6", "copy Foe{n} Cub{n}"),
     ("add Foe{n} OCV={number} --side foes", "attack Foe{n} {me} --force", "block {me} Foe{n} --force"),
@@ -59,6 +93,11 @@ PLANTED = [
     ("add Foe{n} --side foes", "armour Foe{n} {word} {number} --innate", "hurt Foe{n} 2d6 --by {me}"),
     ("add Foe{n} --side foes", "skill Foe{n} stealth {number}", "check Foe{n} stealth"),
     ("add Foe{n} --side foes", "weapon Foe{n} bow 1d6 --ammo {number}", "reload Foe{n} bow"),
+    ("add Foe{n} --side foes", "trait Foe{n} vulnerable {word} 2", "hurt Foe{n} 2d6 --sfx {word} --by {me}"),
+    ("add Foe{n} --side foes", "hurt Foe{n} 1d6", "trait Foe{n} note {word}", "reserve Foe{n} {word}s {number} 1"),
+    ("add Foe{n} --side foes", "hurt Foe{n} 1d6", "effect Foe{n} rage STR+{number} --for 2d", "fight end", "rest"),
+    ("add Foe{n} PowD={number} --side foes", "power {me} sap 2d6 --drain STR", "attack {me} Foe{n} --with sap --hit"),
+    ("add Foe{n} EGO={number} --side foes", "presence {me} Foe{n} --force"),
 ]
 _MARKER = re.compile(r"zq[0-9]{4}|(?<![\w.])[5-9][0-9]{2}7(?![0-9a-z])", re.IGNORECASE)
 
@@ -73,7 +112,7 @@ class Planter:
         self.game, self.random = game, random
         self.count = 0
         self.planted = set()
-        self.rows_played = set()
+        self.rows_played, self.refused = set(), []
 
     def play(self, rows, lines_between):
         for row in rows:
@@ -91,7 +130,9 @@ class Planter:
         people = {"me": party, "other": dealer.someone(lambda each: each.alive and each.name != party)}
         for template in row:
             line = template.format(**fresh, **people)
-            if self.game.attempt(line) and (found := markers(line)):
+            if not self.game.attempt(line):
+                self.refused.append(line)
+            elif found := markers(line):
                 self.planted |= found
                 self.rows_played.add(row)
 
@@ -105,12 +146,14 @@ class Planter:
             self.game.attempt(line)
 
     def secrets(self):
-        """Less the name of anyone added in secret whom the GM has since named in an open command."""
+        """Less the name of anyone added in secret whom the GM has since named in an open command, or has spawned."""
         added_in_secret, named = set(), set()
         for entry in self.game.campaign.story():
             if entry.secret:
                 added_in_secret.update(who for who in entry.names if who.startswith(f"#{entry.number}."))
                 continue
+            if entry.kind == "spawn":
+                named |= markers(" ".join(entry.names.values()))
             for who in added_in_secret.intersection(entry.names):
                 if f'"{who}"'.encode() in bytes(entry.args):
                     named |= markers(entry.names[who])

@@ -12,7 +12,7 @@ from projections import outcomes
 from projections.audience.knowledge import Knowledge, band
 from projections.audience.shown import Shown
 from projections.narration import layout, phrases, sentences
-from projections.narration.remarks import heading, remarks
+from projections.narration.remarks import gauges, heading, remarks
 
 
 def table(state: State, shown: Iterable[Character]) -> list[str]:
@@ -26,13 +26,8 @@ def table(state: State, shown: Iterable[Character]) -> list[str]:
 def _gauges(character: Character) -> list[str]:
     if looks := band(character):
         return [looks, "", ""]
-    sheet = character.sheet
-    gauges = (
-        ("STUN", character.stun, sheet.STUN),
-        ("END", character.end, sheet.END),
-        ("BODY", character.body, sheet.BODY),
-    )
-    return [f"{name} {bar(value, most)} {value}/{most}" for name, value, most in gauges]
+    named = zip(("STUN", "END", "BODY"), gauges(character), strict=True)
+    return [f"{name} {bar(*gauge)} {gauge[0]}/{gauge[1]}" if gauge else "" for name, gauge in named]
 
 
 def board(known: Knowledge) -> list[str]:

@@ -17,17 +17,24 @@ from cli.web.watch import Scene
 from ledger.campaign import Campaign
 from ledger.errors import HeroError, Refused, StorageError
 from ledger.rules import characters, gear
+from ledger.rules.current import current
 from projections import readmodels, scope
 from projections.audience.shown import Shown
 from projections.live import contents
 from projections.live.table import Table
-from projections.narration import phrases
+from projections.narration import magic, phrases
 from projections.readmodels.models import Models
 from projections.report import cards, templating
 from projections.report import page as reports
 
 _TEMPLATES = templating.environment("cli.web")
-_TEMPLATES.globals |= {"phrases": phrases, "gear": gear, "PRIMARY": characters.PRIMARY}
+_TEMPLATES.globals |= {
+    "phrases": phrases,
+    "magic": magic,
+    "gear": gear,
+    "current": current,
+    "PRIMARY": characters.PRIMARY,
+}
 STYLES = templating.inline(_TEMPLATES, *templating.STYLES, "live.css")
 SCRIPT = templating.inline(_TEMPLATES, *templating.SCRIPTS, "live.js")
 _ONE_READER = threading.Lock()

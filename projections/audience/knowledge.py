@@ -11,6 +11,8 @@ from ledger.model.state import Character, Id, State
 from ledger.model.vocabulary import ASLEEP, DEAD, DYING, KO
 from ledger.names import key
 from ledger.rules import phases
+from ledger.rules.current import current
+from projections.audience.effects import from_outside
 
 PARTY = "party"
 UNKNOWN_SIDE = "others"
@@ -18,6 +20,7 @@ BANDS = ("down", "badly hurt", "hurt", "unhurt")
 """All that the players are shown of another side's numbers."""
 _OWN = (
     *("weapons", "armour", "skills", "blows", "ocv_levels", "dcv_levels"),
+    *("reserves", "drawn", "item_ocv", "item_dc", "reloads"),
     *("unequipped", "fired", "sustained", "body_progress", "lte_progress"),
 )
 _ZEROES: dict[str, Any] = {field.name: 0 for field in attrs.fields(Sheet) if field.type is int}
@@ -31,13 +34,14 @@ class Person:
     character: Character
     has_sheet: bool = False  # an open entry gave all of it
     met: bool = False  # they have been in a fight, acted, or been acted on
+    shelved: bool = False  # in the bestiary, where they serve only as a model
     most_stun: int = 0  # the greatest yet seen, by which they look hurt or not
     most_body: int = 0
 
     @property
     def is_own(self) -> bool:
         """Whether the players hold this sheet."""
-        return self.has_sheet and key(self.character.sheet.side) == PARTY
+        return self.has_sheet and not self.shelved and key(self.character.sheet.side) == PARTY
 
 
 @record
@@ -70,19 +74,17 @@ def stranger(who: Id) -> Person:
 def on_the_board(person: Person) -> Character | None:
     """Built up from what may be shown, so that a field added to `Character` is not given away."""
     known = person.character
-    if person.is_own:
-        sheet = known.sheet  # a total above its known maximum would tell of a secret one
-        stun, end, body = min(known.stun, sheet.STUN), min(known.end, sheet.END), min(known.body, sheet.BODY)
-        lte_lost = known.lte_lost
-    elif person.met:
-        sheet = Sheet(known.name, known.sheet.side, **_BANDED)
-        stun, end, body, lte_lost = _place_in_bands(person), 0, 0, 0
-    else:
-        return None
     phase = known.phase if known.fighting else None
-    return Character(
-        known.id, sheet, stun, end, body, known.conditions, lte_lost=lte_lost, fighting=known.fighting, phase=phase
-    )
+    seen_by_all: dict[str, Any] = {"conditions": known.conditions, "fighting": known.fighting, "phase": phase}
+    if person.is_own:
+        most = current(known)  # a total above its known maximum would tell of a secret one
+        stun, end, body = min(known.stun, most.STUN), min(known.end, most.END), min(known.body, most.BODY)
+        own: dict[str, Any] = {"lte_lost": known.lte_lost, "effects": known.effects, "traits": known.traits}
+        return Character(known.id, known.sheet, stun, end, body, **own, **seen_by_all)
+    if person.met:
+        sheet, effects = Sheet(known.name, known.sheet.side, **_BANDED), tuple(map(from_outside, known.effects))
+        return Character(known.id, sheet, _place_in_bands(person), 0, 0, effects=effects, **seen_by_all)
+    return None
 
 
 def own_sheets(known: Knowledge) -> dict[Id, Character]:

@@ -5,18 +5,23 @@ the entry itself brought about is taken from it. The exceptions are the running 
 """
 
 from collections.abc import Iterable
+from fractions import Fraction
 from typing import Any
 
 import attrs
 
 from ledger.entries import Entry
 from ledger.model import events as ev
-from ledger.model.sheet import Armour, DeadlyBlow, Weapon
-from ledger.model.state import DERIVED, MARKABLE, Character, Id, Rules
-from ledger.model.vocabulary import PhaseLeft, Update
+from ledger.model.sheet import Armour, DeadlyBlow, Reserve, Trait, Weapon
+from ledger.model.state import DERIVED, MARKABLE, Character, Id, Rules, Terms
+from ledger.model.vocabulary import Cause, EffectChange, PhaseLeft, TraitKind, Update
 from ledger.names import key
+from ledger.numbers import decimal
 from ledger.rules import gear
-from projections.audience.knowledge import Knowledge, Person, on_the_board, stranger
+from ledger.rules.effects import labelled
+from projections.audience import effects
+from projections.audience.draft import Draft
+from projections.audience.knowledge import Knowledge, Person
 
 FOLLOWED = (
     *(ev.RulesChosen, ev.CharacterAdded, ev.CharacterRemoved, ev.SheetChanged, ev.Updated),
@@ -24,10 +29,21 @@ FOLLOWED = (
     *(ev.SessionMarked, ev.FightMarked, ev.SegmentOpened, ev.SegmentClosed, ev.TurnEnded),
     *(ev.Acted, ev.Attacked, ev.Struck, ev.DeadlyBlowTried, ev.Checked, ev.Contested, ev.FumbleResolved),
     *(ev.EndSpent, ev.Recovered, ev.RecoverySpoiled, ev.Healed, ev.Rested, ev.Waited, ev.Travelled),
+    *(ev.DaysRepeated, ev.KnockedBack, ev.Shelved, ev.ReserveDefined, ev.TraitSet),
+    *(ev.EffectSet, ev.PowerUsed, ev.Fizzled, ev.Affected, ev.EscapeTried, ev.Impressed),
 )
 """Any other kind of event teaches the players nothing, whatever it changes."""
-GEAR = {ev.WeaponDefined: "weapons", ev.ArmourDefined: "armour", ev.DeadlyBlowDefined: "blows", ev.SkillSet: "skills"}
-Item = Weapon | Armour | DeadlyBlow | tuple[str, int]
+Definition = ev.WeaponDefined | ev.ArmourDefined | ev.DeadlyBlowDefined | ev.SkillSet | ev.ReserveDefined | ev.TraitSet
+GEAR = {
+    ev.WeaponDefined: "weapons",
+    ev.ArmourDefined: "armour",
+    ev.DeadlyBlowDefined: "blows",
+    ev.SkillSet: "skills",
+    ev.ReserveDefined: "reserves",
+    ev.TraitSet: "traits",
+}
+Item = Weapon | Armour | DeadlyBlow | Reserve | Trait | tuple[str, int]
+_COPIED = (*GEAR.values(), "unequipped", "ocv_levels", "dcv_levels", "item_ocv", "item_dc")
 _OF_THE_CAMPAIGN = ("title", "hours", "sessions", "session_open", "fights", "fight_open", "turn", "segment")
 _OF_A_CHARACTER = (
     *("stun", "end", "body", "lte_lost", "body_progress", "lte_progress"),
@@ -38,7 +54,7 @@ _OF_A_CHARACTER = (
 def learn(known: Knowledge, event: ev.Event, entry: Entry) -> Knowledge:
     if not isinstance(event, FOLLOWED):
         return known
-    draft = _Draft(known)
+    draft = Draft(known)
     for who in _on_stage(event):
         draft.meet(who, entry.names[who])
     _follow_the_roster(draft, event, entry)
@@ -47,116 +63,78 @@ def learn(known: Knowledge, event: ev.Event, entry: Entry) -> Knowledge:
         if change.who == ev.CAMPAIGN:
             _follow_the_campaign(draft, change)
         else:
-            _follow_a_character(draft, change)
+            _follow_a_character(draft, change, by_an_effect=getattr(event, "what", None) == Update.EFFECT)
     return draft.frozen()
 
 
 def known_item(character: Character, field: str, like: Item) -> Any:
-    """What the character is known to have in the place of this weapon, armour, Deadly Blow or skill, or None."""
+    """What the character is known to have in the place of this item, or None."""
     return next((item for item in getattr(character, field) if _slot(item) == _slot(like)), None)
 
 
 def is_learned(definition: ev.Event, character: Character) -> bool:
-    """A Deadly Blow for a secret weapon would name it."""
+    """A Deadly Blow for a secret weapon would name it, as would a weapon that draws on a secret one or reserve."""
+    if isinstance(definition, ev.WeaponDefined) and definition.new:
+        return {definition.new.reserve, definition.new.ammo_from} <= {None, *gear.belongings(character)}
     if isinstance(definition, ev.DeadlyBlowDefined) and definition.new and definition.new.weapon:
         return definition.new.weapon in gear.weapons(character)
     return True
 
 
-def _slot(item: Item) -> str:
+def _slot(item: Item) -> object:
+    if isinstance(item, Trait):
+        return item.kind if item.kind == TraitKind.REGENERATION else item
     if isinstance(item, DeadlyBlow):
         return key(item.weapon or "")
     return key(item[0] if isinstance(item, tuple) else item.name)
 
 
-class _Draft:
-    def __init__(self, known: Knowledge) -> None:
-        self.known, self.order = known, known.order
-        self.campaign: dict[str, Any] = {}
-        self.changed: dict[Id, Person | None] = {}  # None for someone removed
-
-    def person(self, who: Id) -> Person:
-        return self.changed.get(who) or self.known.people.get(who) or stranger(who)
-
-    def character(self, who: Id) -> Character:
-        return self.person(who).character
-
-    def describe(self, who: Id, **fields: Any) -> None:
-        self.changed[who] = attrs.evolve(self.person(who), **fields)
-
-    def set(self, who: Id, **fields: Any) -> None:
-        self.describe(who, character=attrs.evolve(self.character(who), **fields))
-
-    def meet(self, who: Id, name: str) -> None:
-        if not self.character(who).name:
-            self.set(who, sheet=attrs.evolve(self.character(who).sheet, name=name))
-        if not self.person(who).met:
-            self.describe(who, met=True)
-
-    def bring_into_the_fight(self, who: Id) -> None:
-        if not self.character(who).fighting:
-            self.set(who, fighting=True)
-            self.describe(who, met=True)
-
-    def end_the_fight(self) -> None:
-        self.campaign |= {"fight_open": False, "turn": None, "segment": None}
-        self.order = ()
-        for who, person in self.known.people.items():
-            if person.character.fighting:
-                self.set(who, fighting=False, phase=None)
-
-    def frozen(self) -> Knowledge:
-        people, board = dict(self.known.people), dict(self.known.table.characters)
-        for who, person in self.changed.items():
-            if person:
-                people[who] = person
-            else:
-                people.pop(who, None)
-            if shown := person and on_the_board(person):
-                board[who] = shown
-            else:
-                board.pop(who, None)
-        return Knowledge(attrs.evolve(self.known.table, characters=board, **self.campaign), people, self.order)
-
-
 def _on_stage(event: ev.Event) -> Iterable[Id]:
     """Those whom an event shows to the table, however they came to be on the roster."""
     match event:
-        case ev.Attacked():
+        case ev.Attacked() | ev.PowerUsed():
             return (event.who, *event.targets)
-        case ev.Struck() | ev.Healed():
+        case ev.Struck(cause=Cause.EFFECT):
+            return ()
+        case ev.EscapeTried():
+            return filter(None, (event.who, event.holder, event.helper))
+        case ev.Struck() | ev.Healed() | ev.Impressed():
             return filter(None, (event.who, event.by))
         case ev.Acted():
             return filter(None, (event.who, event.target))
-        case ev.Checked() | ev.FumbleResolved() | ev.Updated(what=Update.JOIN):
+        case ev.Checked() | ev.Fizzled() | ev.FumbleResolved() | ev.Updated(what=Update.JOIN):
             return (event.who,)
         case ev.Contested():
             return event.who
     return ()
 
 
-def _follow_the_roster(draft: _Draft, event: ev.Event, entry: Entry) -> None:
+def _follow_the_roster(draft: Draft, event: ev.Event, entry: Entry) -> None:
     match event:
         case ev.RulesChosen():
             draft.campaign["rules"] = _rules_after(event, draft.known.table.rules)
-        case ev.CharacterAdded():
-            _add(draft, event.character, entry)
+        case ev.CharacterAdded() | ev.Shelved():
+            _add(draft, event.character, entry, shelved=isinstance(event, ev.Shelved))
+        case ev.CharacterRemoved() if entry.kind == "shelve":
+            draft.describe(event.who, shelved=True, met=False)
         case ev.CharacterRemoved():
             draft.changed[event.who] = None
         case ev.SheetChanged():
-            values: dict[str, Any] = {field: new for field, _, new in event.values}
             was = draft.person(event.who)
+            values = _values_set(event, entry, was.character)
             draft.set(event.who, sheet=attrs.evolve(was.character.sheet, **values))
             if was.has_sheet:
                 most_stun, most_body = values.get("STUN", was.most_stun), values.get("BODY", was.most_body)
                 draft.describe(event.who, most_stun=most_stun, most_body=most_body)
-        case ev.WeaponDefined() | ev.ArmourDefined() | ev.DeadlyBlowDefined() | ev.SkillSet():
+        case _ if isinstance(event, Definition):
             if not is_learned(event, draft.character(event.who)):
                 return
             field, character, item = GEAR[type(event)], draft.character(event.who), event.new or event.old
-            replaced = item and known_item(character, field, item)
-            kept = [each for each in getattr(character, field) if each != replaced]
-            draft.set(event.who, **{field: (*kept, event.new) if event.new else tuple(kept)})
+            assert item is not None
+            slots = {_slot(each): each for each in getattr(character, field)} | {_slot(item): event.new}
+            draft.set(event.who, **{field: tuple(filter(None, slots.values()))})
+        case ev.EffectSet():
+            _set_effect(draft, event, entry)
         case ev.Updated(what=Update.MARK):
             _mark(draft, event.who, event.detail)
         case ev.Updated(what=Update.INFLICTED):
@@ -172,28 +150,57 @@ def _rules_after(event: ev.RulesChosen, known: Rules) -> Rules:
     return attrs.evolve(known, **{switch: value for switch, value in new.items() if value != old[switch]})
 
 
-def _add(draft: _Draft, added: Character, entry: Entry) -> None:
-    """`add` gives a sheet itself. A copy is of what is known of its model, and anyone else is a stranger."""
+def _values_set(event: ev.SheetChanged, entry: Entry, known: Character) -> dict[str, Any]:
+    """`STR+=5` adds to the value that the players knew."""
+    typed, values = getattr(entry.command, "values", {}), dict[str, Any]()
+    for field, old, new in event.values:
+        values[field] = new
+        if field not in typed and (f"{field}+" in typed or f"{field}-" in typed):
+            moved = Fraction(getattr(known.sheet, field)) + Fraction(new) - Fraction(old)
+            values[field] = max(int(moved), min(1, new)) if isinstance(new, int) else decimal(max(Fraction(0), moved))
+    return values
+
+
+def _add(draft: Draft, added: Character, entry: Entry, *, shelved: bool) -> None:
+    """`add` gives a sheet itself. Anyone else is a copy of what is known of their model, who may be a stranger."""
     if entry.kind in ("add", "enlist"):
-        model, has_sheet = Character(added.id, added.sheet, 0, 0, 0), True
-    elif entry.kind == "copy":
-        original = draft.person(getattr(entry.command, "actor", ""))
-        model, has_sheet = original.character, original.has_sheet
+        model = Person(Character(added.id, added.sheet, 0, 0, 0), has_sheet=True)
     else:
-        return
-    sheet = attrs.evolve(model.sheet, name=added.name)
-    copied = {field: getattr(model, field) for field in (*GEAR.values(), "unequipped", "ocv_levels", "dcv_levels")}
+        model = draft.person(_model_of(added, entry))
+    known = model.character.sheet
+    sheet = attrs.evolve(known, name=added.name, side=getattr(entry.command, "side", None) or known.side)
+    copied = {field: getattr(model.character, field) for field in _COPIED}
     character = Character(added.id, sheet, sheet.STUN, sheet.END, sheet.BODY, fighting=added.fighting, **copied)
-    draft.changed[added.id] = Person(character, has_sheet, added.fighting, sheet.STUN, sheet.BODY)
+    draft.changed[added.id] = Person(character, model.has_sheet, added.fighting, shelved, sheet.STUN, sheet.BODY)
 
 
-def _mark(draft: _Draft, who: Id, mark: str) -> None:
+def _model_of(added: Character, entry: Entry) -> Id:
+    """Someone spawned has their model's name and a number. Someone shelved is their own model."""
+    if entry.kind == "spawn":
+        models = (who for who in getattr(entry.command, "actors", ()) if added.name.startswith(entry.names[who]))
+        return max(models, key=lambda who: len(entry.names[who]), default="")
+    return getattr(entry.command, "actor", "") if entry.kind == "copy" else added.id
+
+
+def _set_effect(draft: Draft, event: ev.EffectSet, entry: Entry) -> None:
+    """One that a secret power begins is as secret, since it bears the power's name."""
+    if event.why == EffectChange.BEGUN and entry.kind not in ("effect", "presence"):
+        named = (name for who in entry.names for name in gear.weapons(draft.character(who)))
+        if not (event.label in named or labelled(draft.character(event.who), event.label)):
+            return
+    character = draft.character(event.who)
+    known = {key(each.label): each for each in character.effects}
+    now = known | {key(event.label): effects.after(event, draft.own, character)}
+    draft.set(event.who, effects=tuple(filter(None, now.values())))
+
+
+def _mark(draft: Draft, who: Id, mark: str) -> None:
     character = draft.character(who)
     if character.alive and not character.has(mark):
         draft.set(who, conditions=(*character.conditions, mark))
 
 
-def _follow_the_fight(draft: _Draft, event: ev.Event) -> None:
+def _follow_the_fight(draft: Draft, event: ev.Event) -> None:
     """A fight may have been begun, joined or ended in secret. Open play then shows as much."""
     table = draft.known.table
     match event:
@@ -217,18 +224,19 @@ def _follow_the_fight(draft: _Draft, event: ev.Event) -> None:
                 draft.bring_into_the_fight(who)
 
 
-def _follow_the_campaign(draft: _Draft, change: ev.Change) -> None:
+def _follow_the_campaign(draft: Draft, change: ev.Change) -> None:
     if change.field in _OF_THE_CAMPAIGN:
         draft.campaign[change.field] = change.new
     elif change.field == "terrains":
         draft.campaign["terrains"] = tuple(dict(_still_known(change, draft.known.table.terrains)).items())
 
 
-def _follow_a_character(draft: _Draft, change: ev.Change) -> None:
+def _follow_a_character(draft: Draft, change: ev.Change, *, by_an_effect: bool) -> None:
     who, field, old, new = change
     person = draft.person(who)
     character = person.character
-    if field in ("stun", "body") and isinstance(old, int) and isinstance(new, int):
+    is_moved = any(field.upper() in dict(effect.changes) for effect in character.effects)  # by an Aid, for a while
+    if field in ("stun", "body") and isinstance(old, int) and isinstance(new, int) and not (is_moved or by_an_effect):
         draft.describe(who, **{f"most_{field}": max(getattr(person, f"most_{field}"), old, new)})
     if field in _OF_A_CHARACTER:
         draft.set(who, **{field: new})
@@ -237,8 +245,13 @@ def _follow_a_character(draft: _Draft, change: ev.Change) -> None:
         draft.set(who, conditions=tuple(each for each in new if each in in_sight))
     elif field == "sustained":
         draft.set(who, sustained=_still_known(change, character.sustained))
-    elif field == "fired" and isinstance(new, tuple):
-        draft.set(who, fired=tuple(count for count in new if count[0] in gear.items(character)))
+    elif field in ("fired", "reloads") and isinstance(new, tuple):
+        draft.set(who, **{field: tuple(count for count in new if count[0] in gear.items(character))})
+    elif field in ("item_ocv", "item_dc"):
+        levels = _still_known(change, getattr(character, field))
+        draft.set(who, **{field: tuple(each for each in levels if each[0] in gear.weapons(character))})
+    elif field == "drawn":
+        draft.set(who, drawn=_drawn(new, character))
     elif field == "unequipped":
         items = _still_known(change, character.unequipped)
         draft.set(who, unequipped=tuple(item for item in items if item in gear.items(character)))
@@ -248,6 +261,11 @@ def _follow_a_character(draft: _Draft, change: ev.Change) -> None:
         draft.set(who, fighting=False)
     elif field == "fighting" and character.name:  # `fight start` takes in strangers too, who stay out of sight
         draft.bring_into_the_fight(who)
+
+
+def _drawn(counts: Any, known: Character) -> Terms:
+    """No more than a known reserve holds."""
+    return tuple((each.name, min(each.end, end)) for each in known.reserves if (end := gear.lookup(counts, each.name)))
 
 
 def _still_known(change: Any, known: tuple[Any, ...]) -> tuple[Any, ...]:

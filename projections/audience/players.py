@@ -11,13 +11,16 @@ from ledger.model import events as ev
 from ledger.model.state import State
 from projections import outcomes
 from projections.audience import shown
+from projections.audience.hearing import Hearing
 from projections.audience.knowledge import Knowledge, band
 from projections.audience.learning import learn
-from projections.audience.retelling import Hearing, retold
+from projections.audience.retelling import retold
 from projections.audience.shown import Shown
 from projections.narration import sentences
 from projections.scope import Frame
 
+_TOLD_AS = {"spawn": "add", "shelve": "remove"}
+"""Nothing that the players get mentions the bestiary."""
 _SILENCE = ev.Noted("")
 """It carries the changes of an event that is not told."""
 
@@ -53,12 +56,15 @@ def hear(known: Knowledge, entry: Entry) -> tuple[Knowledge, Shown | None]:
             told.append(attrs.evolve(ev.Noted(words) if isinstance(words, str) else words or _SILENCE, changes=changes))
     cast = known.table.characters | start.characters
     names, net = {who: cast[who].name for who in entry.names if who in cast}, outcomes.net_changes(told)
+    kind = _TOLD_AS.get(entry.kind, entry.kind)
     if not sentences.of(told, names):
         if not net:
             return known, None
         told.append(ev.Noted("The GM makes a change."))
-    hits = [hit if known.owns(hit.to) else hit._replace(harm=None) for hit in shown.hits(events)]
-    frame = Frame(_as_told(entry, told, names), told, start, known.table)
+        kind = "adjust"
+    blows = (each for each in events if isinstance(each, ev.Struck) and (known.owns(each.who) or not each.effect))
+    hits = [hit if known.owns(hit.to) else hit._replace(harm=None) for hit in shown.hits(blows)]
+    frame = Frame(_as_told(entry, kind, told, names), told, start, known.table)
     return known, Shown(frame, known.to_act, shown.highlights(events, net), shown.attacks(events), hits)
 
 
@@ -80,10 +86,8 @@ def _visible_changes(before: State, after: State) -> tuple[ev.Change, ...]:
     return tuple(change for change in changes if change.old != change.new)
 
 
-def _as_told(entry: Entry, told: list[ev.Event], names: dict[str, str]) -> Entry:
+def _as_told(entry: Entry, kind: str, told: list[ev.Event], names: dict[str, str]) -> Entry:
     """With no command, label or flags, and only the dice of the rolls that are told."""
     rolled = {(event.purpose, event.index) for event in told if isinstance(event, ev.Rolled)}
     dice = tuple(die for die in entry.dice if (die.purpose, die.index) in rolled)
-    return Entry(
-        entry.number, entry.at, entry.kind, Raw(b"{}"), codec.encode_events(told), dice, names, note=entry.note
-    )
+    return Entry(entry.number, entry.at, kind, Raw(b"{}"), codec.encode_events(told), dice, names, note=entry.note)

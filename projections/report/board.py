@@ -6,7 +6,10 @@ from typing import NamedTuple
 from ledger.model.state import DERIVED, MARKABLE, Character, Id, State
 from ledger.model.vocabulary import DEAD, KO
 from projections.audience.knowledge import band
-from projections.narration.remarks import dcv, remarks
+from projections.narration.remarks import dcv, gauges, remarks
+
+NO_GAUGE = (0, -1)
+"""An automaton has no STUN or END. The templates and the script know this by its maximum."""
 
 
 class BoardRow(NamedTuple):
@@ -24,10 +27,10 @@ class BoardRow(NamedTuple):
 
 def board_row(character: Character, state: State, to_act: Sequence[Id], *, players: bool) -> BoardRow:
     sheet, looks = character.sheet, band(character)
-    gauges = ((character.stun, sheet.STUN), (character.end, sheet.END), (character.body, sheet.BODY))
+    readings = tuple(gauge or NO_GAUGE for gauge in gauges(character))
     return BoardRow(
         sheet.name,
-        gauges[:1] if looks else gauges,
+        readings[:1] if looks else readings,
         looks,
         "" if players else dcv(character, state),
         [(str(remark), remark.kind in (*DERIVED, *MARKABLE)) for remark in remarks(character, state)],

@@ -16,7 +16,7 @@ from projections.narration.line import Line
 _SETTING_UP = frozenset(
     (
         *("init", "rules", "add", "enlist", "copy", "set", "remove", "weapon", "armour", "levels", "skill"),
-        *("deadly-blow", "discard", "terrain", "session"),
+        *("deadly-blow", "discard", "terrain", "session", "power", "reserve", "trait", "shelve"),
     )
 )
 

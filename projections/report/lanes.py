@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
+from projections.report.board import NO_GAUGE
 from projections.report.fight import Fighter
 
 FULL, ZERO = 14, 76
@@ -37,6 +38,8 @@ def over_a_fight(fighter: Fighter, length: int) -> Lane:
         if row is None:
             continue
         for measure, gauge in zip(("band",) if row.band else ("stun", "end", "body"), row.gauges, strict=True):
+            if gauge == NO_GAUGE:
+                continue
             levels, y = runs.setdefault(measure, []), height(*gauge)
             if levels and levels[-1][1:] == [start, y]:
                 levels[-1][1] = end

@@ -28,7 +28,7 @@ function drawFighter(tr, row, before) {
     cell.colSpan = band ? 3 : 1;
     cell.className = `gauge ${band ? "band" : MEASURES[index]}${step ? " moved" : ""}`;
     cell.dataset.step = step && !band ? `${step > 0 ? "+" : "−"}${Math.abs(step)}` : "";
-    cell.querySelector(".reading").textContent = band || `${value}/${most}`;
+    cell.querySelector(".reading").textContent = band || (most < 0 ? "–" : `${value}/${most}`);
     cell.querySelector(".bar i").style.width = `${(100 * Math.max(0, value)) / Math.max(1, most)}%`;
   });
   if (dcv) tr.querySelector(".dcv").textContent = dcv;

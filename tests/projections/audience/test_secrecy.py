@@ -4,6 +4,7 @@ import random
 import re
 from pathlib import Path
 
+import attrs
 import pytest
 
 from ledger import Campaign, codec
@@ -69,11 +70,13 @@ def test_no_secret_is_in_any_byte_that_the_players_page_is_sent(bare, seed):
     assert markers("".join(sent)) & secrets == set()
 
 
-@pytest.mark.parametrize("row", PLANTED, ids=lambda row: row[0].format(word="W", number="N", n="", me="Ann"))
+@pytest.mark.parametrize(
+    "row", PLANTED, ids=lambda row: row[0].format(word="W", number="N", n="", me="Ann", other="Bo")
+)
 def test_each_kind_of_secret_is_planted_and_kept(tmp_path, row):
     planter = Planter(Game(tmp_path), random.Random(0))
     planter.play([row], lines_between=0)
-    assert planter.secrets()
+    assert (planter.refused, bool(planter.secrets())) == ([], True)
     players = Players()
     shown = list(players.follow(planter.game.campaign.story()))
     sheets = own_sheets(players.knowledge)
@@ -110,13 +113,19 @@ def test_with_no_secrets_the_players_board_is_true_and_can_be_stored_at_every_en
         known, _ = hear(known, entry)
         assert codec.decode(codec.encode(known), Knowledge) == known
         assert (known.table.hours, known.table.turn, known.table.rules) == (state.hours, state.turn, state.rules)
+        assert known.table.characters.keys() <= state.characters.keys()
         for who, true in state.characters.items():
             shown = known.table.characters.get(who)
             if true.sheet.side == "party":
                 assert shown.sheet == true.sheet
                 assert not true.alive or (shown.stun, shown.end, shown.body) == (true.stun, true.end, true.body)
                 own = own_sheets(known)[who]
+                assert (own.traits, own.reserves, set(own.drawn)) == (true.traits, true.reserves, set(true.drawn))
+                assert [attrs.evolve(each, sustained_by=None, power="") for each in own.effects] == [
+                    attrs.evolve(each, sustained_by=None, power="") for each in true.effects
+                ]
                 assert (own.weapons, own.fired, own.body_progress) == (true.weapons, true.fired, true.body_progress)
             elif shown:
                 assert band(shown)
+                assert [each.label for each in shown.effects] == [each.label for each in true.effects]
             assert shown.conditions == true.conditions if shown else not true.fighting
