@@ -7,7 +7,7 @@ import attrs
 from ledger import limits, names
 from ledger.commands import matching
 from ledger.commands.base import LIMIT_ROLLS, Command, not_negative
-from ledger.errors import Malformed
+from ledger.errors import Refused
 from ledger.model.frozen import record
 from ledger.model.state import Id, State
 from ledger.model.vocabulary import Purpose
@@ -113,5 +113,5 @@ class Act(Command):
     def normalise(self, state: State) -> Self:
         not_negative(end=self.end)
         if not self.text:
-            raise Malformed("`act` needs to be told what they do.", "Try `act Zosia bars the door --half`.")
+            raise Refused("`act` needs to be told what they do.", "Try `act Zosia bars the door --half`.")
         return self

@@ -9,7 +9,7 @@ import attrs
 
 from ledger import limits, names
 from ledger.commands.base import Command, SetUp
-from ledger.errors import Malformed, Refused
+from ledger.errors import Refused
 from ledger.model.frozen import record, replace
 from ledger.model.state import Id, State
 from ledger.rules import characters
@@ -35,7 +35,7 @@ class Spawn(SetUp):
                 count = (self.counts[index : index + 1] or (1,))[0] if count is None else count
                 wanted[who] += limits.within("The count", count, 1, limits.COUNT)
         if not wanted:
-            raise Malformed("`spawn` needs a name from the bestiary.", "`hero bestiary` lists them.")
+            raise Refused("`spawn` needs a name from the bestiary.", "`hero bestiary` lists them.")
         limits.within("The number to spawn", wanted.total(), 1, limits.ROSTER)
         side = self.side and str(characters.read_value("side", self.side)[1])
         return attrs.evolve(self, actors=tuple(wanted), counts=tuple(wanted.values()), side=side)

@@ -8,7 +8,7 @@ from ledger import limits, names
 from ledger.commands import matching
 from ledger.commands.base import Command
 from ledger.commands.injuries import read_sfx
-from ledger.errors import Malformed, Refused
+from ledger.errors import Refused
 from ledger.model.frozen import record
 from ledger.model.state import Id, State
 from ledger.model.vocabulary import Purpose
@@ -39,15 +39,15 @@ class BeginEffect(Command):
             return Command.bind(self, state)
         name, colon, power = self.power.partition(":")
         if not (colon or self.actor):
-            raise Malformed(f"--while takes NAME:POWER, not '{self.power}'.", f"Try `--while Zosia:{self.power}`.")
+            raise Refused(f"--while takes NAME:POWER, not '{self.power}'.", f"Try `--while Zosia:{self.power}`.")
         return Command.bind(attrs.evolve(self, actor=name, power=power) if colon else self, state)
 
     def normalise(self, state: State) -> Self:
         limits.within("The number of changes", len(self.changes), 0, limits.COUNT)
         if not self.hurts and (self.killing or self.energy or self.no_defence or self.stun_only or self.sfx):
-            raise Malformed("That says what kind of damage the effect does, and it does none.", "Add --hurts DICE.")
+            raise Refused("That says what kind of damage the effect does, and it does none.", "Add --hurts DICE.")
         if not self.changes and _is_a_change(self.name):
-            raise Malformed(f"The effect needs a label before {self.name}.", f"Try `effect Zosia potion {self.name}`.")
+            raise Refused(f"The effect needs a label before {self.name}.", f"Try `effect Zosia potion {self.name}`.")
         power = self.power and self.actor and matching.match_sustained(state.characters[self.actor], self.power)
         return attrs.evolve(
             self,
@@ -64,7 +64,7 @@ class BeginEffect(Command):
 def _is_a_change(word: str) -> bool:
     try:
         effects.read_change(word)
-    except (Malformed, Refused):
+    except Refused:
         return False
     return True
 

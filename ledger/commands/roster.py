@@ -98,7 +98,7 @@ class Levels(SetUp):
         if self.weapon and self.dcv:
             raise Refused("Levels with one weapon go on its OCV or its damage.", "Give --dcv in a `levels` of its own.")
         if self.dc and not self.weapon:
-            raise Malformed("--dc adds to the damage of one weapon, and none is named.", "Add --with WEAPON.")
+            raise Refused("--dc adds to the damage of one weapon, and none is named.", "Add --with WEAPON.")
         return attrs.evolve(self, weapon=matching.match_weapon(state.anyone(self.actors[0]), self.weapon))
 
 

@@ -5,7 +5,7 @@ from typing import Any, Self
 from ledger import limits, names, numbers
 from ledger.commands.base import SetUp
 from ledger.commands.injuries import read_sfx
-from ledger.errors import Malformed, Refused
+from ledger.errors import Refused
 from ledger.model.frozen import record
 from ledger.model.sheet import Trait
 from ledger.model.state import Id, State
@@ -55,9 +55,7 @@ class GiveTrait(SetUp):
         form, options = _FORMS.get(kind, ("", ()))
         details = (names.clean_text(" ".join(self.details)),) if kind == TraitKind.NOTE else self.details
         if len(details) != len(form.split()) or not all(details):
-            raise Malformed(
-                f"`{kind}` takes {form or 'nothing more'}.", f"Give `trait NAME {f'{kind} {form}'.strip()}`."
-            )
+            raise Refused(f"`{kind}` takes {form or 'nothing more'}.", f"Give `trait NAME {f'{kind} {form}'.strip()}`.")
         if stray := [option for option in _OPTIONS if getattr(self, option) and option not in options]:
             raise Refused(f"`{kind}` has no use for --{stray[0]}.", "Leave it out.")
         match kind:

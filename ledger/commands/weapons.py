@@ -5,7 +5,7 @@ import attrs
 from ledger import limits, names, numbers
 from ledger.commands.base import not_negative
 from ledger.commands.injuries import read_mark, read_sfx
-from ledger.errors import Malformed, Refused
+from ledger.errors import Refused
 from ledger.model.sheet import Weapon
 from ledger.model.vocabulary import PowerKind, SpanUnit
 from ledger.rules import effects, powers
@@ -24,7 +24,7 @@ def read_weapon(item: Weapon) -> Weapon:
             "Leave out --hand for one that is killing, ranged or mental, or that adds no STR.",
         )
     if item.if_body and not item.inflicts:
-        raise Malformed("--if-body says when a condition is inflicted, and there is none.", "Add --inflicts CONDITION.")
+        raise Refused("--if-body says when a condition is inflicted, and there is none.", "Add --inflicts CONDITION.")
     per_dc = numbers.amount(item.str_per_dc, "--str-per-dc")
     if per_dc < 1:
         raise Refused(f"--str-per-dc cannot be {item.str_per_dc}.", "It is 5 as a rule, and 7.5 with a +½ Advantage.")
@@ -44,11 +44,11 @@ def _with_limits(item: Weapon) -> Weapon:
     if item.clips is not None:
         limits.within("--clips", item.clips, 1)
     if item.requires_mod and not item.requires:
-        raise Malformed("--requires-mod modifies a skill roll, and there is none.", "Add --requires SKILL.")
+        raise Refused("--requires-mod modifies a skill roll, and there is none.", "Add --requires SKILL.")
     if item.ammo_from and (item.ammo is not None or item.clips or item.daily):
         raise Refused("An item with --ammo-from has no ammunition of its own.", f"Give it to {item.ammo_from}.")
     if (item.clips or item.daily) and item.ammo is None:
-        raise Malformed("--clips and --daily say how ammunition comes back, and there is none.", "Add --ammo N.")
+        raise Refused("--clips and --daily say how ammunition comes back, and there is none.", "Add --ammo N.")
     return attrs.evolve(
         item,
         requires=item.requires and names.clean_name(item.requires, "A skill"),
@@ -60,7 +60,7 @@ def _with_limits(item: Weapon) -> Weapon:
 def read_power(item: Weapon) -> Weapon:
     if len(item.does) != 1:
         options = names.listing((f"--{kind}" for kind in PowerKind), "or")
-        raise Malformed(f"A power does exactly one thing: {options}.", "One that does damage is a `weapon`.")
+        raise Refused(f"A power does exactly one thing: {options}.", "One that does damage is a `weapon`.")
     if extra := [field for field in _ONLY_FOR_WEAPONS if getattr(item, field)]:
         raise Refused(f"A power cannot have {extra[0].replace('_', '-')}.", "That is for a `weapon`.")
     fade = effects.read_span(item.fade) if item.fade else None

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ledger import limits, names, numbers
-from ledger.errors import Malformed, Refused
+from ledger.errors import Refused
 from ledger.model.effects import Effect
 from ledger.model.state import Character
 from ledger.model.vocabulary import Hindrance, SpanUnit
@@ -40,7 +40,7 @@ def read_span(typed: str) -> Span:
             if not count or (size <= TURN and count.denominator != 1):
                 raise Refused(f"A span cannot be {typed}.", "Segments, Phases and Turns are whole, and none may be 0.")
             return Span(f"{numbers.decimal(count)}{name.removesuffix('s') if count == 1 else name}", unit, count * size)
-    raise Malformed(f"'{typed}' is not a span.", "Write it like 3seg, 2phases, 2turns, 5min, 6h, 3d or fight.")
+    raise Refused(f"'{typed}' is not a span.", "Write it like 3seg, 2phases, 2turns, 5min, 6h, 3d or fight.")
 
 
 def read_key(typed: str, keys: tuple[str, ...], what: str) -> str:
@@ -57,7 +57,7 @@ def read_change(typed: str) -> Hindrance | tuple[str, int]:
     found = re.fullmatch(r"([A-Za-z]+)([+-])=?([0-9]{1,9})", text)
     if not found:
         hint = "Write it like STR+10, OCV-2, OCV/2, DCV/2 or DCV=0. Put quotes round a label with spaces."
-        raise Malformed(f"'{typed}' is not a change.", hint)
+        raise Refused(f"'{typed}' is not a change.", hint)
     return read_key(found[1], KEYS, "An effect"), limits.within(found[1], int(found[2] + found[3]))
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ledger import limits, numbers
-from ledger.errors import Malformed, Refused
+from ledger.errors import Refused
 from ledger.model.sheet import Sheet
 from ledger.model.state import Character, State
 from ledger.rules import endurance
@@ -103,7 +103,7 @@ def read_route(typed: str) -> list[tuple[str, Fraction]]:
     for part in parts:
         found = re.fullmatch(r"(.+):([^:]+?) *(km)?", part.strip(), re.IGNORECASE)
         if not found:
-            raise Malformed(f"'{part}' is not a stretch of a route.", "Give TERRAIN:KM, as in road:72,open:54.")
+            raise Refused(f"'{part}' is not a stretch of a route.", "Give TERRAIN:KM, as in road:72,open:54.")
         km = numbers.amount(found[2], "A stretch's length")
         if not km:
             raise Refused(f"A stretch of 0 km goes nowhere: {part}.", "Leave it out.")

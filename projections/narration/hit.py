@@ -38,7 +38,12 @@ def working(event: ev.Struck, name: str) -> list[str]:
     return lines
 
 
+def step_name(label: HitStep) -> str:
+    return label.replace("-", " ").title()
+
+
 def _told(step: Step) -> str:
     plain = ", x {by} for {label} = {result}" if step.by else ", {result} for {label}"
-    label = step.label.replace("-", " ").title()
-    return _WORDING.get(step.label, plain).format(by=decimal(step.by or 0), label=label, result=step.result)
+    return _WORDING.get(step.label, plain).format(
+        by=decimal(step.by or 0), label=step_name(step.label), result=step.result
+    )

@@ -4,11 +4,14 @@ from itertools import dropwhile
 
 from ledger.model import events as ev
 from ledger.model.sheet import Weapon
-from ledger.model.vocabulary import Cause, Purpose, Verdict
+from ledger.model.vocabulary import Cause, HitStep, Purpose, Verdict
 from ledger.names import listing
 from ledger.numbers import decimal
 from projections.narration import phrases
+from projections.narration.hit import step_name
 from projections.narration.sentences.telling import Said, Telling, tells
+
+_GO_WITHOUT_SAYING = (HitStep.DOUBLED, HitStep.DEFENCE, HitStep.LOCATION, HitStep.RAISED_TO_BODY, HitStep.NO_STUN)
 
 
 @tells(ev.Attacked)
@@ -60,7 +63,9 @@ def _struck(event: ev.Struck, t: Telling) -> Said:
     doubled = f" doubled to {2 * event.rolled_stun}" if event.doubled else ""
     rolled = f"{event.rolled_stun} STUN{doubled}, {event.rolled_body} BODY"
     taken = f"takes {event.stun} STUN, {event.body} BODY" if event.stun or event.body else "is unharmed"
-    return f"{source}: {rolled}. {who} {taken}."
+    notable = dict.fromkeys(step.label for step in event.steps if step.label not in _GO_WITHOUT_SAYING)
+    why = f" ({', '.join(map(step_name, notable))})" if notable else ""
+    return f"{source}: {rolled}. {who} {taken}{why}."
 
 
 @tells(ev.DeadlyBlowTried)

@@ -7,9 +7,9 @@ from projections.narration import magic, phrases
 from projections.narration.sentences.telling import About, Said, Telling, tells
 
 _CHANGES = {
-    EffectChange.BEGUN: "under {effect}.",
+    EffectChange.BEGUN: "effect {effect}.",
     EffectChange.FADED: "fading, {effect}.",
-    EffectChange.DAMAGED: "still under {effect}.",
+    EffectChange.DAMAGED: "still held by {effect}.",
     EffectChange.BROKEN: "free of {label}.",
     EffectChange.RAN_OUT: "{label} runs out.",
     EffectChange.LIFTED: "{label} is lifted.",

@@ -105,7 +105,6 @@ def test_what_is_passed_over_or_assumed_is_reported():
         "PER",
         "Sex",
         "ID",
-        "XP",
         "Race",
         "Player",
         "Height",
