@@ -10,6 +10,7 @@ from ledger.rules import switches
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+TIME = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d")
 
 
 def blocks(page, language):
@@ -18,7 +19,7 @@ def blocks(page, language):
     )
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/evening.md", "docs/mistakes.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/evening.md", "docs/mistakes.md", "docs/table.md", "docs/magic.md"])
 def test_the_walks(bare, page):
     """Where a command's output is shown, it is the whole of it."""
     steps = re.findall(r"^\$ hero (.*)\n((?:[^$].*\n)*)", "".join(blocks(page, "console")), re.MULTILINE)
@@ -26,7 +27,7 @@ def test_the_walks(bare, page):
     for line, shown in steps:
         status, out, err = bare(line)
         assert status == shown.startswith("Error:"), err
-        assert shown in ("", out + err)
+        assert TIME.sub("", shown) in ("", TIME.sub("", out + err))
 
 
 def test_the_python_example(bare):
@@ -55,3 +56,29 @@ def test_links_lead_somewhere_and_the_readme_lists_the_page(page):
             headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
     assert page.name == "README.md" or f"{page.name})" in PAGES[0].read_text(encoding="utf-8")
+
+
+def test_the_recipes_can_be_typed(hero):
+    page = (ROOT / "docs/magic.md").read_text(encoding="utf-8")
+    recipes = re.findall(
+        r"`((?:weapon|power|armour|reserve|trait|sustain|effect) (?:NAME|Ann|party) [^`]+)`",
+        page.split("## Effects")[0],
+    )
+    assert len(recipes) > 20
+    hero.script("\n".join(["add NAME END=90", "add Ann", *recipes]))
+
+
+def test_every_line_of_the_page_to_print_is_understood(hero):
+    page = (ROOT / "docs/what-to-type.md").read_text(encoding="utf-8")
+    hero.script("""
+        add Ann SPD=3
+        add Bo
+        add Goblin --side foes --shelve
+        add Ogre --side foes --shelve
+        spawn Goblin:6 Ogre
+    """)
+    lines = re.findall(r"`([^`]+)`", page.split("|---|---|")[1])
+    assert len(lines) > 40
+    for line in lines:
+        outcome = hero(f"attack Ann Ogre1 {line}" if line.startswith("--") else line)
+        assert outcome.status != 2, outcome.err
