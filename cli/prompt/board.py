@@ -11,7 +11,7 @@ from ledger.model.state import Character, State
 from projections.narration import layout, magic, phrases
 from projections.narration.layout import cells, pad, printable, trimmed
 from projections.narration.line import Line, Tone, joined, reworded, stressed
-from projections.narration.remarks import SUSTAINS, dcv, gauges, heading, remarks
+from projections.narration.remarks import dcv, gauges, heading, remarks
 
 _LEFT_TO_READ = 11  # rows kept for the line being typed, its hint, and what the last command said
 _WIDE, _NARROW = 72, 38  # the least columns for a full row, and for a compact one
@@ -132,12 +132,12 @@ def _name(character: Character, columns: int) -> str:
 
 
 def _remarks(character: Character, state: State, columns: int) -> str:
-    """The gravest first. If they do not fit, effects and then the rest are abbreviated, and then counted as a `+`."""
+    """The gravest first. What does not fit is abbreviated, effects and powers first, and then counted as a `+`."""
     said: Sequence[Line] = sorted(remarks(character, state), key=_gravity)
     if cells(text := joined(", ", said)) <= columns:
         return text
-    effects = iter(character.effects)
-    said = [Line(magic.in_brief(next(effects)), each.kind) if each.kind == "effect" else each for each in said]
+    briefs = {"effect": map(magic.in_brief, character.effects), "sustaining": iter(dict(character.sustained))}
+    said = [Line(next(briefs[each.kind]), each.kind) if each.kind in briefs else each for each in said]
     if cells(text := joined(", ", said)) <= columns:
         return text
     if character.has("ko", "dead"):
@@ -154,8 +154,6 @@ def _gravity(remark: Line) -> int:
 
 
 def _briefly(remark: Line) -> str:
-    if remark.kind == "sustaining":
-        return remark.removeprefix(SUSTAINS)
     return reworded(remark, _BRIEFLY[remark.kind]) if remark.kind in _BRIEFLY else remark
 
 

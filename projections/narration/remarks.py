@@ -8,8 +8,6 @@ from projections import board
 from projections.narration import magic, phrases
 from projections.narration.line import Line
 
-SUSTAINS = "sustains "
-
 
 def heading(state: State) -> str:
     session = f"Session {state.sessions}" if state.session_open else ""
@@ -40,7 +38,7 @@ def remarks(character: Character, state: State) -> list[Line]:
             (character.suppress_with, "suppressing", "suppressing"),
             (character.lte_lost, "lte", f"LTE -{character.lte_lost}"),
             (character.fumbles, "fumble", "open fumble"),
-            *((True, "sustaining", f"{SUSTAINS}{power}") for power, _ in character.sustained),
+            *((True, "sustaining", f"sustains {power}") for power, _ in character.sustained),
             *((True, "ammunition", f"{weapon} {phrases.count(left, 'shot')}") for weapon, left in ammunition.items()),
             *((True, "reserve", f"{reserve} {left} END") for reserve, left in gear.reserves_left(character)),
         )

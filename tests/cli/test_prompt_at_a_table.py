@@ -102,9 +102,12 @@ def test_the_board_shows_effects_and_what_they_have_left(gm):
     gm("use might wren --roll 7")
     gm("effect g1 haste SPD+1 --for 2turns")
     gm("trait Missy no-stun")
+    gm("sustain Missy flickering-ward --end 1")
     assert any("might (STR+7; 7 points, fading in 1 Turn)" in line for line in gm.table.board(120, 40))
     for columns in (80, 45):
         rows = "\n".join(gm.table.board(columns, 24))
         assert "might 7pt" in rows
         assert "haste 2T" in rows
+        assert " flickering" in rows
+        assert "sustains" not in rows
         assert "█" not in next(row for row in rows.splitlines() if "* Missy" in row or "*Missy" in row)[:22]
