@@ -8,8 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from cli import catalogue, main
+from cli import catalogue
 from cli.shell.completion import offers, shells
+from cli.shell.hero import run
 from ledger.campaign import Campaign
 
 PARTY = """
@@ -135,7 +136,7 @@ def tab(monkeypatch, capfd):
             for name, value in {shells.VARIABLE: f"{shell}_complete", "COMP_WORDS": line, **more}.items():
                 patch.setenv(name, value)
             with pytest.raises(SystemExit) as stop:
-                main.run([])
+                run([])
         out, err = capfd.readouterr()
         assert (stop.value.code, err) == (0, "")
         return out.split("\n")[:-1]
