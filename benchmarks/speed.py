@@ -19,7 +19,7 @@ from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
-from benchmarks import live
+from benchmarks import live, simulation
 from benchmarks.campaigns import ATTACK, generate
 from cli.context import CommandContext
 from cli.prompt.table import Table
@@ -259,6 +259,7 @@ def main() -> None:
         bench.at_the_table()
         bench.after_the_game()
         live.measure(bench, HERO)
+        simulation.measure(bench)
         bench.folding()
         bench.whole_log(options.long_pairs)
         bench.footprint()

@@ -18,6 +18,9 @@ LINE = 10_000
 SESSION_LINE = 500_000  # room for an exported attack on a whole roster of the longest names
 FILE_BYTES = 32 * 2**20
 XML_DEPTH = 60
+TRIALS = 100_000
+SIMULATED_FIGHTERS = 100
+SIMULATED_WORK = 2_000_000  # trials times combatants, over all that one command simulates
 
 
 def within(what: str, value: int, least: int = -NUMBER, most: int = NUMBER) -> int:

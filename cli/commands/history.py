@@ -1,5 +1,7 @@
 """`explain`, `history`, `sessions` and `fights`: how things came to be."""
 
+from collections.abc import Callable, Iterator
+from operator import itemgetter
 from typing import Any
 
 import click
@@ -17,7 +19,7 @@ from ledger.entries import Entry, Row, number_in
 from ledger.errors import Refused
 from projections import history as numbers
 from projections.log import fates_of_rows, past_of, restated_by
-from projections.narration import consequences, entries, layout, phrases, sentences
+from projections.narration import consequences, entries, falls, layout, phrases, sentences
 from projections.narration.line import Tone, label
 from projections.narration.working import working
 
@@ -123,37 +125,52 @@ def _cause(step: numbers.NumberChange) -> str:
     return next(iter(sentences.of([event], called)), step.entry.kind)
 
 
-def _list(context: CommandContext, what: str, extra: str, as_json: bool) -> Result:
-    from projections import readmodels
-
-    with readmodels.current(context.campaign, terminal.track) as models:
-        spans = models.spans(what)
-
-    def lines() -> list[str]:
-        if not spans:
-            return [f"No {what}s yet: `hero {what} start` begins one."]
-        rows = [
-            (
-                s["number"],
-                s["date"] or phrases.when(s["at"])[:10],
-                f"#{s['first_entry']}-{s['last_entry'] or 'now'}",
-                s[extra],
-                s["title"],
-            )
-            for s in spans
-        ]
-        return layout.columns([(what.title(), "Played", "Entries", extra.title(), "Title"), *rows], right=(0, 3))
-
-    return Result(as_json, lambda: spans, lines)
+def _listed(
+    what: str, spans: list[dict[str, Any]], columns: dict[str, Callable[[dict[str, Any]], object]]
+) -> list[str]:
+    """A heading, then a line for each. The first of the `columns` is a count."""
+    rows = [
+        (
+            span["number"],
+            span["date"] or phrases.when(span["at"])[:10],
+            f"#{span['first_entry']}-{span['last_entry'] or 'now'}",
+            *(cell(span) for cell in columns.values()),
+            span["title"],
+        )
+        for span in spans
+    ]
+    if not rows:
+        return [f"No {what}s yet: `hero {what} start` begins one."]
+    return layout.columns([(what.title(), "Played", "Entries", *columns, "Title"), *rows], right=(0, 3))
 
 
 @command("sessions", "sessions")
 def sessions(context: CommandContext, as_json: bool) -> Result:
     """List the game sessions."""
-    return _list(context, "session", "fights", as_json)
+    from projections import readmodels
+
+    with readmodels.current(context.campaign, terminal.track) as models:
+        spans = models.spans("session")
+    return Result(as_json, lambda: spans, lambda: _listed("session", spans, {"Fights": itemgetter("fights")}))
 
 
 @command("fights", "fights")
 def fights(context: CommandContext, as_json: bool) -> Result:
-    """List the fights."""
-    return _list(context, "fight", "turns", as_json)
+    """List the fights: who won, how long it took, and who fell."""
+    from projections import readmodels
+
+    with readmodels.current(context.campaign, terminal.track) as models:
+        spans = models.fights()
+
+    def winner(span: dict[str, Any]) -> str:
+        return str(span["winner"] or ("(undecided)" if span["last_entry"] else "(going on)"))
+
+    def lines() -> Iterator[str]:
+        heading, *rows = _listed("fight", spans, {"Turns": itemgetter("turns"), "Won by": winner})
+        yield heading
+        for row, span in zip(rows, spans, strict=True):
+            yield row
+            if span["fell"]:
+                yield f"       Fell: {falls.fallen((each['name'], each['fate']) for each in span['fell'])}."
+
+    return Result(as_json, lambda: spans, lines)

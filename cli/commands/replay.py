@@ -1,6 +1,6 @@
 """`replay` and `demo`: the story told again."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
@@ -8,20 +8,17 @@ import click
 from cli import terminal
 from cli.click_ext import PATH, command, scoped
 from cli.context import CommandContext
-from cli.grammar.lines import as_declared
 from cli.grammar.words import quote
 from cli.importers import session as session_files
-from cli.render import board, json_forms
+from cli.render import json_forms
 from cli.render import players as for_players
+from cli.render.replay import passages, passages_for_players
 from cli.results import Pause, Result
 from ledger import names, numbers
 from ledger.campaign import Campaign
-from ledger.model import events as ev
-from ledger.model.state import Character, State
 from projections.audience.players import Players
 from projections.audience.views import players_at
-from projections.narration import entries
-from projections.scope import Frame, Stretch
+from projections.scope import Stretch
 
 
 def in_memory(path: Path, seed: int | None) -> CommandContext:
@@ -29,48 +26,6 @@ def in_memory(path: Path, seed: int | None) -> CommandContext:
     context = CommandContext(Path(), seed, Campaign.in_memory(seed=seed))
     session_files.run(context, path)
     return context
-
-
-def _rule(text: str) -> list[str]:
-    return ["", f"── {text} ".ljust(min(72, terminal.width()), "─")]
-
-
-def _passage(frame: Frame, table: Callable[[State, list[Character]], list[str]]) -> list[str]:
-    """One entry, under any heading that it opens, and with the board if it ends a fight."""
-    entry, events, before, after = frame
-    lines = []
-    for event in events:
-        if isinstance(event, ev.SessionMarked | ev.FightMarked) and event.begins:
-            lines += _rule(f"{event.kind.title()} {event.number}")
-    if after.turn and after.turn != before.turn:
-        lines += _rule(f"Turn {after.turn}")
-    lines += entries.told(entry, as_declared, events)
-    if _ends_with_a_board(frame):
-        fought = [each for who, each in after.characters.items() if before.characters.get(who, each).fighting]
-        lines += [*_rule(f"After fight {after.fights}"), *table(after, fought), ""]
-    return lines
-
-
-def _ends_with_a_board(frame: Frame) -> bool:
-    return frame.before.fight_open and not frame.after.fight_open
-
-
-def _passages(stretch: Stretch) -> Iterator[list[str]]:
-    last = None
-    for last in stretch.frames():
-        yield _passage(last, board.table)
-    if last and not _ends_with_a_board(last):
-        yield [*_rule("At the end"), *board.board(last.after)]
-
-
-def _passages_for_players(players: Players, stretch: Stretch) -> Iterator[list[str]]:
-    last = None
-    for last in players.follow(stretch.entries()):
-        yield _passage(last.frame, for_players.table)
-    if last is None:
-        yield ["The players know nothing of this."]
-    elif not _ends_with_a_board(last.frame):
-        yield [*_rule("At the end"), *for_players.board(players.knowledge)]
 
 
 def _told(stretch: Stretch, players: Players | None, pause: Pause, as_json: bool, ending: Sequence[str] = ()) -> Result:
@@ -82,7 +37,7 @@ def _told(stretch: Stretch, players: Players | None, pause: Pause, as_json: bool
     def lines() -> Iterator[str | Pause]:
         if pause.for_key:
             yield "Any key shows the next entry; q stops."
-        for passage in _passages_for_players(players, stretch) if players else _passages(stretch):
+        for passage in passages_for_players(players, stretch) if players else passages(stretch.frames()):
             yield from passage
             yield pause
         yield from ending

@@ -6,6 +6,7 @@ import click
 
 from cli import output, terminal
 from cli.click_ext import PATH, command, scoped
+from cli.commands.simulate import chances_options, winning_chances
 from cli.context import CommandContext
 from cli.results import Result
 from projections.narration.phrases import count
@@ -15,8 +16,17 @@ from projections.narration.phrases import count
 @click.option("-o", "--output", "path", type=PATH, required=True, metavar="FILE", help="The HTML file to write.")
 @scoped
 @click.option("--players", is_flag=True, help="Leave out secret entries, corrections and the other sides' numbers.")
+@chances_options
 def report(
-    context: CommandContext, path: Path, session: int | None, fight: int | None, players: bool, as_json: bool
+    context: CommandContext,
+    path: Path,
+    session: int | None,
+    fight: int | None,
+    players: bool,
+    chances: bool,
+    trials: int | None,
+    seed: int | None,
+    as_json: bool,
 ) -> Result:
     """Write a replay with charts, as one HTML file.
 
@@ -28,6 +38,9 @@ def report(
     stretch = context.stretch(session, fight)
     with output.replacing(path, context.path) as file:
         gathered = page.gather(context.campaign, stretch, session, fight, as_declared, terminal.track, players=players)
+        if not players:  # the chances would give away the other side's sheets
+            winning = winning_chances(context, [stretch], chances, trials, seed)
+            gathered = gathered._replace(chances={each.fight: each for each in winning})
         size = sum(file.write(piece.encode()) for piece in page.render(gathered, terminal.track))
     entries, fights = len(gathered.chronicle.cards), len(gathered.chronicle.fights)
     return Result(
@@ -39,4 +52,5 @@ def report(
             if players
             else "This is the GM's copy, with every sheet and secret. --players makes one for the group.",
         ],
+        warnings=["The players' copy leaves out the chances."] if players and chances else [],
     )

@@ -1,28 +1,67 @@
 """`stats`: who did what, and how the dice fell."""
 
+from collections.abc import Iterator
+from typing import Any
+
 import click
 
 from cli import terminal
-from cli.click_ext import command, scoped
+from cli.click_ext import INTEGER, command
+from cli.commands.simulate import chances_options, winning_chances
 from cli.context import CommandContext
 from cli.results import Result
+from ledger import limits
 from ledger.model.state import Id
+
+_MOST_COMPARED = 12
 
 
 @command("stats", "stats --fight 2")
-@scoped
-@click.option("--who", metavar="NAME", help="Only this character.")
-def stats(context: CommandContext, session: int | None, fight: int | None, who: str | None, as_json: bool) -> Result:
+@click.option("--session", type=INTEGER, metavar="N", help="Only this game session.")
+@click.option("--fight", type=INTEGER, multiple=True, metavar="N", help="Only this fight. Repeat it to compare fights.")
+@click.option("--who", metavar="NAME", help="Only this character, with their career.")
+@chances_options
+def stats(
+    context: CommandContext,
+    session: int | None,
+    fight: tuple[int, ...],
+    who: str | None,
+    chances: bool,
+    trials: int | None,
+    seed: int | None,
+    as_json: bool,
+) -> Result:
     """Show who did what, who was lucky, and where the fights turned.
 
     It covers the whole campaign, unless you give a fight or a game session.
     """
+    from cli.render import careers
     from cli.render import stats as render
     from projections.stats import export, statistics
 
-    stretch, only = context.stretch(session, fight), None if who is None else _people(context, who)
-    found = statistics(terminal.track(stretch.frames(), len(stretch.places), "Counting"), only)
-    return Result(as_json, lambda: export.as_json(stretch.title, found), lambda: render.page(stretch.title, found, who))
+    limits.within("The number of fights to compare", len(set(fight)), 0, _MOST_COMPARED)
+    stretches = [context.stretch(session, number) for number in dict.fromkeys(fight) or [None]]
+    only = None if who is None else _people(context, who)
+    found = [statistics(terminal.track(each.frames(), len(each.places), "Counting"), only) for each in stretches]
+    winning = winning_chances(context, stretches, chances, trials, seed)
+
+    def value() -> dict[str, Any]:
+        forms = [export.as_json(stretch.title, each) for stretch, each in zip(stretches, found, strict=True)]
+        whole = forms[0] if len(forms) == 1 else {"compared": forms}
+        if chances:
+            from cli.render.chances import as_json
+
+            whole["chances"] = [as_json(each) for each in winning]
+        return whole
+
+    def lines() -> Iterator[str]:
+        yield from render.page(stretches[0].title, found[0], who) if len(found) == 1 else careers.compared(found, who)
+        for each in winning:
+            from cli.render.chances import section
+
+            yield from ("", *section(each))
+
+    return Result(as_json, value, lines)
 
 
 def _people(context: CommandContext, name: str) -> list[Id]:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from projections.whatif import Revise
 
 
-def _switches(typed: Sequence[str]) -> dict[str, str]:
+def read_rules(typed: Sequence[str]) -> dict[str, str]:
     """A preset stands for all its switches. A single switch overrides it, in whichever order they come."""
     presets: dict[str, str] = {}
     singles: dict[str, str] = {}
@@ -76,7 +76,7 @@ def whatif(
     from cli.render import whatif as render
     from projections import whatif as stories
 
-    rules, amendments = _switches(rule), [_amendment(typed) for typed in amend]
+    rules, amendments = read_rules(rule), [_amendment(typed) for typed in amend]
     campaign = context.campaign
     result = stories.whatif(campaign, fight=fight, rules=rules, without=without, amend=amendments, track=terminal.track)
     asked = [*rule, *(f"without {ref}" for ref in without), *(f"amend {typed}" for typed in amend)]

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from cli import terminal
 from cli.grammar.lines import as_declared
+from cli.render import careers
+from cli.render.tables import cut, figure_table, prose
 from ledger import names
 from ledger.model import events as ev
 from projections import outcomes
@@ -31,7 +33,7 @@ def page(title: str, found: Statistics, who: str | None) -> Iterator[str]:
     """With `who`, the statistics are of that character alone."""
     title = title or "The whole campaign"
     if who is not None and not found.characters:
-        yield from _prose(f"{title}: {who} took no part.")
+        yield from prose(f"{title}: {who} took no part.")
         return
     cast = grouped(found.characters)
     rows = _by_side(cast) if who is None else [TableRow(_label(each), each) for each in cast]
@@ -39,8 +41,9 @@ def page(title: str, found: Statistics, who: str | None) -> Iterator[str]:
     sizes = [count(found.entries, "entry", "entries")]
     if found.fights > 1:
         sizes.append(count(found.fights, "fight"))
-    yield from _prose(f"{title} ({', '.join(sizes)}, {count(attacks, 'attack') if attacks else 'no attacks'})")
+    yield from prose(f"{title} ({', '.join(sizes)}, {count(attacks, 'attack') if attacks else 'no attacks'})")
     sections = [
+        careers.career(found.career) if found.career else [],
         _attacks(rows),
         _luck(rows, cast),
         _damage(rows),
@@ -71,34 +74,10 @@ def _by_side(cast: Sequence[Figures]) -> list[TableRow]:
     return rows
 
 
-def _prose(*lines: str) -> list[str]:
-    return [part for line in lines if line for part in layout.wrap(line, terminal.width())]
-
-
-def _table(headings: Sequence[str], body: Sequence[Sequence[object]]) -> list[str]:
-    """Long names in the first column are cut to leave room for the figures."""
-    if not body:
-        return []
-    table = [list(map(str, row)) for row in (headings, *body)]
-    figures = sum(max(map(len, column)) + 2 for column in list(zip(*table, strict=True))[1:])
-    room = max(12, terminal.width() - figures)
-    return layout.columns(([_cut(row[0], room), *row[1:]] for row in table), range(1, len(headings)))
-
-
-def _cut(text: str, room: int) -> str:
-    """From the middle, since mooks differ at the end."""
-    if layout.cells(text) <= room:
-        return text
-    head, tail = text[:-4], text[-4:]
-    while head and layout.cells(f"{head}..{tail}") > room:
-        head = head[:-1]
-    return f"{head}..{tail}"
-
-
 def _counts(headings: str, rows: Iterable[TableRow], cells: Callable[[Figures], Sequence[object]]) -> list[str]:
     """A table of those rows that have anything but noughts."""
     body = [(label, *cells(figures)) for label, figures in rows]
-    return _table(headings.split("|"), [row for row in body if any(str(cell).strip("0/.-") for cell in row[1:])])
+    return figure_table(headings.split("|"), [row for row in body if any(str(cell).strip("0/.-") for cell in row[1:])])
 
 
 def _attacks(rows: list[TableRow]) -> list[str]:
@@ -127,7 +106,7 @@ def _luck(rows: list[TableRow], cast: Sequence[Figures]) -> list[str]:
     ]
     ordinary = "No one's hits are beyond ordinary luck." if judged else "That is too few attacks to call anyone lucky."
     unrated = sum(each.unrated_attacks for each in cast)
-    return table and table + _prose(
+    return table and table + prose(
         " ".join(["Expected is the exact average of the same attacks, as things stood.", *(remarks or [ordinary])]),
         f"STUN and BODY leave out {count(unrated, 'attack')} whose damage cannot be rated." if unrated else "",
     )
@@ -135,7 +114,7 @@ def _luck(rows: list[TableRow], cast: Sequence[Figures]) -> list[str]:
 
 def _damage(rows: list[TableRow]) -> list[str]:
     return _counts(
-        "DAMAGE (STUN/BODY)|Dealt|Taken|Stopped|Stunned|Out|Killed",
+        "DAMAGE (STUN/BODY)|Dealt|Taken|Stopped|Stunned|Out|Died",
         rows,
         lambda f: (
             *(f"{f.stun_dealt}/{f.body_dealt}", f"{f.stun_taken}/{f.body_taken}", f"{f.stun_stopped}/{f.body_stopped}"),
@@ -145,7 +124,7 @@ def _damage(rows: list[TableRow]) -> list[str]:
 
 
 def _hurts(cast: Sequence[Figures], found: Statistics) -> list[str]:
-    label = {each.ids[0]: _cut(_label(each), 24) for each in cast}
+    label = {each.ids[0]: cut(_label(each), 24) for each in cast}
     hurts = hurts_between(cast, found.hurts)
     body = [
         (f"{label[hurt.by] if hurt.by else '(nobody)'} -> {label[hurt.to]}", hurt.hits, hurt.stun, hurt.body)
@@ -153,11 +132,11 @@ def _hurts(cast: Sequence[Figures], found: Statistics) -> list[str]:
     ]
     more = len(hurts) - len(body)
     rest = [f"And {count(more, 'lesser pair')}; --who NAME shows one character's."] if more else []
-    return _table(("WHO HURT WHOM", "Hits", "STUN", "BODY"), body) + rest
+    return figure_table(("WHO HURT WHOM", "Hits", "STUN", "BODY"), body) + rest
 
 
 def _locations(rows: list[TableRow]) -> list[str]:
-    struck = [(_cut(label, 24), figures.locations_taken) for label, figures in rows if figures.locations_taken]
+    struck = [(cut(label, 24), figures.locations_taken) for label, figures in rows if figures.locations_taken]
     margin = max((layout.cells(label) for label, _ in struck), default=0) + 2
     lines = ["WHERE THEY WERE HIT"] if struck else []
     for label, places in struck:
@@ -188,7 +167,7 @@ def _phase_die(rows: list[TableRow], die: PhaseDie) -> list[str]:
             f"{f.expected_phases_per_turn:.1f}",
         ),
     )
-    return table and table + _prose(
+    return table and table + prose(
         f"{count(die.segments, 'Segment')} and {count(die.turns, 'finished Turn')}. "
         f"Open Segments: {die.open_segments:,}, against {die.expected_open:,.1f} expected. "
         f"The longest Turn ran to {count(die.longest_turn, 'Segment')}."
@@ -201,7 +180,7 @@ def _endurance(rows: list[TableRow]) -> list[str]:
         rows,
         lambda f: (f.end_spent, f.stun_burned, f.recoveries, f.recoveries_spoiled, f.longest_wait),
     )
-    return table and table + _prose("The wait is for a Recovery, in Segments.")
+    return table and table + prose("The wait is for a Recovery, in Segments.")
 
 
 def _dice(checks: Sequence[DiceCheck]) -> list[str]:
@@ -217,7 +196,7 @@ def _dice(checks: Sequence[DiceCheck]) -> list[str]:
     ]
     lines = layout.columns([("THE DICE", "Rolled", "Mean", "Fair", ""), *body], (1, 2, 3))
     if any(check.p_value is not None for check in rolled):
-        lines += _prose(
+        lines += prose(
             "The percentage is how often fair dice stray at least this far (a chi-squared test). "
             "Under 1% is suspect. A slight bias takes thousands of rolls to show."
         )
@@ -235,7 +214,7 @@ def _finding(check: DiceCheck) -> str:
 def _turning_points(found: Statistics) -> list[str]:
     told = [line for point in found.turning_points for line in _turning_point(point, several=found.fights > 1)]
     heading = "TURNING POINTS, by how far they moved the share of its STUN that a side had left"
-    return told and _prose(heading, *told)
+    return told and prose(heading, *told)
 
 
 def _turning_point(point: TurningPoint, *, several: bool) -> list[str]:

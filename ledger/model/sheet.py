@@ -4,6 +4,9 @@ from ledger.model.frozen import record
 from ledger.model.vocabulary import DamageType, Measure, PowerKind, TraitKind
 from ledger.numbers import Exact
 
+PARTY = "party"
+"""The players' side."""
+
 
 @record
 class Sheet:

@@ -6,7 +6,7 @@ import attrs
 from attrs import Factory
 
 from ledger.model.frozen import record
-from ledger.model.sheet import Sheet
+from ledger.model.sheet import PARTY, Sheet
 from ledger.model.state import Character, Id, State
 from ledger.model.vocabulary import ASLEEP, DEAD, DYING, KO
 from ledger.names import key
@@ -14,7 +14,6 @@ from ledger.rules import phases
 from ledger.rules.current import current
 from projections.audience.effects import from_outside
 
-PARTY = "party"
 UNKNOWN_SIDE = "others"
 BANDS = ("down", "badly hurt", "hurt", "unhurt")
 """All that the players are shown of another side's numbers."""

@@ -34,6 +34,18 @@ def count(number: int | Fraction, noun: str, plural: str = "") -> str:
     return f"{shown} {noun if shown == '1' else plural or noun + 's'}"
 
 
+def percent(chance: float) -> str:
+    """Only never and always are 0% and 100%."""
+    if 0 < chance < 0.01:
+        return "<1%"
+    return ">99%" if 0.99 < chance < 1 else f"{chance:.0%}"
+
+
+def side_name(side: str) -> str:
+    """`the party`, for use in a sentence."""
+    return side if side.startswith("the ") else f"the {side}"
+
+
 def duration(hours: Fraction | Exact | float) -> str:
     days, over = divmod(Fraction(hours), 24)
     return " ".join(those((days, count(days, "day")), (over or not days, count(over, "hour"))))

@@ -13,14 +13,14 @@ from ledger.commands.attack import Attack
 from ledger.engine.attack_plan import Deadly, Plan, plan
 from ledger.model.state import Character, Id, Rules, State
 from ledger.model.vocabulary import Verdict
-from ledger.rules import hitting
+from ledger.rules import damage, hitting
 from ledger.rules.defence import Exposure
 from ledger.rules.dice import THREE_DICE
 from projections.odds.burst import NEVER, UNHURT, Burst, Stakes, Wounds
 from projections.odds.counting import TooLarge, throws
 from projections.odds.hit import Swing, hit_on
 
-__all__ = ["Fate", "Odds", "TooLarge", "expected_damage", "odds"]
+__all__ = ["Estimate", "Fate", "Odds", "TooLarge", "estimate", "expected_damage", "odds"]
 
 ROLLS = sum(throws(THREE_DICE).values())
 _NIL = Fraction(0)
@@ -56,6 +56,16 @@ class Odds(NamedTuple):
     hits_on: list[int]  # the attack rolls that hit
 
 
+class Estimate(NamedTuple):
+    """All per attack made."""
+
+    hit: float
+    mean_stun: float
+    mean_body: float
+    stunned: float
+    plan: Plan
+
+
 class _Landing(NamedTuple):
     """The attack rolls that give one kind of first hit."""
 
@@ -82,6 +92,27 @@ def odds(state: State, attack: Attack) -> Odds:
         planned,
         sorted(roll for roll, verdict in verdicts.items() if verdict in hitting.LANDS),
     )
+
+
+def estimate(state: State, attack: Attack) -> Estimate:
+    """A quick weighing of an attack on one target. The roll to hit is exact, but only typical damage rolls count."""
+    planned, (target,) = _plan(state, attack)
+    lands = stun = body = stuns = 0.0
+    for landing in _attack_rolls(planned, state.rules)[1]:
+        chance = sum(landing.hits.values()) / ROLLS
+        lands += chance
+        if planned.weapon.is_power or not planned.does_damage:
+            continue
+        later = sum((hits - 1) * ways for hits, ways in landing.hits.items()) / ROLLS
+        for times, swing in ((chance, _swing(planned, landing)), (later, _swing(planned))):
+            hit = hit_on(target, swing._replace(rough=True), planned.exposures[0], state.rules)
+            stunning = sum(
+                ways for (taken, _), ways in hit.outcomes.items() if damage.stuns(taken, target, state.rules)
+            )
+            stun += times * hit.stun / hit.ways
+            body += times * hit.body / hit.ways
+            stuns += times * stunning / hit.ways
+    return Estimate(lands, stun, body, min(lands, stuns), planned)
 
 
 def expected_damage(state: State, attack: Attack) -> tuple[Fraction, Fraction]:

@@ -1,8 +1,10 @@
 """Every way that some dice can fall, counted."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import accumulate
 
 from ledger.errors import Refused
 from ledger.rules.dice import Dice, Roll
@@ -11,6 +13,8 @@ MOST_DICE = 60
 """In one hit, a Deadly Blow's included."""
 MOST_CASES = 3_000_000
 """Combinations to go through for one burst on one target: a second or two of work."""
+
+_SHARES = 6
 
 Ways = Mapping[Roll, int]
 
@@ -40,3 +44,13 @@ def throws(dice: Dice, *, with_body: bool = False) -> Ways:
     for (total, body), count in ways.items():
         rolls[Roll(dice.floor(total), body if with_body else None)] += count
     return rolls
+
+
+@lru_cache(maxsize=128)
+def typical(dice: Dice) -> Ways:
+    """A few totals that stand for equal shares of all the throws. Their normal BODY is the likeliest: 1 a die."""
+    ways = throws(dice)
+    totals = sorted(roll.total for roll in ways)
+    running = list(accumulate(ways[Roll(total)] for total in totals))
+    middles = (running[-1] * (2 * share + 1) // (2 * _SHARES) for share in range(_SHARES))
+    return Counter(Roll(totals[bisect_right(running, middle)], dice.whole) for middle in middles)

@@ -10,7 +10,7 @@ from ledger.rules import damage, deadly_blow, hitting, locations
 from ledger.rules.damage import Harm
 from ledger.rules.defence import Exposure, Layer, Protection
 from ledger.rules.dice import THREE_DICE, Dice, Roll
-from projections.odds.counting import MOST_DICE, TooLarge, Ways, require_countable, throws
+from projections.odds.counting import MOST_DICE, TooLarge, Ways, require_countable, throws, typical
 
 
 class Swing(NamedTuple):
@@ -23,6 +23,7 @@ class Swing(NamedTuple):
     maximum: bool = False
     deadly: Dice | None = None
     anatomy: int | None = None  # what the Deadly Blow's check must make, if it needs one
+    rough: bool = False  # only a few typical damage rolls are counted
 
 
 class Spot(NamedTuple):
@@ -63,7 +64,7 @@ def _spots(protection: Protection, swing: Swing, rules: Rules) -> tuple[Spot, ..
 def _count(swing: Swing, protection: Protection, rules: Rules) -> Hit:
     spots = _spots(protection, swing, rules)
     harm, size = swing.harm, swing.dice.size + (swing.deadly.size if swing.deadly else 0)
-    if size > MOST_DICE:
+    if size > MOST_DICE and not swing.rough:
         raise TooLarge(
             f"Exact odds are counted for at most {MOST_DICE} dice a hit, not {size}.", "Try a smaller attack."
         )
@@ -97,7 +98,9 @@ def _rolls(swing: Swing, stack: tuple[Layer, ...], rules: Rules, spots: int) -> 
     """The damage rolls, with a Deadly Blow's dice where it works. Only the anatomy form looks at `stack`."""
 
     def thrown(dice: Dice) -> Ways:
-        return {dice.greatest: 1} if swing.maximum else throws(dice, with_body=swing.harm.needs_normal_body(rules))
+        if swing.maximum:
+            return {dice.greatest: 1}
+        return typical(dice) if swing.rough else throws(dice, with_body=swing.harm.needs_normal_body(rules))
 
     own = thrown(swing.dice)
     if swing.deadly is None:

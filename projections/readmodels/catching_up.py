@@ -108,6 +108,7 @@ def _rewind(models: Models, seq: int, state: State) -> None:
     db = models.db
     for table in reversed(TABLES):
         db.execute(f"DELETE FROM {table} WHERE seq >= ?", (seq,))
+    db.execute("UPDATE fights SET winner = NULL WHERE last_seq >= ?", (seq,))
     for table in ("sessions", "fights"):
         db.execute(f"UPDATE {table} SET last_entry = NULL, last_seq = NULL WHERE last_seq >= ?", (seq,))
     present = [(each.name, each.sheet.side, each.id) for each in state.characters.values()]

@@ -1,6 +1,8 @@
 """Asking the read models where things are in the story."""
 
 import zlib
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from sqlite_utils import Database
@@ -13,6 +15,7 @@ from ledger.model.state import Id, State
 from ledger.store.journal import Journal
 from ledger.story import loading, order
 from ledger.story.order import Place
+from projections.fights import Fall, worst
 
 
 class Span(NamedTuple):
@@ -82,6 +85,24 @@ class Models:
                 f"FROM {what}s s JOIN entries e ON {within} GROUP BY s.number ORDER BY s.number"
             )
         )
+
+    def fights(self) -> list[dict[str, Any]]:
+        """Their `spans`, each with who won it and who fell."""
+        fell: dict[int, list[Fall]] = defaultdict(list)
+        query = "SELECT fight, who_id, who, side, fate, dealer_id FROM falls ORDER BY seq, rowid"
+        for fight, *fall in self.db.execute(query):
+            fell[fight].append(Fall(*fall))
+        winners = dict(self.db.execute("SELECT number, winner FROM fights").fetchall())
+        spans = self.spans("fight")
+        for span in spans:
+            span["winner"] = winners[span["number"]]
+            span["fell"] = [{"name": f.name, "side": f.side, "fate": f.fate} for f in worst(fell[span["number"]])]
+        return spans
+
+    def last_session_with(self, commands: Sequence[str]) -> int | None:
+        query = f"SELECT max(session) FROM entries WHERE command IN ({','.join('?' * len(commands))})"
+        found = self.db.execute(query, commands).fetchone()[0]
+        return int(found) if found else None
 
     def people(self, typed: str) -> list[Id]:
         """Everyone who has gone by a name, oldest first.

@@ -4,7 +4,7 @@ from sqlite_utils import Database
 
 from ledger.store import rows, snapshots
 
-TABLES_VERSION = 4
+TABLES_VERSION = 5
 """Raise it when a table or its meaning changes."""
 
 
@@ -19,7 +19,7 @@ _SPAN = {"number": int, "title": str, "at": str, "first_entry": int, "last_entry
 _WHO = {"who": str, "who_id": str}
 TABLES: dict[str, dict[str, type]] = {
     "sessions": _SPAN | {"date": str},
-    "fights": _SPAN | {"session": int},
+    "fights": _SPAN | {"session": int, "winner": str},
     "characters": {"id": str, "name": str, "side": str, "seq": int, "entry": int, "removed_seq": int},
     "entries": _PLACE
     | {"at": str, "command": str, "session": int, "fight": int, "turn": int, "segment": int, "hours": float}
@@ -32,6 +32,7 @@ TABLES: dict[str, dict[str, type]] = {
     | _WHO
     | {"dealer": str, "dealer_id": str, "cause": str, "location": str, "killing": int}
     | {"rolled_stun": int, "rolled_body": int, "stun": int, "body": int},
+    "falls": _EVENT | _WHO | {"side": str, "fate": str, "dealer": str, "dealer_id": str},
     "recoveries": _EVENT | _WHO | {"cause": str, "stun": int, "endurance": int, "spoiled": str},
     "notes": _EVENT | {"kind": str, "who": str, "text": str},
     # Bookkeeping: where each entry's latest form is stored, and the state before some of them.

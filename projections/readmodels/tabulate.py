@@ -14,6 +14,7 @@ from ledger.model import events as ev
 from ledger.model.evolve import fold
 from ledger.model.state import State, session_and_fight
 from ledger.story.order import Place
+from projections import fights
 from projections.readmodels.schema import TABLES
 
 _CHECKPOINT_EVERY = 500
@@ -47,6 +48,10 @@ class Batch:
                 self._rows[found[0]].append((seq, entry.number, fight, *found[1]))
             else:
                 self._follow(event, seq, entry, session)
+        for who, name, side, fate, by in fights.falls(events, before, after):
+            self._rows["falls"].append((seq, entry.number, fight, name, who, side, fate, entry.names.get(by or ""), by))
+        if before.fight_open and not after.fight_open:
+            self._updates.append(("UPDATE fights SET winner = ? WHERE number = ?", (fights.victor(before), fight)))
 
     def _follow(self, event: ev.Event, seq: int, entry: Entry, session: int | None) -> None:
         """Sessions, fights and characters each last over many entries."""
@@ -54,7 +59,8 @@ class Batch:
             table = f"{event.kind}s"
             if event.begins:
                 row = (event.number, event.title, entry.at, entry.number, None, seq, None)
-                self._rows[table].append((*row, session if isinstance(event, ev.FightMarked) else event.date or None))
+                own = (session, None) if isinstance(event, ev.FightMarked) else (event.date or None,)
+                self._rows[table].append((*row, *own))
             else:
                 statement = f"UPDATE {table} SET last_entry = ?, last_seq = ? WHERE number = ?"
                 self._updates.append((statement, (entry.number, seq, event.number)))

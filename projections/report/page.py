@@ -1,7 +1,7 @@
 """Gathering a report, and filling the template with it."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ledger import audit
 from ledger.campaign import Campaign
@@ -13,6 +13,9 @@ from projections.report import analysis, templating
 from projections.report.chronicle import Chronicle
 from projections.report.corrections import Corrections
 from projections.scope import Stretch
+
+if TYPE_CHECKING:
+    from projections.simulation.chances import WinningChances
 
 MOST_ENTRIES = 20_000
 """Past this, the file is too large to post, and too slow for a phone to open."""
@@ -27,6 +30,7 @@ class Report(NamedTuple):
     analysis: analysis.Analysis
     corrections: Corrections | None
     receipt: str
+    chances: Mapping[int, "WinningChances"] = {}  # by fight
 
 
 def gather(
@@ -79,6 +83,7 @@ def context(report: Report, track: Track = untracked) -> dict[str, Any]:
         "report": report,
         "players": report.players,
         "corrected": report.corrections.latest if report.corrections else {},
+        "chances": report.chances,
         "chapters": track(chapters, len(chapters), "Writing"),
     }
 

@@ -8,8 +8,9 @@ import jinja2
 from markupsafe import Markup
 
 from projections.narration import phrases
-from projections.report import lanes
+from projections.report import lanes, winning
 from projections.report.fight import FightReplay
+from projections.simulation import wording
 
 STYLES = ("page.css", "replay.css", "charts.css")
 SCRIPTS = ("replay.js",)
@@ -33,7 +34,8 @@ def environment(*packages: str) -> jinja2.Environment:
     made.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     made.filters |= {"count": phrases.count, "arrows": lambda text: text.replace(" -> ", " → ")}
     made.tests["fight"] = lambda chapter: isinstance(chapter, FightReplay)
-    made.globals |= {"lanes": lanes, "corrected": {}, "repairs": None}
+    made.globals |= {"lanes": lanes, "winning": winning, "chance_words": wording}
+    made.globals |= {"chances": {}, "corrected": {}, "repairs": None}
     return made
 
 

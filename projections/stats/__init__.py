@@ -7,9 +7,11 @@ from ledger.model import events as ev
 from ledger.model.state import Id
 from projections.scope import Frame
 from projections.stats import luck
+from projections.stats.career import Career
 from projections.stats.cast import Cast
 from projections.stats.combat_counts import CombatCounts, Hurt
 from projections.stats.fairness import DiceCheck, Fairness
+from projections.stats.fight_records import FightRecord, FightRecords
 from projections.stats.figures import Figures, combined
 from projections.stats.pacing import Pacing, PhaseDie
 from projections.stats.turning_points import Shift, TurningPoint, TurningPoints
@@ -37,6 +39,8 @@ class Statistics(NamedTuple):
     phase_die: PhaseDie
     turning_points: list[TurningPoint]  # the greatest first
     others: list[Figures]  # with `only`, those whom they hurt or were hurt by
+    records: list[FightRecord]
+    career: Career | None  # with `only`
 
     @property
     def names(self) -> dict[Id, str]:
@@ -52,11 +56,13 @@ def statistics(frames: Iterable[Frame], only: Collection[Id] | None = None) -> S
     wanted = None if only is None else frozenset(only)
     cast, fairness, turning_points = Cast(), Fairness(), TurningPoints()
     counts, pacing = CombatCounts(cast), Pacing(cast)
-    entries = fights = latest_fight = 0
+    records, career = FightRecords(), None if wanted is None else Career(wanted)
+    entries = 0
     for frame in frames:
         entries += 1
-        if frame.after.fight_open and frame.after.fights != latest_fight:
-            fights, latest_fight = fights + 1, frame.after.fights
+        record = records.see(frame)
+        if career:
+            career.see(frame, record)
         for event in frame.events:
             if isinstance(event, ev.Rolled):
                 if wanted is None or event.who in wanted:
@@ -73,7 +79,7 @@ def statistics(frames: Iterable[Frame], only: Collection[Id] | None = None) -> S
     others = set() if wanted is None else {who for hurt in hurts for who in (hurt.by, hurt.to)} - wanted
     return Statistics(
         entries,
-        fights,
+        len(records.by_number),
         [each for each in everyone if wanted is None or each.ids[0] in wanted],
         cast.sides(),
         hurts,
@@ -81,4 +87,6 @@ def statistics(frames: Iterable[Frame], only: Collection[Id] | None = None) -> S
         pacing.phase_die(),
         turning_points.greatest,
         [each for each in everyone if each.ids[0] in others],
+        list(records.by_number.values()),
+        career,
     )

@@ -12,6 +12,7 @@ from ledger.model.state import Character
 from projections.scope import Frame
 
 KEPT = 5
+_MOVING = ("stun", "body", "conditions")  # of another side, players see only the last of these change
 
 
 class Shift(NamedTuple):
@@ -44,7 +45,7 @@ class TurningPoints:
 
 def _shifts(frame: Frame) -> tuple[Shift, ...]:
     """Coming, going and changing a sheet move nothing: both strengths are of those who were fighting before."""
-    if not any(change.field in ("stun", "body") for event in frame.events for change in event.changes):
+    if not any(change.field in _MOVING for event in frame.events for change in event.changes):
         return ()
     if frame.entry.kind in ("set", "enlist"):
         return ()

@@ -33,6 +33,8 @@ def views(hero, options):
     )
     for command in ("export --format markdown", "replay", "replay --json"):
         yield hero.ok(f"{command} {options}")
+    if "--fight" not in options:
+        yield hero.ok(f"recap --json {options}")
 
 
 @pytest.mark.parametrize("seed", range(2))  # each plants half of the kinds

@@ -1,0 +1,125 @@
+"""Playing many trials, on all the cores. Ctrl-C stops it, and leaves what has been counted."""
+
+import multiprocessing
+import os
+import signal
+import time
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import closing, contextmanager
+from threading import Thread
+from typing import NamedTuple
+
+from ledger import limits
+from ledger.errors import HeroError, Refused
+from ledger.progress import Track, untracked
+from projections.simulation.encounter import Encounter
+from projections.simulation.tally import Tally
+from projections.simulation.trial import Ending, Trials
+
+_FIGHTERS_A_BATCH = 100
+"""Trials times combatants: a fraction of a second's work."""
+_SECONDS_ALONE = 0.5
+"""Work that would take less than this is not worth starting other processes for."""
+
+
+class _Batch(NamedTuple):
+    tally: int  # its place among the tallies
+    encounter: Encounter
+    seed: str
+    numbers: range
+
+
+def run(
+    encounters: Sequence[Encounter],
+    trials: int,
+    seeds: Sequence[str],
+    track: Track = untracked,
+    cores: int | None = None,
+) -> list[Tally]:
+    """A tally for each encounter, from its own seed. If it is stopped, they have fewer trials, and maybe none."""
+    require_bearable(encounters, trials)
+    tallies = [Tally(encounter) for encounter in encounters]
+    size = max(1, _FIGHTERS_A_BATCH // max((len(each.start.characters) for each in encounters), default=1))
+    batches = [  # a little of each in turn, so that stopping leaves something of all
+        _Batch(index, encounter, seed, range(first, min(trials, first + size)))
+        for first in range(0, trials, size)
+        for index, (encounter, seed) in enumerate(zip(encounters, seeds, strict=True))
+    ]
+    with closing(_endings(batches, cores or os.cpu_count() or 1)) as endings:
+        try:
+            for index, ending in track(endings, trials * len(encounters), "Simulating"):
+                tallies[index].add(ending)
+        except KeyboardInterrupt:
+            if not any(tally.trials for tally in tallies):
+                raise
+    return tallies
+
+
+def require_bearable(encounters: Sequence[Encounter], trials: int) -> None:
+    limits.within("--trials", trials, 1, limits.TRIALS)
+    fighters = sum(len(each.start.characters) for each in encounters)
+    if trials * fighters > limits.SIMULATED_WORK:
+        raise Refused(
+            f"{trials * len(encounters):,} fights of that size would take too long.",
+            f"Give --trials {limits.SIMULATED_WORK // fighters} or fewer.",
+        )
+
+
+def _play(batch: _Batch) -> Iterator[tuple[int, Ending]]:
+    trials = Trials(batch.encounter, batch.seed)
+    return ((batch.tally, trials.ending(number)) for number in batch.numbers)
+
+
+def _play_whole(batch: _Batch) -> list[tuple[int, Ending]]:
+    return list(_play(batch))
+
+
+def _endings(batches: list[_Batch], cores: int) -> Generator[tuple[int, Ending], None, None]:
+    """In order, as taking the first to finish would favour short fights. The first batches show how long it will be."""
+    started = time.monotonic()
+    for done, batch in enumerate(batches, 1):
+        yield from _play(batch)
+        if cores > 1 and (time.monotonic() - started) * (len(batches) - done) / done > _SECONDS_ALONE:
+            yield from _shared(batches[done:], cores)
+            return
+
+
+def _shared(batches: list[_Batch], cores: int) -> Iterator[tuple[int, Ending]]:
+    others = set(multiprocessing.active_children())
+    with ProcessPoolExecutor(min(cores, len(batches)), multiprocessing.get_context("spawn"), _start_worker) as pool:
+        try:
+            with _deaf_to_ctrl_c():  # the workers start here, and inherit that
+                futures = [pool.submit(_play_whole, batch) for batch in batches[:cores]]
+            futures += [pool.submit(_play_whole, batch) for batch in batches[cores:]]
+            for future in futures:
+                yield from future.result()
+        except BrokenProcessPool:
+            raise HeroError("A process that was simulating was stopped from outside.", "Try again.") from None
+        except BaseException:
+            for worker in set(multiprocessing.active_children()) - others:  # or the pool would finish its work first
+                worker.terminate()
+            raise
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+
+
+def _start_worker() -> None:
+    """A worker leaves Ctrl-C to its parent, and does not outlive it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(1)
