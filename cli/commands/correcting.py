@@ -139,7 +139,7 @@ def amend(context: CommandContext, ref: str, words: tuple[str, ...], **values: A
             "`amend` needs to be told what to change.", "Try `amend 57 --damage 9`, or `amend 57 attack ...`."
         )
     entry = context.campaign.correctable(ref)
-    revision = revising.amendment(entry, words)
+    revision = revising.amendment(entry, words).at(context.campaign, entry.number, replacing=True)
     common = common.merged(revision.common)
 
     asker = Asker()
@@ -162,7 +162,7 @@ def insert(context: CommandContext, ref: str, words: tuple[str, ...], **values: 
     """Put a forgotten command after an old entry."""
     from cli.commands import revising
 
-    revision = revising.whole_command(words)
+    revision = revising.whole_command(words).at(context.campaign, ref)
     common = Common.of(values).merged(revision.common)
 
     asker, reason = Asker(), common.reason or ""

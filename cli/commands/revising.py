@@ -12,14 +12,15 @@ from cli.grammar import verb_for
 from cli.grammar.params import Param
 from cli.grammar.shared import Common
 from cli.grammar.verb import Verb, flatten
+from cli.importers.former import with_former
 from ledger import names
-from ledger.campaign import Amendment
+from ledger.campaign import Amendment, Campaign
 from ledger.commands import SUBJECT_OF
 from ledger.commands.base import Command
 from ledger.commands.enlist import Enlist
 from ledger.engine.cup import Cup
 from ledger.engine.typed_dice import Die, read_dice
-from ledger.entries import Entry
+from ledger.entries import Entry, Ref
 from ledger.errors import Malformed, Refused
 from ledger.rules import characters, switches
 
@@ -33,6 +34,10 @@ class Revision(NamedTuple):
     dice: tuple[Die, ...]
     common: Common
     unset: tuple[str, ...] = ("force",)  # the old entry's marks that go: a new command needs --force anew
+
+    def at(self, campaign: Campaign, ref: Ref, *, replacing: bool = False) -> "Revision":
+        """An `add --file --update` builds on the imports that come before its place in the story."""
+        return self._replace(command=with_former(self.command, campaign, ref, replacing=replacing))
 
     def of(self, entry: Entry, common: Common, cup: Cup) -> Amendment:
         """A change to only the label, the note or the secrecy plays nothing again, and so rolls nothing."""

@@ -74,7 +74,7 @@ def add_params() -> list[click.Parameter]:
             help="A HERO Designer .hdc, or a roster in .csv or .xlsx. It repeats.",
         ),
         click.Option(["--name", "rename"], metavar="NEW", help="With --file: the name to go by."),
-        click.Option(["--update"], is_flag=True, help="With --file: replace the sheet, and keep wounds."),
+        click.Option(["--update"], is_flag=True, help="With --file: take what has changed in it, and keep the rest."),
     ]
 
 
@@ -119,13 +119,16 @@ def _enlisting(paths: list[Path], fields: Mapping[str, Any], values: Mapping[str
                 remarks += [f"{heading} ({path.name}):", *(f"  {line}" for line in lines)]
         if reading.to_finish and "count" in fields:
             remarks.append("  Give these for each of the numbered copies, or for a range such as NAME1-3.")
-    return Enlist(
-        tuple(recruits), values["update"], ", ".join(path.name for path in paths), "shelve" in fields
-    ), remarks
+    update, source = values["update"], ", ".join(path.name for path in paths)
+    return Enlist(tuple(recruits), update, source, "shelve" in fields, former=() if update else None), remarks
 
 
 def _add(context: CommandContext, /, **values: Any) -> Dialogue:
     command, remarks = addition(values, context.script.parent if context.script else Path())
+    if values["update"]:
+        from cli.importers.former import with_former
+
+        command = with_former(command, context.campaign, side_typed=bool(values["side"]))
     return writing.write(context, command, (), Common.of(values), remarks)
 
 

@@ -20,6 +20,7 @@ def as_declared(entry: Entry) -> str:
         command = entry.command
         assert isinstance(command, Enlist)
         line = words.join(["add", "--file", command.source])
+        line = f"{line} --shelve" if command.shelve else line
         return f"{line} --update" if command.update else line
     rolls = rolls_of(die for die in entry.dice if die.typed)
     return words.join(verb_for(entry.kind).words(entry.command, entry.names, rolls))

@@ -25,6 +25,7 @@ VERBS = table(
     )),
     Verb("reserve", "Define an END Reserve, full.", "reserve Zosia mana 40 5", (
         GROUP, arg("name", "RESERVE"), arg("end", "END", "number"), arg("rec", "REC", "number"),
+        switch("--keep", "When it is defined again: the END drawn stays drawn."),
     )),
     Verb("trait", "Give someone a trait.\n\nKIND is `vulnerable SFX 1.5|2`, `reduction 25|50|75`, `regeneration N`, "
          "`no-stun`, `unstunnable`, `no-bleeding` or `note TEXT`. `discard NAME KIND` takes it away.",

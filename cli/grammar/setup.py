@@ -29,6 +29,7 @@ FOR_ANY_ITEM = (
     option("--ammo-from", "ITEM", "It fires this item's ammunition."),
     number("--clips", "It can be reloaded one time fewer than this between nights' rests."),
     switch("--daily", "A night's rest reloads it."),
+    switch("--keep", "When it is defined again: shots fired stay fired, and if put away it stays so."),
 )
 
 VERBS = table(
@@ -86,6 +87,7 @@ VERBS = table(
         switch("--innate", "Hide, a spell or a field: it stacks with worn armour."),
         option("--while", "POWER", "It counts only while this power is sustained.", field="power"),
         number("--dcv", "A shield's DCV."),
+        switch("--keep", "When it is defined again: if it is off, it stays off."),
     )),
     Verb("levels", "Say where Combat Skill Levels now stand.\n\nOne that is left out is 0.", "levels Zosia --ocv 2", (
         GROUP, number("--ocv", "Levels on OCV."), number("--dcv", "Levels on DCV."),
@@ -105,7 +107,9 @@ VERBS = table(
     Verb("equip", "Take up a weapon, or put on armour.", "equip Zosia sword", _ITEM),
     Verb("unequip", "Put a weapon away, or take armour off.", "unequip Zosia mail", _ITEM),
     Verb("reload", "Fill a weapon's ammunition.", "reload Zosia crossbow", _ITEM),
-    Verb("discard", "Take an item, a skill, a reserve or a kind of trait off the sheet.", "discard Zosia sword", _ITEM),
+    Verb("discard", "Take an item, a skill, a reserve or a kind of trait off the sheet.", "discard Zosia sword", (
+        *_ITEM, number("--nth", "Only this one of that kind of trait, counting from 1 as `sheet` lists them."),
+    )),
     Verb("terrain", "Define a terrain, in km for each movement unit.", "terrain marsh 0.5", (
         arg("name", "TERRAIN"), arg("km_per_mu", "KM-PER-MU"),
     )),

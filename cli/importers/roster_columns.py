@@ -21,6 +21,11 @@ _SPELLINGS = {column.lower(): column for column in COLUMNS} | {
     "recovery": "REC",
     "endurance": "END",
     "init": "initiative",
+    "power defence": "PowD",
+    "power defense": "PowD",
+    "flash defence": "FlashD",
+    "flash defense": "FlashD",
+    "knockback resistance": "KBR",
     "quantity": "count",
     "qty": "count",
     "dmg": "damage",
@@ -32,6 +37,7 @@ _ORDINARY = (
     *("com", "per", "def", "rpd", "red", "cv", "dc", "mcv", "omcv", "dmcv", "ev", "enc", "mod", "cost", "stunx"),
     *("size", "sex", "mount", "unit", "hide", "site", "game", "fame", "lead", "ref", "req", "inv", "special"),
     *("skill", "skills", "kills", "cunning", "marital", "country", "county", "counter"),
+    *("pow", "power", "powers", "flash", "kb", "exp", "nbr"),
 )
 """Headings that are as near to one of ours as a slip would be, but are words in their own right."""
 _ALIKE = 0.8
@@ -76,13 +82,13 @@ def read_header(header: list[str], where: str) -> tuple[dict[int, str], list[str
             columns[position] = column
         elif heading:
             meant = [spelling for spelling in _SPELLINGS if _is_slip(heading, spelling)]
-            nearest = _SPELLINGS[get_close_matches(heading, meant or _SPELLINGS, n=1, cutoff=0)[0]]
             if meant:
+                nearest = _SPELLINGS[get_close_matches(heading, meant, n=1, cutoff=0)[0]]
                 raise Malformed(
                     f"{where}: a roster has no column '{cell[:40]}'.",
                     f"Did you mean {nearest}? To have a column ignored, call it `notes`.",
                 )
-            left_out.append(f"The unknown column '{cell[:40]}'. The nearest known one is {nearest}.")
+            left_out.append(f"The unknown column '{cell[:40]}'.")
     if not columns:
         raise Malformed(f"{where}: the header cannot be read.", "Check its double quotes.")
     return columns, left_out

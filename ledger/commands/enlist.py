@@ -31,12 +31,23 @@ class Recruit:
 
 
 @record
+class Former:
+    """What a file brought these characters the last time. They go by their present names."""
+
+    names: tuple[str, ...]
+    recruit: Recruit
+
+
+@record
 class Enlist(Command):
+    """An update with `former` takes only what has changed in the file since. Without, it replaces the whole sheet."""
+
     kind = "enlist"
     recruits: tuple[Recruit, ...]
     update: bool = False
     source: str = ""  # the files' names
     shelve: bool = False
+    former: tuple[Former, ...] | None = None
 
     def normalise(self, state: State) -> Self:
         limits.within("The number of characters", len(self.recruits), 1, limits.ROSTER)

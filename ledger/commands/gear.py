@@ -22,6 +22,7 @@ class DefineWeapon(SetUp):
     kind = "weapon"
     actors: tuple[Id, ...]
     item: Weapon
+    keep: bool = False  # the shots fired, and whether it is put away
 
     def normalise(self, state: State) -> Self:
         if self.item.is_power or self.item.fade:
@@ -42,6 +43,7 @@ class DefineReserve(SetUp):
     kind = "reserve"
     actors: tuple[Id, ...]
     item: Reserve
+    keep: bool = False  # the END drawn
 
     def normalise(self, state: State) -> Self:
         limits.within("A reserve's END", self.item.end, 1)
@@ -61,6 +63,7 @@ class DefineArmour(SetUp):
     innate: bool = False
     power: str | None = None
     dcv: int = 0
+    keep: bool = False  # whether it is taken off
 
     def normalise(self, state: State) -> Self:
         not_negative(PD=self.pd, ED=self.ed, hardened=self.hardened)
@@ -118,6 +121,7 @@ class Discard(OnItem):
     """Take an item, a skill, a reserve or a kind of trait off the sheet for good."""
 
     kind = "discard"
+    nth: int | None = None  # only this one of a kind of trait, counting from 1
 
     def normalise(self, state: State) -> Self:
         character = state.anyone(self.actors[0])

@@ -119,7 +119,7 @@ def test_a_file_with_update_exports_as_ordinary_commands(hero):
     Path("band.csv").write_text("name,count,BODY,weapon,damage\nWolf,2,8,bite,2d6\n")
     hero.script("add --file band.csv --side foes\nadjust Wolf1 --body -3\nweapon Wolf1 stick 1d6")
     Path("band.csv").write_text("name,count,BODY,weapon,damage\nWolf,2,11,claw,3d6\n")
-    assert "stick discarded" in hero.ok("add --file band.csv --update")
+    assert "bite discarded" in hero.ok("add --file band.csv --update")
     assert [(each["body"], each["side"]) for each in hero.json("status")["characters"]] == [(8, "foes"), (11, "foes")]
     hero.ok("export --format session -o story.hero")
     Path("band.csv").unlink()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import attrs
 
-from ledger import names
+from ledger import limits, names
 from ledger.commands.gear import (
     DefineArmour,
     DefineDeadlyBlow,
@@ -58,7 +58,8 @@ def _define_weapon(scene: Scene, command: DefineWeapon) -> None:
             )
         old = next((weapon for weapon in character.weapons if _same(weapon.name, command.item.name)), None)
         new = _with_its_sources(scene, character, command.item)
-        _forget(scene, who, new.name)
+        if not (command.keep and old and old.name == new.name):
+            _forget(scene, who, new.name)
         wielded = str(damage_classes.attack_dice(new, character.sheet.STR)[0])
         scene.emit(ev.WeaponDefined(who, new, old, wielded if wielded != new.damage else ""))
 
@@ -82,7 +83,8 @@ def _with_its_sources(scene: Scene, owner: Character, item: Weapon) -> Weapon:
 def _define_reserve(scene: Scene, command: DefineReserve) -> None:
     for who in command.actors:
         old = next((each for each in scene[who].reserves if _same(each.name, command.item.name)), None)
-        scene.set(who, drawn=gear.with_count(scene[who].drawn, command.item.name, 0))
+        drawn = (gear.lookup(scene[who].drawn, command.item.name) or 0) if command.keep else 0
+        scene.set(who, drawn=gear.with_count(scene[who].drawn, command.item.name, min(drawn, command.item.end)))
         scene.emit(ev.ReserveDefined(who, command.item, old))
 
 
@@ -95,7 +97,8 @@ def _define_armour(scene: Scene, command: DefineArmour) -> None:
     new = Armour(command.name, command.pd, ed, covered, command.hardened, command.innate, command.power, command.dcv)
     for who in command.actors:
         old = next((piece for piece in scene[who].armour if _same(piece.name, command.name)), None)
-        _forget(scene, who, command.name)
+        if not (command.keep and old and old.name == new.name):
+            _forget(scene, who, command.name)
         scene.emit(ev.ArmourDefined(who, new, old))
 
 
@@ -151,6 +154,9 @@ def _discard(scene: Scene, command: Discard) -> None:
     for who in command.actors:
         was = scene[who]
         item = items.find_item(was, command.item, gear.belongings(was))
+        if command.nth is not None:
+            _discard_one_trait(scene, who, item, command.nth)
+            continue
         _forget(scene, who, item)
         scene.set(
             who, **{field: gear.with_count(getattr(was, field), item, 0) for field in ("item_ocv", "item_dc", "drawn")}
@@ -169,6 +175,14 @@ def _discard(scene: Scene, command: Discard) -> None:
         for weapon in scene[who].weapons:
             if item in (weapon.reserve, weapon.ammo_from):
                 scene.warn(f"{was.name}'s {weapon.name} draws on the {item}, and cannot be used without it.")
+
+
+def _discard_one_trait(scene: Scene, who: Id, kind: str, nth: int) -> None:
+    alike = [trait for trait in scene[who].traits if trait.kind == kind]
+    if not alike:
+        raise Refused(f"--nth picks one of several traits, and the {kind} is not a trait.", "Leave it out.")
+    scene.emit(ev.TraitSet(who, None, alike[limits.within("--nth", nth, 1, len(alike)) - 1]))
+    vitals.follow_the_sheet(scene, who)
 
 
 def _each_item(scene: Scene, command: OnItem) -> Iterator[tuple[Id, str]]:

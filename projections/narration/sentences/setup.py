@@ -66,6 +66,11 @@ def _reserve(event: Any, t: Telling) -> Said:
 
 @tells(ev.TraitSet)
 def _trait(event: Any, t: Telling) -> Said:
+    """Notes come many at a time from a file, and are then only counted."""
+    given = (each.new for each in t.events if isinstance(each, ev.TraitSet) and each.who == event.who)
+    notes = [new for new in given if new and new.kind == TraitKind.NOTE]
+    if len(notes) > 1 and event.new in notes:
+        return About(t.names[event.who], f"{len(notes)} new notes on the sheet.") if event.new == notes[0] else None
     trait = magic.trait(event.new or event.old).removesuffix(".")
     noted = "note, " if (event.new or event.old).kind == TraitKind.NOTE else ""
     return About(t.names[event.who], f"{noted}{trait}." if event.new else f"{noted}{trait}: discarded.")

@@ -86,7 +86,7 @@ def test_armour(cell, armour):
 def test_what_is_passed_over_or_assumed_is_reported():
     reading = read("name,count,damage,notes\nOrc,2,3d6,angry\nImp,0\nBystander\nTotal,2")
     assert [recruit.name for recruit in reading.recruits] == ["Orc", "Bystander"]
-    assert reading.left_out[0].startswith("The unknown column 'notes'. The nearest known one is ")
+    assert reading.left_out[0] == "The unknown column 'notes'."
     assert reading.left_out[1:] == ("Line 3, Imp, whose count is 0.", "Line 5, a row of totals.")
     assert reading.guessed == (
         "There is no `killing` column, so weapons do normal damage.",
@@ -105,6 +105,8 @@ def test_what_is_passed_over_or_assumed_is_reported():
         "PER",
         "Sex",
         "ID",
+        "Exp",
+        "Power",
         "Race",
         "Player",
         "Height",
@@ -119,7 +121,7 @@ def test_what_is_passed_over_or_assumed_is_reported():
 def test_an_ordinary_extra_column_is_reported_and_passed_over(heading):
     reading = read(f"name,{heading},STR\nOrc,8,15")
     assert reading.recruits == (Recruit("Orc", {"STR": 15}),)
-    assert reading.left_out[0].startswith(f"The unknown column '{heading}'.")
+    assert reading.left_out == (f"The unknown column '{heading}'.",)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,51 @@
+"""Finding in the story what files have brought before, so that an update can tell it from what was typed in."""
+
+from collections.abc import Iterator
+from itertools import dropwhile
+
+import attrs
+
+from ledger import names
+from ledger.campaign import Campaign
+from ledger.commands.base import Command
+from ledger.commands.enlist import Enlist, Former
+from ledger.commands.roster import numbered
+from ledger.entries import Entry, Ref
+
+
+def with_former(
+    command: Command, campaign: Campaign, after: Ref | None = None, *, replacing: bool = False, side_typed: bool = False
+) -> Command:
+    """An update that knows the last imports. It goes last in the story, or after an old entry, or in its place."""
+    if not (isinstance(command, Enlist) and command.update and command.former == ()):
+        return command
+    state, earlier = campaign.state, campaign.newest_first()
+    if after is not None:
+        number = campaign.find(after).number
+        state, earlier = campaign.as_of(after).state, dropwhile(lambda entry: entry.number != number, earlier)
+        if replacing:
+            next(earlier, None)
+    listed = {names.key(name) for each in command.recruits for name in numbered(each.name, each.count)}
+    everyone = state.characters | state.bestiary
+    wanted = {who: each.name for who, each in everyone.items() if names.key(each.name) in listed}
+    found = _latest(wanted, earlier)
+    return attrs.evolve(command, former=tuple(map(_sideless, found) if side_typed else found))
+
+
+def _sideless(former: Former) -> Former:
+    """So that a side typed with the update counts as new, even if it is the one that was given before."""
+    values = {key: value for key, value in former.recruit.values.items() if key != "side"}
+    return attrs.evolve(former, recruit=attrs.evolve(former.recruit, values=values))
+
+
+def _latest(wanted: dict[str, str], newest_first: Iterator[Entry]) -> Iterator[Former]:
+    """Characters are followed by their ids, as they may have been renamed since."""
+    for entry in newest_first:
+        if not wanted:
+            return
+        if entry.kind == "enlist" and not entry.retracted and isinstance(command := entry.command, Enlist):
+            called = {names.key(name): who for who, name in entry.names.items()}
+            for recruit in command.recruits:
+                made = (called.get(names.key(name), "") for name in numbered(recruit.name, recruit.count))
+                if found := tuple(wanted.pop(who) for who in made if who in wanted):
+                    yield Former(found, recruit)
