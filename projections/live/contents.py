@@ -47,8 +47,11 @@ def _rows(models: Models, table: str, key: str, until: int | None, where: str = 
     return Leaf(rows[:LEAF], rows[LEAF]["key"] if rows[LEAF:] else None)
 
 
-def _date(at: str) -> str:
-    return phrases.when(at)[:10]
+def _date(models: Models, session: int | None, at: str, *, players: bool = False) -> str:
+    """The one given for a session that was typed up later, or else the day of entry."""
+    query = "SELECT date FROM sessions JOIN entries USING (seq) WHERE number = ? AND NOT (secret AND ?)"
+    (given,) = models.db.execute(query, (session, players)).fetchone() or (None,)
+    return given or phrases.when(at)[:10]
 
 
 def chapters(models: Models, what: str, until: int | None) -> Leaf[Chapter]:
@@ -57,14 +60,15 @@ def chapters(models: Models, what: str, until: int | None) -> Leaf[Chapter]:
     def chapter(row: dict[str, Any]) -> Chapter:
         session, last = row.get("session"), row["last_entry"] or "now"
         detail = phrases.those((session, f"Session {session}"), (True, f"#{row['first_entry']} to {last}"))
-        return Chapter(row["number"], row["title"], _date(row["at"]), " · ".join(detail))
+        date = _date(models, row["number"] if what == "session" else session, row["at"])
+        return Chapter(row["number"], row["title"], date, " · ".join(detail))
 
     rows, earlier = _rows(models, f"{what}s", "number", until)
     return Leaf([chapter(row) for row in rows], earlier)
 
 
 def fights_known(models: Models, until: int | None) -> Leaf[Chapter]:
-    """Those that the players' filter lets through. The title and the date are of the first that they heard of each."""
+    """Those that the players' filter lets through. A title comes from the first that they heard of each."""
     rows, earlier = _rows(models, "fights", "number", until)
     known = []
     for row in rows:
@@ -72,7 +76,8 @@ def fights_known(models: Models, until: int | None) -> Leaf[Chapter]:
         heard = Players().follow(order.entry_at(models.journal, place) for place in places)
         if first := next((each.frame for each in heard if each.frame.after.fight_open), None):
             titles = (event.title for event in first.events if isinstance(event, ev.FightMarked))
-            known.append(Chapter(row["number"], next(titles, ""), _date(first.entry.at)))
+            date = _date(models, row["session"], first.entry.at, players=True)
+            known.append(Chapter(row["number"], next(titles, ""), date))
     return Leaf(known, earlier)
 
 

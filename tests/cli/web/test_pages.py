@@ -74,6 +74,14 @@ def test_the_players_list_of_fights_keeps_secret_ones_and_secret_titles(hero, si
     assert "Trap" in site.get(f"{site.gm}fights").words
 
 
+def test_an_evening_typed_up_later_has_the_date_given_unless_that_is_secret(hero, site):
+    hero.script("fight end\nsession start --date 2019-03-04\nfight start\nfight end")
+    hero.script("session start --date 2019-03-11 --secret\nfight start")
+    site.look()
+    for root, days in ((site.gm, ["11", "04"]), (site.players, ["04"])):
+        assert re.findall(r"2019-03-(\d+)", site.get(f"{root}fights").words) == days
+
+
 def numbers(answer):
     return [int(number) for number in re.findall(r'id="entry-(\d+)"', answer.text)]
 
