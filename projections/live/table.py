@@ -14,7 +14,7 @@ from projections.audience.shown import Shown
 from projections.narration import phrases
 from projections.report.board import BoardRow, board_row
 
-_FEWEST_FOLDED = 4
+_FEWEST_FOLDED = 3
 
 
 class Seat(NamedTuple):
@@ -53,8 +53,8 @@ class Table(NamedTuple):
         present = (each for each in everyone if each.id in self.sheets or each.fighting or each.id in lately)
         return [list(self._seats(side)) for side in gathered(present, lambda each: each.sheet.side)]
 
-    def row(self, character: Character) -> BoardRow:
-        return board_row(character, self.state, self.to_act, players=self.players)
+    def row(self, character: Character, *without: str) -> BoardRow:
+        return board_row(character, self.state, self.to_act, players=self.players, without=without)
 
     def healing(self, character: Character) -> dict[str, Any] | None:
         """Their part of `board.forecast`, if they lack BODY or Long Term END."""

@@ -12,13 +12,13 @@ function element(tag, className, text) {
 function drawFighter(tr, row, before) {
   tr.hidden = !row;
   if (!row) return;
-  const [name, gauges, band, dcv, remarks, acting, out] = row;
+  const [name, gauges, band, dcv, conditions, remarks, acting, out] = row;
   tr.dataset.acting = acting;
   tr.classList.toggle("out", out);
   tr.querySelector(".name").textContent = name;
-  tr.querySelector(".remarks").replaceChildren(
-    ...remarks.flatMap(([text, isCondition]) => [element("span", isCondition ? "tag condition" : "tag", text), " "]),
-  );
+  const tags = (texts, className) => texts.flatMap((text) => [element("span", className, text), " "]);
+  tr.querySelector(".conditions").replaceChildren(...tags(conditions, "tag condition"));
+  tr.querySelector(".remarks").replaceChildren(...tags(remarks, "tag"));
   tr.querySelectorAll(".gauge").forEach((cell, index) => {
     cell.hidden = index >= gauges.length;
     if (cell.hidden) return;

@@ -190,8 +190,12 @@ def test_no_entry_is_cut_off_on_a_phone(hero, opened, sample):
 
 def test_numbered_names_and_the_play_button_are_whole_on_a_phone(hero, opened):
     hero.script("add Wren\nadd Skeleton --count 12 --side undead\nfight start\nphase 1")
+    hero.ok("effect Wren 'the blessing of the river' STR+10 OCV+2 DCV/2 --for 3turns")
     page = opened(viewport={"width": 320, "height": 700})
     assert page.evaluate(CUT_OFF) == []
+    assert not overflows(page)
+    lines = "names => names.map(name => name.getClientRects().length)"
+    assert page.locator(".fighter .name").evaluate_all(lines) == [1] * 13
     assert page.locator(".play span").evaluate("word => word.offsetHeight < 24")
 
 
