@@ -18,8 +18,9 @@ from ledger.campaign import Campaign
 from ledger.errors import HeroError, Refused, StorageError
 from ledger.rules import characters, gear
 from ledger.rules.current import current
-from projections import readmodels, scope
+from projections import readmodels, recap, scope
 from projections.audience.shown import Shown
+from projections.audience.views import view
 from projections.live import contents
 from projections.live.table import Table
 from projections.narration import magic, phrases
@@ -135,6 +136,19 @@ def _chapter(visit: _Visit, what: str, number: str) -> _Filling:
     return _Filling("story.html", report.title, reports.context(report), not is_open)
 
 
+def _recap(visit: _Visit, number: str | None) -> _Filling:
+    """Unless a session is named, it is of the one before tonight's. With no sessions, it is of the latest entries."""
+    table, state = visit.table, visit.table.state
+    latest = state.sessions - 1 if state.session_open and state.sessions > 1 else state.sessions
+    session = int(number) if number else latest
+    if session > state.sessions:
+        raise Refused(_NOWHERE)
+    with visit.campaign() as campaign:
+        stretch = scope.select(campaign, session) if session else contents.ending(campaign)
+        passages = recap.recap(view(campaign, stretch, players=table.players), session or None)
+    return _Filling("recap.html", "Recap", {"passages": passages, "session": session})
+
+
 def _cast(visit: _Visit) -> _Filling:
     with visit.models() as models:
         return _Filling("cast.html", "Characters", {"leaf": contents.departed(models, visit.until)})
@@ -150,7 +164,12 @@ def _log(visit: _Visit) -> _Filling:
 
 _NUMBER = "([0-9]{1,9})"
 _Places = dict[str, Callable[..., _Filling]]
-_FOR_BOTH: _Places = {"": _table, r"character/([0-9]+\.[0-9]+)": _character, f"(fight)/{_NUMBER}": _chapter}
+_FOR_BOTH: _Places = {
+    "": _table,
+    r"character/([0-9]+\.[0-9]+)": _character,
+    f"(fight)/{_NUMBER}": _chapter,
+    f"recap(?:/{_NUMBER})?": _recap,
+}
 _FOR_THE_PLAYERS: _Places = _FOR_BOTH | {"fights": _fights_known}
 _FOR_THE_GM: _Places = _FOR_BOTH | {
     "(fight|session)s": _chapters,

@@ -82,6 +82,25 @@ def test_an_evening_typed_up_later_has_the_date_given_unless_that_is_secret(hero
         assert re.findall(r"2019-03-(\d+)", site.get(f"{root}fights").words) == days
 
 
+def test_the_recap_is_of_the_session_before_tonights(hero, site):
+    hero.script("note A heron.\nnote A plot. --secret\nfight end\nsession start Dawn\nnote An owl.")
+    site.look()
+    gm, players = (site.get(f"{root}recap").words for root in (site.gm, site.players))
+    assert re.search("Previously, in session 1: Dusk .* A heron. It is now", players)
+    assert "(Secret) A plot." in gm
+    assert "An owl." in site.get(f"{site.players}recap/2").words
+    hero.ok("session start Trap --secret")
+    site.look()
+    assert (site.get(f"{site.players}recap").words, site.get(f"{site.players}recap/3").status) == (players, 404)
+
+
+def test_with_no_sessions_the_recap_is_of_the_latest_entries(hero, monkeypatch):
+    monkeypatch.setattr(contents, "_MOST_RECAPPED", 2)
+    hero.script("note A heron.\nnote An owl.\nnote A wren.")
+    with served() as site:
+        assert "the campaign An owl. A wren." in site.get(f"{site.players}recap").words
+
+
 def numbers(answer):
     return [int(number) for number in re.findall(r'id="entry-(\d+)"', answer.text)]
 

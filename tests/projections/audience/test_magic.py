@@ -31,7 +31,7 @@ def after(hero):
 
 def test_their_own_effect_is_shown_with_what_it_has_left(hero, after):
     told = after("effect Ann blessed OCV+2 --for 3turns\nphase 1\nattack Ann Orc --roll 3,3,1")
-    assert "Ann: under blessed (OCV+2; 3 Turns)." in told
+    assert "Ann: effect blessed (OCV+2; 3 Turns)." in told
     assert "7 + OCV 5 hits DCV 2" in told
     assert "10/10 blessed (OCV+2; 2 Turns)" in told
     hero.ok("report --players -o page.html")
@@ -61,7 +61,7 @@ def test_an_enemys_trait_and_the_steps_of_a_hit_on_them_are_not_told(hero, after
 
 def test_an_entangle_and_an_escape(after):
     told = after("attack Orc Ann --with web --hit --damage 3,3\nescape Ann --damage 6,6")
-    assert "Orc attacks Ann with web. Hit. Ann: under web (entangled; 2 BODY, DEF 2)." in told
+    assert "Orc attacks Ann with web. Hit. Ann: effect web (entangled; 2 BODY, DEF 2)." in told
     assert "Ann attacks the web. Success. Ann: free of web." in told
 
 
@@ -72,12 +72,12 @@ def test_what_is_declared_is_told_as_declared(after):
 
 
 def test_a_presence_attack_tells_only_what_came_of_it(after):
-    assert "#9 Orc: hesitant by Ann's Presence. Orc: under hesitant (1 Phase)." in after("presence Ann Orc --roll 24")
+    assert "#9 Orc: hesitant by Ann's Presence. Orc: effect hesitant (1 Phase)." in after("presence Ann Orc --roll 24")
 
 
 def test_an_enemy_does_not_look_hurt_once_an_aid_has_gone(after):
     told = after("power Orc surge 3d6 --aid STUN\nuse Orc surge Orc --roll 12\nfight end\nrest")
-    assert "Orc uses surge on Orc. Orc: under surge." in told
+    assert "Orc uses surge on Orc. Orc: effect surge." in told
     assert told.endswith("Orc unhurt")
 
 

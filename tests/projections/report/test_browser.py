@@ -178,7 +178,7 @@ def test_a_side_holds_whoever_is_on_it_at_that_moment(hero, opened):
     assert sides.evaluate_all(texts) == [["party", "Wren"], ["traitors", "Odo"]]
 
 
-@pytest.mark.parametrize("sample", ["ambush", "duel", "firefight", "trek"])
+@pytest.mark.parametrize("sample", sorted(each.stem for each in AMBUSH.parent.glob("*.hero")))
 def test_no_entry_is_cut_off_on_a_phone(hero, opened, sample):
     hero.ok("run", AMBUSH.with_stem(sample))
     page = opened()
