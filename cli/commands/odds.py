@@ -1,15 +1,23 @@
-"""`odds`: what an attack is likely to do, before it is made."""
+"""`odds`: what an attack or a power is likely to do, before it is made."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from cli.click_ext import command
 from cli.context import CommandContext
 from cli.grammar import verb_for
+from cli.grammar.params import Param
 from cli.results import Result
 from ledger import names
+from ledger.commands.people import Finder
 from ledger.errors import Malformed, Refused
+from ledger.model.frozen import replace
+from ledger.model.state import State
+from ledger.rules import gear
+
+if TYPE_CHECKING:
+    from ledger.commands.attack import Attack
 
 _ATTACK = verb_for("attack")
 
@@ -18,24 +26,30 @@ _ATTACK = verb_for("attack")
 @click.option("--compare", is_flag=True, help="Rank every weapon to hand, and every called shot.")
 @click.option("--rank", metavar="MEASURE", help="With --compare: stun (the default), body, hit, stunned, ko or dying.")
 def odds(context: CommandContext, compare: bool, rank: str | None, as_json: bool, **values: Any) -> Result:
-    """Give the exact odds of an attack, as things stand.
+    """Give the exact odds of an attack or a power, as things stand.
 
-    It takes the options of `attack` that are not dice, and ignores whose Phase it is.
+    It takes the options of `attack` that are not dice, and ignores whose Phase it is. --with may name any power, and
+    someone in the bestiary goes by their full name.
     """
     from cli.render import odds as render
-    from ledger.commands.attack import Attack
+    from ledger.commands.powers import Use
     from projections import odds as exact
 
     if rank and not compare:
         raise Malformed(
             "--rank goes with --compare.", f"Add --compare, as in `odds NAME TARGET --compare --rank {rank}`."
         )
-    state = context.campaign.state
-    attack = _ATTACK.build(_ATTACK.fields(values)).bind(state)
-    assert isinstance(attack, Attack)
-    for character in (state.characters[who] for who in attack.people()):
-        if not character.alive:
-            raise Refused(f"{character.name} is dead.", "`hero status` shows who is not.")
+    if given := [param.flag for param in _ATTACK.params if param.is_roll and values[param.key]]:
+        raise Malformed(
+            f"`odds` counts every way that the dice can fall, so it takes no {names.listing(given, 'or')}.",
+            "Leave that out, or give it to `attack`.",
+        )
+    state, attack = _bound(context.campaign.state, _ATTACK.fields(values))
+    if not compare and attack.weapon and not gear.weapons(state.characters[attack.actor])[attack.weapon].is_attack:
+        _require_no_options(attack.weapon, values)
+        use = Use(attack.actor, attack.weapon, attack.targets)
+        used = exact.odds_of_use(state, use)
+        return Result(as_json, lambda: render.use_json(state, use, used), lambda: render.use_told(state, use, used))
     if not compare:
         found = exact.odds(state, attack)
         return Result(as_json, lambda: render.as_json(state, attack, found), lambda: render.told(state, attack, found))
@@ -47,4 +61,34 @@ def odds(context: CommandContext, compare: bool, rank: str | None, as_json: bool
     return Result(as_json, lambda: render.ranked_json(state, ranked), lambda: render.ranked(state, ranked))
 
 
-odds.params[:0] = [param.for_click() for param in _ATTACK.params if not param.is_roll]
+def _bound(state: State, fields: dict[str, Any]) -> tuple[State, "Attack"]:
+    """The attack, and a state in which any whom it names from the bestiary are on the board."""
+    from ledger.commands.attack import Attack
+
+    finder = Finder(state, shelved=True)
+    actor, targets = finder.one(fields["actor"]), finder.several(fields["targets"])
+    named = {who: state.anyone(who) for who in (actor, *targets)}
+    for character in named.values():
+        if not character.alive:
+            raise Refused(f"{character.name} is dead.", "`hero status` shows who is not.")
+    state = replace(state, characters=state.characters | named)
+    return state, replace(Attack(**fields), actor=actor, targets=targets).bind(state)
+
+
+def _require_no_options(power: str, values: dict[str, Any]) -> None:
+    fields = _ATTACK.fields(values).keys() - {"weapon"}
+    if given := [param.flag for param in _ATTACK.params if param.flag and not param.is_roll and param.field in fields]:
+        raise Refused(
+            f"The {power} needs no roll to hit, so it takes no {names.listing(given, 'or')}.", "Leave that out."
+        )
+
+
+def _for_click(param: Param) -> click.Parameter:
+    """The options for dice are known only so that they can be refused with the reason."""
+    made = param.for_click()
+    if isinstance(made, click.Option):
+        made.hidden = param.is_roll
+    return made
+
+
+odds.params[:0] = map(_for_click, _ATTACK.params)

@@ -1,17 +1,20 @@
-"""The odds of an attack, and a ranking of several, in words and as JSON."""
+"""The odds of an attack or a power, and a ranking of several, in words and as JSON."""
 
 from fractions import Fraction
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 from cli.render import fitting
 from cli.render.fitting import fitted
 from ledger.commands.attack import Attack
+from ledger.commands.powers import Use
+from ledger.model.sheet import Weapon
 from ledger.model.state import State, Terms
 from ledger.names import listing
 from ledger.numbers import number
 from ledger.rules import hitting
 from projections.narration import phrases
-from projections.odds import Fate, Odds
+from projections.odds import Fate, Odds, Spread, UseOdds
 
 if TYPE_CHECKING:
     from projections.odds.compare import Comparison
@@ -21,6 +24,11 @@ _HEADINGS = ("stunned", "ko", "dying", "dead", "STUN", "BODY")
 _RANKED_BY = {"stun": "mean STUN", "body": "mean BODY", "hit": "the chance to hit", "stunned": "the chance to stun"}
 _RANKED_BY |= {"ko": "the chance to knock out", "dying": "the chance to leave dying"}
 _KEY = "Per attack made, misses included. STUN and BODY are the mean taken. A kill counts as ko and dying too."
+_KNOCKBACK_KEY = "`prone` is the chance of knockback, and `inches` its mean."
+_SPREAD_KEY = (
+    "`any` and `mean` are per try, so a miss or a fizzle counts as 0. "
+    "The least, middle and most are of the tries that do anything."
+)
 
 
 def percent(chance: Fraction) -> str:
@@ -41,18 +49,21 @@ def _cv(terms: Terms, value: int, cut: str = "") -> str:
     return f"{value} ({phrases.sum_of(terms)})" if len(terms) > 1 else str(value)
 
 
-def _between(state: State, attack: Attack) -> str:
-    targets = phrases.group([state.characters[who].name for who in attack.targets])
-    return f"{state.characters[attack.actor].name} against {targets}"
+def _between(state: State, command: Attack | Use, word: str = "against") -> str:
+    targets = phrases.group([state.characters[who].name for who in command.targets])
+    return f"{state.characters[command.actor].name} {word} {targets}"
 
 
 def _heading(state: State, attack: Attack, odds: Odds) -> str:
     plan = odds.plan
+    damage = f"{plan.dice} {'killing' if plan.harm.killing else 'normal'}" if plan.does_damage else "no damage"
     parts = [
-        f"{plan.dice} {'killing' if plan.harm.killing else 'normal'}" if plan.does_damage else "no damage",
+        phrases.power(plan.weapon) if plan.weapon.is_power else damage,
+        "Penetrating" if plan.harm.penetrating and plan.does_damage else "",
+        "thrown" if attack.thrown else "",
         f"piercing {plan.harm.piercing}" if plan.harm.piercing and plan.does_damage else "",
         f"{plan.shots} shots" if plan.shots > 1 else "",
-        attack.manoeuvre,
+        f"{attack.manoeuvre} of {len(plan.blows)} blows" if plan.blows else attack.manoeuvre,
         attack.called and f"called {attack.called}",
         plan.deadly and f"Deadly Blow +{plan.deadly.dice}",
     ]
@@ -68,15 +79,19 @@ def _to_hit(odds: Odds) -> list[str]:
     else:
         needs = f"Hits only on {rolls[0]}" if rolls else "No roll hits"
     ocv, dcv = ("ECV", "ECV") if plan.weapon.mental else ("OCV", "DCV")
-    extremes = [
-        f"{name} {percent(chance)}" for name, chance in (("critical", odds.critical), ("fumble", odds.fumble)) if chance
-    ]
-    burst = f" Mean hits: {float(odds.mean_hits):.1f}." if plan.shots > 1 else ""
+    verdicts = (("critical", odds.critical), ("fumble", odds.fumble))
+    extremes = [f"{name} {percent(chance)}" for name, chance in verdicts if chance]
+    burst = f" Mean hits: {float(odds.mean_hits):.1f}." if plan.shots > 1 or plan.blows else ""
     offence, defence = _cv(plan.ocv, hitting.total(plan.ocv)), _cv(plan.dcv.terms, plan.dcv.value, plan.dcv.cut)
     return [
-        f"{ocv} {offence} against {dcv} {defence}.",
+        f"{'The first blow: ' if plan.blows else ''}{ocv} {offence} against {dcv} {defence}.",
         f"{', '.join([f'{needs}: {percent(odds.hit)}', *extremes])}.{burst}",
+        *phrases.those((odds.blows, f"Each blow in turn hits: {', '.join(map(percent, odds.blows))}.")),
     ]
+
+
+def _fizzles(chance: Fraction) -> list[str]:
+    return [f"It fizzles {percent(chance)} of the time, and every figure allows for that."] if chance else []
 
 
 def _already(state: State, attack: Attack) -> list[str]:
@@ -90,18 +105,70 @@ def _already(state: State, attack: Attack) -> list[str]:
 
 def told(state: State, attack: Attack, odds: Odds) -> list[str]:
     plan = odds.plan
-    lines = [_heading(state, attack, odds), *_to_hit(odds)]
+    lines = [_heading(state, attack, odds), *_fizzles(odds.fizzle), *_to_hit(odds)]
     if plan.deadly and odds.hit and (why := plan.deadly.failure(_best_margin(state, odds))):
         lines.append(f"The Deadly Blow cannot work: {why}.")
-    if marks := [mark for mark in (plan.weapon.inflicts, plan.manoeuvre.inflicts) if mark]:
-        lines.append(f"A hit leaves the target {listing(marks)}.")
+    if plan.weapon.inflicts:
+        lines.append(
+            f"A hit{' that does BODY' if plan.weapon.if_body else ''} leaves the target {plan.weapon.inflicts}."
+        )
+    if plan.manoeuvre.inflicts:
+        lines.append(f"A hit leaves the target {plan.manoeuvre.inflicts}.")
     if plan.manoeuvre.disarms:
         lines.append("A hit must then win the contest of STR, which is not counted here.")
     if plan.blocked or not plan.does_damage:
         return fitted(lines)
-    rows = [[state.characters[fate.who].name, *_cells(fate)] for fate in odds.targets]
-    table = fitting.table([["", *_HEADINGS], *rows], names=0, right=range(1, 7))
-    return [*fitted(lines), "", *table, "", *fitted([*_already(state, attack), _KEY])]
+    if plan.weapon.is_power:
+        return [*fitted(lines), *_spreads(state, odds.spreads, _felled(state, odds))]
+    rows = [["", *_HEADINGS], *([state.characters[fate.who].name, *_cells(fate)] for fate in odds.targets)]
+    notes = [*_already(state, attack), _KEY]
+    if plan.blows and len(odds.targets) > 1:
+        for row, cell in zip(rows, ["hit", *(percent(fate.hit) for fate in odds.targets)], strict=True):
+            row.insert(1, cell)
+    if any(fate.knockback for fate in odds.targets):
+        knocks = ([percent(fate.knockback), f"{float(fate.mean_inches):.1f}"] for fate in odds.targets)
+        rows = [row + more for row, more in zip(rows, [["prone", "inches"], *knocks], strict=True)]
+        notes.append(_KNOCKBACK_KEY)
+    table = fitting.table(rows, names=0, right=range(1, len(rows[0])))
+    return [*fitted(lines), "", *table, "", *fitted(notes)]
+
+
+def use_told(state: State, use: Use, odds: UseOdds) -> list[str]:
+    heading = f"{_between(state, use, 'on')} with {odds.power.name}: {phrases.power(odds.power)}."
+    return [*fitted([heading, "It needs no roll to hit.", *_fizzles(odds.fizzle)]), *_spreads(state, odds.spreads, [])]
+
+
+def _spreads(state: State, spreads: list[Spread], notes: list[str]) -> list[str]:
+    rows: list[list[object]] = [["", "", "any", "mean", "least", "middle", "most"]]
+    for spread in spreads:
+        name = state.characters[spread.who].name
+        rows.append([name, spread.of, percent(spread.any), f"{float(spread.mean):.1f}", *_range(spread)])
+    return ["", *fitting.table(rows, names=0, right=range(2, 7)), "", *fitted([*notes, _SPREAD_KEY])]
+
+
+def _range(spread: Spread) -> list[object]:
+    """The least, the median and the greatest of the amounts that are not 0."""
+    amounts = sorted(filter(None, spread.chances), key=abs)
+    if not amounts:
+        return ["-"] * 3
+    running = zip(amounts, accumulate(spread.chances[amount] for amount in amounts), strict=True)
+    return [amounts[0], next(amount for amount, chance in running if 2 * chance >= spread.any), amounts[-1]]
+
+
+def _felled(state: State, odds: Odds) -> list[str]:
+    """What a Drain of STUN or BODY may do."""
+    lines = []
+    for fate in odds.targets:
+        target = state.characters[fate.who]
+        ends = {"ko": "out", "dying": "dying", "dead": "dead"}
+        said = [
+            f"{word} {percent(chance)}"
+            for condition, word in ends.items()
+            if (chance := getattr(fate, condition)) and not target.has(condition)
+        ]
+        if said:
+            lines.append(f"It leaves {target.name} {listing(said)} of the time.")
+    return lines
 
 
 def _best_margin(state: State, odds: Odds) -> int:
@@ -133,7 +200,7 @@ def ranked(state: State, comparison: "Comparison") -> list[str]:
     return [*fitted([heading]), "", *table, "", *fitted(notes)]
 
 
-def _figures(of: Odds | Fate) -> dict[str, Any]:
+def _figures(of: Odds | UseOdds | Fate) -> dict[str, Any]:
     exact = {name: value for name, value in of._asdict().items() if isinstance(value, Fraction)}
     return {name: number(value) for name, value in exact.items()} | {
         "exact": {name: str(value) for name, value in exact.items()}
@@ -154,8 +221,39 @@ def as_json(state: State, attack: Attack, odds: Odds) -> dict[str, Any]:
         "hits_on": odds.hits_on,
         "blocked": plan.blocked,
         **_figures(odds),
-        "targets": [{"name": state.characters[fate.who].name} | _figures(fate) for fate in odds.targets],
+        "blows": [number(chance) for chance in odds.blows],
+        "power": _kind(plan.weapon),
+        "targets": [_target(state, fate.who, odds.spreads) | _figures(fate) for fate in odds.targets],
     }
+
+
+def use_json(state: State, use: Use, odds: UseOdds) -> dict[str, Any]:
+    return {
+        "name": state.characters[use.actor].name,
+        "weapon": odds.power.name,
+        "damage": odds.power.damage,
+        "power": _kind(odds.power),
+        **_figures(odds),
+        "targets": [_target(state, who, odds.spreads) for who in use.targets],
+    }
+
+
+def _kind(weapon: Weapon) -> str | None:
+    return weapon.does[0] if weapon.is_power else None
+
+
+def _target(state: State, who: str, spreads: list[Spread]) -> dict[str, Any]:
+    does = {
+        spread.of.lower(): {
+            "any": number(spread.any),
+            "mean": number(spread.mean),
+            "chances": {str(amount): number(chance) for amount, chance in spread.chances.items()},
+            "exact": {str(amount): str(chance) for amount, chance in spread.chances.items()},
+        }
+        for spread in spreads
+        if spread.who == who
+    }
+    return {"name": state.characters[who].name, "does": does}
 
 
 def ranked_json(state: State, comparison: "Comparison") -> dict[str, Any]:

@@ -6,6 +6,7 @@ from ledger import limits, names, numbers
 from ledger.commands.attack import Attack
 from ledger.engine import items
 from ledger.errors import Refused
+from ledger.model.frozen import replace
 from ledger.model.sheet import DeadlyBlow, Weapon
 from ledger.model.state import Character, Id, Rules, Terms
 from ledger.model.vocabulary import SURPRISED, DeadlyForm
@@ -94,6 +95,12 @@ def plan(attack: Attack, actor: Character, targets: list[Character], rules: Rule
         afar=afar,
         blows=blows,
     )
+
+
+def plan_blow(attack: Attack, blows: int, actor: Character, target: Character, rules: Rules, *, first: bool) -> Plan:
+    """One of a Sweep of so many blows. Aim and a feint count for the first only."""
+    actor = actor if first else replace(actor, aim=0, feint=0)
+    return plan(replace(attack, targets=(target.id,), blows=blows), actor, [target], rules)
 
 
 def exposures(attack: Attack, targets: list[Character]) -> tuple[Exposure, ...]:

@@ -80,7 +80,7 @@ def works(scene: Scene, who: Id, weapon: Weapon, targets: tuple[Id, ...] = ()) -
     passed = True
     if weapon.activation is not None:
         roll = scene.roll(Purpose.ACTIVATION, THREE_DICE, who).total
-        passed, terms = roll <= weapon.activation, (("Activation", weapon.activation),)
+        passed, terms = hitting.activates(roll, weapon.activation), (("Activation", weapon.activation),)
         verdict = Verdict.SUCCESS if passed else Verdict.FAILURE
         scene.emit(ev.Checked(who, "Activation", terms, roll, weapon.activation - roll, verdict))
     if passed and skill:

@@ -35,15 +35,21 @@ def land(scene: Scene, planned: Plan, attack: ev.Attacked, first: int) -> None:
         if not deals_damage:
             vitals.mark(scene, target, remove=[ASLEEP])
             scene.emit_if_changed(ev.Updated(target, Update.WOKEN))
-        spared = is_immune(scene[target], weapon) or (weapon.if_body and target not in wounded)
-        for condition in filter(None, (None if spared else weapon.inflicts, planned.manoeuvre.inflicts)):
-            vitals.mark(scene, target, [condition])
-            scene.emit_if_changed(ev.Updated(target, Update.INFLICTED, condition))
+        inflict(scene, planned, target, wounded=target in wounded)
     if planned.manoeuvre.disarms:
         with scene.unless_unrolled():
             _disarm(scene, attack.who, attack.targets[0], planned.strength)
     if blows and planned.manoeuvre.recoil:
         _recoil(scene, attack.who, blows[0], planned.manoeuvre.recoil)
+
+
+def inflict(scene: Scene, planned: Plan, target: Id, *, wounded: bool) -> None:
+    """Leave the conditions of the weapon and the manoeuvre on someone who was hit."""
+    weapon = planned.weapon
+    spared = is_immune(scene[target], weapon) or (weapon.if_body and not wounded)
+    for condition in filter(None, (None if spared else weapon.inflicts, planned.manoeuvre.inflicts)):
+        vitals.mark(scene, target, [condition])
+        scene.emit_if_changed(ev.Updated(target, Update.INFLICTED, condition))
 
 
 def _work_power(scene: Scene, planned: Plan, attack: ev.Attacked) -> None:
@@ -128,7 +134,7 @@ def knock_back(scene: Scene, weapon: Weapon) -> None:
             continue
         with scene.unless_unrolled():
             roll = scene.roll(Purpose.KNOCKBACK, dice, who, scene.next_index(Purpose.KNOCKBACK))
-            terms = hitting.terms(("BODY", body), ("Knockback Resistance", -resistance), (str(dice), -roll.total))
-            if hitting.total(terms) >= 0:
+            terms = knockback.working(body, resistance, dice, roll.total)
+            if knockback.knocks_down(hitting.total(terms)):
                 vitals.mark(scene, who, [PRONE])
             scene.emit(ev.KnockedBack(who, terms))

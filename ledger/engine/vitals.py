@@ -81,7 +81,7 @@ def change(scene: Scene, who: Id, *, stun: int = 0, body: int = 0) -> None:
         scene.set(who, **COMPOSURE, conditions=(DEAD,), phase=None, owes_phase=False)
     elif not damage.dying(now.body):
         mark(scene, who, remove=[DYING, STABLE])
-    elif now.has_trait(TraitKind.NO_BLEEDING):
+    elif not damage.bleeds(now):
         mark(scene, who, [STABLE], [DYING])
     elif body < 0 or not now.has(STABLE):
         mark(scene, who, [DYING], [STABLE])

@@ -211,6 +211,11 @@ def dying(body: int) -> bool:
     return body <= 0
 
 
+def bleeds(target: Character) -> bool:
+    """Whether they can be dying. Otherwise they are stable wherever another would be."""
+    return not target.has_trait(TraitKind.NO_BLEEDING)
+
+
 def dead(body: int, target: Character) -> bool:
     """It goes by the sheet's own BODY, whatever an Aid or a Drain has made of it."""
     return body <= (0 if target.has_trait(TraitKind.NO_STUN) else -target.sheet.BODY)

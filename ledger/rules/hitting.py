@@ -134,6 +134,10 @@ def check_verdict(roll: int, by: int) -> Verdict:
     return Verdict.SUCCESS if by >= 0 else Verdict.FAILURE
 
 
+def activates(roll: int, activation: int) -> bool:
+    return roll <= activation
+
+
 def feint_effect(result: Verdict, by: int) -> tuple[int, int]:
     """The OCV that a feint gains, and the DCV that it loses."""
     return (max(0, by) // 2, 0) if result in SUCCEEDS else (0, max(0, -by) // 2)

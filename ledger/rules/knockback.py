@@ -3,6 +3,8 @@
 from fractions import Fraction
 
 from ledger.model.sheet import Weapon
+from ledger.model.state import Terms
+from ledger.rules import hitting
 from ledger.rules.dice import Dice
 
 
@@ -11,8 +13,17 @@ def dice_against(weapon: Weapon) -> Dice:
     return Dice(2 + weapon.killing + bool(weapon.martial))
 
 
+def working(body: int, resistance: int, dice: Dice, rolled: int) -> Terms:
+    """The terms that add up to the inches."""
+    return hitting.terms(("BODY", body), ("Knockback Resistance", -resistance), (str(dice), -rolled))
+
+
+def knocks_down(inches: int) -> bool:
+    return inches >= 0
+
+
 def is_possible(body: int, resistance: int, dice: Dice) -> bool:
-    return body - resistance - dice.least.total >= 0
+    return knocks_down(hitting.total(working(body, resistance, dice, dice.least.total)))
 
 
 def scatter(margin: int, inches: Fraction | None) -> Fraction:

@@ -105,11 +105,13 @@ def those(*parts: tuple[object, str]) -> list[str]:
     return [words for present, words in parts if present]
 
 
+def power(item: Weapon) -> str:
+    return f"{item.damage} {_POWERS[item.does[0]].format(item.aid or item.drain)}"
+
+
 def weapon(item: Weapon) -> str:
     flags = ("energy", "ranged", "no_str", "area", "mental", "stun_only", "no_defence")
-    damage = f"{item.damage} {'killing' if item.killing else 'normal'}"
-    if item.is_power:
-        damage = f"{item.damage} {_POWERS[item.does[0]].format(item.aid or item.drain)}"
+    damage = power(item) if item.is_power else f"{item.damage} {'killing' if item.killing else 'normal'}"
     return ", ".join(
         those(
             (True, f"+{damage} to the fist" if item.hand else damage),

@@ -1,109 +1,90 @@
-"""Hits applied in turn to one target, until they run out or the target is dead. A plain attack is a burst of one."""
+"""One roll to hit, and the hits that it earns. A plain attack is a burst of one."""
 
-from bisect import bisect_left
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from functools import partial
 
-from ledger.model.state import Character, Rules
-from ledger.model.vocabulary import DYING, KO, STUNNED
-from ledger.rules import damage
-from projections.odds.counting import require_countable
-from projections.odds.hit import Hit
+from ledger.engine import harm
+from ledger.engine.attack_plan import Plan
+from ledger.engine.scene import Scene
+from ledger.model import events as ev
+from ledger.model.state import Character, Id, State
+from ledger.model.vocabulary import Cause
+from ledger.rules.defence import Exposure, Protection
+from projections.odds.counting import Work
+from projections.odds.hit import Hit, Swing, blows, hit_on
+from projections.odds.situation import Situation
+from projections.odds.to_hit import ROLLS, attack_rolls, swing
+from projections.odds.toll import Ending, Toll
+from projections.odds.wounds import Cases, Following, Victim
 
-NEVER = 2**30
-
-Wounds = tuple[int, int, bool]
-"""STUN and BODY taken so far, each counted no further than matters, and whether a hit has stunned."""
-UNHURT: Wounds = (0, 0, False)
-
-
-class Stakes(NamedTuple):
-    """The least damage that does each thing to a target, or 0 if it is already so."""
-
-    stunned: int  # STUN in one hit
-    ko: int
-    dying: int
-    dead: int
-
-    @classmethod
-    def of(cls, target: Character, rules: Rules) -> "Stakes":
-        if not target.alive:
-            return cls(NEVER, 0, 0, 0)
-        stun = target.stun - (target.regained_stun if target.fighting else 0)
-        return cls(
-            0 if target.has(STUNNED) else _least(lambda taken: damage.stuns(taken, target, rules)),
-            0 if target.has(KO) else _least(lambda taken: damage.knocked_out(stun - taken)),
-            0 if target.has(DYING) else _least(lambda taken: damage.dying(target.body - taken)),
-            _least(lambda taken: damage.dead(target.body - taken, target)),
-        )
-
-    def conditions(self, wounds: Wounds) -> tuple[bool, bool, bool, bool]:
-        """Whether these wounds leave the target stunned; out or dead; dying or dead; dead."""
-        stun, body, stunned = wounds
-        dead = body >= self.dead
-        out = dead or stun >= self.ko
-        return (stunned or not self.stunned) and not out, out, dead or body >= self.dying, dead
+_HINT = "Give fewer --shots."
+_CASES_A_STRIKE = 100
+"""A hit that the engine plays takes about as long as so many cases that are only counted."""
 
 
-def _least(is_enough: Callable[[int], bool]) -> int:
-    return bisect_left(range(NEVER), True, lo=1, key=is_enough)
+def tolls(state: State, planned: Plan, targets: Sequence[Id], following: Following) -> list[Toll]:
+    exposures = dict(zip(targets, planned.exposures, strict=True))
+    bound = bound_together([state.characters[who] for who in targets])
+    found = _together(state, planned, {who: exposures[who] for who in bound}) if bound else {}
+    return [found.get(who) or _alone(state, planned, who, exposures[who], following) for who in targets]
 
 
-class NthHit(NamedTuple):
-    """The nth hit: the mean damage that it does if it is made, and the ways for the target to stand after it."""
+def bound_together(targets: Sequence[Character]) -> list[Id]:
+    """Those of whom one sustains an effect on another, so that what befalls the first changes what the other takes."""
+    ids = [target.id for target in targets]
+    pairs = ({target.id, effect.sustained_by} for target in targets for effect in target.effects)
+    bound = {who for pair in pairs if len(pair.intersection(ids)) == 2 for who in pair}
+    return [who for who in ids if who in bound]
 
-    stun: Fraction
-    body: Fraction
-    wounds: Mapping[Wounds, int]
+
+def _alone(state: State, planned: Plan, who: Id, exposure: Exposure, following: Following) -> Toll:
+    def hit_in(kind: Swing, situation: Situation) -> Hit:
+        return hit_on(situation[who], kind, exposure, state.rules)
+
+    start, toll, later = Situation(state, [who]), Toll(state.characters[who]), partial(hit_in, swing(planned))
+    if toll.target.sustained:  # being stunned or knocked out then changes what a later hit does
+        following = following._replace(stun=True)
+    for landing in attack_rolls(planned, state.rules).landings:
+        victim, cases = Victim(toll.target, following, Work(_HINT)), Cases.unhurt(start)
+        for nth in range(1, max(landing.hits) + 1):
+            step = victim.hit(cases, later if nth > 1 else partial(hit_in, swing(planned, landing)))
+            toll.stun += landing.reaching(nth) * step.stun
+            toll.body += landing.reaching(nth) * step.body
+            cases = step.after
+            if nth in landing.hits:
+                victim.end(cases, toll, Fraction(landing.hits[nth], ROLLS))
+    return toll
 
 
-class Burst:
-    """`later` is any hit but the first, and `bared` one that follows the loss of sustained armour."""
+def _together(state: State, planned: Plan, exposures: dict[Id, Exposure]) -> dict[Id, Toll]:
+    """The engine plays every roll of the damage on them all, in order."""
+    found, work = {who: Toll(state.characters[who]) for who in exposures}, Work("Name fewer targets or shots.")
+    first = next(iter(exposures))
+    protection = Protection.of(state.characters[first], exposures[first])
 
-    def __init__(self, first: Hit, later: Hit, bared: Hit, stakes: Stakes) -> None:
-        self._hits, self._stakes = (first, later, bared), stakes
-        self._tables: dict[tuple[int, int], list[tuple[Wounds, int]]] = {}
-        self._cases = 0
+    def strike(blow: harm.Blow, chance: Fraction, scene: Scene) -> None:
+        for who, exposure in exposures.items():
+            harm.strike(scene, who, blow, exposure, Cause.ATTACK)
+        for hit in (event for event in scene.events if isinstance(event, ev.Struck)):
+            found[hit.who].stun += chance * hit.stun
+            found[hit.who].body += chance * hit.body
 
-    def steps(self, count: int) -> Iterator[NthHit]:
-        before: Mapping[Wounds, int] = {UNHURT: 1}
-        for nth in range(count):
-            step = self._step(before, first=nth == 0)
-            yield step
-            before = step.wounds
-
-    def _step(self, before: Mapping[Wounds, int], *, first: bool) -> NthHit:
-        ko, dead = self._stakes.ko, self._stakes.dead
-        each = self._hits[not first].ways
-        after: dict[Wounds, int] = {}
-        stun_sum = body_sum = 0
-        for (stun, body, stunned), ways in before.items():
-            if body >= dead:
-                after[stun, body, stunned] = after.get((stun, body, stunned), 0) + ways * each
-                continue
-            which = 0 if first else 2 if stunned or 0 < ko <= stun else 1
-            stun_sum += ways * self._hits[which].stun
-            body_sum += ways * self._hits[which].body
-            table = self._table(which, ko - stun)
-            self._cases += len(table)
-            require_countable(self._cases, "Give fewer --shots.")
-            for (more_stun, more_body, stuns), more in table:
-                if body + more_body >= dead:
-                    wounds = (ko, dead, False)
-                else:
-                    wounds = (stun + more_stun, body + more_body, (stunned or stuns) and stun + more_stun < ko)
-                after[wounds] = after.get(wounds, 0) + ways * more
-        whole = sum(before.values()) * each
-        return NthHit(Fraction(stun_sum, whole), Fraction(body_sum, whole), after)
-
-    def _table(self, which: int, room: int) -> list[tuple[Wounds, int]]:
-        """A hit's outcomes for someone `room` STUN from a knockout, with those that come to the same merged."""
-        if (which, room) not in self._tables:
-            stakes, merged = self._stakes, Counter[Wounds]()
-            for (stun, body), ways in self._hits[which].outcomes.items():
-                merged[min(stun, room), min(body, stakes.dead), 0 < stakes.stunned <= stun < room] += ways
-            self._cases += len(self._hits[which].outcomes)
-            self._tables[which, room] = list(merged.items())
-        return self._tables[which, room]
+    for landing in attack_rolls(planned, state.rules).landings:
+        cases = {(Situation(state, list(exposures)), 0): Fraction(1)}  # with the greatest BODY counted
+        for nth in range(1, max(landing.hits) + 1):
+            rolls = Counter[harm.Blow]()
+            for counted, location, ways in blows(swing(planned, None if nth > 1 else landing), protection, state.rules):
+                rolls[harm.Blow(planned.harm, "", counted, location)] += ways
+            work.add(len(cases) * len(rolls) * len(exposures) * _CASES_A_STRIKE)
+            before, cases, whole = cases, defaultdict(Fraction), rolls.total()
+            for (situation, greatest), so_far in before.items():
+                for blow, ways in rolls.items():
+                    chance = so_far * Fraction(ways, whole)
+                    then = situation.after(partial(strike, blow, chance * landing.reaching(nth)))
+                    cases[then, max(greatest, blow.counted.body)] += chance
+            for (situation, greatest), chance in cases.items():
+                for who, toll in found.items():
+                    toll.endings[Ending.of(situation[who], greatest)] += chance * landing.hits.get(nth, 0) / ROLLS
+    return found

@@ -34,6 +34,11 @@ def compare(state: State, attack: Attack, measure: str = "stun") -> Comparison:
     refusals: dict[str, Refused] = {}
     for weapon in _weapons(state.characters[attack.actor], attack):
         try:
+            if weapon.is_power:
+                raise Refused(
+                    f"The {weapon.name} is a power, which does no damage to rank.",
+                    f"`odds NAME TARGET --with {weapon.name}` says what it would do, without --compare.",
+                )
             choices += [Choice(each, odds(state, each)) for each in _variants(attack, weapon, state.rules)]
         except Refused as refusal:
             refusals[weapon.name] = refusal
@@ -51,7 +56,7 @@ def _weapons(actor: Character, attack: Attack) -> list[Weapon]:
     weapons = gear.weapons(actor)
     if attack.weapon:
         return [weapons[attack.weapon]]
-    return [weapon for name, weapon in weapons.items() if name not in actor.unequipped]
+    return [weapon for name, weapon in weapons.items() if weapon.is_attack and name not in actor.unequipped]
 
 
 def _variants(attack: Attack, weapon: Weapon, rules: Rules) -> list[Attack]:

@@ -28,6 +28,24 @@ def require_countable(cases: int, hint: str) -> None:
         raise TooLarge(f"Exact odds for this attack would mean counting more than {MOST_CASES:,} cases.", hint)
 
 
+def require_few(dice: int) -> None:
+    if dice > MOST_DICE:
+        raise TooLarge(
+            f"Exact odds are counted for at most {MOST_DICE} dice a hit, not {dice}.", "Try a smaller attack."
+        )
+
+
+class Work:
+    """The cases counted so far toward `MOST_CASES`."""
+
+    def __init__(self, hint: str) -> None:
+        self._cases, self._hint = 0, hint
+
+    def add(self, cases: int) -> None:
+        self._cases += cases
+        require_countable(self._cases, self._hint)
+
+
 @lru_cache(maxsize=128)
 def throws(dice: Dice, *, with_body: bool = False) -> Ways:
     """How many throws give each total or, `with_body`, each pair of total and normal BODY."""

@@ -1,16 +1,17 @@
 """One hit on one target: in how many ways it does each amount of STUN and BODY."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from math import lcm
 from typing import NamedTuple
 
-from ledger.model.frozen import replace
 from ledger.model.state import Character, Rules
 from ledger.rules import damage, deadly_blow, hitting, locations
-from ledger.rules.damage import Harm
+from ledger.rules.damage import Counted, Harm
 from ledger.rules.defence import Exposure, Layer, Protection
 from ledger.rules.dice import THREE_DICE, Dice, Roll
-from projections.odds.counting import MOST_DICE, TooLarge, Ways, require_countable, throws, typical
+from projections.odds.counting import Ways, require_countable, require_few, throws, typical
 
 
 class Swing(NamedTuple):
@@ -35,15 +36,25 @@ class Spot(NamedTuple):
 
 
 class Hit(NamedTuple):
-    outcomes: dict[tuple[int, int], int]  # the ways to take each STUN and BODY
-    ways: int
+    outcomes: dict[tuple[int, int, int], int]  # the ways to take each STUN and BODY, by the BODY for knockback
+    ways: int  # any that are not among the outcomes are misses
     stun: int  # summed over all the ways
     body: int
 
 
-def hit_on(target: Character, swing: Swing, exposure: Exposure, rules: Rules, *, powered: bool = True) -> Hit:
-    """Without `powered`, the target has lost the powers that they sustain."""
-    return _count(swing, Protection.of(target if powered else replace(target, sustained=()), exposure), rules)
+def hit_on(target: Character, swing: Swing, exposure: Exposure, rules: Rules) -> Hit:
+    return _count(swing, Protection.of(target, exposure), rules)
+
+
+def mixed(parts: Sequence[tuple[Hit, int]], rolls: int) -> Hit:
+    """One roll to hit: of so many `rolls`, each of these hits comes of its number, and the rest miss."""
+    each = lcm(*(hit.ways for hit, _ in parts))
+    outcomes, stun, body = Counter[tuple[int, int, int]](), 0, 0
+    for hit, ways in parts:
+        times = ways * each // hit.ways
+        outcomes.update({outcome: count * times for outcome, count in hit.outcomes.items()})
+        stun, body = stun + hit.stun * times, body + hit.body * times
+    return Hit(outcomes, each * rolls, stun, body)
 
 
 def _spots(protection: Protection, swing: Swing, rules: Rules) -> tuple[Spot, ...]:
@@ -62,26 +73,29 @@ def _spots(protection: Protection, swing: Swing, rules: Rules) -> tuple[Spot, ..
 
 @lru_cache(maxsize=4096)
 def _count(swing: Swing, protection: Protection, rules: Rules) -> Hit:
-    spots = _spots(protection, swing, rules)
-    harm, size = swing.harm, swing.dice.size + (swing.deadly.size if swing.deadly else 0)
-    if size > MOST_DICE and not swing.rough:
-        raise TooLarge(
-            f"Exact odds are counted for at most {MOST_DICE} dice a hit, not {size}.", "Try a smaller attack."
-        )
-    outcomes: dict[tuple[int, int], int] = {}
-    for location, stack, here in spots:
-        rolls = _rolls(swing, stack if swing.anatomy is not None else (), rules, len(spots))
-        for multiplier, times in _multipliers(harm, location, rules):
-            for roll, ways in rolls.items():
-                taken = damage.take(damage.count(roll, harm, multiplier), harm, protection, location, rules)
-                pair = (taken.stun, taken.body)
-                outcomes[pair] = outcomes.get(pair, 0) + here * times * ways
+    outcomes: dict[tuple[int, int, int], int] = {}
+    for counted, location, ways in blows(swing, protection, rules):
+        taken = damage.take(counted, swing.harm, protection, location, rules)
+        outcome = (taken.stun, taken.body, counted.body if rules.knockback else 0)
+        outcomes[outcome] = outcomes.get(outcome, 0) + ways
     return Hit(
         outcomes,
         sum(outcomes.values()),
-        sum(stun * ways for (stun, _), ways in outcomes.items()),
-        sum(body * ways for (_, body), ways in outcomes.items()),
+        sum(stun * ways for (stun, _, _), ways in outcomes.items()),
+        sum(body * ways for (_, body, _), ways in outcomes.items()),
     )
+
+
+def blows(swing: Swing, protection: Protection, rules: Rules) -> Iterator[tuple[Counted, int | None, int]]:
+    """Each thing that a hit's dice can count to, where it lands, and in how many ways."""
+    if not swing.rough:
+        require_few(swing.dice.size + (swing.deadly.size if swing.deadly else 0))
+    spots = _spots(protection, swing, rules)
+    for location, stack, here in spots:
+        rolls = _rolls(swing, stack if swing.anatomy is not None else (), rules, len(spots))
+        for multiplier, times in _multipliers(swing.harm, location, rules):
+            for roll, ways in rolls.items():
+                yield damage.count(roll, swing.harm, multiplier), location, here * times * ways
 
 
 def _multipliers(harm: Harm, location: int | None, rules: Rules) -> list[tuple[int, int]]:
@@ -107,7 +121,7 @@ def _rolls(swing: Swing, stack: tuple[Layer, ...], rules: Rules, spots: int) -> 
         return own
     extra = thrown(swing.deadly)
     require_countable(len(own) * len(extra) * spots, "Leave out --deadly.")
-    passes, fails = (1, 0) if swing.anatomy is None else _check(swing.anatomy)
+    passes, fails = (1, 0) if swing.anatomy is None else check(swing.anatomy)
     rolls, idle = Counter[Roll](), sum(extra.values())
     for roll, ways in own.items():
         if swing.anatomy is not None and not deadly_blow.gets_through(roll, swing.harm, stack, rules):
@@ -119,7 +133,7 @@ def _rolls(swing: Swing, stack: tuple[Layer, ...], rules: Rules, spots: int) -> 
     return +rolls
 
 
-def _check(skill: int) -> tuple[int, int]:
+def check(skill: int) -> tuple[int, int]:
     """The ways to pass a skill check, and to fail it."""
     passed = Counter[bool]()
     for roll, ways in throws(THREE_DICE).items():

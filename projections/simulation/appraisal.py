@@ -15,9 +15,8 @@ from ledger.model.vocabulary import TraitKind
 from ledger.rules import damage_classes, deadly_blow, endurance, gear, hitting
 from ledger.rules.current import current
 from ledger.rules.damage import Harm
-from ledger.rules.dice import THREE_DICE
-from projections import odds
-from projections.odds.counting import throws
+from projections.odds import to_hit
+from projections.odds.estimate import estimate
 
 _ACTOR, _TARGET = "actor", "target"
 _CALLED = ("high", "head-shot", "head")
@@ -111,16 +110,9 @@ def to_hand(character: Character) -> list[Weapon]:
 def chance_it_works(character: Character, weapon: Weapon) -> float:
     """That it passes its activation roll and its skill roll, if it has them."""
     try:
-        check = gear.required_check(character, weapon)
+        return float(to_hit.chance_it_works(character, weapon))
     except Refused:
         return 0
-    rolls = [(roll.total, ways / odds.ROLLS) for roll, ways in throws(THREE_DICE).items()]
-    chance, skill = 1.0, hitting.total(check)
-    if weapon.activation is not None:
-        chance *= sum(share for roll, share in rolls if roll <= weapon.activation)
-    if check:
-        chance *= sum(share for roll, share in rolls if hitting.check_verdict(roll, skill - roll) in hitting.SUCCEEDS)
-    return chance
 
 
 def _is_last_resort(character: Character, weapon: Weapon) -> bool:
@@ -150,7 +142,7 @@ def _ways(actor: Character, weapon: Weapon, rules: Rules) -> Iterator[Attack]:
 
 def _appraise(state: State, attack: Attack) -> Blow | None:
     try:
-        hit, stun, body, stuns, planned = odds.estimate(state, attack)
+        hit, stun, body, stuns, planned = estimate(state, attack)
     except Refused:
         return None
     if not hit:

@@ -87,7 +87,8 @@ def test_compare_ranks_the_weapons(duel):
     ("line", "cause", "status"),
     [
         ("odds Ann", "Missing argument", 2),
-        ("odds Ann Orc --roll 12", "No such option", 2),
+        ("odds Ann Orc --roll 12", "so it takes no --roll.", 2),
+        ("odds Ann Orc --hit --stun 9", "so it takes no --hit or --stun.", 2),
         ("odds Ann Orc --rank ko", "--rank goes with --compare", 2),
         ("odds Ann Orc --compare --rank luck", "no measure called 'luck'", 1),
         ("odds Ann Elf", "no character called 'Elf'", 1),
@@ -97,6 +98,47 @@ def test_compare_ranks_the_weapons(duel):
 )
 def test_bad_questions_are_refused(duel, line, cause, status):
     assert cause in duel.refused(line, status=status)
+
+
+def test_a_monster_in_the_bestiary_goes_by_its_full_name(duel):
+    duel.script("add Ogre DCV=1 --side foes --shelve\nspawn Ogre\nmark Ogre1 asleep")
+    assert [duel.json("odds Ann", name)["dcv"] for name in ("ogre", "og")] == [1, 0]
+    assert duel.json("odds Ogre Ann")["name"] == "Ogre"
+
+
+def test_what_a_power_would_do_as_the_gm_reads_it(duel):
+    duel.ok("power Ann wither 2d6 --drain STUN --activation 10")
+    assert duel.ok("odds Ann Orc --with wither").splitlines()[:10] == [
+        "Ann against Orc with wither: 2d6 Drain of STUN.",
+        "It fizzles 50.0% of the time, and every figure allows for that.",
+        "OCV 5 against DCV 5.",
+        "Hits on 10 to 18: 31.2%, critical 0.2%, fumble 0.2%.",
+        "",
+        "               any  mean  least  middle  most",
+        "Orc  points  31.2%   2.2      2       7    12",
+        "Orc  STUN    31.2%  -0.9     -2      -3    -3",
+        "",
+        "It leaves Orc out 28.7% of the time.",
+    ]
+
+
+def test_an_aid_needs_no_roll_to_hit_and_takes_no_options_for_one(duel):
+    duel.ok("power Ann might 1d6 --aid DEX")
+    found = duel.json("odds Ann Ann Orc --with might")
+    assert (found["power"], found["fizzle"], len(found["targets"])) == ("aid", 0, 2)
+    assert found["targets"][1]["does"]["dex"]["exact"] == {"0": "1/3", "1": "1/2", "2": "1/6"}
+    assert "Ann  DEX     66.7%   0.8      1       1     2" in duel.ok("odds Ann Ann --with might")
+    assert "so it takes no --range." in duel.refused("odds Ann Orc --with might --range 3")
+    assert "no damage to rank" in duel.refused("odds Ann Orc --with might --compare")
+
+
+def test_a_sweep_with_knockback_fits_the_page(duel):
+    duel.script("rules knockback=on\nadd Troll\nweapon Ann maul 5d6 --no-str")
+    lines = duel.ok("odds Ann Orc Troll --as sweep --with maul").splitlines()
+    assert lines[1] == "The first blow: OCV 3 (OCV 5, sweep -2) against DCV 5."
+    assert lines[3] == "Each blow in turn hits: 37.5%, 23.4%."
+    assert lines[5].split() == ["hit", "stunned", "ko", "dying", "dead", "STUN", "BODY", "prone", "inches"]
+    assert max(map(len, lines)) <= 80
 
 
 def test_the_dead_have_no_odds(duel):

@@ -1,74 +1,20 @@
 """The odds against brute force: the real `decide`, played once for every way that its dice can fall."""
 
-from collections import Counter
 from fractions import Fraction
-from functools import cache
-from itertools import product
 
 import pytest
 
 from ledger import Campaign, Refused
 from ledger.commands.attack import Attack
-from ledger.engine import decide
-from ledger.engine.cup import Cup
-from ledger.model import events as ev
+from ledger.commands.powers import Use
 from projections.odds import TooLarge, expected_damage, odds
-
-
-@cache
-def every_throw(dice, needs_body):
-    rolls = (dice.read(faces) for faces in product(range(1, 7), repeat=dice.size))
-    counted = Counter(roll._replace(faces=(), body=roll.body if needs_body else None) for roll in rolls)
-    return [(roll, Fraction(ways, 6**dice.size)) for roll, ways in counted.items()]
-
-
-class Explorer(Cup):
-    """Follows a path of throws. Past its end, it takes one throw and leaves the others as paths to try."""
-
-    def __init__(self, path, waiting):
-        super().__init__()
-        self.path, self.waiting, self.at, self.chance = path, waiting, 0, Fraction(1)
-
-    def roll(self, question):
-        if self.at == len(self.path):
-            first, *others = every_throw(question.dice, question.needs_body)
-            self.waiting += [(*self.path, other) for other in others]
-            self.path = (*self.path, first)
-        roll, chance = self.path[self.at]
-        self.at += 1
-        self.chance *= chance
-        return roll, True
-
-
-def brute_force(state, attack):
-    totals, waiting = Counter(), [()]
-    while waiting:
-        cup = Explorer(waiting.pop(), waiting)
-        after, events, *_ = decide(state, attack, cup, force=True)
-        (made,) = (event for event in events if isinstance(event, ev.Attacked))
-        seen = {"hit": made.hits > 0, "mean_hits": made.hits} | {v: made.verdict == v for v in ("critical", "fumble")}
-        for who in attack.targets:
-            hits = [each for each in events if isinstance(each, ev.Struck) and each.who == who]
-            seen[who, "mean_stun"] = sum(each.stun for each in hits)
-            seen[who, "mean_body"] = sum(each.body for each in hits)
-            seen[who, "stunned"] = after.characters[who].has("stunned")
-            seen |= {
-                (who, condition): after.characters[who].has(condition, "dead") for condition in ("ko", "dying", "dead")
-            }
-        totals.update({name: value * cup.chance if value else 0 for name, value in seen.items()})
-    return dict(totals)
+from tests import brute_force
+from tests.games import Game
 
 
 def check(campaign, **options):
-    state = campaign.state
-    attack = Attack(**{"actor": "Ann", "targets": ("Orc",)} | options).bind(state)
-    exact, expected = odds(state, attack), brute_force(state, attack)
-    found = {name: getattr(exact, name) for name in ("hit", "critical", "fumble", "mean_hits")}
-    found |= {(fate.who, name): getattr(fate, name) for fate in exact.targets for name in fate._fields[1:]}
-    assert found == expected
-    means = tuple(sum(expected[who, name] for who in attack.targets) for name in ("mean_stun", "mean_body"))
-    assert expected_damage(state, attack) == means
-    return exact
+    attack = Attack(**{"actor": "Ann", "targets": ("Orc",)} | options).bind(campaign.state)
+    return brute_force.check(campaign.state, attack)
 
 
 def duel(damage, rules=None, orc=None, **weapon):
@@ -225,3 +171,75 @@ def test_a_burst_too_long_to_count_is_refused_but_still_has_a_mean(monkeypatch):
         odds(state, attack)
     assert refusal.value.hint == "Give fewer --shots."
     assert expected_damage(state, attack)[0] > 50
+
+
+@pytest.fixture
+def table(tmp_path):
+    def set_up(*lines):
+        opening = ["rules hit-locations=off killing-stun=2", "add Ann OCV=5 END=100"]
+        opening += ["add Orc CON=3 STUN=8 BODY=3 PD=1 ED=1 END=99 --count 2", "copy Orc1 Orc"]
+        return Game(tmp_path, opening=[*opening, *lines]).campaign
+
+    return set_up
+
+
+@pytest.mark.parametrize(
+    "trait",
+    ["vulnerable fire 1.5", "reduction 50 --resistant", "no-stun", "unstunnable", "no-bleeding"],
+)
+def test_each_trait_changes_the_odds_as_it_does_play(table, trait):
+    weapon = "weapon Ann torch 1d6 --killing --no-str --sfx fire"
+    assert check(table(weapon, f"trait Orc {trait}")).targets != check(table(weapon)).targets
+
+
+def test_a_fizzle_takes_its_share_of_every_figure(table):
+    weapon = "weapon Ann wand 1 --killing --no-str"
+    sure = check(table(weapon))
+    found = check(table("skill Ann magic 10", f"{weapon} --activation 11 --requires magic"))
+    works = Fraction(135, 216) * Fraction(108, 216)
+    assert (found.fizzle, found.hit, found.mean_body) == (1 - works, works * sure.hit, works * sure.mean_body)
+
+
+def test_knockback_goes_by_the_greatest_hit_and_spares_the_dead(table):
+    campaign = table("rules knockback=on", "weapon Ann gun 0.5d6+3 --killing --ranged --autofire 2", "set Orc BODY=5")
+    found = check(campaign, shots=2, ocv=-7)
+    assert 0 < found.mean_inches < found.knockback < found.hit
+
+
+def test_a_sweep_meets_each_target_as_the_last_blow_left_them(table):
+    campaign = table("weapon Ann whip 1 --killing --no-str --inflicts prone", "set Orc DCV=8 STUN=3")
+    found = check(campaign, manoeuvre="sweep", blows=2, ocv=3)
+    assert found.blows[1] > found.blows[0] ** 2
+    assert found.mean_hits == sum(found.blows)
+
+
+WARDED = ("sustain Orc1 ward --end 1", "effect Orc2 warded PD+2 DCV+3 --while Orc1:ward", "set Orc1 CON=1")
+
+
+def test_a_ward_on_the_next_target_of_a_sweep_falls_with_its_caster(table):
+    campaign = table("weapon Ann club 3 --no-str", *WARDED)
+    found = check(campaign, targets=("Orc1", "Orc2"), manoeuvre="sweep")
+    assert 0 < found.targets[1].hit < found.targets[0].hit
+
+
+@pytest.mark.parametrize("shots", [1, 2])
+def test_a_ward_falls_in_the_middle_of_an_area_attack(table, shots):
+    campaign = table("weapon Ann bomb 0.5d6+1 --ranged --area --autofire 2", *WARDED)
+    early, late = (check(campaign, targets=order, shots=shots) for order in (("Orc1", "Orc2"), ("Orc2", "Orc1")))
+    assert early.targets[1].mean_stun > late.targets[0].mean_stun
+
+
+def test_a_drain_has_the_spread_of_its_points_and_may_knock_out(table):
+    found = check(table("power Ann wither 2d6 --drain STUN", "set Orc PowD=2"), weapon="wither")
+    points, stun = found.spreads
+    # Of 216 rolls to hit, 180 roll the dice, and the critical is a 12.
+    assert (points.of, points.chances[10]) == ("points", (Fraction(180, 36) + 1) / 216)
+    assert (stun.of, min(stun.chances)) == ("STUN", -7)
+    assert found.ko == sum(points.chances[amount] for amount in (8, 9, 10))
+
+
+def test_a_second_healing_gives_only_what_exceeds_the_first(table):
+    state = table("power Ann cure 1d6 --heals", "use Ann cure Orc --roll 4").state
+    stun, body = brute_force.check(state, Use("Ann", "cure", ("Orc",)).bind(state)).spreads
+    assert stun.chances == {0: Fraction(4, 6), 1: Fraction(1, 6), 2: Fraction(1, 6)}
+    assert (body.any, body.mean) == (Fraction(1, 6), Fraction(1, 6))

@@ -3,7 +3,7 @@
 from ledger import numbers
 from ledger.commands.attack import Attack
 from ledger.engine import acting, harm, items, landing, skills, vitals
-from ledger.engine.attack_plan import Plan, exposures, plan, require_located
+from ledger.engine.attack_plan import Plan, exposures, plan, plan_blow, require_located
 from ledger.engine.deciders import decides
 from ledger.engine.scene import Scene
 from ledger.model import events as ev
@@ -95,13 +95,13 @@ def _sweep(scene: Scene, attack: Attack, actor: Character, planned: Plan) -> int
     for target in planned.blows:
         if not scene[target].alive:
             continue
-        one, hit = replace(attack, targets=(target,), blows=len(planned.blows)), False
+        blow, hit = plan_blow(attack, len(planned.blows), actor, scene[target], scene.rules, first=not made), False
         with scene.unless_unrolled():
-            hit = _blow(scene, one, plan(one, actor, [scene[target]], scene.rules), made)
+            hit = _blow(scene, replace(attack, targets=(target,)), blow, made)
             made += 1
         if not hit:
             break
-        actor = replace(actor, aim=0, feint=0, effects=scene[actor.id].effects)
+        actor = replace(actor, effects=scene[actor.id].effects)
     return made
 
 

@@ -1,0 +1,84 @@
+"""What a power would do to one target. The engine plays each roll that its dice can show."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from functools import partial
+from typing import NamedTuple
+
+from ledger.engine import powers
+from ledger.engine.scene import Scene
+from ledger.model import events as ev
+from ledger.model.evolve import evolve
+from ledger.model.sheet import Weapon
+from ledger.model.state import Id, State
+from ledger.model.vocabulary import Measure
+from ledger.rules import hitting
+from ledger.rules.current import current
+from ledger.rules.dice import Dice, Roll
+from ledger.rules.powers import needs_normal_body
+from projections.odds.counting import require_few, throws
+from projections.odds.situation import played
+from projections.odds.toll import Ending, Toll
+
+POINTS, SEGMENTS = "points", "Segments"
+
+
+class Spread(NamedTuple):
+    """How much of one thing a power does to one target. A miss or a fizzle is 0."""
+
+    who: Id
+    of: str  # points, the characteristic that they change, Segments, an Entangle's BODY, or STUN or BODY healed
+    chances: dict[int, Fraction]  # of each amount, from the least
+
+    @property
+    def mean(self) -> Fraction:
+        return sum((amount * chance for amount, chance in self.chances.items()), Fraction(0))
+
+    @property
+    def any(self) -> Fraction:
+        return 1 - self.chances.get(0, Fraction(0))
+
+
+def rolls_of(power: Weapon, dice: Dice, plain: Fraction, critical: Fraction = Fraction(0)) -> dict[Roll, Fraction]:
+    """The chance of each roll, given those of rolling the dice and of a critical, which is the greatest."""
+    require_few(dice.size)
+    ways = throws(dice, with_body=needs_normal_body(power))
+    each = plain / sum(ways.values())
+    chances = defaultdict(Fraction, {roll: count * each for roll, count in ways.items()})
+    chances[dice.greatest] += critical
+    return {roll: chance for roll, chance in chances.items() if chance}
+
+
+def worked(state: State, by: Id, power: Weapon, who: Id, rolls: Mapping[Roll, Fraction]) -> tuple[Toll, list[Spread]]:
+    toll = Toll(state.characters[who])
+    chances: dict[str, dict[int, Fraction]] = {of: defaultdict(Fraction) for of in _measures(power)}
+    for roll, chance in rolls.items():
+        scene = played(state, partial(powers.apply, by=by, power=power, roll=roll, who=who))
+        toll.endings[Ending.of(scene[who])] += chance
+        for of, amount in _amounts(state, scene, power):
+            if amount:
+                chances[of][amount] += chance
+    for each in chances.values():
+        if nothing := Fraction(1) - sum(each.values()):
+            each[0] = nothing
+    return toll, [Spread(who, of, dict(sorted(each.items()))) for of, each in chances.items()]
+
+
+def _measures(power: Weapon) -> list[str]:
+    if key := power.aid or power.drain:
+        return [POINTS, key]
+    if power.heals:
+        return [Measure.STUN, Measure.BODY]
+    return [SEGMENTS if power.flash else Measure.BODY]
+
+
+def _amounts(before: State, scene: Scene, power: Weapon) -> Iterator[tuple[str, int]]:
+    for event in scene.events:
+        if isinstance(event, ev.Healed):
+            yield from ((Measure.STUN, event.stun), (Measure.BODY, event.body))
+        elif isinstance(event, ev.Affected):
+            yield _measures(power)[0], hitting.total(event.terms)
+        elif isinstance(event, ev.EffectSet) and event.new and (key := power.aid or power.drain):
+            was, now = before.characters[event.who], evolve(before, event).characters[event.who]
+            yield key, getattr(current(now), key) - getattr(current(was), key)
