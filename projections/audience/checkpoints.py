@@ -31,6 +31,7 @@ def knowledge_before(campaign: Campaign, number: int | None, track: Track = untr
         length = models.length if number is None else models.seq_of(number) - 1
         start, latest, known = _nearest(models, length)
         places, made = models.places(start + 1, length), []
+        models.db.conn.rollback()  # while a read is under way, the campaign's file cannot be made whole
         for seq, place in track(enumerate(places, start + 1), len(places), "Recalling what the players know"):
             known, latest = knowing(known, order.entry_at(models.journal, place)), max(latest, place.source)
             if seq % EVERY == 0:
@@ -66,7 +67,7 @@ def _version() -> str:
 
 def _keep(models: Models, made: list[tuple[int, str, bytes]]) -> None:
     """A checkpoint that a busy or read-only file does not take costs only time."""
-    with suppress(sqlite3.Error):
+    with suppress(sqlite3.Error), models.db.conn:
+        models.db.execute("BEGIN")
         models.db.execute(f"CREATE TABLE IF NOT EXISTS {_TABLE} (seq INTEGER PRIMARY KEY, seal TEXT, data BLOB)")
         models.db.conn.executemany(f"INSERT OR REPLACE INTO {_TABLE} VALUES (?, ?, ?)", made)
-        models.db.conn.commit()

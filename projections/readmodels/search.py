@@ -11,6 +11,7 @@ from ledger.story import order
 from ledger.story.order import Place
 from projections import outcomes
 from projections.narration import entries, sentences
+from projections.readmodels.catching_up import position
 from projections.readmodels.models import Models
 
 
@@ -24,12 +25,14 @@ def search(models: Models, text: str, track: Track = untracked) -> list[Place]:
         return []
     places = models.places(1, models.length)
     told = [words for (words,) in models.db.execute("SELECT words FROM _words ORDER BY seq")]
-    kept = len(told)
+    kept, mark = len(told), position(models)
+    models.db.conn.rollback()  # while a read is under way, the campaign's file cannot be made whole
     for place in track(places[kept:], len(places) - kept, "Indexing the log's words"):
         told.append(_words(order.entry_at(models.journal, place)))
-    with suppress(sqlite3.Error):  # the file is read-only, or another process has written since
-        models.db.conn.executemany("INSERT INTO _words VALUES (?, ?)", enumerate(told[kept:], kept + 1))
-        models.db.conn.commit()
+    with suppress(sqlite3.Error), models.db.conn:  # the file may be read-only, or another search may have got in first
+        models.db.execute("BEGIN")
+        if position(models) == mark:
+            models.db.conn.executemany("INSERT INTO _words VALUES (?, ?)", enumerate(told[kept:], kept + 1))
     return [
         place
         for place, words in zip(places, told, strict=False)

@@ -1,3 +1,4 @@
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -7,6 +8,7 @@ import pytest
 
 from ledger import Campaign, codec
 from ledger.model import events as ev
+from projections import scope
 from projections.audience import checkpoints, learning, players
 from projections.audience.knowledge import Knowledge
 from projections.audience.players import Players, hear
@@ -146,3 +148,25 @@ def test_a_damaged_checkpoint_costs_only_time(hero, late_fight, harm):
     with closing(sqlite3.connect("campaign.db")) as connection, connection:
         connection.execute(harm.format("_players_knowledge"))
     assert told(hero, "--fight 1") == sound
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda campaign, track: checkpoints.knowledge_before(campaign, None, track),
+        lambda campaign, track: scope.searched(campaign, "ann", track=track),
+    ],
+    ids=["recalling", "searching"],
+)
+def test_the_file_stays_whole_during_a_long_look_back(hero, work):
+    hero.script("add Ann\nfight start")
+    hero.ok("fights")
+
+    def write_meanwhile(items, total, what):
+        hero.ok("note Heron.")
+        shutil.copy("campaign.db", "copy.db")
+        return items
+
+    with Campaign.open("campaign.db") as campaign:
+        work(campaign, write_meanwhile)
+    assert "Heron." in hero.ok("-f copy.db log")
