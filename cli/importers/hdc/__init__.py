@@ -2,8 +2,22 @@
 
 import re
 from pathlib import PurePath
+from xml.etree.ElementTree import Element
 
-from cli.importers.hdc import attacks, characteristics, defences, document, items, leftovers, martial, skills
+from cli.importers.hdc import (
+    attacks,
+    characteristics,
+    defences,
+    document,
+    items,
+    leftovers,
+    levels,
+    limitations,
+    martial,
+    powers,
+    skills,
+    traits,
+)
 from cli.importers.hdc.draft import Draft, usable_name
 from cli.importers.reading import Reading
 from ledger.errors import HeroError
@@ -11,13 +25,12 @@ from ledger.errors import HeroError
 
 def read(text: str, source: str, name: str | None = None) -> Reading:
     try:
-        return _read(text, PurePath(source).stem, name)
+        return work_out(document.parse(text), PurePath(source).stem, name).finish()
     except HeroError as error:
         raise type(error)(f"{source}: {error.message}", error.hint) from None
 
 
-def _read(text: str, stem: str, name: str | None) -> Reading:
-    root = document.parse(text)
+def work_out(root: Element, stem: str, name: str | None = None) -> Draft:
     written = items.attribute(root.find("CHARACTER_INFO"), "CHARACTER_NAME")
     document.require_person(root, usable_name(written, "This"))
     edition = document.edition(root)
@@ -31,15 +44,21 @@ def _read(text: str, stem: str, name: str | None) -> Reading:
         draft.guess("The file does not say its edition: read as 5th.")
     if document.alters_characteristics(root):
         draft.guess("A custom template may change the characteristics. The standard bases were used: check the sheet.")
-    # Each reader takes the items that it understands, and what nobody takes is reported.
+    draft.add_to("xp", document.experience(root))
+    # Each reader takes the items that it understands, and builds on those before it. What nobody takes is reported.
+    traits.read(draft)
     attacks.read(draft)
+    powers.read(draft)
+    attacks.read_stances(draft)
     defences.read_shields(draft)
     characteristics.read(draft, automaton=document.is_automaton(root))
     defences.read(draft)
-    martial.read(draft)
     skills.read(draft)
+    limitations.read(draft)
+    martial.read(draft)
+    levels.read(draft)
     leftovers.report(draft)
-    return draft.finish()
+    return draft
 
 
 def _name(written: str, stem: str) -> str:

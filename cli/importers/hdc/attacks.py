@@ -1,115 +1,151 @@
 """Powers and gear that do damage, and the slots of a Martial Arts Multipower."""
 
 import re
-from typing import NamedTuple
 
 import attrs
 
 from cli.importers.hdc import costs, levels
+from cli.importers.hdc.costs import Price
 from cli.importers.hdc.draft import Attack, Draft
-from cli.importers.hdc.items import Entry, Item, first_number
+from cli.importers.hdc.items import Entry, Item, excerpt, first_number
 from ledger import limits, numbers
 from ledger.model.sheet import Weapon
+from ledger.rules.damage_classes import POINTS_PER_DC, str_dice
 from ledger.rules.dice import Dice
+from ledger.rules.rounding import half_up
 
-
-class _Price(NamedTuple):
-    die: int
-    half: int
-    pip: int
-
-
-_KILLING, _NORMAL = _Price(15, 10, 5), _Price(5, 3, 2)
+_KILLING, _NORMAL = Price(15, 10, 5), Price(5, 3, 2)
 _PRICES = {
     "HKA": _KILLING,
     "RKA": _KILLING,
     "ENERGYBLAST": _NORMAL,
     "HANDTOHANDATTACK": _NORMAL,
-    "EGOATTACK": _Price(10, 5, 3),
+    "EGOATTACK": Price(10, 5, 3),
 }
 _MELEE = ("HKA", "HANDTOHANDATTACK")
 _SHOTS = {"TWO": 2, "THREE": 3, "FIVE": 5}
-_APPLIED = (
-    *("ARMORPIERCING", "AUTOFIRE", "CHARGES", "INCREASEDSTUNMULTIPLIER", "DECREASEDSTUNMULTIPLIER", "NOSTRBONUS"),
-    *("HANDTOHANDATTACK", "RANGED", "NORANGE", "AOE", "EXPLOSION", "STUNONLY", "NND", "BOECV", *costs.END_MODIFIERS),
+_AFFECT_DAMAGE = (
+    *("AOE", "ARMORPIERCING", "AUTOFIRE", "AVAD", "AVLD", "BOECV", "CONTINUOUS", "DAMAGEOVERTIME", "DAMAGESHIELD"),
+    *("DOESBODY", "DOESKB", "DOUBLEKB", "EXPLOSION", "INCREASEDSTUNMULTIPLIER", "MEGASCALE", "NND", "PENETRATING"),
+    *("STICKY", "TIMEDELAY", "TRANSDIMENSIONAL", "TRIGGER", "UNCONTROLLED", "VARIABLEADVANTAGE", "VARIABLESFX"),
 )
-_STR_MINIMUM = re.compile(r"\bstr(?:ength)?\.? ?min", re.IGNORECASE)
+"""The Advantages that STR must pay for as it adds damage."""
 
 
 def read(draft: Draft) -> None:
-    made = [(item, _add(draft, item)) for item in draft.take(*_PRICES)]
-    for item in draft.untaken(*levels.KINDS):
-        if _martial_pool(item):
-            _add_stance(draft, item)
+    made = [(item, _add(draft, item)) for item in draft.untaken(*_PRICES, "TELEKINESIS")]
     if odd := [
         weapon.name for item, weapon in made if weapon.energy and (item.kind == "HKA" or item.has("REALWEAPON"))
     ]:
         draft.note(f"Against ED, as the file says, though blades and arrows usually meet PD: {', '.join(odd)}.")
-    if paid := [f"{weapon.end} for {weapon.name}" for _, weapon in made if weapon.end]:
-        draft.guess(f"END costs, worked out from Active Points: {', '.join(paid)}.")
+
+
+def read_stances(draft: Draft) -> None:
+    """The martial slots that are left when the weapons and the powers have taken their own."""
+    for item in draft.untaken(*levels.KINDS, "STR"):
+        if _martial_pool(item) and not levels.is_mental(item):
+            _add_stance(draft, item)
+
+
+def bring_in(draft: Draft, item: Item, weapon: Weapon, points: int, *, free: bool = False) -> Weapon:
+    """Add a weapon or a power, with what they have in common. It costs END unless it is `free`."""
+    ocv, dcv = levels.take_built_in(draft, item, weapon.name, with_dcv=bool(_martial_pool(item)) or not item.is_gear)
+    weapon = attrs.evolve(
+        weapon,
+        area=item.has("AOE", "EXPLOSION"),
+        ocv=ocv,
+        dcv=dcv,
+        end=costs.end_cost(draft, item, points, free=free),
+        martial=_slot(draft, item, points),
+    )
+    item.take(weapon.name)
+    area = item.use("AOE")  # an Explosion is still told, as its damage falls off
+    if area and (shape := area.text("OPTION_ALIAS")):
+        size = f", {area.count()} m" if draft.edition == 6 and area.count() else ""
+        draft.remind(f"{weapon.name} covers an area ({excerpt(shape)}{size}): you say who is in it.")
+    draft.add_attack(Attack(weapon, item, points, occasional=item.has("DAMAGESHIELD", "TRIGGER")), on=item.is_on)
+    return weapon
 
 
 def _add(draft: Draft, item: Item) -> Weapon:
     name = draft.new_name(item.label)
-    dice, base = _dice(item)
-    minimum = next((each for each in item.modifiers if is_str_minimum(each)), None)
+    if item.kind == "TELEKINESIS":
+        strength = limits.within(f"The STR of {name}", item.count(), 0, limits.DICE * POINTS_PER_DC)
+        dice, points = str_dice(strength), half_up(3 * strength, 2)
+        draft.leave_out(f"{name}: it is Telekinesis of STR {strength}, and only its blow came in.")
+    else:
+        dice, points = costs.dice_and_points(item, _PRICES[item.kind])
+    minimum = item.use("STRMINIMUM")
     str_min = _str_minimum(draft, name, minimum) if minimum else 0
-    versus = item.modifier("AVAD")
-    all_or_nothing = versus if versus and versus.adder("NND") else None
-    mental = item.kind == "EGOATTACK" or item.has("BOECV")
-    no_defence = item.has("NND") or all_or_nothing is not None
-    ranged = item.kind not in _MELEE and not item.has("NORANGE")
-    adds_str = item.kind in _MELEE and not (
-        item.has("NOSTRBONUS") or mental or no_defence or (minimum and minimum.adder("CANNOTADD"))
-    )
-    ocv, dcv = levels.take_built_in(draft, item, name, with_dcv=bool(_martial_pool(item)) or not item.is_gear)
+    mental = item.kind == "EGOATTACK" or bool(item.use("BOECV"))
+    no_defence = _meets_no_defence(draft, item, name)
+    ranged = item.kind not in _MELEE and not item.use("NORANGE")
+    barred = [item.use("NOSTRBONUS"), item.use_detail(minimum, "CANNOTADD"), mental, no_defence]
+    adds_str = item.kind in _MELEE and not any(barred)
+    item.use("HANDTOHANDATTACK")
     weapon = Weapon(
         name,
         str(dice),
-        killing=_PRICES[item.kind] is _KILLING,
+        killing=item.kind in ("HKA", "RKA"),
         energy=item.text("INPUT").upper() in ("ED", "ENERGY"),
         ranged=ranged,
         no_str=not (adds_str or ranged),
         # With a STR minimum only the STR above it adds, as for any club.
         hand=item.kind == "HANDTOHANDATTACK" and adds_str and not str_min,
-        area=item.has("AOE", "EXPLOSION"),
         mental=mental,
-        stun_only=item.has("STUNONLY"),
+        stun_only=bool(item.use("STUNONLY")),
         no_defence=no_defence,
         str_min=str_min,
-        ocv=ocv,
-        dcv=dcv,
-        end=costs.end_cost(draft, item, base),
-        piercing=item.levels_of("ARMORPIERCING"),
-        stun_bonus=item.levels_of("INCREASEDSTUNMULTIPLIER") - item.levels_of("DECREASEDSTUNMULTIPLIER"),
+        piercing=item.use_levels("ARMORPIERCING"),
+        penetrating=_is_penetrating(item),
+        stun_bonus=item.use_levels("INCREASEDSTUNMULTIPLIER") - item.use_levels("DECREASEDSTUNMULTIPLIER"),
         autofire=_autofire(item),
-        ammo=_charges(draft, item, name),
-        martial=_slot(draft, item, base),
     )
     if weapon.hand and (dice.half or dice.flat):
         weapon = attrs.evolve(weapon, damage=str(Dice(dice.whole)))
         draft.leave_out(f"{name}: it is {dice}, but only whole dice add to the fist.")
-    draft.report_modifiers(item, name, [*_APPLIED, *filter(None, (minimum, all_or_nothing))])
-    draft.add_attack(Attack(weapon, item.is_gear, occasional=item.has("DAMAGESHIELD", "TRIGGER")), on=item.is_on)
-    return weapon
+    if adds_str:
+        weapon = _prorated(draft, item, weapon)
+    if item.kind in _MELEE and (thrown := item.use("RANGED", "RANGEBASEDONSTR")):
+        reach = thrown.text("OPTION_ALIAS") or thrown.alias
+        draft.remind(f"{name} can be thrown ({excerpt(reach)}), with `attack --thrown`.")
+    return bring_in(draft, item, weapon, points)
 
 
-def _dice(item: Item) -> tuple[Dice, int]:
-    """The damage, and its price before modifiers."""
-    price, whole = _PRICES[item.kind], item.count()
-    dice, extra = Dice(whole), 0
-    if item.adder("PLUSONEHALFDIE"):
-        dice, extra = Dice(whole, half=True), price.half
-    elif item.adder("MINUSONEPIP"):
-        dice, extra = Dice(whole + 1, flat=-1), price.half
-    elif item.adder("PLUSONEPIP"):
-        dice, extra = Dice(whole, flat=1), price.pip
-    limits.within(f"The number of dice of {item.label}", whole, 0, limits.DICE - (dice.whole - whole))
-    return dice, price.die * whole + extra
+def _meets_no_defence(draft: Draft, item: Item, name: str) -> bool:
+    """One that meets some rare defence is nearer to this than to one that meets PD or ED."""
+    modifier = item.modifier("NND", "AVAD", "AVLD")
+    if modifier is None:
+        return False
+    item.apply(modifier)
+    defence = modifier.text("COMMENTS") or modifier.text("INPUT") or modifier.text("OPTION_ALIAS")
+    named = f"{modifier.alias} ({excerpt(defence)})" if defence else modifier.alias
+    if modifier.kind == "NND" or item.use_detail(modifier, "NND"):
+        draft.remind(f"{name} is {named}: you judge who is immune.")
+    else:
+        draft.leave_out(f"{name} is {named}. It meets no defence here: take off any that the target has.")
+    return True
 
 
-def is_str_minimum(modifier: Entry) -> bool:
-    return modifier.kind == "STRMINIMUM" or _STR_MINIMUM.search(modifier.alias) is not None
+def _is_penetrating(item: Item) -> bool:
+    """A second level, which gets through Hardened, is told."""
+    modifier = item.modifier("PENETRATING")
+    if modifier and modifier.count() <= 1:
+        item.apply(modifier)
+    return modifier is not None
+
+
+def _prorated(draft: Draft, item: Item, weapon: Weapon) -> Weapon:
+    """In 5th edition this is for killing attacks alone."""
+    factor = costs.advantages(draft, [each for each in item.modifiers if each.kind in _AFFECT_DAMAGE])
+    if factor == 1:
+        return weapon
+    if weapon.hand:
+        draft.guess(f"{weapon.name}: all the STR that adds to it gets its Advantages.")
+    if weapon.hand or not (weapon.killing or draft.edition == 6):
+        return weapon
+    limits.within(f"The STR for a Damage Class of {weapon.name}", int(POINTS_PER_DC * factor))
+    return attrs.evolve(weapon, str_per_dc=numbers.decimal(POINTS_PER_DC * factor, 2))
 
 
 def _str_minimum(draft: Draft, name: str, modifier: Entry) -> int:
@@ -131,23 +167,14 @@ def _str_minimum(draft: Draft, name: str, modifier: Entry) -> int:
 
 
 def _autofire(item: Item) -> int:
-    modifier = item.modifier("AUTOFIRE")
+    modifier = item.use("AUTOFIRE")
     if modifier is None:
         return 0
     shots = _SHOTS.get(modifier.option) or first_number(modifier.text("OPTION_ALIAS")) or _SHOTS["FIVE"]
-    if doubled := modifier.adder("DOUBLE"):
+    if doubled := item.use_detail(modifier, "DOUBLE"):
         shots <<= limits.within(f"The doublings of {item.label}'s autofire", max(1, doubled.count()), 1, 10)
+    item.use_detail(modifier, "ODDPOWER")  # it changes only the price
     return limits.within(f"The autofire of {item.label}", shots, 0, limits.SHOTS)
-
-
-def _charges(draft: Draft, item: Item, name: str) -> int | None:
-    modifier = item.modifier("CHARGES")
-    if modifier is None:
-        return None
-    count = first_number(modifier.text("OPTION_ALIAS").replace(",", "")) or first_number(modifier.option)
-    if not count:
-        draft.leave_out(f"{name}: its charges, which have no number.")
-    return count or None
 
 
 def _martial_pool(item: Item) -> Item | None:
@@ -160,6 +187,7 @@ def _slot(draft: Draft, item: Item, base: int) -> int:
     pool = _martial_pool(item)
     if pool is None:
         return 0
+    pool.take()
     reserve = pool.count("BASECOST") + pool.count()
     size = limits.within(f"The Active Points of {item.label}", max(1, costs.active_points(draft, item, base)))
     if size > reserve:
@@ -169,8 +197,21 @@ def _slot(draft: Draft, item: Item, base: int) -> int:
 
 
 def _add_stance(draft: Draft, item: Item) -> None:
-    """A martial slot with OCV or DCV and no dice: a dodge or a block."""
-    name = draft.new_name(item.label)
+    """A martial slot with no dice: a dodge or a block, or STR for a grab or an escape."""
+    strength = next((part for part in item.parts if part.kind == "STR" and not part.taken_as), None)
+    purpose = " ".join([item.label, *(each.wording for each in strength.modifiers)]).lower() if strength else ""
+    escapes = bool(re.search(r"escap|(vs\.?|against|break\w*) grab", purpose))
+    grabs = not escapes and bool(re.search(r"grab|hold", purpose))
+    if item is strength and not (escapes or grabs):
+        return
+    name, more = draft.new_name(item.label), 0
+    if strength and (escapes or grabs):
+        more = max(0, strength.count())
+        strength.take(name)
+        strength.use("NOFIGURED")
     ocv, dcv = levels.take_built_in(draft, item, name, with_dcv=True)
-    size = _slot(draft, item, levels.POINTS * (ocv + dcv))
-    draft.add_attack(Attack(Weapon(name, "0", ocv=ocv, dcv=dcv, martial=size)), on=item.is_on)
+    size = _slot(draft, item, levels.POINTS * (ocv + dcv) + more)
+    weapon = Weapon(name, "0", ocv=ocv, dcv=dcv, martial=size, escape_str=more if escapes else 0)
+    if grabs:
+        weapon = attrs.evolve(weapon, inflicts="grabbed", grab_str=more)
+    draft.add_attack(Attack(weapon, item), on=item.is_on)

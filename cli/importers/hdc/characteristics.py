@@ -1,5 +1,6 @@
 """Characteristics: the edition's bases, what was bought, and what powers add. Also the load."""
 
+import re
 from collections import Counter
 from fractions import Fraction
 
@@ -21,8 +22,7 @@ _BASES = {
 _LEAST = {"BODY": 1, "STUN": 1} | dict.fromkeys(("PD", "ED", "SPD", "REC", "END", "running"), 0)
 _SAME_KEY = (*PRIMARY, "PD", "ED", "SPD", "REC", "END", "STUN", "OCV", "DCV")
 _KINDS = (*_SAME_KEY, "OMCV", "DMCV", "RUNNING")
-_UNUSED = ("COM", "SWIMMING", "LEAPING")
-_SIZES = ("DENSITYINCREASE", "GROWTH")
+_SIZES = ("DENSITYINCREASE", "GROWTH", "SHRINKING")
 
 
 def read(draft: Draft, *, automaton: bool) -> None:
@@ -32,10 +32,8 @@ def read(draft: Draft, *, automaton: bool) -> None:
     for item in draft.untaken():
         if item.section == "CHARACTERISTICS":
             bought[item.kind] += 0 if defences.is_resistant(item) else item.count()
-            custom = item.kind not in (*_KINDS, *_UNUSED) and item.count() != 0
-            item.taken = not (custom or defences.is_resistant(item))
-            if item.kind in _KINDS:
-                draft.report_modifiers(item, item.kind, ["RESISTANT", "HARDENED"] if not item.taken else [])
+            if (item.kind in _KINDS or not item.count()) and not defences.is_resistant(item):
+                item.take(item.kind)
     totals = _with_figured(bought, draft.edition)
     if draft.edition == 5:
         totals["SPD"] += 1
@@ -46,9 +44,9 @@ def read(draft: Draft, *, automaton: bool) -> None:
         totals.update(_adds(item, draft.edition))
         _tell_counted(draft, item)
     draft.values |= _sheet(draft, totals)
+    draft.add_to("KBR", totals["KBR"])
     _tell_adjustments(draft, totals)
     for item in powers:
-        item.taken = True
         if not _is_counted(item):
             _offer(draft, item, totals, figuring_dex)
     _read_load(draft)
@@ -67,12 +65,23 @@ def _adds(item: Item, edition: int) -> Counter[str]:
     levels = item.count()
     if not levels or defences.is_resistant(item) or (item.kind, edition) == ("GROWTH", 6):
         return Counter()
-    if item.kind == "DENSITYINCREASE":
-        return Counter(STR=5 * levels, PD=levels, ED=levels)
-    if item.kind == "GROWTH":
-        return Counter(STR=5 * levels, BODY=levels, STUN=levels, DCV=-2 * (levels // 3))
+    if item.kind in _SIZES:
+        return _size(item, max(0, levels))
     own = Counter({item.kind: levels})
-    return own if item.has("NOFIGURED") else _with_figured(own, edition)
+    return own if item.use("NOFIGURED") else _with_figured(own, edition)
+
+
+def _size(item: Item, levels: int) -> Counter[str]:
+    if item.kind == "SHRINKING":
+        return Counter(DCV=2 * levels)
+    adds = Counter(STR=0 if item.use("NOSTRINCREASE") else 5 * levels, KBR=levels)
+    if item.kind == "GROWTH":
+        adds.update(BODY=levels, STUN=levels, DCV=-2 * (levels // 3))
+        return adds
+    without = item.use("NODEFINCREASE")
+    lost = (re.findall(r"(?:\b|(?<=pd))[pe]d(?=\b|ed\b)", without.wording) or ["pd", "ed"]) if without else []
+    adds.update({key: levels for key in ("PD", "ED") if key.lower() not in lost})
+    return adds
 
 
 def _speeds_up(item: Item) -> bool:
@@ -82,7 +91,7 @@ def _speeds_up(item: Item) -> bool:
 def _is_counted(item: Item) -> bool:
     if item.kind in _SIZES and not (item.has("ALWAYSON") or item.flag("AFFECTS_PRIMARY")):
         return False
-    return item.is_on and not item.is_slot and not defences.only_against(item)
+    return item.is_always_there and not item.has("ACTIVATIONROLL", "REQUIRESASKILLROLL")
 
 
 def _tell_counted(draft: Draft, item: Item) -> None:
@@ -92,7 +101,11 @@ def _tell_counted(draft: Draft, item: Item) -> None:
         draft.note(f"{what} is counted on the sheet.")
     else:
         draft.guess(f"{what} is counted as switched on.")
-    draft.report_modifiers(item, what, ["NOFIGURED", "REDUCEDEND"])
+    item.take(what)
+    item.use("REDUCEDEND")
+    item.use("ALWAYSON")
+    if item.kind == "SHRINKING":
+        draft.leave_out(f"{what}: the knockback that it adds.")
 
 
 def _unbounded(draft: Draft, totals: Counter[str]) -> dict[str, int]:
@@ -130,10 +143,11 @@ def _offer(draft: Draft, item: Item, totals: Counter[str], figuring_dex: int) ->
     if draft.edition == 5 and _speeds_up(item):
         boosted["SPD"] += max(0, figuring_dex + item.count()) // 10 - max(0, figuring_dex) // 10
     changes = [f"{key}={value}" for key, value in _sheet(draft, boosted).items() if value != draft.values[key]]
+    if more := boosted["KBR"] - totals["KBR"]:
+        changes.append(f"KBR+={more}")
     if changes:
+        item.take()
         draft.suggest(f"{item.label} is not counted; while it is on", "set", *changes)
-    else:
-        item.taken = False
 
 
 def _read_load(draft: Draft) -> None:

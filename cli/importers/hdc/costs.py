@@ -1,44 +1,83 @@
-"""Active Points and END, which the file does not store."""
+"""Dice, Active Points and END, which the file does not store."""
 
+from collections.abc import Collection
 from fractions import Fraction
+from typing import NamedTuple
 
 from cli.importers.hdc.draft import Draft
 from cli.importers.hdc.items import Entry, Item, first_number
 from ledger import limits
-from ledger.rules.rounding import half_down
+from ledger.rules.dice import Dice
+from ledger.rules.rounding import half_down, up
 
-END_MODIFIERS = ("REDUCEDEND", "INCREASEDEND", "COSTSEND")
+_NOT_PAID_FOR_IN_END = ("CHARGES", "REDUCEDEND", "INCREASEDEND", "COSTSEND")
 _QUARTERS_A_LEVEL = {"ARMORPIERCING": 2, "PENETRATING": 2, "HARDENED": 1, "INCREASEDSTUNMULTIPLIER": 1}
 _METRES_FOR_A_QUARTER = {"RADIUS": 4, "CONE": 8, "LINE": 16}
+_PARTS_OF_A_DIE = ("PLUSONEHALFDIE", "MINUSONEPIP", "PLUSONEPIP")
+
+
+class Price(NamedTuple):
+    die: int
+    half: int
+    pip: int
+
+
+def dice_and_points(item: Item, price: Price) -> tuple[Dice, int]:
+    """Its dice, and its price with its adders but before modifiers."""
+    whole, part = item.count(), item.use_detail(item, *_PARTS_OF_A_DIE)
+    dice, extra = {
+        "": (Dice(whole), 0),
+        "PLUSONEHALFDIE": (Dice(whole, half=True), price.half),
+        "MINUSONEPIP": (Dice(whole + 1, flat=-1), price.half),
+        "PLUSONEPIP": (Dice(whole, flat=1), price.pip),
+    }[part.kind if part else ""]
+    limits.within(f"The number of dice of {item.label}", whole, 0, limits.DICE - (dice.whole - whole))
+    others = sum(_adder_cost(adder) for adder in item.adders if adder.kind not in _PARTS_OF_A_DIE)
+    return dice, price.die * whole + extra + int(others)
+
+
+def _adder_cost(adder: Entry) -> Fraction:
+    steps = up(adder.count(), max(1, adder.count("LVLVAL")))
+    return adder.amount("BASECOST") + steps * adder.amount("LVLCOST") + sum(map(_adder_cost, adder.adders))
 
 
 def _value(modifier: Entry, edition: int) -> Fraction:
     """Positive for an Advantage. One that is bought in levels has no cost written down."""
     value = modifier.amount("BASECOST")
     if not value and modifier.kind == "AOE":
-        sizes = max(1, -(-modifier.count() // _METRES_FOR_A_QUARTER.get(modifier.option, 2)))
+        sizes = max(1, up(modifier.count(), _METRES_FOR_A_QUARTER.get(modifier.option, 2)))
         value = Fraction(1 + (sizes - 1).bit_length(), 4)
+    elif modifier.kind == "EXPLOSION":
+        value += Fraction(max(0, modifier.count() - 1), 4)
     elif not value:
         quarters = 1 if (edition, modifier.kind) == (6, "ARMORPIERCING") else _QUARTERS_A_LEVEL.get(modifier.kind, 0)
         value = Fraction(quarters * max(1, modifier.count()), 4)
-    return value + sum(adder.amount("BASECOST") for adder in modifier.adders)
+    value += sum(map(_adder_cost, modifier.adders))
+    inner = [each.amount("BASECOST") for each in modifier.details if each.element.tag == "MODIFIER"]
+    return value * (1 + sum(each for each in inner if each > 0)) / (1 - sum(each for each in inner if each < 0))
 
 
-def active_points(draft: Draft, item: Item, base: int) -> int:
-    """Those that END is paid on, so without Reduced Endurance."""
-    values = (_value(each, draft.edition) for each in item.modifiers if each.kind not in ("CHARGES", *END_MODIFIERS))
-    return half_down(base * (1 + sum(value for value in values if value > 0)), 1)
+def advantages(draft: Draft, modifiers: Collection[Entry]) -> Fraction:
+    """What they multiply a price by."""
+    return 1 + sum((max(Fraction(0), _value(each, draft.edition)) for each in modifiers), Fraction(0))
 
 
-def end_cost(draft: Draft, item: Item, base: int) -> int:
-    """For one use of a power that costs END unless its modifiers say otherwise."""
-    reduced, increased = item.modifier("REDUCEDEND"), item.modifier("INCREASEDEND")
-    halved = reduced is not None and reduced.option.startswith(("HALF", "1/2"))
-    if base <= 0 or (reduced and not halved) or (item.has("CHARGES") and not item.has("COSTSEND")):
+def active_points(draft: Draft, item: Item, base: int, without: Collection[str] = _NOT_PAID_FOR_IN_END) -> int:
+    """As a rule those that END is paid on, so without Reduced Endurance."""
+    return half_down(base * advantages(draft, [each for each in item.modifiers if each.kind not in without]), 1)
+
+
+def end_cost(draft: Draft, item: Item, base: int, *, free: bool = False) -> int:
+    """For one use of a power that costs END, or that is `free` of it, unless its modifiers say otherwise."""
+    reduced, costly = item.use("REDUCEDEND"), item.use("COSTSEND")
+    halved = any(each and each.option.startswith(("HALF", "1/2")) for each in (reduced, costly))
+    if base <= 0 or (reduced and not halved) or ((free or item.has("CHARGES")) and not costly):
         return 0
     end = max(1, half_down(active_points(draft, item, base), draft.points_per_end))
     if halved:
         end = max(1, half_down(end, 2))
-    if increased:
+    increased = item.modifier("INCREASEDEND")
+    if increased and not increased.adders:  # an adder says that it is only in some circumstances
+        item.apply(increased)
         end *= first_number(increased.option) or 2
     return limits.within(f"The END cost of {item.label}", end, 0)

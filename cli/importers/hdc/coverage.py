@@ -23,16 +23,16 @@ class Coverage(NamedTuple):
 def read(item: Item) -> Coverage | None:
     """None when nothing limits it to part of the body."""
     sectional = item.modifier("SECTIONAL_DEFENSES")
-    story_state = tuple(each for each in item.modifiers if each is sectional or each.kind in _ROLLS)
+    standing = tuple(each for each in item.modifiers if each is sectional or each.kind in _ROLLS)
     for modifier in item.modifiers:
-        for text in (modifier.text("COMMENTS"), modifier.text("OPTION_ALIAS"), modifier.alias):
-            bare = modifier in story_state and text == modifier.text("COMMENTS")
+        for text in modifier.texts:
+            bare = modifier in standing and text == modifier.text("COMMENTS")
             if found := _in_text(text, bare=bare or modifier is sectional):
                 return found._replace(modifiers=(modifier,))
     wholes = [item, *(each for each in item.containers if each.kind == "COMPOUNDPOWER")]
     for text in [each.notes for each in wholes] + [item.label]:
         if found := _in_text(text, bare=False):
-            return found._replace(modifiers=tuple(each for each in story_state if each.option != "SKILL"))
+            return found._replace(modifiers=tuple(each for each in standing if each.option != "SKILL"))
     if sectional:
         return Coverage(None, sectional.text("COMMENTS") or sectional.text("OPTION_ALIAS"), True, (sectional,))
     return None

@@ -1,45 +1,37 @@
-"""Armour, force fields, Damage Resistance, shields, Mental Defence and Combat Luck."""
+"""Armour, force fields, Damage Resistance, shields, and the defences that are one number."""
 
 import re
 
 import attrs
 
-from cli.importers.hdc import attacks, costs, coverage, levels
+from cli.importers.hdc import costs, coverage, levels
 from cli.importers.hdc.draft import Draft
-from cli.importers.hdc.items import Entry, Item
+from cli.importers.hdc.items import Item
+from cli.importers.hdc.powers import is_of_sight
 from ledger import limits
 from ledger.model.sheet import Armour
 from ledger.rules import locations
 from ledger.rules.rounding import half_up
 
 _NATURAL = ("PD", "ED")
-_APPLIED = ("HARDENED", "RESISTANT", "REDUCEDEND", "INCREASEDEND")
-_OTHER_DEFENCES = {"MDLEVELS": "Mental Defence", "POWDLEVELS": "Power Defence"}
+_REAL = ("REALARMOR", "MASS")
+_OTHER_DEFENCES = {
+    "MDLEVELS": ("MD", "Mental Defence"),
+    "POWDLEVELS": ("PowD", "Power Defence"),
+}
 
 
 def is_resistant(item: Item) -> bool:
     return item.kind in _NATURAL and item.has("RESISTANT")
 
 
-def only_against(item: Item) -> str:
-    """The words that limit a defence to some attacks, such as `Only Against Fire`."""
-    texts = (text for each in item.modifiers for text in (each.text("COMMENTS"), each.text("OPTION_ALIAS"), each.alias))
-    pattern = r"\bonly (works |protects )?(against|vs|versus)\b"
-    return next((text[:60] for text in texts if re.search(pattern, text, re.IGNORECASE)), "")
-
-
-def _says_real_armour(modifier: Entry) -> bool:
-    return modifier.kind in ("REALARMOR", "MASS") or modifier.alias.lower().startswith("real armo")
-
-
 def read_shields(draft: Draft) -> None:
     """DCV that comes from gear."""
     for item in draft.untaken(*levels.KINDS):
         if item.is_gear and levels.is_defensive(item) and item.count():
-            item.taken = True
             name = draft.new_name(item.label, "DCV")
-            plain = [each for each in item.modifiers if _says_real_armour(each) or attacks.is_str_minimum(each)]
-            draft.report_modifiers(item, name, plain)
+            item.take(name)
+            item.use("REALARMOR")
             draft.add_armour(Armour(name, 0, 0, dcv=item.count()), on=item.is_on)
 
 
@@ -51,15 +43,14 @@ def read(draft: Draft) -> None:
             _add_piece(draft, item, max(0, item.count("PDLEVELS")), max(0, item.count("EDLEVELS")))
         elif is_resistant(item):
             size = max(0, item.count())
-            if item.flag("ADD_MODIFIERS_TO_BASE") and _is_always_there(item):
+            if item.flag("ADD_MODIFIERS_TO_BASE") and item.is_always_there:
                 size += _make_resistant(draft, item.kind, draft.values[item.kind])
             _add_piece(draft, item, *((size, 0) if item.kind == "PD" else (0, size)))
     _read_totals(draft, "COMBAT_LUCK", "luck")
+    _read_totals(draft, "POWERDEFENSE", "PowD")
+    _read_totals(draft, "FLASHDEFENSE", "FlashD")
+    _read_totals(draft, "KBRESISTANCE", "KBR")
     _read_totals(draft, "MENTALDEFENSE", "MD", half_up(max(0, draft.values["EGO"]), 5) if draft.edition == 5 else 0)
-
-
-def _is_always_there(item: Item) -> bool:
-    return item.is_on and not item.is_slot and not only_against(item)
 
 
 def _make_resistant(draft: Draft, key: str, most: int) -> int:
@@ -75,35 +66,37 @@ def _make_resistant(draft: Draft, key: str, most: int) -> int:
 
 
 def _read_resistance(draft: Draft, item: Item) -> None:
-    if not _is_always_there(item):
+    if not item.is_always_there:
         return
     pd, ed = (_make_resistant(draft, key, item.count(f"{key}LEVELS")) for key in _NATURAL)
     if pd or ed:
-        item.taken = True
         name = draft.new_name(item.label)
-        draft.report_modifiers(item, name, _APPLIED)
-        draft.add_armour(Armour(name, pd, ed, hardened=item.levels_of("HARDENED"), innate=True))
+        item.take(name)
+        draft.add_armour(Armour(name, pd, ed, hardened=item.use_levels("HARDENED"), innate=True))
 
 
 def _add_piece(draft: Draft, item: Item, pd: int, ed: int) -> None:
     if not pd and not ed:
         return
-    item.taken = True
     name = draft.new_name(f"Resistant {item.kind}" if item.label in _NATURAL else item.label)
+    item.take(name)
+    item.use("RESISTANT")
     limits.within(f"The defence of {name}", max(pd, ed))
-    covers, real = coverage.read(item), [each for each in item.modifiers if _says_real_armour(each)]
+    covers, real = coverage.read(item), [each for each in item.modifiers if each.kind in _REAL]
     end = _upkeep(draft, item, pd + ed, real=bool(real))
     # Worn pieces do not stack with each other, and everything else does.
     field = item.kind == "FORCEFIELD" and draft.edition == 5
     worn = bool(real) or (not end and item.kind not in _NATURAL and (bool(covers) or (item.is_gear and not field)))
     if worn and not real and not covers:
         draft.guess(f"{name} is taken to be worn, so it does not stack with other worn armour.")
-    piece = Armour(name, pd, ed, hardened=item.levels_of("HARDENED"), innate=not worn, power=name if end else None)
+    piece = Armour(name, pd, ed, hardened=item.use_levels("HARDENED"), innate=not worn, power=name if end else None)
     on, why_off = item.is_on, ""
-    if limit := only_against(item):
+    if limit := item.only_when:
         on, why_off = False, f"is off because it is limited ({limit})"
     elif on and item.is_slot and not end and not real:
         on, why_off = False, "is off because it is one slot among several"
+    elif on and item.must_be_invoked and not (end or real or covers):
+        on, why_off = False, "is off because it takes a Charge or a skill roll"
     if covers and covers.rolls is None:
         on, why_off = False, "is off because its locations are unknown, and would cover everything"
         draft.guess(f"{name}: no hit locations from 3 to 18 can be read in '{covers.text[:60]}'.")
@@ -114,12 +107,19 @@ def _add_piece(draft: Draft, item: Item, pd: int, ed: int) -> None:
     draft.add_armour(piece, on=on, why_off=why_off)
     if end:
         draft.suggest(f"{name} protects only while it is kept up", "sustain", name, "--end", end)
-    if others := [f"{item.count(key)} {defence}" for key, defence in _OTHER_DEFENCES.items() if item.count(key)]:
-        draft.leave_out(f"{name}: {', '.join(others)}.")
-    applied: list[str | Entry] = [*_APPLIED, *real, *(covers.modifiers if covers else ())]
-    if end:
-        applied.append("COSTSEND")
-    draft.report_modifiers(item, name, applied)
+    item.apply(*real, *(covers.modifiers if covers else ()))
+    if covers and covers.text == item.notes and re.fullmatch(r"\(?locations?[^.()]*\)?", item.notes.lower()):
+        item.apply("NOTES")
+    if on and not end:
+        _count_other_defences(draft, item, name)
+
+
+def _count_other_defences(draft: Draft, item: Item, name: str) -> None:
+    for attribute, (key, defence) in _OTHER_DEFENCES.items():
+        if (amount := item.count(attribute)) > 0:
+            item.apply(attribute)
+            draft.add_to(key, amount)
+            draft.remind(f"{name} gives {amount} {defence}, which stays in {key} even when it is unequipped.")
 
 
 def _upkeep(draft: Draft, item: Item, points: int, *, real: bool) -> int:
@@ -128,6 +128,7 @@ def _upkeep(draft: Draft, item: Item, points: int, *, real: bool) -> int:
     costs_end = item.modifier("COSTSEND")
     once = item.has("COSTSENDONLYTOACTIVATE") or (costs_end is not None and costs_end.option == "ACTIVATE")
     if once or not (field or costs_end):
+        item.use("REDUCEDEND")
         return 0
     points += sum(max(0, item.count(key)) for key in _OTHER_DEFENCES)
     return costs.end_cost(draft, item, points if field or item.kind in _NATURAL else half_up(3 * points, 2))
@@ -135,14 +136,13 @@ def _upkeep(draft: Draft, item: Item, points: int, *, real: bool) -> int:
 
 def _read_totals(draft: Draft, kind: str, key: str, bonus: int = 0) -> None:
     """A defence that is one number on the sheet. `bonus` comes with having any of it."""
-    found = [item for item in draft.take(kind) if item.count() > 0]
-    total = sum(item.count() for item in found if _is_always_there(item))
-    if total:
-        draft.values[key] = total + bonus
-    for item in found:
-        if _is_always_there(item):
-            draft.report_modifiers(item, item.label, ())
-        else:
-            draft.suggest(
-                f"{item.label} is not counted; while it is on", "set", f"{key}={total + bonus + item.count()}"
-            )
+    found = [item for item in draft.untaken(kind) if item.count() > 0 and (key != "FlashD" or is_of_sight(item))]
+    metres = (key, draft.edition) == ("KBR", 6)
+    amounts = {item: half_up(item.count(), 2) if metres else item.count() for item in found}
+    own = sum(amount for item, amount in amounts.items() if item.is_always_there)
+    draft.add_to(key, own + bonus if own else 0)
+    for item, amount in amounts.items():
+        item.take()
+        if not item.is_always_there:
+            total = draft.values.get(key, 0) + amount + (0 if own else bonus)
+            draft.suggest(f"{item.label} is not counted; while it is on", "set", f"{key}={total}")

@@ -128,3 +128,8 @@ def is_automaton(root: Element) -> bool:
 def points_per_end(root: Element) -> int:
     written = attribute(root.find("RULES"), "APPEREND")
     return int(written) if re.fullmatch(r"[1-9][0-9]?", written) else 10
+
+
+def experience(root: Element) -> int:
+    written = attribute(root.find("BASIC_CONFIGURATION"), "EXPERIENCE")
+    return int(written) if re.fullmatch(r"[0-9]{1,4}", written) else 0

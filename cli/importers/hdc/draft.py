@@ -2,7 +2,9 @@
 
 import re
 import shlex
-from collections.abc import Collection, Iterator
+from collections import Counter
+from collections.abc import Iterator
+from textwrap import wrap
 from typing import NamedTuple
 
 import attrs
@@ -12,25 +14,18 @@ from cli.importers.reading import Reading
 from ledger import limits, names
 from ledger.commands.enlist import Recruit
 from ledger.commands.roster import read_values
-from ledger.model.sheet import Armour, Weapon
+from ledger.model.sheet import Armour, Reserve, Trait, Weapon
+from ledger.model.state import Terms
+from ledger.model.vocabulary import TraitKind
 from ledger.rules.damage_classes import FIST, killing_dc, str_dice
 from ledger.rules.dice import parse_dice
 
 _ROOM_FOR_A_NUMBER = 8
-_NO_MATTER = {
-    *("FOCUS", "REALWEAPON", "REALARMOR", "MASS", "REQUIREDHANDS", "GESTURES", "INCANTATIONS", "RESTRAINABLE"),
-    *("BEAM", "VISIBLE", "INVISIBLE", "PERSISTENT", "INHERENT", "ALWAYSON", "INDEPENDENT", "OIHID", "NOKB"),
-}
-"""Modifiers that change nothing that the ledger counts."""
+_MOST_NOTES = limits.TRAITS // 2
 
 
 def usable_name(text: str, otherwise: str) -> str:
     return tidy(text).lstrip("#- ")[: limits.NAME - _ROOM_FOR_A_NUMBER].strip() or otherwise
-
-
-def describe(modifier: Entry) -> str:
-    detail = modifier.text("COMMENTS") or modifier.text("OPTION_ALIAS")
-    return f"{modifier.alias} ({detail[:60].strip('() ')})" if detail else modifier.alias
 
 
 def _quoted(word: str) -> str:
@@ -40,10 +35,19 @@ def _quoted(word: str) -> str:
     return shlex.quote(word) if re.search(r'["$`\\!]', word) else f'"{word}"'
 
 
+def _command(*words: str | int) -> str:
+    return " ".join(_quoted(str(word)) for word in words)
+
+
 class Attack(NamedTuple):
+    """A weapon or a power, and the purchase that it came from."""
+
     weapon: Weapon
-    is_gear: bool = False
+    item: Item
+    points: int = 0  # its price before modifiers
     occasional: bool = False  # of use only in some situations, so never the default
+    magazine: Entry | None = None  # the same for all that share their ammunition
+    made_with: str = ""  # a manoeuvre's weapon
 
 
 class Draft:
@@ -55,19 +59,29 @@ class Draft:
         self.values: dict[str, int] = {}
         self.load: str | None = None
         self.skills: dict[str, tuple[str, int]] = {}
-        self._attacks: list[Attack] = []
+        self.attacks: list[Attack] = []
+        self.traits: list[Trait] = []
+        self.reserves: list[Reserve] = []
+        self.item_ocv: Counter[str] = Counter()
+        self.item_dc: Counter[str] = Counter()
         self._armour: list[Armour] = []
         self._unequipped: list[str] = []
         self._names: set[str] = set()
         self._lines: dict[str, list[str]] = {"notes": [], "guessed": [], "left_out": [], "to_finish": []}
+        self._for_the_sheet: list[str] = []
 
     def untaken(self, *kinds: str) -> Iterator[Item]:
-        return (item for item in self.items if not item.taken and (not kinds or item.kind in kinds))
+        left = (item for item in self.items if not (item.taken_as or item.holds_items))
+        return (item for item in left if not kinds or item.kind in kinds)
 
     def take(self, *kinds: str) -> Iterator[Item]:
         for item in self.untaken(*kinds):
-            item.taken = True
+            item.take()
             yield item
+
+    def add_to(self, key: str, amount: int) -> None:
+        if amount:
+            self.values[key] = self.values.get(key, 0) + amount
 
     def note(self, line: str) -> None:
         self._lines["notes"].append(line)
@@ -75,23 +89,19 @@ class Draft:
     def guess(self, line: str) -> None:
         self._lines["guessed"].append(line)
 
+    def remind(self, line: str) -> None:
+        """How to play something that came in. It stays on the sheet."""
+        self.note(line)
+        self._for_the_sheet.append(line)
+
     def leave_out(self, line: str) -> None:
         self._lines["left_out"].append(line)
+        self._for_the_sheet.append(line)
 
     def suggest(self, why: str, command: str, *words: str | int) -> None:
-        """A command about this character, for the GM to paste."""
-        typed = " ".join(_quoted(str(word)) for word in (command, self.name, *words))
-        self._lines["to_finish"].append(f"{why}: hero {typed}")
-
-    def report_modifiers(self, item: Item, name: str, applied: Collection[str | Entry]) -> None:
-        """Tell of each modifier that matters and is not among those applied, which are given singly or by kind."""
-        rest = [
-            describe(each)
-            for each in item.modifiers
-            if each.kind not in _NO_MATTER and each.kind not in applied and each not in applied
-        ]
-        if rest:
-            self.leave_out(f"{name}: {', '.join(dict.fromkeys(rest))}.")
+        """A command about this character, for the GM to paste. The sheet's copy suits whatever they are called."""
+        self._lines["to_finish"].append(f"{why}: hero {_command(command, self.name, *words)}")
+        self._for_the_sheet.append(f"{why}: `{_command(command, 'NAME', *words)}`.")
 
     def new_name(self, label: str, role: str = "") -> str:
         """A name that no other weapon or armour of this character has. A role tells two parts of one thing apart."""
@@ -105,7 +115,7 @@ class Draft:
         return name
 
     def add_attack(self, attack: Attack, *, on: bool = True) -> None:
-        self._attacks.append(attack)
+        self.attacks.append(attack)
         if not on:
             self._put_away(attack.weapon.name)
 
@@ -118,26 +128,26 @@ class Draft:
         self._unequipped.append(name)
         self.suggest(f"{name} {why or 'is not carried or is switched off'}; to use it", "equip", name)
 
-    def attacks(self) -> list[Attack]:
+    def ranked(self) -> list[Attack]:
         """The likeliest first: an everyday attack, gear before powers, and then the hardest hitting."""
 
         def rank(attack: Attack) -> tuple[int, ...]:
-            weapon, dice = attack.weapon, parse_dice(attack.weapon.damage)
+            weapon, dice, is_gear = attack.weapon, parse_dice(attack.weapon.damage), attack.item.is_gear
             classes = killing_dc(dice) if weapon.killing else dice.whole
-            classes += str_dice(self.values["STR"]).whole if weapon.hand and not attack.is_gear else 0
+            classes += str_dice(self.values["STR"]).whole if weapon.hand and not is_gear else 0
             seldom = weapon.area or weapon.no_defence or (weapon.ammo or limits.NUMBER) < 4
-            return not self.is_everyday(attack), seldom, not attack.is_gear, -classes
+            return weapon.is_power, not self._is_everyday(attack), seldom, not is_gear, -classes
 
-        return sorted(self._attacks, key=rank)
+        return sorted(self.attacks, key=rank)
 
-    def is_everyday(self, attack: Attack) -> bool:
+    def _is_everyday(self, attack: Attack) -> bool:
         weapon = attack.weapon
         return (weapon.hand or weapon.damage != "0") and not attack.occasional and weapon.name not in self._unequipped
 
     def finish(self) -> Reading:
-        ranked = self.attacks()
-        weapons = [attack.weapon for attack in ranked]
-        if ranked and not self.is_everyday(ranked[0]):
+        ranked = self.ranked()
+        weapons = list(_sharing_ammunition(ranked))
+        if ranked and not (ranked[0].weapon.is_power or self._is_everyday(ranked[0])):
             weapons.insert(0, attrs.evolve(FIST, name=self.new_name(FIST.name)))
         recruit = Recruit(
             self.name,
@@ -146,5 +156,32 @@ class Draft:
             armour=tuple(self._armour),
             skills=tuple(self.skills.values()),
             unequipped=tuple(self._unequipped),
+            traits=(*dict.fromkeys(self.traits), *_notes(self._for_the_sheet)),
+            reserves=tuple(self.reserves),
+            item_ocv=_within_limits(self.item_ocv),
+            item_dc=_within_limits(self.item_dc),
         )
+        limits.within("The number of traits and notes", len(recruit.traits), 0, limits.TRAITS)
         return Reading((recruit,), **{kind: tuple(dict.fromkeys(lines)) for kind, lines in self._lines.items()})
+
+
+def _within_limits(levels: Counter[str]) -> Terms:
+    return tuple((name, limits.within(f"The levels with {name}", count)) for name, count in levels.items() if count)
+
+
+def _sharing_ammunition(ranked: list[Attack]) -> Iterator[Weapon]:
+    """The first of those that share holds it, as the others must be defined after it."""
+    holders: dict[Entry, str] = {}
+    for attack in ranked:
+        weapon = attack.weapon
+        holder = holders.setdefault(attack.magazine, weapon.name) if attack.magazine else weapon.name
+        if holder != weapon.name:
+            weapon = attrs.evolve(weapon, ammo=None, clips=None, daily=False, ammo_from=holder)
+        yield weapon
+
+
+def _notes(lines: list[str]) -> list[Trait]:
+    """A note a line, but those past the most run on together, to leave the GM room for traits."""
+    lines = list(dict.fromkeys(lines))
+    texts = (part for line in (*lines[:_MOST_NOTES], " ".join(lines[_MOST_NOTES:])) for part in wrap(line, limits.TEXT))
+    return [Trait(TraitKind.NOTE, text=names.clean_text(text)) for text in texts]

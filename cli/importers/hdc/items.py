@@ -12,14 +12,36 @@ ITEMS = 2_000
 MODIFIERS = 100
 """The most modifiers and adders on one item, its containers' included."""
 RESAVE = "Open it in HERO Designer and save it again."
-_SECTIONS = ("CHARACTERISTICS", "SKILLS", "TALENTS", "MARTIALARTS", "POWERS", "EQUIPMENT", "DISADVANTAGES")
+_SECTIONS = ("CHARACTERISTICS", "SKILLS", "TALENTS", "MARTIALARTS", "POWERS", "EQUIPMENT", "DISADVANTAGES", "PERKS")
 _CONTAINERS = ("LIST", "MULTIPOWER", "ELEMENTAL_CONTROL", "VPP", "COMPOUNDPOWER")
 _DETAILS = ("NOTES", "ADDER", "MODIFIER")
+_FREE_TEXT = ("MODIFIER", "LIMITEDPOWER", "CONDITIONALPOWER")
+_NEARLY_ALWAYS = r"\blocs?\b|location|\bcover|in combat|\bhero(ic)? id|\bself\b|purposes"
+_TYPED_KINDS = {
+    r".*\bstr(ength)?\.? ?min.*": "STRMINIMUM",
+    r"real armou?r": "REALARMOR",
+    r"real weapon": "REALWEAPON",
+    r"stun only|does no body": "STUNONLY",
+    r"no str(ength)? bonus": "NOSTRBONUS",
+    r"no range": "NORANGE",
+    r"no figured( characteristics)?": "NOFIGURED",
+    r"self only": "SELFONLY",
+    r"activation( roll)?\W*[0-9]{1,2}-?\)?": "ACTIVATIONROLL",
+}
+"""Standard modifiers that players type in as custom ones."""
 
 
 def tidy(text: str) -> str:
     """Printable, on one line, and of a bounded length."""
     return names.clean_text(text[: limits.TEXT // 4])
+
+
+def excerpt(text: str, most: int = 200) -> str:
+    """Fit to quote. HERO Designer leaves an option's bracket open, for the sheet to close."""
+    text = text[:most].strip()
+    if re.fullmatch(r"[(\[][^()\[\]]*[)\]]?", text):
+        return text.strip("()[] ")
+    return text + ")" * (text.count("(") - text.count(")"))
 
 
 def attribute(element: Element | None, key: str) -> str:
@@ -32,15 +54,40 @@ def first_number(text: str) -> int | None:
 
 
 class Entry:
-    """An item, a modifier or an adder."""
+    """An item, a modifier or an adder. Its `details` are whatever is written inside it."""
 
     def __init__(self, element: Element) -> None:
         self.element = element
         xmlid = self.text("XMLID").upper()
         self.kind = element.tag if xmlid in ("", "GENERIC_OBJECT") or element.tag in _CONTAINERS else xmlid
         self.alias = self.text("ALIAS") or self.text("DISPLAY") or tidy(self.kind).replace("_", " ").title()
+        if self.kind in _FREE_TEXT:
+            typed = (kind for words, kind in _TYPED_KINDS.items() if re.fullmatch(words, self.alias.lower()))
+            self.kind = next(typed, self.kind)
         self.option = (self.text("OPTIONID") or self.text("OPTION")).upper()
-        self.adders = [Entry(adder) for adder in element.iterfind("ADDER")]
+        inside = (each for each in element if each.tag in _DETAILS or not self.holds_items)
+        self.details = [Entry(each) for each in inside if each.tag != "NOTES"]
+        self.adders = [each for each in self.details if each.element.tag == "ADDER"]
+        self.notes = tidy((element.findtext("NOTES") or "").strip().replace("\n", ". "))
+
+    @property
+    def holds_items(self) -> bool:
+        return False
+
+    @property
+    def texts(self) -> list[str]:
+        """Wherever a player may have typed what it means."""
+        return [text for text in (self.text("COMMENTS"), self.text("OPTION_ALIAS"), self.alias) if text]
+
+    @property
+    def wording(self) -> str:
+        """All its texts and its option, in lower case, to search."""
+        return numbers.plain_signs("; ".join([*self.texts, self.text("INPUT"), self.option])).lower()
+
+    def all_details(self) -> Iterator["Entry"]:
+        for detail in self.details:
+            yield detail
+            yield from detail.all_details()
 
     def text(self, key: str) -> str:
         return attribute(self.element, key)
@@ -61,12 +108,15 @@ class Entry:
     def count(self, key: str = "LEVELS") -> int:
         return int(self.amount(key))
 
-    def adder(self, kind: str) -> "Entry | None":
-        return next((adder for adder in self.adders if adder.kind == kind), None)
+    def detail(self, *kinds: str) -> "Entry | None":
+        return next((each for each in self.details if each.kind in kinds), None)
 
 
 class Item(Entry):
-    """Something bought. `taken` is set by the reader that accounts for it."""
+    """Something bought. A reader that brings it in calls `take`, and `use` or `apply` for each detail that it plays.
+
+    Whatever no reader has marked so is told to the GM.
+    """
 
     def __init__(self, element: Element, section: str, parent: "Item | None") -> None:
         super().__init__(element)
@@ -75,15 +125,43 @@ class Item(Entry):
         self.members: list[Item] = []
         self.containers: list[Item] = [parent, *parent.containers] if parent else []
         inherited = [each for each in parent.modifiers if not each.flag("PRIVATE")] if parent else []
-        self.modifiers: list[Entry] = [Entry(each) for each in element.iterfind("MODIFIER")] + inherited
-        self.notes = tidy((element.findtext("NOTES") or "").strip().replace("\n", ". "))
-        self.taken = self.kind in _CONTAINERS
-        if sum(1 + len(each.adders) for each in self.modifiers) + len(self.adders) > MODIFIERS:
+        self.modifiers: list[Entry] = [each for each in self.details if each.element.tag == "MODIFIER"] + inherited
+        self.taken_as = ""
+        self.applied: set[Entry | str] = set()  # details, and the names of attributes or NOTES
+        nested = (detail for each in self.modifiers for detail in each.all_details())
+        if len(self.modifiers) + len(list(nested)) + len(self.adders) > MODIFIERS:
             raise Refused(f"{self.label} has more than {MODIFIERS} modifiers and adders.", RESAVE)
         if len(self.containers) > limits.XML_DEPTH:
             raise Refused(f"its lists are nested more than {limits.XML_DEPTH} deep.", RESAVE)
         if parent:
             parent.members.append(self)
+
+    @property
+    def holds_items(self) -> bool:
+        return self.kind in _CONTAINERS
+
+    def take(self, name: str = "") -> None:
+        self.taken_as = name or self.label
+
+    def apply(self, *details: Entry | str | None) -> None:
+        self.applied.update(filter(None, details))
+
+    def use(self, *kinds: str) -> Entry | None:
+        """Its first modifier of these kinds, which then counts as applied."""
+        found = self.modifier(*kinds)
+        self.apply(found)
+        return found
+
+    def use_detail(self, of: Entry | None, *kinds: str) -> Entry | None:
+        """The same for an adder, or whatever else is inside the item or one of its modifiers."""
+        found = of.detail(*kinds) if of else None
+        self.apply(found)
+        return found
+
+    def use_levels(self, kind: str) -> int:
+        """How many times a modifier such as Hardened was bought."""
+        found = self.use(kind)
+        return max(1, found.count()) if found else 0
 
     @property
     def label(self) -> str:
@@ -120,16 +198,36 @@ class Item(Entry):
         """All of the compound power that it belongs to, or itself alone."""
         return self.parent.members if self.parent and self.parent.kind == "COMPOUNDPOWER" else [self]
 
-    def modifier(self, kind: str) -> Entry | None:
-        return next((each for each in self.modifiers if each.kind == kind), None)
+    @property
+    def only_when(self) -> str:
+        """The words that limit it to some occasions, such as `Only Against Fire`."""
+        for each in self.modifiers:
+            pattern = r"\bonly\b" if each.kind in _FREE_TEXT else r"\bonly (works |protects )?(against|vs|versus)\b"
+            for text in each.texts:
+                if re.search(pattern, text.lower()) and not re.search(_NEARLY_ALWAYS, text.lower()):
+                    return text[:60]
+        return ""
+
+    @property
+    def skill_roll(self) -> Entry | None:
+        """In 6th edition the same modifier with a number is an activation roll."""
+        rolls = (each for each in self.modifiers if each.kind == "REQUIRESASKILLROLL")
+        return next((each for each in rolls if not each.option.isdigit()), None)
+
+    @property
+    def must_be_invoked(self) -> bool:
+        """A spell or a potion, as opposed to what simply is."""
+        return self.has("CHARGES") or self.skill_roll is not None
+
+    @property
+    def is_always_there(self) -> bool:
+        return self.is_on and not (self.is_slot or self.only_when or self.must_be_invoked)
+
+    def modifier(self, *kinds: str) -> Entry | None:
+        return next((each for each in self.modifiers if each.kind in kinds), None)
 
     def has(self, *kinds: str) -> bool:
         return any(each.kind in kinds for each in self.modifiers)
-
-    def levels_of(self, kind: str) -> int:
-        """How many times a modifier such as Hardened was bought."""
-        found = self.modifier(kind)
-        return max(1, found.count()) if found else 0
 
 
 def read_all(root: Element) -> list[Item]:
@@ -141,7 +239,7 @@ def read_all(root: Element) -> list[Item]:
                 found.append(item)
                 if len(found) > ITEMS:
                     raise Refused(f"it has more than {ITEMS:,} skills, powers and items.", "Remove some of them.")
-                if item.kind in _CONTAINERS and item.text("ID"):
+                if item.holds_items and item.text("ID"):
                     containers[item.text("ID")] = item
     return found
 
@@ -151,6 +249,6 @@ def _with_parts(element: Element, section: str, parent: Item | None) -> Iterator
         return
     item = Item(element, section, parent)
     yield item
-    if item.kind in _CONTAINERS:
+    if item.holds_items:
         for part in element:
             yield from _with_parts(part, section, item)

@@ -1,13 +1,21 @@
-"""Naming whatever no reader took, so that nothing is dropped in silence."""
+"""Telling of whatever no reader took or applied, at any depth, so that nothing is dropped in silence."""
+
+from collections.abc import Iterator
+from textwrap import shorten
 
 from cli.importers.hdc.draft import Draft
-from cli.importers.hdc.items import Item
+from cli.importers.hdc.items import Entry, Item, excerpt
 
 _OUT_OF_COMBAT = {
-    *("LANGUAGES", "TRANSPORT_FAMILIARITY", "CRAMMING", "MIF"),
+    *("LANGUAGES", "TRANSPORT_FAMILIARITY", "CRAMMING", "MIF", "COM"),
     *("LINGUIST", "SCHOLAR", "SCIENTIST", "TRAVELER", "JACK_OF_ALL_TRADES"),
 }
-_FELT_IN_COMBAT = ("VULNERABILITY", "SUSCEPTIBILITY", "ENRAGED", "UNLUCK", "PHYSICALLIMITATION")
+_FELT_IN_COMBAT = ("VULNERABILITY", "SUSCEPTIBILITY", "ENRAGED", "UNLUCK", "PHYSICALLIMITATION", "DEPENDENCE")
+_NO_NUMBERS = {
+    *("FOCUS", "REALWEAPON", "REALARMOR", "MASS", "REQUIREDHANDS", "GESTURES", "INCANTATIONS", "RESTRAINABLE"),
+    *("BEAM", "VISIBLE", "INVISIBLE", "PERSISTENT", "INHERENT", "ALWAYSON", "INDEPENDENT", "OIHID"),
+}
+"""Modifiers that change nothing that the ledger counts. They are told once, and not for each item."""
 _HEADINGS = {
     "POWERS": "Powers",
     "EQUIPMENT": "Equipment, apart from its weight",
@@ -17,19 +25,119 @@ _HEADINGS = {
     "DISADVANTAGES": "Disadvantages",
     "CHARACTERISTICS": "Characteristics",
 }
+_FRAMEWORKS = {
+    "MULTIPOWER": "a Multipower of {} points, and you judge which slots can be on together",
+    "VPP": "a Variable Power Pool of {} points, and only powers that are written in it came in",
+    "ELEMENTAL_CONTROL": "an Elemental Control of {} points, and a Drain of one of its powers drains them all",
+}
+_IN_DICE = {
+    *("ABSORPTION", "AID", "DISPEL", "DRAIN", "FLASH", "HEALING", "LUCK", "MENTALILLUSIONS", "MINDCONTROL"),
+    *("MINDSCAN", "SUCCOR", "SUPPRESS", "TELEPATHY", "TRANSFER", "TRANSFORM"),
+}
+_LONGEST_NOTE = 400
+_SWITCHES = {"USESTANDARDEFFECT": "Standard Effect (each die counts as 3)", "USE_END_RESERVE": "uses the END Reserve"}
+_AMOUNTS = {"MDLEVELS": "Mental Defence", "POWDLEVELS": "Power Defence", "FDLEVELS": "Flash Defence"}
 
 
 def report(draft: Draft) -> None:
-    left = [item for item in draft.untaken() if item.section != "DISADVANTAGES" or item.kind in _FELT_IN_COMBAT]
+    bare: dict[str, list[str]] = {section: [] for section in _HEADINGS}
+    applied = {each for item in draft.items if item.taken_as for each in item.applied}
+    idle, minor = [], []
+    for item in draft.items:
+        if _is_idle(item):
+            idle.append(_title(item))
+            continue
+        own = _to_tell(item, applied)
+        details = [each for each in own if not _is_minor(each) or (item.taken_as and each in item.applied)]
+        minor += [each for each in own if each not in details]
+        rest = [*_framework(item), *(line for each in details for line in _unapplied(item, each)), *_attributes(item)]
+        title = item.taken_as or (item.label if item.holds_items else _title(item))
+        if rest:
+            joint = ":" if item.taken_as or item.holds_items else ", with"
+            draft.leave_out(f"{title}{joint} {', '.join(dict.fromkeys(rest))}.")
+        elif not (item.taken_as or item.members or item.kind == "LIST"):
+            bare[item.section].append(title)
     for section, heading in _HEADINGS.items():
-        listed = [_describe(item) for item in left if item.section == section and item.kind not in _OUT_OF_COMBAT]
-        if listed:
-            draft.leave_out(f"{heading}: {', '.join(dict.fromkeys(listed))}.")
-    if idle := [item.alias for item in left if item.kind in _OUT_OF_COMBAT]:
-        draft.leave_out(f"Of no use in combat: {', '.join(dict.fromkeys(idle))}.")
+        _list(draft, heading, bare[section])
+    _list(draft, "Modifiers that change no number", [each.alias for top in minor for each in (top, *top.all_details())])
+    _list(draft, "Of no use in combat", idle)
 
 
-def _describe(item: Item) -> str:
+def _list(draft: Draft, heading: str, listed: list[str]) -> None:
+    if listed:
+        draft.leave_out(f"{heading}: {', '.join(dict.fromkeys(listed))}.")
+
+
+def _is_minor(entry: Entry) -> bool:
+    return entry.kind in _NO_NUMBERS and not any(each.notes for each in (entry, *entry.all_details()))
+
+
+def _is_idle(item: Item) -> bool:
+    """Such an item is only named, and that stands for all that is written in it."""
+    if item.taken_as or item.kind == "LIST":
+        return False
+    disadvantage = item.section == "DISADVANTAGES" and item.kind not in _FELT_IN_COMBAT
+    return disadvantage or item.section == "PERKS" or item.kind in _OUT_OF_COMBAT
+
+
+def _to_tell(item: Item, applied: set[Entry | str]) -> list[Entry]:
+    """A container's modifier is told of the container, unless some member applied it: then of each that did not."""
+    if item.holds_items:
+        return [each for each in item.details if each not in applied]
+    return [*item.details, *(each for each in item.modifiers if each in applied and each not in item.details)]
+
+
+def _unapplied(item: Item, entry: Entry) -> Iterator[str]:
+    if not (item.taken_as and entry in item.applied):
+        yield _describe(entry)
+        return
+    inside = [line for detail in entry.details for line in _unapplied(item, detail)]
+    if inside or entry.notes:
+        yield _with_brackets(f"part of {excerpt(entry.alias)}", [*inside, excerpt(entry.notes)])
+
+
+def _describe(entry: Entry) -> str:
+    """With all that is inside it."""
+    said = (entry.text("COMMENTS") or entry.text("OPTION_ALIAS"), entry.text("INPUT"), entry.notes)
+    inside = [excerpt(text) for text in said]
+    if _number(entry, "LEVELS") not in ("", "1") and _number(entry, "LEVELS") not in entry.alias:
+        inside.append(f"{_number(entry, 'LEVELS')} levels")
+    return _with_brackets(excerpt(entry.alias), [*inside, *map(_describe, entry.details)])
+
+
+def _title(item: Item) -> str:
     """Its name, and what it is if the name does not say."""
-    detail = item.text("INPUT") if item.label == item.alias else item.text("ALIAS")
-    return f"{item.label[:60]} ({detail[:60]})" if detail else item.label[:60]
+    levels = _number(item, "LEVELS")
+    size = "" if levels in item.alias else f" {levels}d6" if item.kind in _IN_DICE else f" {levels}"
+    said = [excerpt(item.text("INPUT")), excerpt(item.text("OPTION_ALIAS"))]
+    said += [f"{amount} {key}" for key in ("PD", "ED") if (amount := _number(item, f"{key}LEVELS"))]
+    what = f"{excerpt(item.alias)}{size}"
+    if item.label == item.alias:
+        return _with_brackets(what, said)
+    return _with_brackets(excerpt(item.label), [what, *said])
+
+
+def _with_brackets(name: str, inside: list[str]) -> str:
+    return f"{name} ({'; '.join(filter(None, inside))})" if any(inside) else name
+
+
+def _number(entry: Entry, key: str) -> str:
+    """As it is written, or nothing for 0."""
+    written = entry.text(key)[:12].removesuffix(".0")
+    return "" if written == "0" else written
+
+
+def _framework(item: Item) -> list[str]:
+    """A shield with its bash is one object, and needs no word."""
+    if item.kind not in _FRAMEWORKS or item.taken_as or (item.is_one_object and item.members):
+        return []
+    return [_FRAMEWORKS[item.kind].format(item.count() + (0 if item.kind == "VPP" else item.count("BASECOST")))]
+
+
+def _attributes(item: Item) -> Iterator[str]:
+    yield from (words for key, words in _SWITCHES.items() if item.flag(key) and key not in item.applied)
+    for key, words in _AMOUNTS.items():
+        if _number(item, key) and key not in item.applied:
+            yield f"{_number(item, key)} {words}"
+    if item.notes and "NOTES" not in item.applied:
+        yield f"the note '{shorten(item.notes, _LONGEST_NOTE, placeholder=' ...')}'"

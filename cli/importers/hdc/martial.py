@@ -1,11 +1,13 @@
 """Martial manoeuvres, each turned into a weapon as the house rules have it."""
 
 import re
+from fractions import Fraction
 
 import attrs
 
 from cli.importers.hdc.draft import Attack, Draft
 from cli.importers.hdc.items import Item
+from cli.importers.hdc.powers import OTHER_SENSES
 from ledger import limits, names, numbers
 from ledger.model.sheet import Weapon
 from ledger.rules import endurance, hitting
@@ -13,11 +15,13 @@ from ledger.rules.damage_classes import POINTS_PER_DC, killing_dc, killing_dice,
 from ledger.rules.dice import Dice, parse_dice
 
 _DAMAGE = r"\[(normal|weapon|weaponkilling|killing)dc\]|\bstrike\b"
-_CONTEST = r"disarm|\bbind\b|shove|escape|vs\.? grabs|grab weapon"
+_CONTEST = r"disarm|\bbind\b|shove|grab weapon"
+_ESCAPE = r"escape|vs\.? grabs"
 _BY_HAND = {
     r"v/[0-9]": "Damage for velocity",
     _CONTEST: "The contest of STR after a hit",
-    r"\[flashdc\]": "How long a flash lasts",
+    r"\[nnddc\]": "What defends against it",
+    r"fmove": "That it goes with a full move",
     r"must follow": "That it must follow another manoeuvre",
     r"you fall": "That the attacker falls",
     r"disable": "The disabled limb",
@@ -30,27 +34,32 @@ _BY_HAND = {
 
 def read(draft: Draft) -> None:
     extra = {kind: sum(item.count() for item in draft.take(kind)) for kind in ("EXTRADC", "RANGEDDC")}
-    arms = [each.weapon for each in draft.attacks() if not (each.weapon.martial or each.weapon.mental)]
+    arms = [each for each in draft.ranked() if _can_be_wielded(each.weapon)]
     by_hand: dict[str, list[str]] = {}
     wielding: dict[str, list[str]] = {}
     sizes = []
     for item in draft.take("MANEUVER"):
         ranged = item.text("CATEGORY").lower() == "ranged"
         armed = ranged or item.flag("USEWEAPON")
-        arm = next((weapon for weapon in arms if armed and weapon.ranged == ranged and weapon.damage != "0"), None)
+        arm = next((each for each in arms if armed and each.weapon.ranged == ranged), None)
         if ranged and arm is None:
             by_hand.setdefault("Ranged manoeuvres, as there is no ranged attack for them", []).append(item.label)
             continue
         effect = ((armed and item.text("WEAPONEFFECT")) or item.text("EFFECT")).lower()
         classes = max(0, item.count("DC") + extra["RANGEDDC" if ranged else "EXTRADC"])
-        weapon = _manoeuvre(draft, item, effect, limits.within(f"The DC of {item.label}", classes, 0, limits.DICE), arm)
+        limits.within(f"The DC of {item.label}", classes, 0, limits.DICE)
+        weapon = _manoeuvre(draft, item, effect, classes, arm.weapon if arm else None)
+        attack = Attack(weapon, item, occasional=bool(re.search(r"must follow|you fall|grab", effect)))
         if arm and _does_damage(effect):
-            wielding.setdefault(arm.name, []).append(weapon.name)
+            wielding.setdefault(arm.weapon.name, []).append(weapon.name)
+            attack = attack._replace(magazine=arm.magazine, made_with=arm.weapon.name)
+        if weapon.inflicts == "flashed":
+            by_hand.setdefault("How long a flash of another sense than sight lasts", []).append(weapon.name)
         for pattern, what in _BY_HAND.items():
             if re.search(pattern, effect):
                 by_hand.setdefault(what, []).append(weapon.name)
-        draft.report_modifiers(item, weapon.name, ())
-        draft.add_attack(Attack(weapon, occasional=bool(re.search(r"must follow|you fall|grab", effect))))
+        item.take(weapon.name)
+        draft.add_attack(attack)
         sizes.append(weapon.martial)
     if sizes and max(sizes) > draft.values.get("martial", 0):
         draft.values["martial"] = max(sizes)
@@ -61,6 +70,10 @@ def read(draft: Draft) -> None:
         draft.guess(f"Taken to be made with the {name}: {names.listing(manoeuvres)}.")
     for what, manoeuvres in by_hand.items():
         draft.leave_out(f"{what}: {', '.join(manoeuvres)}.")
+
+
+def _can_be_wielded(weapon: Weapon) -> bool:
+    return not (weapon.martial or weapon.mental or weapon.is_power or weapon.damage == "0")
 
 
 def _modifier(item: Item, key: str) -> int:
@@ -74,7 +87,9 @@ def _is_defence(effect: str) -> bool:
 
 
 def _does_damage(effect: str) -> bool:
-    return bool(re.search(_DAMAGE, effect)) and not _is_defence(effect) and not re.search(_CONTEST, effect)
+    return (
+        bool(re.search(_DAMAGE, effect)) and not _is_defence(effect) and not re.search(f"{_CONTEST}|{_ESCAPE}", effect)
+    )
 
 
 def _condition(effect: str) -> str | None:
@@ -90,6 +105,8 @@ def _manoeuvre(draft: Draft, item: Item, effect: str, classes: int, arm: Weapon 
     if "[nnddc]" in effect:
         dice = Dice(classes // 2, half=bool(classes % 2))
         weapon = Weapon("", str(dice), no_str=True, no_defence=True, end=endurance.DEFENDING)
+    elif "[flashdc]" in effect and classes and not re.search(OTHER_SENSES, f"{item.label} {item.wording}".lower()):
+        weapon = Weapon("", str(Dice(classes)), flash=True, end=endurance.DEFENDING)
     elif not _does_damage(effect):
         weapon = Weapon("", "0", ranged=bool(arm and arm.ranged))
     elif arm:
@@ -105,7 +122,9 @@ def _manoeuvre(draft: Draft, item: Item, effect: str, classes: int, arm: Weapon 
         name=name,
         ocv=limits.within(f"The OCV of {name}", weapon.ocv + ocv),
         dcv=limits.within(f"The DCV of {name}", weapon.dcv + dcv),
-        inflicts=None if _is_defence(effect) else _condition(effect),
+        inflicts=None if _is_defence(effect) or weapon.flash else _condition(effect),
+        grab_str=POINTS_PER_DC * classes if "holding on" in effect else 0,
+        escape_str=POINTS_PER_DC * classes if re.search(_ESCAPE, effect) else 0,
         martial=max(1, item.count("ACTIVECOST"), item.count("BASECOST")),
     )
 
@@ -126,7 +145,7 @@ def _armed(draft: Draft, arm: Weapon, classes: int) -> Weapon:
     own = killing_dc(dice) if arm.killing else dice.whole
     added = _killing_classes(draft, classes) if arm.killing else classes
     if not arm.hand:
-        by_str = max(0, draft.values["STR"] - arm.str_min) // POINTS_PER_DC if uses_str(arm) else 0
+        by_str = max(0, draft.values["STR"] - arm.str_min) // Fraction(arm.str_per_dc) if uses_str(arm) else 0
         added = min(added, max(0, own - by_str))
     if added:
         dice = killing_dice(own + added) if arm.killing else dice._replace(whole=own + added)

@@ -2,7 +2,6 @@
 
 import re
 
-from cli.importers.hdc import levels
 from cli.importers.hdc.draft import Draft, usable_name
 from cli.importers.hdc.items import Item
 from ledger import limits, names
@@ -16,15 +15,13 @@ _WITHOUT_A_ROLL = re.compile(
 
 
 def read(draft: Draft) -> None:
-    levels.report_pools(draft)
     for item in draft.untaken():
         if item.element.tag == "SKILL" and not _WITHOUT_A_ROLL.fullmatch(item.kind):
             _read_skill(draft, item)
     for item in draft.untaken("LIGHTNING_REFLEXES_ALL"):
-        if item.option in ("", "ALL") and item.is_on and not item.is_slot:
-            item.taken = True
-            draft.values["initiative"] = draft.values.get("initiative", 0) + item.count()
-            draft.report_modifiers(item, "Lightning Reflexes", ())
+        if item.option in ("", "ALL") and item.is_always_there:
+            item.take("Lightning Reflexes")
+            draft.add_to("initiative", item.count())
     for item in draft.take("DEADLYBLOW"):
         dice, when = max(1, item.count()), item.text("OPTION_ALIAS").strip("[]")[:60]
         why = f"Deadly Blow{f' ({when})' if when else ''} needs an END cost and a form: magic, skill (1d6) or anatomy"
@@ -57,8 +54,7 @@ def _read_skill(draft: Draft, item: Item) -> None:
     known = draft.skills.get(names.key(name))
     if roll is None or not item.is_on or (known and item.is_gear):
         return
-    item.taken = True
-    draft.report_modifiers(item, name, ())
+    item.take(name)
     _keep_best(draft, name, limits.within(f"The roll of {name}", roll))
     if species := _anatomy_of(name):
         _keep_best(draft, f"anatomy:{species}", roll)

@@ -18,25 +18,32 @@ QUICK = settings(
 
 ITEM_KINDS = """HKA RKA ENERGYBLAST HANDTOHANDATTACK EGOATTACK ARMOR FORCEFIELD DAMAGERESISTANCE COMBAT_LUCK
     MENTALDEFENSE COMPOUNDPOWER MULTIPOWER LIST STR DEX BODY PD ED DCV OCV RUNNING GROWTH DENSITYINCREASE MANEUVER
-    EXTRADC COMBAT_LEVELS ACTING KNOWLEDGE_SKILL CUSTOMSKILL DEADLYBLOW LIGHTNING_REFLEXES_ALL"""
+    EXTRADC COMBAT_LEVELS ACTING KNOWLEDGE_SKILL CUSTOMSKILL DEADLYBLOW LIGHTNING_REFLEXES_ALL AID DRAIN TRANSFER
+    HEALING FLASH ENTANGLE TELEKINESIS ENDURANCERESERVE VULNERABILITY DAMAGEREDUCTION REGENERATION AUTOMATON SHRINKING
+    POWERDEFENSE KBRESISTANCE POWERSKILL WEAPON_MASTER VPP"""
 DETAIL_KINDS = """PLUSONEPIP PLUSONEHALFDIE MINUSONEPIP DOUBLE ARMORPIERCING AUTOFIRE CHARGES REDUCEDEND INCREASEDEND
     COSTSEND STRMINIMUM NOSTRBONUS NORANGE NND BOECV AOE RESISTANT HARDENED REALARMOR FOCUS ACTIVATIONROLL
-    SECTIONAL_DEFENSES NOFIGURED ALWAYSON"""
+    SECTIONAL_DEFENSES NOFIGURED ALWAYSON PENETRATING RANGED REQUIRESASKILLROLL CLIPS DELAYEDRETURNRATE REGENEXTRATIME
+    MULTIPLIER NODEFINCREASE ENDURANCERESERVEREC MODIFIER"""
 NUMBERS = st.sampled_from(["0", "1", "1", "2", "2", "3.0", "7", "30", "199", "-1", "9999", ""])
 WORDS = st.sampled_from(
     [
         *("", "fist", "Fist 2", "#", "-x", "Martial Arts", "a:b", "x" * 200, "\x9b\u202e", "Orc1-3", "6-14", "ED"),
         *("Locations 3-5, 99", "locations 18-3", "Only vs fire", "STR Min 12", "Ranged", "anatomy", "99999999999999"),
         *("[KILLINGDC]", "[NNDDC], Grab", "Dodge", "Strike, Target Falls", "DCV", "HALFEND", "FIVE", "+2", "--"),
+        *("STR, BODY", "Sight", "5 Minutes", "2 x STUN", "Physical 50", "NOSTUN2", "EGO Roll", "11", "Grab", "+1 OCV"),
     ]
 )
 ATTRIBUTES = st.fixed_dictionaries(
     {"levels": NUMBERS},
     optional=dict.fromkeys(("pdlevels", "edlevels", "dc", "basecost", "weight", "quantity", "activecost"), NUMBERS)
     | dict.fromkeys(
-        ("name", "alias", "optionid", "option_alias", "comments", "input", "effect", "category", "dcv"), WORDS
+        ("name", "alias", "optionid", "option_alias", "comments", "input", "effect", "category", "dcv", "sfx"), WORDS
     )
-    | dict.fromkeys(("affects_total", "useweapon", "addstr", "add_modifiers_to_base"), st.sampled_from(["Yes", "No"]))
+    | dict.fromkeys(
+        ("affects_total", "useweapon", "addstr", "add_modifiers_to_base", "use_end_reserve", "usestandardeffect"),
+        st.sampled_from(["Yes", "No"]),
+    )
     | dict.fromkeys(("id", "parentid"), st.sampled_from("12")),
 )
 

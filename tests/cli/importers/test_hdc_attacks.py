@@ -33,13 +33,18 @@ def test_dice(levels, extra, damage):
     ("kind", "children", "expected"),
     [
         ("HKA", "", {"killing": True}),
+        ("HKA", modifier("PENETRATING"), {"killing": True, "penetrating": True, "str_per_dc": "7.5"}),
+        ("HKA", modifier("RANGED", basecost=0.5), {"killing": True}),
+        ("HKA", adder("ADDER", alias="+1 OCV"), {"killing": True, "ocv": 1}),
+        ("HKA", modifier("MODIFIER", alias="No STR Bonus"), {"killing": True, "no_str": True}),
+        ("ENERGYBLAST", modifier("AVLD"), {"ranged": True, "no_defence": True}),
         ("HKA", modifier("NOSTRBONUS"), {"killing": True, "no_str": True}),
-        ("HKA", modifier("INCREASEDSTUNMULTIPLIER", levels=2), {"killing": True, "stun_bonus": 2}),
+        ("HKA", modifier("INCREASEDSTUNMULTIPLIER", levels=2), {"killing": True, "stun_bonus": 2, "str_per_dc": "7.5"}),
         ("RKA", modifier("ARMORPIERCING"), {"killing": True, "ranged": True, "piercing": 1}),
         ("RKA", modifier("NORANGE"), {"killing": True, "no_str": True}),
         ("ENERGYBLAST", modifier("AOE") + modifier("STUNONLY"), {"ranged": True, "area": True, "stun_only": True}),
         ("ENERGYBLAST", modifier("AVAD", adder("NND")), {"ranged": True, "no_defence": True}),
-        ("ENERGYBLAST", modifier("CHARGES", option_alias="12"), {"ranged": True, "ammo": 12}),
+        ("ENERGYBLAST", modifier("CHARGES", option_alias="12"), {"ranged": True, "ammo": 12, "daily": True}),
         (
             "ENERGYBLAST",
             modifier("AUTOFIRE", adder("DOUBLE", levels=1), optionid="FIVE"),
@@ -65,6 +70,10 @@ def test_kinds_of_attack(kind, children, expected):
         (modifier("AOE", optionid="RADIUS", levels=8), sixth, 6),
         (modifier("REDUCEDEND", optionid="HALFEND", basecost=0.25), fifth, 2),
         (modifier("INCREASEDEND", optionid="3X"), fifth, 12),
+        (modifier("AOE", adder("DOUBLEAREA", levels=4, lvlcost=0.25, lvlval=1), basecost=1), fifth, 12),
+        (modifier("AOE", modifier("SELECTIVETARGET", basecost=0.25), basecost=1), fifth, 9),
+        (adder("MORE", levels=6, lvlcost=5, lvlval=3), fifth, 5),
+        (modifier("INCREASEDEND", adder("CIRCUMSTANCE"), optionid="3X"), fifth, 4),
         (modifier("CHARGES", option_alias=4), fifth, 0),
         (modifier("CHARGES", option_alias=4) + modifier("COSTSEND"), fifth, 4),
     ],
@@ -95,10 +104,8 @@ def test_a_compound_weapon_takes_its_name_modifiers_and_ocv_from_the_whole():
 
 
 def test_what_cannot_be_applied_is_reported():
-    reading = fifth(
-        powers=power("HANDTOHANDATTACK", "cosh", adder("PLUSONEHALFDIE"), modifier("PENETRATING"), levels=2)
-    )
-    assert reading.left_out == ("cosh: it is 2½d6, but only whole dice add to the fist.", "cosh: Penetrating.")
+    reading = fifth(powers=power("HANDTOHANDATTACK", "cosh", adder("PLUSONEHALFDIE"), modifier("DOUBLEKB"), levels=2))
+    assert reading.left_out == ("cosh: it is 2½d6, but only whole dice add to the fist.", "cosh: Doublekb.")
 
 
 def test_items_never_share_a_name():
@@ -123,7 +130,9 @@ def test_the_default_attack_is_the_best_carried_weapon():
         ("[NORMALDC] Crush, Must Follow Grab", 2, {"damage": "4d6", "hand": True}),
         ("[KILLINGDC]", 4, {"damage": "1d6", "killing": True}),
         ("[NNDDC]", 3, {"damage": "2½d6", "no_str": True, "no_defence": True, "end": 1}),
-        ("Grab Two Limbs, [STRDC] for holding on", 2, {"damage": "0", "inflicts": "grabbed"}),
+        ("Grab Two Limbs, [STRDC] for holding on", 2, {"damage": "0", "inflicts": "grabbed", "grab_str": 20}),
+        ("[STRDC] vs. Grabs", 3, {"damage": "0", "escape_str": 25}),
+        ("[FLASHDC]", 4, {"damage": "6d6", "flash": True, "end": 1}),
         ("Disarm; [STRDC] to Disarm", 2, {"damage": "0"}),
         ("Block, Abort", 0, {"damage": "0"}),
     ],
@@ -165,3 +174,61 @@ def test_a_martial_arts_multipower_gives_slots():
         Weapon("kick", "4d6", hand=True, dcv=1, end=2, martial=20),
         Weapon("weave", "0", dcv=2, martial=10),
     )
+
+
+@pytest.mark.parametrize(("edition", "per_dc"), [(fifth, "7.5"), (sixth, "6.25")])
+def test_str_is_prorated_on_a_killing_attack_with_advantages(edition, per_dc):
+    spike = weapon("HKA", modifier("ARMORPIERCING", levels=1), edition=edition, levels=2)
+    assert (spike.str_per_dc, str(attack_dice(spike, 30)[0])) == (per_dc, "3d6+1")
+
+
+def test_a_blade_that_can_be_thrown_says_so_on_the_sheet():
+    knife = power("HKA", "knife", modifier("RANGED", option_alias="Range Based On STR"), levels=1)
+    (note,) = only(fifth(equipment=knife)).traits
+    assert note.text == "knife can be thrown (Range Based On STR), with `attack --thrown`."
+
+
+def test_str_in_a_martial_arts_multipower_is_a_grab_or_an_escape():
+    slots = tag("STR", name="Bear Grab", levels=10, parentid=1) + tag("STR", name="Escape", levels=15, parentid=1)
+    recruit = only(fifth(powers=tag("MULTIPOWER", id=1, name="Martial Arts", basecost=30) + slots))
+    assert recruit.weapons[1:] == (
+        Weapon("Bear Grab", "0", inflicts="grabbed", martial=10, grab_str=10),
+        Weapon("Escape", "0", martial=15, escape_str=15),
+    )
+
+
+ARMOURY = "".join(power("HKA", name, levels=1) for name in ("Long Sword", "Broadsword", "Knife")) + "".join(
+    power("RKA", name, levels=1) for name in ("Longbow", "Crossbow")
+)
+
+
+@pytest.mark.parametrize(
+    ("option", "scope", "served"),
+    [
+        ("SINGLE", "with Longsword", ["Long Sword"]),
+        ("TIGHT", "with swords and knives", ["Long Sword", "Broadsword", "Knife"]),
+        ("TIGHT", "Bows", ["Longbow"]),
+        ("TIGHT", "with Mind Magic", ["Stab"]),
+        ("MARTIAL", "with Karate", ["Kick"]),
+        ("MENTAL", "with Mental Combat", ["Stab"]),
+        ("TIGHT", "with all Mental Powers", ["Stab"]),
+        ("SINGLE", "with any single attack", []),
+        ("HTH", "with HTH Combat", []),
+    ],
+)
+def test_levels_that_are_tied_to_weapons_go_on_them(option, scope, served):
+    reading = fifth(
+        skills=skill("COMBAT_LEVELS", optionid=option, option_alias=scope, levels=2),
+        equipment=ARMOURY,
+        powers=tag("LIST", id=1, name="Mind Magic") + power("EGOATTACK", "Stab", levels=2, parentid=1),
+        martialarts=manoeuvre("Kick", "[NORMALDC] Strike", dc=2),
+    )
+    assert dict(only(reading).item_ocv) == dict.fromkeys(served, 2)
+    assert bool(reading.to_finish) == (not served)
+
+
+@pytest.mark.parametrize(("option", "scope"), [("MENTAL", ""), ("DECV", ""), ("SINGLE", "with Mind Control")])
+def test_mental_levels_are_never_offered_as_physical_ones(option, scope):
+    reading = fifth(skills=skill("COMBAT_LEVELS", optionid=option, option_alias=scope, levels=2), equipment=ARMOURY)
+    assert (only(reading).item_ocv, reading.to_finish) == ((), ())
+    assert reading.left_out[0].startswith("Skills: Combat Levels 2")

@@ -27,7 +27,8 @@ def mail(*children, kind="ARMOR", name="mail", **attributes):
 def test_coverage_is_found_wherever_it_is_written(child, covered):
     reading = fifth(equipment=mail(child, modifier("REALARMOR")))
     assert show_coverage(only(reading).armour[0].locations) == covered
-    assert reading[1:] == ((), (), (), ())
+    assert (reading.notes, reading.guessed, reading.to_finish) == ((), (), ())
+    assert len(reading.left_out) == ("1204" in child or "secret" in child)
 
 
 def test_partly_readable_coverage_is_a_guess():
@@ -97,6 +98,8 @@ def test_a_compound_shield_protects_whether_or_not_it_strikes():
         mail(affects_total="No"),
         mail(carried="No"),
         mail(modifier("LIMITEDPOWER", option_alias="Only vs. fire")),
+        mail(modifier("MODIFIER", alias="Only in moonlight")),
+        mail(modifier("CHARGES", option_alias=2)),
         tag("MULTIPOWER", id=1) + mail(parentid=1),
     ],
 )
@@ -111,3 +114,16 @@ def test_combat_luck_and_mental_defence(edition, defence):
     luck = tag("TALENT", xmlid="COMBAT_LUCK", levels=2)
     values = only(edition(EGO=5, talents=luck, powers=power("MENTALDEFENSE", levels=5))).values
     assert (values["luck"], values["MD"]) == (2, defence)
+
+
+@pytest.mark.parametrize(("edition", "resistance"), [(fifth, 6), (sixth, 3)])
+def test_power_defence_flash_defence_and_knockback_resistance(edition, resistance):
+    powers = (
+        power("POWERDEFENSE", levels=4),
+        power("FORCEFIELD", "", modifier("REDUCEDEND", optionid="ZERO"), pdlevels=1, powdlevels=3),
+        power("FLASHDEFENSE", levels=5, optionid="SIGHTGROUP"),
+        power("FLASHDEFENSE", levels=9, optionid="HEARINGGROUP"),
+        power("KBRESISTANCE", levels=6),
+    )
+    values = only(edition(powers="".join(powers))).values
+    assert (values["PowD"], values["FlashD"], values["KBR"]) == (7, 5, resistance)

@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 
 from cli.importers.characters import read_characters
+from cli.importers.text import decode
 from ledger.errors import Refused
+from tests.cli.importers.hdc_accounts import unaccounted
 from tests.cli.importers.hdc_files import enlist, exchange_blows
 
 FOLDER = Path(__file__).resolve().parents[4] / "shared" / "hdc"
@@ -23,6 +25,11 @@ def test_every_character_can_attack_and_be_hit(name):
     struck, giant = exchange_blows(enlist(read_characters(FOLDER / name)))
     assert struck.stun < struck.sheet.STUN
     assert giant.stun < giant.sheet.STUN
+
+
+@pytest.mark.parametrize("name", [name for name in FILES if name not in VEHICLES])
+def test_every_element_is_applied_or_told(name):
+    assert unaccounted(decode((FOLDER / name).read_bytes(), name)) == []
 
 
 @pytest.mark.parametrize("name", VEHICLES)

@@ -65,7 +65,26 @@ def test_growth_and_density_count_only_when_always_on():
         powers=power("GROWTH", "", modifier("ALWAYSON"), levels=3) + power("DENSITYINCREASE", "Stone", levels=1)
     )
     assert values(reading, "STR BODY STUN DCV PD") == [25, 13, 23, 1, 2]
-    assert reading.to_finish == ("Stone is not counted; while it is on: hero set Zosia STR=30 PD=3 ED=3",)
+    assert reading.to_finish == ("Stone is not counted; while it is on: hero set Zosia STR=30 PD=3 ED=3 KBR+=1",)
+
+
+@pytest.mark.parametrize(
+    ("limitations", "expected"),
+    [
+        ("", [25, 5, 5, 3]),
+        (modifier("NOSTRINCREASE"), [10, 5, 5, 3]),
+        (modifier("NODEFINCREASE", optionid="PDED"), [25, 2, 2, 3]),
+        (modifier("NODEFINCREASE", optionid="ED", option_alias="does not provide ED"), [25, 5, 2, 3]),
+    ],
+)
+def test_density_increase_heeds_its_own_limitations(limitations, expected):
+    reading = fifth(powers=power("DENSITYINCREASE", "", modifier("ALWAYSON"), limitations, levels=3))
+    assert (values(reading, "STR PD ED KBR"), reading.left_out) == (expected, ())
+
+
+def test_experience_comes_in():
+    text = character().replace("<CHARACTER_INFO", '<BASIC_CONFIGURATION EXPERIENCE="12"/><CHARACTER_INFO')
+    assert values(read(text), "xp") == [12]
 
 
 def test_the_load_is_what_is_carried_in_kg():
@@ -101,7 +120,7 @@ def test_only_lightning_reflexes_for_all_actions_count():
     talents += tag("TALENT", xmlid="LIGHTNING_REFLEXES_ALL", name="Quick bow", levels=5, optionid="SINGLE")
     reading = sixth(talents=talents)
     assert values(reading, "initiative") == [2]
-    assert reading.left_out == ("Talents: Quick bow.",)
+    assert reading.left_out == ("Talents: Quick bow (Lightning Reflexes All 5).",)
 
 
 @pytest.mark.parametrize("name", ["Vex", "Vex d'Or", 'Vex "$5" the Cheap!'])
@@ -109,25 +128,26 @@ def test_deadly_blow_and_levels_are_commands_that_a_shell_reads_right(name):
     talent = tag("TALENT", xmlid="DEADLYBLOW", levels=2)
     reading = read(character(talents=talent, skills=skill("COMBAT_LEVELS", levels=3, optionid="DCV")), name)
     assert [shlex.split(line.partition(": hero ")[2]) for line in reading.to_finish] == [
-        ["levels", name, "--dcv", "3"],
         ["deadly-blow", name, "magic", "2d6", "--end", "2"],
+        ["levels", name, "--dcv", "3"],
     ]
 
 
 def test_whatever_is_not_understood_is_named():
     reading = fifth(
         MANA=5,
-        powers=power("ENTANGLE", "Web", alias="Entangle") + power("NEWFANGLED"),
+        powers=power("MINDCONTROL", "Charm", alias="Mind Control", levels=6) + power("NEWFANGLED"),
         skills=skill("LANGUAGES", alias="Language") + skill("DEFENSE_MANEUVER"),
-        disadvantages=tag("DISAD", xmlid="VULNERABILITY", input="Fire") + tag("DISAD", xmlid="HUNTED"),
+        disadvantages=tag("DISAD", xmlid="SUSCEPTIBILITY", input="Fire") + tag("DISAD", xmlid="HUNTED"),
     )
     assert reading.left_out == (
-        "Powers: Web (Entangle), Newfangled.",
+        "Powers: Charm (Mind Control 6d6), Newfangled.",
         "Skills: Defense Maneuver.",
-        "Disadvantages: Vulnerability (Fire).",
-        "Characteristics: Mana.",
-        "Of no use in combat: Language.",
+        "Disadvantages: Susceptibility (Fire).",
+        "Characteristics: Mana 5.",
+        "Of no use in combat: Language, Hunted.",
     )
+    assert tuple(note.text for note in only(reading).traits) == reading.left_out
 
 
 def test_an_update_changes_the_sheet_and_keeps_the_wounds():

@@ -49,7 +49,7 @@ def survives_export(hero):
 def test_the_same_file_changes_nothing_and_says_so(hero):
     parts = {"equipment": bow() + power("ARMOR", "mail", pdlevels=3), "powers": power("FLIGHT", levels=5)}
     save(**parts)
-    hero.script(f"add z.hdc\n{POST}{SHOT}unequip Zosia mail\ntrait Zosia note mine")
+    hero.script(f"add z.hdc\n{POST}{SHOT}unequip Zosia mail\ndiscard Zosia note")
     before = held()
     assert update(hero, **parts) == ["Zosia: no change."]
     assert held() == before
