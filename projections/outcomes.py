@@ -69,6 +69,12 @@ def verdict(entry: Entry) -> str | None:
     return outcome.get("verdict") or ((outcome["winner"] or "tie") if "winner" in outcome else None)
 
 
+def gain(event: ev.Event, who: Id, field: str) -> int:
+    """How far one event raised one of someone's numbers."""
+    changes: Sequence[Any] = event.changes
+    return sum(new - old for whose, name, old, new in changes if (whose, name) == (who, field))
+
+
 def net_changes(events: Iterable[ev.Event]) -> Net:
     net: Net = {}
     for event in events:

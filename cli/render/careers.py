@@ -13,7 +13,7 @@ _MOST_AWARDS = 8
 _MEASURES: dict[str, Callable[[Figures], str]] = {
     "Attacks": lambda f: str(f.attacks),
     "Hits": lambda f: str(f.hits),
-    "Hits expected": lambda f: f"{f.expected_hits:.1f}",
+    "Hits expected": lambda f: f"{f.expected_hits + f.declared_hits:.1f}",  # one that was called out is no luck
     "STUN/BODY dealt": lambda f: f"{f.stun_dealt}/{f.body_dealt}",
     "STUN/BODY taken": lambda f: f"{f.stun_taken}/{f.body_taken}",
     "END spent": lambda f: str(f.end_spent),

@@ -12,7 +12,7 @@ from ledger.model import events as ev
 from projections import outcomes
 from projections.narration import entries, layout
 from projections.narration.phrases import count, those
-from projections.stats import DiceCheck, Figures, PhaseDie, Statistics, TurningPoint, combined
+from projections.stats import DiceCheck, Figures, PhaseDie, Statistics, TurningPoint, combined, magic_counts
 from projections.stats.grouping import grouped, hurts_between
 
 _MOST_HURTS = 12
@@ -49,6 +49,7 @@ def page(title: str, found: Statistics, who: str | None) -> Iterator[str]:
         _damage(rows),
         _hurts(cast + grouped(found.others), found),
         _locations(rows),
+        *(figure_table([title.upper(), *rest], body) for (title, *rest), *body in magic_counts.tables(rows)),
         _phases(rows),
         _phase_die(rows, found.phase_die),
         _endurance(rows),
@@ -91,9 +92,9 @@ def _attacks(rows: list[TableRow]) -> list[str]:
 def _luck(rows: list[TableRow], cast: Sequence[Figures]) -> list[str]:
     table = _counts(
         "LUCK|Hits|Expected|STUN|Expected|BODY|Expected",
-        (row for row in rows if row.figures.attacks),
+        (row for row in rows if row.figures.rolled_attacks),
         lambda f: (
-            *(f.hits, f"{f.expected_hits:.1f}"),
+            *(f.rolled_hits, f"{f.expected_hits:.1f}"),
             *(f.attack_stun, f"{f.expected_stun:.1f}"),
             *(f.attack_body, f"{f.expected_body:.1f}"),
         ),
@@ -106,8 +107,10 @@ def _luck(rows: list[TableRow], cast: Sequence[Figures]) -> list[str]:
     ]
     ordinary = "No one's hits are beyond ordinary luck." if judged else "That is too few attacks to call anyone lucky."
     unrated = sum(each.unrated_attacks for each in cast)
+    declared = sum(each.declared_attacks for each in cast)
     return table and table + prose(
         " ".join(["Expected is the exact average of the same attacks, as things stood.", *(remarks or [ordinary])]),
+        f"This leaves out {count(declared, 'attack')} whose hit or miss was called out." if declared else "",
         f"STUN and BODY leave out {count(unrated, 'attack')} whose damage cannot be rated." if unrated else "",
     )
 

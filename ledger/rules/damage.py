@@ -1,6 +1,6 @@
 """One hit, from the dice to the STUN and BODY taken."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from ledger.rules.dice import Dice, Roll
 
 MULTIPLIER_DIE = Dice(1, flat=-1)
 STUN, BODY = Measure.STUN, Measure.BODY
+_PROTECTING = frozenset(HitStep) - {HitStep.LOCATION}  # a lesser location is no protection
 
 
 class Harm(NamedTuple):
@@ -188,15 +189,19 @@ def take(counted: Counted, harm: Harm, protection: Protection, location: int | N
     return hit
 
 
-def stopped(counted: int, steps: Iterable[Step], measure: Measure) -> int:
-    """How much of a hit's STUN or BODY the target's protection took off. A lesser location is no protection."""
+def stopped(counted: int, steps: Iterable[Step], measure: Measure, by: Collection[HitStep] = _PROTECTING) -> int:
+    """How much of a hit's STUN or BODY these steps took off."""
     total, before = 0, counted
     for step in steps:
         if step.measure == measure:
-            if step.label != HitStep.LOCATION:
+            if step.label in by:
                 total += max(0, before - step.result)
             before = step.result
     return total
+
+
+def reduced(counted: int, steps: Iterable[Step], measure: Measure) -> int:
+    return stopped(counted, steps, measure, [HitStep.DAMAGE_REDUCTION])
 
 
 def stuns(stun_taken: int, target: Character, rules: Rules) -> bool:

@@ -23,7 +23,7 @@ from projections.odds.to_hit import ROLLS, attack_rolls, chance_it_works, swing
 from projections.odds.toll import Toll
 from projections.odds.wounds import Following
 
-__all__ = ["ROLLS", "Fate", "Odds", "Spread", "TooLarge", "UseOdds", "expected_damage", "odds", "odds_of_use"]
+__all__ = ["Fate", "Odds", "Spread", "TooLarge", "UseOdds", "expected_damage", "odds", "odds_of_use"]
 
 _NIL, _SURE = Fraction(0), Fraction(1)
 

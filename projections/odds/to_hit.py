@@ -53,6 +53,10 @@ class AttackRolls(NamedTuple):
         return Fraction(sum(hits * ways for landing in self.landings for hits, ways in landing.hits.items()), ROLLS)
 
 
+def chance_to_hit(ocv: int, dcv: int, rules: Rules) -> Fraction:
+    return _sort_rolls(ocv, dcv, 1, None, rules).chance(*hitting.LANDS)
+
+
 def attack_rolls(planned: Plan, rules: Rules) -> AttackRolls:
     if planned.blocked:
         return AttackRolls({}, ())

@@ -9,6 +9,7 @@ from ledger.model.state import Character
 from ledger.model.vocabulary import DEAD, DYING, KO, STUNNED
 from ledger.rules import hitting, knockback
 from ledger.rules.current import current
+from ledger.rules.dice import Dice
 from projections.odds.counting import throws
 
 
@@ -43,10 +44,19 @@ class Toll:
     def knockback(self, weapon: Weapon) -> tuple[Fraction, Fraction]:
         """The chance to be knocked down, and the mean inches."""
         dice, resistance = knockback.dice_against(weapon), current(self.target).KBR
-        rolls, down, mean = throws(dice), Fraction(0), Fraction(0)
+        down = mean = Fraction(0)
         for ending, chance in self.endings.items():
-            for roll, ways in () if ending.dead else rolls.items():
-                inches = hitting.total(knockback.working(ending.counted, resistance, dice, roll.total))
-                if knockback.knocks_down(inches):
-                    down, mean = down + chance * ways, mean + chance * ways * inches
-        return down / sum(rolls.values()), mean / sum(rolls.values())
+            if not ending.dead:
+                falls, inches = knocked_back(ending.counted, resistance, dice)
+                down, mean = down + chance * falls, mean + chance * inches
+        return down, mean
+
+
+def knocked_back(body: int, resistance: int, dice: Dice) -> tuple[Fraction, Fraction]:
+    """The same for one hit that counted so much BODY."""
+    rolls, down, total = throws(dice), 0, 0
+    for roll, ways in rolls.items():
+        inches = hitting.total(knockback.working(body, resistance, dice, roll.total))
+        if knockback.knocks_down(inches):
+            down, total = down + ways, total + ways * inches
+    return Fraction(down, sum(rolls.values())), Fraction(total, sum(rolls.values()))

@@ -12,7 +12,7 @@ from projections.report.cards import Card
 from projections.report.chronicle import Chronicle
 from projections.report.scores import Scores
 from projections.scope import Frame
-from projections.stats import DiceCheck, Figures, Shift, statistics
+from projections.stats import DiceCheck, Figures, Shift, magic_counts, statistics
 
 _FAIR_ROLL = 10.5
 _MOST_MOMENTS = 6
@@ -59,6 +59,7 @@ class Analysis(NamedTuple):
     luck: list[Luck]
     dice: list[DiceCheck]
     moments: list[Moment]
+    magic: list[list[list[str]]]  # tables, each with its headings first
 
 
 def for_the_gm(frames: Iterable[Frame], chronicle: Chronicle) -> Analysis:
@@ -69,14 +70,15 @@ def for_the_gm(frames: Iterable[Frame], chronicle: Chronicle) -> Analysis:
     return Analysis(
         [_in_full(each, scores) for each in everyone],
         [Pairing(by and names[by], names[to], hits, (stun, body)) for by, to, hits, stun, body in found.hurts],
-        [_against_the_odds(each) for each in everyone if each.attacks],
+        [_against_the_odds(each) for each in everyone if each.rolled_attacks],
         [check for check in found.dice if check.rolls],
         [Moment(chronicle.cards[point.entry.number], point.shifts) for point in found.turning_points],
+        magic_counts.tables([(each.name, each) for each in found.characters]),
     )
 
 
 def for_the_players(chronicle: Chronicle) -> Analysis:
-    """Damage dealt would give defences away, expected hits a DCV, and turning points a side's STUN."""
+    """Damage dealt would give defences away, expected hits a DCV, turning points a side's STUN, and magic a trait."""
     scores = chronicle.scores
     active = (each for who, each in scores.cast.items() if who in scores.took_part)
     everyone = [each.id for side in gathered(active, lambda each: each.sheet.side) for each in side]
@@ -96,6 +98,7 @@ def for_the_players(chronicle: Chronicle) -> Analysis:
         [_by_the_dice(who, scores) for who in everyone if any(each.roll for each in scores.attacks[who])],
         [check for check in scores.open_dice.checks() if check.rolls],
         [Moment(card, ()) for number, card in chronicle.cards.items() if number in chosen],
+        [],
     )
 
 
@@ -123,10 +126,10 @@ def _in_full(figures: Figures, scores: Scores) -> Scoreline:
 
 
 def _against_the_odds(figures: Figures) -> Luck:
-    detail = f"{figures.hits} of {figures.attacks} hit ({figures.expected_hits:.1f})"
-    if figures.unrated_attacks < figures.attacks:
+    detail = f"{figures.rolled_hits} of {figures.rolled_attacks} hit ({figures.expected_hits:.1f})"
+    if figures.unrated_attacks < figures.rolled_attacks:
         detail += f", {figures.attack_stun} STUN ({figures.expected_stun:.0f})"
-    return Luck(figures.name, figures.hits - figures.expected_hits, detail)
+    return Luck(figures.name, figures.rolled_hits - figures.expected_hits, detail)
 
 
 def _by_the_dice(who: Id, scores: Scores) -> Luck:

@@ -6,7 +6,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ledger.model import events as ev
+from ledger.model.frozen import replace
 from ledger.model.state import Character, Id
+from ledger.rules.current import current
 from projections.audience.knowledge import band
 from projections.narration import phrases
 from projections.report import lanes
@@ -83,7 +85,9 @@ class Days:
         return Chart(span, _ticks(first, self._last), shown) if shown else None
 
     def _lane(self, character: Character, points: list[Point], first: float) -> Mending:
-        sheet = character.sheet
+        """A Drain shows as a lack, and an Aid that is still running raises the top of the lane."""
+        own, now = character.sheet, current(character)
+        sheet = replace(own, BODY=max(own.BODY, now.BODY), END=max(own.END, now.END))
         across = [round(100 * (point.hours - first) / (self._last - first), 2) for point in points]
         heights = {
             "body": [lanes.height(point.body, sheet.BODY) for point in points],
@@ -91,7 +95,7 @@ class Days:
         }
         lowest, tired = min(point.body for point in points), max(point.lte_lost for point in points)
         said = []
-        if lowest < sheet.BODY:
+        if lowest < own.BODY:
             said.append(f"BODY down to {lowest}, then {points[-1].body}/{sheet.BODY}")
         if tired:
             said.append(f"up to {tired} LTE lost")

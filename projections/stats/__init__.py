@@ -6,13 +6,14 @@ from typing import NamedTuple
 from ledger.model import events as ev
 from ledger.model.state import Id
 from projections.scope import Frame
-from projections.stats import luck
+from projections.stats import magic_counts
 from projections.stats.career import Career
 from projections.stats.cast import Cast
 from projections.stats.combat_counts import CombatCounts, Hurt
 from projections.stats.fairness import DiceCheck, Fairness
 from projections.stats.fight_records import FightRecord, FightRecords
 from projections.stats.figures import Figures, combined
+from projections.stats.luck import Luck
 from projections.stats.pacing import Pacing, PhaseDie
 from projections.stats.turning_points import Shift, TurningPoint, TurningPoints
 
@@ -55,7 +56,7 @@ def statistics(frames: Iterable[Frame], only: Collection[Id] | None = None) -> S
     """
     wanted = None if only is None else frozenset(only)
     cast, fairness, turning_points = Cast(), Fairness(), TurningPoints()
-    counts, pacing = CombatCounts(cast), Pacing(cast)
+    counts, pacing, luck = CombatCounts(cast), Pacing(cast), Luck()
     records, career = FightRecords(), None if wanted is None else Career(wanted)
     entries = 0
     for frame in frames:
@@ -68,7 +69,10 @@ def statistics(frames: Iterable[Frame], only: Collection[Id] | None = None) -> S
                 if wanted is None or event.who in wanted:
                     fairness.see(frame.entry, event)
                 continue
+            if _is_of_the_bestiary(frame, event):
+                continue
             counts.see(frame, event)
+            magic_counts.see(cast, frame, event)
             pacing.see(frame, event)
             if isinstance(event, ev.Attacked):
                 luck.rate(cast.of(frame, event.who), frame, event)
@@ -90,3 +94,8 @@ def statistics(frames: Iterable[Frame], only: Collection[Id] | None = None) -> S
         list(records.by_number.values()),
         career,
     )
+
+
+def _is_of_the_bestiary(frame: Frame, event: ev.Event) -> bool:
+    who = getattr(event, "who", None) if frame.before.bestiary else None
+    return who in frame.before.bestiary

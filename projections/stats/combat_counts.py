@@ -12,7 +12,7 @@ from projections.stats.figures import Figures
 
 
 class Hurt(NamedTuple):
-    """All that one character did to another. `by` is None for falls, recoil and `hurt` without `--by`."""
+    """All that one character did to another. `by` is None for falls, recoil, effects and `hurt` without `--by`."""
 
     by: Id | None
     to: Id

@@ -44,7 +44,7 @@ class Fairness:
 
     def see(self, entry: Entry, roll: ev.Rolled) -> None:
         source, dice = "typed" if roll.typed else "generated", parse_dice(roll.dice)
-        if roll.purpose == Purpose.LOCATION and _named(entry, roll):
+        if _is_declared(entry) or (roll.purpose == Purpose.LOCATION and _named(entry, roll)):
             return
         if dice == THREE_DICE and not PURPOSES[roll.purpose].is_amount:
             self._seen[source, "3d6"][roll.total] += 1
@@ -55,6 +55,11 @@ class Fairness:
 
     def checks(self) -> list[DiceCheck]:
         return [_check(source, dice, seen) for (source, dice), seen in self._seen.items()]
+
+
+def _is_declared(entry: Entry) -> bool:
+    """Beside a hit that is called out, the roll tends to be given only when it is a 3 or an 18."""
+    return any(die.purpose in PURPOSES[Purpose.ATTACK].declared_by for die in entry.dice)
 
 
 def _named(entry: Entry, roll: ev.Rolled) -> bool:

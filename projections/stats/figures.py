@@ -24,15 +24,17 @@ class Figures:
     phases_idle: int = 0  # let pass, or held and never used
     phases_aborted: int = 0  # given up in advance, and so never dealt
 
-    # An attack is one roll to hit. A burst of autofire is one attack, and at most one of `hits`.
+    # An attack is one roll to hit, as each blow of a Sweep is. A burst of autofire is at most one of `hits`.
     attacks: int = 0
     hits: int = 0
     shots_landed: int = 0
     criticals: int = 0
     fumbles: int = 0
     blocked: int = 0
+    declared_attacks: int = 0  # whose hit or miss was called out, and not rolled
+    declared_hits: int = 0
 
-    # Damage past defences, from attacks, `hurt` and falls. What is stopped is the target's.
+    # Damage past defences, from attacks, `hurt`, falls and effects. What is stopped is the target's.
     stun_dealt: int = 0
     body_dealt: int = 0
     stun_taken: int = 0
@@ -52,6 +54,29 @@ class Figures:
     knocked_out: int = 0
     killed: int = 0
 
+    # What they did with powers. A fizzle is neither a use nor an attack.
+    powers_used: int = 0
+    fizzles: int = 0
+    points_aided: int = 0
+    points_drained: int = 0
+    stun_healed: int = 0
+    body_healed: int = 0
+
+    # What effects and traits did to them
+    effects: int = 0  # begun or added to
+    stun_from_effects: int = 0  # part of what was taken
+    body_from_effects: int = 0
+    stun_reduced: int = 0  # by Damage Reduction, and part of what was stopped
+    body_reduced: int = 0
+    body_regenerated: int = 0  # at a Turn's end
+
+    knocked_back: int = 0
+    knockback_inches: int = 0
+    escapes_tried: int = 0
+    escapes: int = 0
+    presence_attacks: int = 0
+    other_actions: int = 0
+
     # Luck. `attack_stun` and `attack_body` are what was dealt by the attacks that the expected damage covers.
     expected_hits: float = 0.0
     hits_variance: float = 0.0
@@ -59,7 +84,7 @@ class Figures:
     attack_body: int = 0
     expected_stun: float = 0.0
     expected_body: float = 0.0
-    unrated_attacks: int = 0  # left out of those four
+    unrated_attacks: int = 0  # rolled, but left out of those four
 
     # Under the phase die only
     die_segments: int = 0
@@ -83,9 +108,17 @@ class Figures:
         return self.speed_sum / self.die_segments if self.die_segments else None
 
     @property
+    def rolled_attacks(self) -> int:
+        return self.attacks - self.declared_attacks
+
+    @property
+    def rolled_hits(self) -> int:
+        return self.hits - self.declared_hits
+
+    @property
     def luck(self) -> float:
-        """How far `hits` is above `expected_hits`, in standard deviations."""
-        return float((self.hits - self.expected_hits) / self.hits_variance**0.5) if self.hits_variance else 0.0
+        """How far `rolled_hits` is above `expected_hits`, in standard deviations."""
+        return float((self.rolled_hits - self.expected_hits) / self.hits_variance**0.5) if self.hits_variance else 0.0
 
 
 _SUMMED = [

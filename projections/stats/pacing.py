@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ledger.model import events as ev
 from ledger.model.state import Id
 from ledger.model.vocabulary import ASLEEP, DEAD, KO, STUNNED
+from ledger.rules.current import current
 from projections.scope import Frame
 from projections.stats.cast import Cast, character
 
@@ -86,7 +87,7 @@ class Pacing:
                 self._in_hand.add(who)
                 figures.phases_dealt += 1
             if die:
-                speed = min(fighter.sheet.SPD, die)
+                speed = min(current(fighter).SPD, die)
                 fastest = max(fastest, speed)
                 figures.die_segments += 1
                 figures.die_turns += opened.last

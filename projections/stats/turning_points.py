@@ -1,7 +1,8 @@
 """Turning points: the entries that moved the balance of a fight most.
 
 A side's strength is the STUN that its fighters have left, as a share of their full STUN. The knocked out and the
-dead have none. An entry's swing is how far it moved one side's strength against another's.
+dead have none, and an automaton has the share that it has of its BODY.
+An entry's swing is how far it moved one side's strength against another's.
 """
 
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from typing import NamedTuple
 from ledger import names
 from ledger.entries import Entry
 from ledger.model.state import Character
+from ledger.model.vocabulary import TraitKind
+from ledger.rules.current import current
 from projections.scope import Frame
 
 KEPT = 5
@@ -49,15 +52,20 @@ def _shifts(frame: Frame) -> tuple[Shift, ...]:
         return ()
     if frame.entry.kind in ("set", "enlist"):
         return ()
-    sides: dict[str, tuple[str, int, int, int]] = {}
+    sides: dict[str, tuple[str, float, float, int]] = {}
     for who, was in frame.before.characters.items():
         if was.fighting:
             key, now = names.key(was.sheet.side), frame.after.characters.get(who, was)
             side, before, after, full = sides.get(key, (was.sheet.side, 0, 0, 0))
-            sides[key] = (side, before + _left(was), after + _left(now), full + was.sheet.STUN)
+            most = max(current(was).STUN, current(now).STUN)  # so that an Aid or a Drain moves it too
+            sides[key] = (side, before + _left(was), after + _left(now), full + most)
     shifts = (Shift(side, before / full, after / full) for side, before, after, full in sides.values() if full > 0)
     return tuple(sorted(shifts, key=lambda shift: shift.after - shift.before))
 
 
-def _left(character: Character) -> int:
-    return max(0, character.stun) if character.alive else 0
+def _left(character: Character) -> float:
+    if not character.alive:
+        return 0
+    if character.has_trait(TraitKind.NO_STUN):
+        return character.stun * character.body / current(character).BODY
+    return max(0, character.stun)

@@ -1,4 +1,5 @@
 from itertools import product
+from pathlib import Path
 
 import attrs
 import pytest
@@ -9,6 +10,7 @@ from projections import scope
 from projections.stats import Figures, statistics
 from projections.stats.fairness import chi_squared_tail
 from projections.stats.grouping import grouped
+from tests.magic_fight import MAGIC
 
 PAIR = "add Ash DEX=15 SPD=3\nadd Gob STUN=40 --side foes\n"
 FIGHT = PAIR + "fight start\nphase 2\n"
@@ -136,3 +138,64 @@ def test_grouping_keeps_everyone_within_its_rows():
     assert rows(4) == [("Ash1", 1, 0), ("Ash2", 1, 1), ("Elm", 1, 2), ("Gob", 90, 90)]
     assert rows(3) == [("Ash", 2, 1), ("Elm", 1, 2), ("Gob", 90, 90)]
     assert rows(1) == [("Elm", 1, 2), ("Ash", 2, 1), ("Gob", 90, 90)]
+
+
+def test_a_hit_that_is_called_out_is_an_attack_but_neither_luck_nor_dice(stats):
+    found = stats(PAIR + "attack Ash Gob --hits-dcv 7 --roll 12 --stun 9 --body 2 --location 10\nattack Ash Gob --miss")
+    ash = found.characters[0]
+    assert (ash.attacks, ash.hits, ash.declared_attacks, ash.stun_dealt) == (2, 1, 2, 7)
+    assert (ash.expected_hits, ash.luck, ash.attack_stun, ash.expected_stun, ash.unrated_attacks) == (0, 0, 0, 0, 0)
+    assert [check.rolls for check in found.dice] == [0, 0, 0, 0]
+
+
+def test_someone_who_calls_out_only_damage_has_their_rolls_rated_and_not_just_their_misses(stats):
+    found = stats(PAIR + "attack Ash Gob --roll 12 --stun 9 --body 2 --location chest\nattack Ash Gob --roll 4")
+    ash = found.characters[0]
+    assert (ash.rolled_hits, ash.expected_hits, found.dice[0].rolls) == (1, pytest.approx(2 * 181 / 216), 2)
+    assert (ash.unrated_attacks, ash.attack_stun, ash.expected_stun) == (2, 0, 0)
+
+
+def test_each_blow_of_a_sweep_is_rated_as_things_then_stood(stats):
+    setting = PAIR + "rules hit-locations=off\nweapon Ash club 12 --no-str\nset Gob DCV=4\n"
+    ash = stats(setting + "attack Ash Gob --as sweep --blows 3 --roll 14 --roll 14 --roll 4").characters[0]
+    # OCV 5 - 4 needs a 13 against DCV 4, and each hit does 10 STUN. At CON 10 that does not stun.
+    assert (ash.attacks, ash.hits, ash.attack_stun) == (3, 2, 20)
+    assert (ash.expected_hits, ash.expected_stun) == pytest.approx((3 * 56 / 216, 30 * 56 / 216))
+    ash = stats("set Gob CON=9\nrest\nattack Ash Gob --as sweep --blows 3 --roll 14 --roll 4").characters[0]
+    assert ash.expected_stun == pytest.approx(10 * (4 * 56 + 108) / 216)  # stunned, at DCV 2
+
+
+def test_powers_effects_traits_and_other_deeds_are_counted(hero):
+    hero.script(PAIR + MAGIC)
+    ash, gob = hero.json("stats")["characters"]
+    did = {"powers_used": 4, "fizzles": 1, "attacks": 3, "points_aided": 5, "points_drained": 4, "other_actions": 1}
+    did |= {"stun_healed": 6, "body_healed": 2, "presence_attacks": 1, "effects": 1}
+    took = {"effects": 3, "stun_reduced": 10, "body_reduced": 3, "stun_from_effects": 3, "body_regenerated": 1}
+    took |= {"knocked_back": 1, "knockback_inches": 4, "escapes": 1, "escapes_tried": 1, "stun_stopped": 12}
+    assert ({key: ash[key] for key in did}, {key: gob[key] for key in took}) == (did, took)
+    page = hero.ok("stats").splitlines()
+    assert "  Ash      4        1      5        4  6 STUN, 2 BODY" in page
+    assert max(map(len, page)) <= 80
+    hero.ok("report -o page.html")
+    assert "<td>10 STUN, 3 BODY</td>" in Path("page.html").read_text(encoding="utf-8")
+
+
+def test_speed_and_full_strength_are_as_effects_leave_them(stats):
+    drain = "power Ash wither 20 --drain STUN\neffect Ash haste SPD+2\nfight start\nphase 5\n"
+    found = stats(PAIR + drain + "attack Ash Gob --with wither --hit\nhurt Gob 10 --no-defence")
+    assert found.characters[0].expected_phases == pytest.approx(5 / 6)
+    assert [point.shifts[0] for point in found.turning_points] == [("foes", 1, 0.5)] * 2
+
+
+def test_an_automaton_weakens_with_its_body(stats):
+    [point] = stats(PAIR + "trait Gob no-stun\nfight start\nhurt Gob 4 --killing --location 10").turning_points
+    assert point.shifts[0] == ("foes", 1, 0.6)
+
+
+def test_the_bestiary_takes_no_part(hero):
+    hero.script(PAIR + "add Imp --shelve\nset Imp STUN=5\nshelve Gob\nset Gob name=Nob\nremove Nob")
+    assert [(each["name"], each["removed"]) for each in hero.json("stats")["characters"]] == [
+        ("Ash", False),
+        ("Gob", True),
+    ]
+    assert "Imp took no part" in hero.ok("stats --who Imp")
