@@ -9,8 +9,9 @@ import attrs
 
 from ledger.model import events as ev
 from ledger.model.state import session_and_fight
+from ledger.model.vocabulary import EffectChange
 from projections import outcomes
-from projections.narration import entries, layout, phrases
+from projections.narration import entries, layout, magic, phrases
 from projections.narration.entries import Declared
 from projections.scope import Frame
 
@@ -49,7 +50,7 @@ def _cell(value: object) -> object:
 
 
 def table(frames: Iterable[Frame], declared: Declared) -> Iterator[str]:
-    """A row for each character whose numbers an entry changed, or one for an entry that changed none."""
+    """A row for each character whose numbers or effects an entry changed, or one for an entry that changed none."""
 
     def row(*cells: object) -> str:
         # Quoting all text keeps a semicolon in it from starting a cell where that is the separator.
@@ -58,19 +59,24 @@ def table(frames: Iterable[Frame], declared: Declared) -> Iterator[str]:
 
     numbers = ("stun", "end", "body", "lte_lost")
     heading = ("entry", "at", "clock", "session", "fight", "turn", "command", "text", "note", "character")
-    yield row(*heading, *(f"{field}{suffix}" for field in numbers for suffix in ("_change", "")), "conditions")
+    rest = ("conditions", "effects", "declared")
+    yield row(*heading, *(f"{field}{suffix}" for field in numbers for suffix in ("_change", "")), *rest)
     for entry, events, before, after in frames:
         session, fight = session_and_fight(before, after)
         when = (entry.number, entry.at, phrases.clock(after.hours), session or "", fight or "", after.turn or "")
         what = (declared(entry), " ".join(entries.words(entry, events, declared)), entry.note)
-        changed = outcomes.net_changes(events)
+        called_out = int(any(isinstance(event, ev.Declared) for event in events))
+        affected = (each.who for each in events if isinstance(each, ev.EffectSet) and each.why != EffectChange.COUNTED)
+        net = outcomes.net_changes(events)
+        changed = {who: net.get(who, {}) for who in (*net, *affected) if who in after.characters}
         for who, fields in changed.items():
             now = after.characters[who]
             gains = {field: fields[field][1] - fields[field][0] if field in fields else 0 for field in numbers}
             values = (value for field in numbers for value in (gains[field], getattr(now, field)))
-            yield row(*when, *what, now.name, *values, " ".join(now.conditions))
+            effects = "; ".join(map(magic.in_full, now.effects))
+            yield row(*when, *what, now.name, *values, " ".join(now.conditions), effects, called_out)
         if not changed:
-            yield row(*when, *what, *[""] * (2 * len(numbers) + 2))
+            yield row(*when, *what, *[""] * (2 * len(numbers) + 3), called_out)
 
 
 def open_entries(frames: Iterable[Frame]) -> Iterator[Frame]:

@@ -25,7 +25,8 @@ def _plain(value: object) -> object:
 def sql(context: CommandContext, query: tuple[str, ...], as_json: bool) -> Result:
     """Ask a read-only question of the story, in SQL.
 
-    The tables are sessions, fights, characters, entries, rolls, attacks, damage, recoveries and notes.
+    The tables are sessions, fights, characters, bestiary, entries, rolls, attacks, damage, powers, effects, deeds,
+    journeys, falls, recoveries and notes.
     """
     from projections import readmodels
     from projections.readmodels.query import ask

@@ -111,5 +111,6 @@ def _rewind(models: Models, seq: int, state: State) -> None:
     db.execute("UPDATE fights SET winner = NULL WHERE last_seq >= ?", (seq,))
     for table in ("sessions", "fights"):
         db.execute(f"UPDATE {table} SET last_entry = NULL, last_seq = NULL WHERE last_seq >= ?", (seq,))
-    present = [(each.name, each.sheet.side, each.id) for each in state.characters.values()]
-    db.conn.executemany("UPDATE characters SET name = ?, side = ?, removed_seq = NULL WHERE id = ?", present)
+    for table, held in (("characters", state.characters), ("bestiary", state.bestiary)):
+        present = [(each.name, each.sheet.side, each.id) for each in held.values()]
+        db.conn.executemany(f"UPDATE {table} SET name = ?, side = ?, removed_seq = NULL WHERE id = ?", present)

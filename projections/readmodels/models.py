@@ -110,6 +110,7 @@ class Models:
         A former name counts only if it is nobody's latest. A short form means someone on the roster, if it can.
         """
         everyone = self.db.execute("SELECT id, name, removed_seq FROM characters ORDER BY seq").fetchall()
+        everyone += self.db.execute("SELECT id, name, seq FROM bestiary ORDER BY seq")  # off the roster since `seq`
         latest = [(who, name) for who, name, _ in everyone]
         taken = {names.key(name) for _, name in latest}
         ever = self.db.execute("SELECT id, name FROM _names ORDER BY seq, rowid")

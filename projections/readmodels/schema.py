@@ -4,7 +4,7 @@ from sqlite_utils import Database
 
 from ledger.store import rows, snapshots
 
-TABLES_VERSION = 5
+TABLES_VERSION = 6
 """Raise it when a table or its meaning changes."""
 
 
@@ -17,21 +17,30 @@ _PLACE = {"seq": int, "entry": int}
 _EVENT = _PLACE | {"fight": int}
 _SPAN = {"number": int, "title": str, "at": str, "first_entry": int, "last_entry": int, "seq": int, "last_seq": int}
 _WHO = {"who": str, "who_id": str}
+_TARGET = {"target": str, "target_id": str}
+_PERSON = {"id": str, "name": str, "side": str, "seq": int, "entry": int, "removed_seq": int}
 TABLES: dict[str, dict[str, type]] = {
     "sessions": _SPAN | {"date": str},
     "fights": _SPAN | {"session": int, "winner": str},
-    "characters": {"id": str, "name": str, "side": str, "seq": int, "entry": int, "removed_seq": int},
+    "characters": _PERSON,
+    "bestiary": _PERSON,
     "entries": _PLACE
     | {"at": str, "command": str, "session": int, "fight": int, "turn": int, "segment": int, "hours": float}
     | {"label": str, "secret": int, "forced": int, "flagged": int},
     "rolls": _EVENT | {"who": str, "purpose": str, "dice": str, "faces": str, "total": int, "typed": int},
     "attacks": _EVENT
     | _WHO
-    | {"target": str, "weapon": str, "roll": int, "ocv": int, "dcv": int, "margin": int, "verdict": str, "hits": int},
+    | {"target": str, "weapon": str, "roll": int, "ocv": int, "dcv": int, "margin": int, "verdict": str, "hits": int}
+    | {"declared": str, "manoeuvre": str, "thrown": int},
     "damage": _EVENT
     | _WHO
     | {"dealer": str, "dealer_id": str, "cause": str, "location": str, "killing": int}
-    | {"rolled_stun": int, "rolled_body": int, "stun": int, "body": int},
+    | {"rolled_stun": int, "rolled_body": int, "stun": int, "body": int}
+    | {"declared": int, "effect": str, "stun_reduced": int, "body_reduced": int},
+    "powers": _EVENT | _WHO | _TARGET | {"power": str, "does": str, "amount": int, "stun": int, "body": int},
+    "effects": _EVENT | _WHO | {"label": str, "what": str, "does": str, "lasts": str, "points": int},
+    "deeds": _EVENT | _WHO | _TARGET | {"kind": str, "detail": str, "amount": int},
+    "journeys": _PLACE | {"terrain": str, "km": float, "hours": float, "legs": int},
     "falls": _EVENT | _WHO | {"side": str, "fate": str, "dealer": str, "dealer_id": str},
     "recoveries": _EVENT | _WHO | {"cause": str, "stun": int, "endurance": int, "spoiled": str},
     "notes": _EVENT | {"kind": str, "who": str, "text": str},
@@ -44,7 +53,9 @@ TABLES: dict[str, dict[str, type]] = {
 }
 POSITION = "_position"
 _SEARCH = ("notes_fts", "notes_ai", "notes_ad")  # the index, and the triggers that fill and empty it
-_KEYS = dict.fromkeys(("entries", "_story", "_checkpoints", "_words"), "seq") | {"characters": "id"}
+_KEYS = dict.fromkeys(("entries", "_story", "_checkpoints", "_words"), "seq") | dict.fromkeys(
+    ("characters", "bestiary"), "id"
+)
 _KEYS |= dict.fromkeys(("sessions", "fights"), "number")
 
 

@@ -2,6 +2,7 @@
 
 import zlib
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -15,6 +16,7 @@ from ledger.model.evolve import fold
 from ledger.model.state import State, session_and_fight
 from ledger.story.order import Place
 from projections import fights
+from projections.readmodels.event_rows import row_of
 from projections.readmodels.schema import TABLES
 
 _CHECKPOINT_EVERY = 500
@@ -44,16 +46,18 @@ class Batch:
         if entry.note:
             self._rows["notes"].append((seq, entry.number, fight, "remark", None, entry.note))
         for event in events:
-            if found := _row_of(event, entry.names):
+            if found := row_of(event, entry.names):
                 self._rows[found[0]].append((seq, entry.number, fight, *found[1]))
             else:
-                self._follow(event, seq, entry, session)
+                self._follow(event, seq, entry, session, before)
+        if entry.kind == "travel":
+            self._rows["journeys"] += [(seq, entry.number, *leg) for leg in _legs(events)]
         for who, name, side, fate, by in fights.falls(events, before, after):
             self._rows["falls"].append((seq, entry.number, fight, name, who, side, fate, entry.names.get(by or ""), by))
         if before.fight_open and not after.fight_open:
             self._updates.append(("UPDATE fights SET winner = ? WHERE number = ?", (fights.victor(before), fight)))
 
-    def _follow(self, event: ev.Event, seq: int, entry: Entry, session: int | None) -> None:
+    def _follow(self, event: ev.Event, seq: int, entry: Entry, session: int | None, before: State) -> None:
         """Sessions, fights and characters each last over many entries."""
         if isinstance(event, ev.SessionMarked | ev.FightMarked):
             table = f"{event.kind}s"
@@ -64,16 +68,18 @@ class Batch:
             else:
                 statement = f"UPDATE {table} SET last_entry = ?, last_seq = ? WHERE number = ?"
                 self._updates.append((statement, (entry.number, seq, event.number)))
-        elif isinstance(event, ev.CharacterAdded):
-            added = event.character
-            self._rows["characters"].append((added.id, added.name, added.sheet.side, seq, entry.number, None))
+        elif isinstance(event, ev.CharacterAdded | ev.Shelved):
+            added, table = event.character, "bestiary" if isinstance(event, ev.Shelved) else "characters"
+            self._rows[table].append((added.id, added.name, added.sheet.side, seq, entry.number, None))
             self._rows["_names"].append((seq, added.id, added.name))
         elif isinstance(event, ev.CharacterRemoved):
-            self._updates.append(("UPDATE characters SET removed_seq = ? WHERE id = ?", (seq, event.who)))
+            table = "bestiary" if event.who in before.bestiary else "characters"
+            self._updates.append((f"UPDATE {table} SET removed_seq = ? WHERE id = ?", (seq, event.who)))
         elif isinstance(event, ev.SheetChanged):
+            table = "bestiary" if event.who in before.bestiary else "characters"
             for key, _, new in event.values:
                 if key in ("name", "side"):
-                    self._updates.append((f"UPDATE characters SET {key} = ? WHERE id = ?", (new, event.who)))
+                    self._updates.append((f"UPDATE {table} SET {key} = ? WHERE id = ?", (new, event.who)))
                 if key == "name":
                     self._rows["_names"].append((seq, event.who, new))
 
@@ -89,32 +95,11 @@ def _hours(exact: str) -> float:
     return float(Fraction(exact))
 
 
-def _row_of(event: ev.Event, names: dict[str, str]) -> tuple[str, tuple[Any, ...]] | None:
-    match event:
-        case ev.Rolled():
-            faces = ",".join(map(str, event.faces))
-            return "rolls", (names.get(event.who or ""), event.purpose, event.dice, faces, event.total, event.typed)
-        case ev.Attacked():
-            targets, ocv = ", ".join(names[who] for who in event.targets), sum(term for _, term in event.ocv)
-            working = (event.roll, ocv, event.dcv, event.margin, event.verdict, event.hits)
-            return "attacks", (names[event.who], event.who, targets, event.weapon, *working)
-        case ev.Struck():
-            how = (names.get(event.by or ""), event.by, event.cause, event.place, event.killing)
-            amounts = (event.rolled_stun, event.rolled_body, event.stun, event.body)
-            return "damage", (names[event.who], event.who, *how, *amounts)
-        case ev.Recovered():
-            gains = (_gain(event, "stun"), _gain(event, "end"))
-            return "recoveries", (names[event.who], event.who, event.cause, *gains, ",".join(event.spoiled))
-        case ev.RecoverySpoiled():
-            losses = (-event.amount, 0) if event.what == "STUN" else (0, -event.amount)
-            return "recoveries", (names[event.who], event.who, "taken back", *losses, event.what)
-        case ev.Noted():
-            return "notes", ("note", None, event.text)
-        case ev.FumbleResolved():
-            return "notes", ("fumble", names[event.who], event.text)
-    return None
-
-
-def _gain(event: ev.Recovered, field: str) -> int:
-    changes: tuple[Any, ...] = event.changes
-    return sum(new - old for who, name, old, new in changes if (who, name) == (event.who, field))
+def _legs(events: Iterable[ev.Event]) -> Iterator[tuple[str, float, float, int]]:
+    """Days that were told as one are each like the leg before them."""
+    for event in events:
+        if isinstance(event, ev.Travelled):
+            leg = event
+            yield leg.terrain, float(Fraction(leg.km)), _hours(leg.hours), 1
+        elif isinstance(event, ev.DaysRepeated):
+            yield leg.terrain, float(Fraction(event.km)), _hours(leg.hours) * event.days, event.days

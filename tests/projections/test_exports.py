@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.magic_fight import MAGIC
+
 FORMATS = ["jsonl", "session", "markdown", "csv"]
 SETTING_UP = "add Ann\nadd Orc STUN=731 --side foes\n"
 STORY = """
@@ -72,3 +74,14 @@ def test_a_part_as_a_session_file_plays_on_the_state_before_it(played):
     for line in ("init", "run start.hero", "run ford.hero"):
         played.ok(f"-f new.db {line}")
     assert played.json("-f new.db status Ann")["characters"] == played.json("status Ann --as-of 7")["characters"]
+
+
+def test_effects_and_called_results_are_in_the_table_and_the_write_up(hero):
+    hero.script("add Ash\nadd Gob STUN=40 --side foes" + MAGIC)
+    rows = list(csv.DictReader(io.StringIO(hero.ok("export --format csv"))))
+    assert list(rows[0])[-3:] == ["conditions", "effects", "declared"]
+    [drained] = (row for row in rows if "--with wither" in row["command"])
+    assert (drained["character"], drained["declared"]) == ("Gob", "1")
+    assert drained["effects"] == "wither (DEX-1; 4 points, fading in 1 Turn)"
+    story = hero.ok("export --format markdown")
+    assert all(words in story for words in ("Fizzle", "Drain of 4 points", "free of web", "regenerates"))

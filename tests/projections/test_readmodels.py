@@ -11,6 +11,7 @@ from projections import readmodels
 from projections.readmodels import catching_up
 from projections.readmodels.search import search
 from projections.readmodels.tabulate import Batch
+from tests.magic_fight import MAGIC
 
 SAMPLES = Path(__file__).parents[2] / "sample_sessions"
 NAMES = ("Ash", "Birch", "Cedar", "Gob")
@@ -253,3 +254,51 @@ def test_a_reader_keeps_its_view_while_another_moves_the_tables_on(hero):
         hero.ok("undo --steps 2")
         assert hero.json("sql 'select * from characters'") == []
         assert [name for (name,) in models.db.execute("SELECT name FROM characters ORDER BY seq")] == ["Ann", "Bob"]
+
+
+def test_called_results_powers_effects_and_deeds_have_their_rows(hero):
+    hero.script("add Ash\nadd Gob STUN=40 --side foes" + MAGIC)
+    assert rows(hero, "select weapon, roll, declared from attacks") == [
+        ("wither", None, "verdict"),
+        ("web", 12, None),
+        ("maul", None, "verdict"),
+    ]
+    assert rows(hero, "select cause, declared, effect, stun, stun_reduced from damage where cause != 'hurt'") == [
+        ("attack", 1, None, 7, 7),
+        ("effect", 0, "venom", 3, 3),
+    ]
+    assert rows(hero, "select target, power, does, amount, stun, body from powers") == [
+        ("Ash", "might", "aid", 5, None, None),
+        ("Gob", "wither", "drain", 4, None, None),
+        ("Gob", "web", "entangle", 1, None, None),
+        ("Gob", "cure", "heals", None, 6, 2),
+    ]
+    assert rows(hero, "select what, does, points from effects where label = 'wither'") == [
+        ("begun", "DEX-1", -4),
+        ("ran-out", None, None),
+    ]
+    assert rows(hero, "select who, kind, detail, amount from deeds") == [
+        ("Ash", "fizzle", "might", None),
+        ("Gob", "escape", "success", 4),
+        ("Gob", "knockback", None, 4),
+        ("Ash", "presence", "unmoved", 3),
+        ("Ash", "act", "bars the door", None),
+        ("Gob", "regeneration", None, 1),
+    ]
+
+
+def test_a_journey_adds_up_though_its_like_days_are_told_as_one(hero):
+    hero.script("add Ash --count 3\ntravel --km 4000 --terrain road --days 400")
+    [(km, legs, told)] = rows(hero, "select sum(km), sum(legs), count(*) from journeys")
+    assert (km, legs) == (4000, 400)
+    assert told < 10
+
+
+def test_the_bestiary_follows_shelving_and_is_taken_back_with_it(hero):
+    hero.script("add Gob\nshelve Gob\nset Gob name=Nob\nremove Nob")
+    both = "select name, removed_seq from characters union all select name, removed_seq from bestiary"
+    assert rows(hero, both) == [("Gob", 3), ("Nob", 5)]
+    hero.ok("undo --steps 2")
+    assert rows(hero, both) == [("Gob", 3), ("Gob", None)]
+    hero.ok("undo")
+    assert rows(hero, both) == [("Gob", None)]
