@@ -11,7 +11,7 @@ from ledger.model.sheet import Weapon
 from ledger.model.state import Character, State
 from ledger.model.vocabulary import DYING, SpanUnit
 from ledger.numbers import number
-from ledger.rules import effects, endurance, gear, healing, hitting, phases, travel
+from ledger.rules import effects, endurance, gear, healing, hitting, phases, traits, travel
 from ledger.rules.current import current
 
 Json = dict[str, Any]
@@ -131,6 +131,8 @@ def forecast(state: State) -> Json:
                 "healing_progress": number(each.body_progress),
                 "hours_to_next_point": _or_none(healing.hours_to_heal(each, state.rules, points=1)),
                 "hours_to_heal": _or_none(healing.hours_to_heal(each, state.rules)),
+                "regenerates_each_turn": traits.regenerates_each_turn(each),
+                "regenerates_each_hour": number(Fraction(traits.regenerates_each_hour(each))),
                 "lte_lost": each.lte_lost,
                 "hours_to_rest": _or_none(healing.hours_to_rest(each)),
             }

@@ -4,13 +4,20 @@ from collections import Counter
 from fractions import Fraction
 from typing import NamedTuple
 
+from ledger.model.sheet import Weapon
 from ledger.model.state import Rules, State
-from ledger.rules import damage, damage_classes, locations, travel
+from ledger.rules import damage, damage_classes, hitting, knockback, locations, travel
 from ledger.rules.dice import THREE_DICE, Dice
 from ledger.rules.locations import Location
 from projections.odds.counting import throws
+from projections.odds.to_hit import chance_to_hit
+from projections.odds.toll import knocked_back
 
 DAMAGE_CLASSES = 20
+KNOCKBACK_BODY = range(2, 21)
+SWEEP_BLOWS = range(2, 7)
+SWEEP_EDGES = (0, 2, 4, 6)
+"""By how much OCV is above DCV."""
 
 
 class Spread(NamedTuple):
@@ -92,3 +99,35 @@ def terrain_table(state: State) -> list[Terrain]:
     own = dict(state.terrains)
     terrains = (Terrain(name, Fraction(rate), name in own) for name, rate in travel.terrains(state).items())
     return sorted(terrains, key=lambda terrain: -terrain.km_per_mu)
+
+
+def knockback_dice() -> dict[str, Dice]:
+    kinds = {"normal": (False, 0), "killing": (True, 0), "martial": (False, 1), "martial killing": (True, 1)}
+    return {
+        kind: knockback.dice_against(Weapon("", "", killing=killing, martial=martial))
+        for kind, (killing, martial) in kinds.items()
+    }
+
+
+def knockback_table() -> dict[int, dict[Dice, tuple[Fraction, Fraction]]]:
+    """For each BODY past Knockback Resistance and each number of dice: the chance to fall, and the mean inches."""
+    return {body: {dice: knocked_back(body, 0, dice) for dice in knockback_dice().values()} for body in KNOCKBACK_BODY}
+
+
+class Sweep(NamedTuple):
+    blows: int
+    ocv: int
+    mean_hits: dict[int, Fraction]  # at each of `SWEEP_EDGES`, while the target's DCV stays as it is
+
+
+def sweep_table(rules: Rules) -> list[Sweep]:
+    """A single blow comes first, to compare with."""
+
+    def mean_hits(blows: int, edge: int) -> Fraction:
+        chance = chance_to_hit(edge + hitting.sweep_penalty(blows), 0, rules)
+        return sum((chance**nth for nth in range(1, blows + 1)), Fraction(0))
+
+    return [
+        Sweep(blows, hitting.sweep_penalty(blows), {edge: mean_hits(blows, edge) for edge in SWEEP_EDGES})
+        for blows in (1, *SWEEP_BLOWS)
+    ]

@@ -115,13 +115,16 @@ def _cause(step: numbers.NumberChange) -> str:
     if event.kind == "damage":
         by = f" by {called[event.by]}" if event.by else ""
         dice = f"{event.dice} killing" if event.killing else event.dice
-        return ", ".join(filter(None, [f"{event.cause}{by}", dice, event.place]))
+        dice = "as called out" if event.declared else dice
+        return ", ".join(filter(None, [event.effect or f"{event.cause}{by}", dice, event.place]))
     if event.kind == "end":
         return f"{'burned for' if step.stat == 'stun' else 'spent:'} {', '.join(what for what, _ in event.terms)}"
     if event.kind == "recovery":
         return "the free Recovery" if event.cause == "free" else "a Recovery"
     if event.kind == "added":
         return "added to the roster"
+    if event.kind == "shelved":
+        return "put in the bestiary, unhurt"
     return next(iter(sentences.of([event], called)), step.entry.kind)
 
 

@@ -10,10 +10,12 @@ from cli.context import CommandContext
 from cli.results import Result
 from ledger import names
 from ledger.errors import Malformed
+from ledger.model.effects import Effect
 from ledger.model.state import State
+from ledger.model.vocabulary import SpanUnit
 from ledger.numbers import decimal, number
-from ledger.rules import locations, travel
-from projections.narration import layout, phrases
+from ledger.rules import effects, locations, powers, travel
+from projections.narration import layout, magic, phrases
 
 if TYPE_CHECKING:
     from projections.tables import Rolled, Spread
@@ -106,13 +108,110 @@ def _terrain(state: State) -> Table:
     ]
 
 
-_TABLES = {"damage": _damage, "locations": _locations, "terrain": _terrain}
+def _points(_: State) -> Table:
+    values = [
+        {"key": key, "cost": number(Fraction(cost)), "halved": key in powers.HALVED}
+        for key, cost in powers.COSTS.items()
+    ]
+    keys = names.gathered(powers.COSTS, lambda key: str(powers.COSTS[key]))
+    rows = [(_times(Fraction(powers.COSTS[alike[0]])), " ".join(alike)) for alike in keys]
+    return values, [
+        *layout.columns([("cost", "characteristic"), *rows], right=(0,)),
+        "",
+        "An Aid or a Drain changes it by its points over the cost, rounded down.",
+        f"Against {names.listing(powers.HALVED)}, the points of each roll are first halved.",
+        f"It fades by {powers.FADES_BY} points each Turn, or each --fade SPAN.",
+    ]
+
+
+def _presence(_: State) -> Table:
+    steps = sorted((above, outcome, does) for outcome, (above, does) in powers.IMPRESSIONS.items())
+    rows = [
+        (f"{above}+", outcome, magic.does(Effect(outcome, hindrances=does)) or "-") for above, outcome, does in steps
+    ]
+    return [{"above": above, "outcome": outcome, "effects": list(does)} for above, outcome, does in steps], [
+        *layout.columns([("above by", "outcome", "for a Phase"), *rows], right=(0,)),
+        "",
+        "`presence` rolls PRE as the fist rolls STR, against the higher of PRE and EGO.",
+    ]
+
+
+_SPANS_END = {
+    SpanUnit.SEGMENTS: "when that many Segments have gone by",
+    SpanUnit.PHASES: "with the Segment in which the last of them starts",
+    SpanUnit.FIGHT: "at `fight end`, or when its owner leaves",
+    SpanUnit.SECONDS: "when that time has gone by",
+}
+
+
+def _spans(_: State) -> Table:
+    spans = [effects.read_span(text) for text in ("3seg", "2phases", "fight", "2turns", "5min", "6h", "3d")]
+    values = [{"span": text, "unit": unit, "length": number(length)} for text, unit, length in spans]
+    return values, [
+        *layout.columns([("span", "the effect ends"), *((span.text, _SPANS_END[span.unit]) for span in spans)]),
+        "",
+        f"A Turn is {effects.TURN} seconds. Spans in Segments or Phases also end with the fight.",
+        "With no --for, an effect lasts until `lift`.",
+    ]
+
+
+def _knockback(state: State) -> Table:
+    from projections import tables
+
+    table, kinds = tables.knockback_table(), tables.knockback_dice()
+    values = [
+        {"body": body, "dice": str(dice), "prone": number(prone), "mean_inches": number(inches)}
+        for body, row in table.items()
+        for dice, (prone, inches) in row.items()
+    ]
+    heading = ["BODY", *(cell for dice in dict.fromkeys(kinds.values()) for cell in (f"{dice}: prone", "inches"))]
+    rows = [
+        [body, *(cell for prone, inches in row.values() for cell in (f"{float(prone):.1%}", f"{float(inches):.1f}"))]
+        for body, row in table.items()
+    ]
+    return values, [
+        *layout.columns([heading, *rows], right=range(len(heading))),
+        "",
+        "BODY is as rolled, less Knockback Resistance. The inches are the mean.",
+        f"Dice: {', '.join(f'{kind} {dice}' for kind, dice in kinds.items())}.",
+        *phrases.those((not state.rules.knockback, "It is off here: `rules knockback=on` turns it on.")),
+    ]
+
+
+def _sweep(state: State) -> Table:
+    from projections import tables
+
+    sweeps = tables.sweep_table(state.rules)
+    values = [
+        row._asdict() | {"mean_hits": {str(e): number(hits) for e, hits in row.mean_hits.items()}} for row in sweeps
+    ]
+    heading = ["blows", "OCV", *(f"at {edge:+}" for edge in tables.SWEEP_EDGES)]
+    rows = [[row.blows, row.ocv, *(f"{float(hits):.2f}" for hits in row.mean_hits.values())] for row in sweeps]
+    return values, [
+        *layout.columns([heading, *rows], right=range(len(heading))),
+        "",
+        "Every blow of a Sweep or Rapid Fire takes the penalty, and a miss ends it.",
+        "The rest are the mean hits, by how far OCV is above DCV before the penalty.",
+        "It takes a full Phase, and halves the attacker's DCV.",
+    ]
+
+
+_TABLES = {
+    "damage": _damage,
+    "locations": _locations,
+    "terrain": _terrain,
+    "points": _points,
+    "presence": _presence,
+    "spans": _spans,
+    "knockback": _knockback,
+    "sweep": _sweep,
+}
 
 
 @command("table", "table damage")
-@click.argument("which", metavar="damage|locations|terrain")
+@click.argument("which", metavar="|".join(_TABLES))
 def table(context: CommandContext, which: str, as_json: bool) -> Result:
-    """Show the table of damage, hit locations or terrain."""
+    """Show a reference table, such as damage or hit locations."""
     found = names.candidates(which, _TABLES)
     if not found:
         raise Malformed(f"There is no table called '{which}'.", f"Give {names.listing(_TABLES, 'or')}.")

@@ -9,7 +9,7 @@ from ledger.model.sheet import Weapon
 from ledger.model.state import Character, State
 from ledger.model.vocabulary import TraitKind
 from ledger.names import in_order_of_name
-from ledger.rules import characters, damage_classes, deadly_blow, gear, travel
+from ledger.rules import characters, damage_classes, deadly_blow, effects, gear, traits, travel
 from ledger.rules.current import current
 from projections import board as figures
 from projections.narration import layout, magic, phrases
@@ -110,16 +110,31 @@ def healing(state: State) -> list[str]:
     lines = [f"It is {phrases.clock(state.hours)}. Natural healing is REC BODY a {state.rules.healing}."]
     if not patients:
         return [*lines, "Nobody is wounded or short of Long Term END."]
+    by_name = {each.name: each for each in state.characters.values()}
     return lines + layout.columns(
-        (name, text)
+        ("" if nth else each["name"], text)
         for each in patients
-        for name, text in zip((each["name"], "", ""), _prognosis(each, Fraction(state.hours)), strict=False)
+        for nth, text in enumerate(_prognosis(each, Fraction(state.hours)) + _allowances(by_name[each["name"]]))
     )
+
+
+def _allowances(patient: Character) -> list[str]:
+    """Whatever but their own REC the forecast goes by."""
+    lines, rec = [], current(patient).REC
+    if (trait := traits.regeneration(patient)) and trait.per_hours and patient.body < current(patient).BODY:
+        lines.append(f"Also {magic.trait(trait)}, which is counted.")
+    if rec != patient.sheet.REC:
+        lines.append(f"That is at REC {rec}, which holds only while an effect does.")
+    return lines
 
 
 def _prognosis(patient: dict[str, Any], now: Fraction) -> list[str]:
     lines, body = [], f"BODY {patient['body']}/{patient['max_body']}"
-    if patient["hours_to_heal"] is None:
+    if (each_turn := patient["regenerates_each_turn"]) and patient["hours_to_heal"]:
+        turns = phrases.count(round(patient["hours_to_heal"] * effects.HOUR / effects.TURN), "Turn")
+        lines.append(f"{body}, and regenerates {each_turn} a Turn.")
+        lines.append("Whole once any time passes" + ("." if patient["dying"] else f", or after {turns} of a fight."))
+    elif patient["hours_to_heal"] is None:
         lines.append(
             f"{body}, "
             + ("DYING: `stabilise` or `heal` comes first." if patient["dying"] else "and REC 0 never heals.")

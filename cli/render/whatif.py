@@ -53,10 +53,10 @@ def _account(entry: Entry) -> list[str]:
 
 
 def _side(character: Character | None) -> list[str]:
-    """Someone's totals, then their conditions."""
+    """Someone's totals, then their conditions and effects."""
     if character is None:
         return ["not on the roster"]
-    words = list(character.conditions)
+    words = [*character.conditions, *(f"under {effect.label}" for effect in character.effects)]
     if character.lte_lost:
         words.append(f"{character.lte_lost} LTE lost")
     notes = textwrap.wrap(", ".join(words), _SIDE)

@@ -22,7 +22,7 @@ COSTS: dict[str, Fraction | int] = {
 """The points that change each characteristic by one."""
 FADES_BY = 5
 DEFAULT_FADE = "1turn"
-_HALVED = ("PD", "ED")
+HALVED = ("PD", "ED")
 IMPRESSIONS = {
     Impression.COWED: (30, (Hindrance.NO_DCV, Hindrance.NO_ACTION)),
     Impression.AWED: (20, (Hindrance.HALF_DCV, Hindrance.NO_ACTION)),
@@ -52,7 +52,7 @@ def working(power: Weapon, roll: Roll, target: Character) -> Terms:
         return hitting.terms(("rolled", rolled), ("Flash Defence", -min(rolled, current(target).FlashD)))
     key = power.aid or power.drain
     stopped = min(rolled, current(target).PowD) if power.drain else 0
-    points = (rolled - stopped) // 2 if key in _HALVED else rolled - stopped
+    points = (rolled - stopped) // 2 if key in HALVED else rolled - stopped
     over = 0
     if power.aid:
         held = sum(effect.points for effect in target.effects if effect.points > 0 and key_of(effect) == key)

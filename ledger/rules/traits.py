@@ -24,15 +24,15 @@ def left_by_reduction(traits: Iterable[Trait], against: DamageType, *, killing: 
     return min((1 - Fraction(each.amount) / 100 for each in fitting if each.resistant or not killing), default=1)
 
 
-def _regeneration(character: Character) -> Trait | None:
+def regeneration(character: Character) -> Trait | None:
     return next((trait for trait in character.traits if trait.kind == TraitKind.REGENERATION), None)
 
 
 def regenerates_each_turn(character: Character) -> int:
-    trait = _regeneration(character)
+    trait = regeneration(character)
     return int(trait.amount) if trait and not trait.per_hours else 0
 
 
 def regenerates_each_hour(character: Character) -> Fraction | int:
-    trait = _regeneration(character)
+    trait = regeneration(character)
     return Fraction(trait.amount) / trait.per_hours if trait and trait.per_hours else 0

@@ -40,4 +40,18 @@ def test_terrain_includes_the_gms_own(hero):
 
 
 def test_an_unknown_table_lists_the_known(bare):
-    assert "Give damage, locations or terrain." in bare.refused("table weapons", status=2)
+    assert "Give damage, locations, terrain, points, presence, spans, knockback or sweep." in bare.refused(
+        "table weapons", status=2
+    )
+
+
+def test_the_tables_of_magic_and_manoeuvres(bare):
+    assert {"key": "DEX", "cost": 3, "halved": False} in bare.json("table points")
+    assert [(row["above"], row["outcome"]) for row in bare.json("table presence")][1] == (10, "hesitant")
+    assert {"span": "2turns", "unit": "seconds", "length": 24} in bare.json("table spans")
+    four = {"body": 4, "dice": "2d6", "prone": 6 / 36, "mean_inches": (2 * 1 + 1 * 2) / 36}
+    assert four in bare.json("table knockback")
+    two = bare.json("table sweep")[1]
+    assert (two["ocv"], two["mean_hits"]["2"]) == (-2, 5 / 8 + 25 / 64)
+    for which in ("points", "presence", "spans", "knockback", "sweep"):
+        assert max(map(len, bare.ok("table", which).splitlines())) <= 80

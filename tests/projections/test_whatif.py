@@ -129,3 +129,24 @@ def test_a_retracted_entry_is_in_neither_story(campaign):
     assert stun(whatif(campaign, rules={"hit-locations": "off"}).whatif)["Orc"] == 20
     with pytest.raises(Refused, match="is retracted"):
         whatif(campaign, without=["head"])
+
+
+def test_knockback_turned_on_wants_its_dice_and_takes_them_from_an_amendment(hero):
+    hero.script("add Ash STR=30\nadd Gob STUN=60 CON=40\nattack Ash Gob --hit --stun 21 --body 6 --location 10")
+    assert [doubt["kind"] for doubt in hero.json("whatif --rule knockback=on")["doubts"]] == ["needs-dice"]
+    found = hero.json("whatif --rule knockback=on --amend", "4 --knockback 5")
+    assert [found[story]["characters"][1]["conditions"] for story in ("actual", "whatif")] == [[], ["prone"]]
+
+
+def test_aim_without_its_help_on_a_called_shot_misses(hero):
+    aimed = "fight start\nphase 2\naim Ash Gob\nphase 2\nattack Ash Gob --called chest --roll 11 --damage 5,5"
+    hero.script("add Ash\nadd Gob\n" + aimed)
+    found = hero.json("whatif --rule aim-called=off")
+    assert [found[story]["characters"][1]["stun"] for story in ("actual", "whatif")] == [12, 20]
+
+
+def test_a_blow_without_the_aid_before_it_is_weaker_and_the_effect_is_seen_to_differ(hero):
+    hero.script("add Ash\nadd Gob\npower Gob skin 8 --aid PD\nuse Gob skin Gob\nhurt Gob 9 --general")
+    found = hero.json("whatif --without 5")
+    assert [found[story]["characters"][1]["stun"] for story in ("actual", "whatif")] == [17, 13]
+    assert "under skin" in hero.ok("whatif --without 5").partition("As things stand")[2]
