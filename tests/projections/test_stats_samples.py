@@ -158,7 +158,8 @@ def test_firefight(play):
         "Boarder1": (1, 1, 3, (7 * 5 - 11) + (4 * 3 - 11) + (6 * 2 - 11), 0),
         "Boarder3": (1, 0, 0, 0, 0),
     }
-    assert table(found, "expected_hits")["Kestrel"] == (approx(chance(6 + 2 - 3 - 2, 4) + chance(6, 4)),)
+    # Two Phases of aim add 2, and take 2 off the called shot's -3.
+    assert table(found, "expected_hits")["Kestrel"] == (approx(chance(6 + 2 - 1 - 2, 4) + chance(6, 4)),)
     assert found["phase_die"] == {
         "segments": 7,
         "turns": 1,
