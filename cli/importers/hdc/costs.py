@@ -37,8 +37,10 @@ def dice_and_points(item: Item, price: Price) -> tuple[Dice, int]:
 
 
 def _adder_cost(adder: Entry) -> Fraction:
+    """One that is not selected is only a heading for those inside it."""
     steps = up(adder.count(), max(1, adder.count("LVLVAL")))
-    return adder.amount("BASECOST") + steps * adder.amount("LVLCOST") + sum(map(_adder_cost, adder.adders))
+    own = adder.amount("BASECOST") + steps * adder.amount("LVLCOST")
+    return (own if adder.flag("SELECTED", absent=True) else Fraction(0)) + sum(map(_adder_cost, adder.adders))
 
 
 def _value(modifier: Entry, edition: int) -> Fraction:

@@ -77,7 +77,7 @@ class Entry:
     @property
     def texts(self) -> list[str]:
         """Wherever a player may have typed what it means."""
-        return [text for text in (self.text("COMMENTS"), self.text("OPTION_ALIAS"), self.alias) if text]
+        return list(filter(None, (*map(self.text, ("ROLLALIAS", "COMMENTS", "OPTION_ALIAS")), self.alias)))
 
     @property
     def wording(self) -> str:

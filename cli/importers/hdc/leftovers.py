@@ -98,7 +98,11 @@ def _unapplied(item: Item, entry: Entry) -> Iterator[str]:
 
 def _describe(entry: Entry) -> str:
     """With all that is inside it."""
-    said = (entry.text("COMMENTS") or entry.text("OPTION_ALIAS"), entry.text("INPUT"), entry.notes)
+    said = (
+        entry.text("COMMENTS") or entry.text("OPTION_ALIAS"),
+        entry.text("ROLLALIAS") or entry.text("INPUT"),
+        entry.notes,
+    )
     inside = [excerpt(text) for text in said]
     if _number(entry, "LEVELS") not in ("", "1") and _number(entry, "LEVELS") not in entry.alias:
         inside.append(f"{_number(entry, 'LEVELS')} levels")

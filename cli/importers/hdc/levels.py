@@ -11,7 +11,7 @@ POINTS = 5
 """The Active Points of one level."""
 _MENTAL = ("MENTAL", "DECV")
 _FOR_ANY_ATTACK = ("ALL", "HTH", "RANGED", "HTHRANGED", "HTHMENTAL", "MENTALRANGED")
-_FILLER = r"\b(with|all|any|the|a|an|his|her|only|ocv|attacks?|multipower|group)\b|[+0-9]"
+_FILLER = r"\b(with|all|any|the|a|an|his|her|only|ocv|attacks?|group|(?<!^with )multipower)\b|[+0-9]"
 _FAMILIES = ("sword", "axe", "hammer", "spear", "staff", "knife", "gun", "longbow", "shortbow")
 """Words that end the names of their kinds, as in `Broadsword`."""
 _CLASSES_OF_A_WEAPON_MASTER = 3
@@ -88,7 +88,7 @@ def _served(draft: Draft, item: Item) -> list[str]:
     """The attacks that levels are tied to, by their kind or by name."""
     if is_defensive(item) or (item.option in _FOR_ANY_ATTACK and item.kind == "COMBAT_LEVELS"):
         return []
-    attacks = [each for each in draft.attacks if each.weapon.is_attack and (each.weapon.mental or not is_mental(item))]
+    attacks = [each for each in draft.attacks if _rolls_to_hit(each) and (each.weapon.mental or not is_mental(item))]
     served: set[str] = set()
     for text in (item.text("OPTION_ALIAS"), item.text("INPUT"), item.text("NAME")):
         served = served or _named(text, attacks)
@@ -102,6 +102,12 @@ def _served(draft: Draft, item: Item) -> list[str]:
     if not served and (all_mental or re.search(r"\b(mental|psionic) (powers|attacks)", item.wording)):
         served = {each.weapon.name for each in attacks if each.weapon.mental}
     return [each.weapon.name for each in attacks if {each.weapon.name, each.made_with} & served]
+
+
+def _rolls_to_hit(attack: Attack) -> bool:
+    """Levels with an item count only in an attack, so not in a dodge, a block or an escape."""
+    defends = re.search(r"^(dodge|block)|, (dodge|block)", attack.item.text("EFFECT").lower())
+    return attack.weapon.is_attack and not (defends or attack.weapon.escape_str)
 
 
 def _named(text: str, attacks: list[Attack]) -> set[str]:
@@ -120,7 +126,7 @@ def _words(text: str) -> list[str]:
 
 
 def _is_of_kind(item: Item, wanted: str) -> bool:
-    for label in (item.label, item.alias, *(each.label for each in item.containers)):
+    for label in (text for each in (item, *item.containers) for text in (each.label, each.alias)):
         words = _words(label)[:12]
         runs = {"".join(words[start:end]) for end in range(len(words) + 1) for start in range(end)}
         if wanted in runs or any(word.endswith(kind) and kind.endswith(wanted) for word in words for kind in _FAMILIES):

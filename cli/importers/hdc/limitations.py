@@ -129,6 +129,10 @@ def _skill_named(draft: Draft, modifier: Entry) -> str | None:
     """The skill or characteristic whose whole name is in the modifier, or else the only skill with its words."""
     said = [_words(re.sub(r"-1 per.*", "", text)) for text in (*modifier.texts, modifier.text("INPUT"))]
     known = {name: _words(name) for name in (*(name for name, _ in draft.skills.values()), *PRIMARY)}
+    for item in draft.items:  # a Power skill goes by any of three texts
+        called = (_words(item.text(key)) for key in ("NAME", "INPUT", "ALIAS"))
+        if item.kind == "POWERSKILL" and item.taken_as and any(words and words in said for words in called):
+            return draft.skills[names.key(item.taken_as)][0]
     for words in filter(None, said):
         whole = [name for name, own in known.items() if own and own <= words]
         part = [name for name, own in known.items() if words <= own]

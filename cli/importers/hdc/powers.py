@@ -4,7 +4,7 @@ import re
 
 import attrs
 
-from cli.importers.hdc import attacks, costs, periods
+from cli.importers.hdc import attacks, costs, periods, traits
 from cli.importers.hdc.costs import Price
 from cli.importers.hdc.draft import Draft
 from cli.importers.hdc.items import Item
@@ -95,7 +95,7 @@ def _keys(draft: Draft, item: Item, written: str) -> list[str]:
 
 def _healing(draft: Draft, item: Item, blank: Weapon) -> list[Weapon]:
     written = f"{item.text('INPUT')} {item.option} {item.text('OPTION_ALIAS')}".lower()
-    if item.has("REGENEXTRATIME"):
+    if traits.is_regeneration(item):
         return []
     if "simpl" in f"{written} {item.label} {item.alias}".lower():
         return [attrs.evolve(blank, heals=True)]

@@ -68,15 +68,19 @@ def _reduction(_: Draft, item: Item) -> list[Trait]:
     return [Trait(TraitKind.REDUCTION, share[0], against=against, resistant=resistant)]
 
 
-def _regeneration(draft: Draft, item: Item) -> list[Trait]:
+def is_regeneration(item: Item) -> bool:
     """In 5th edition it is Healing that works by itself, on its owner, a BODY for each die."""
-    timing = item if item.kind == "REGENERATION" else item.modifier("REGENEXTRATIME", "EXTRATIME")
-    if item.kind == "HEALING":
-        named = "regenerat" in f"{item.label} {item.wording}".lower()
-        by_itself = item.has("PERSISTENT") or (named and item.has("SELFONLY", "REDUCEDEND"))
-        if not (item.has("REGENEXTRATIME") or (by_itself and (named or item.has("SELFONLY")))):
-            return []
-    length = (periods.seconds(timing) if timing else None) or TURN
+    if item.kind == "REGENERATION" or item.has("REGENEXTRATIME"):
+        return True
+    named = "regenerat" in f"{item.label} {item.wording}".lower()
+    return sum((named, item.has("SELFONLY"), item.has("PERSISTENT"))) >= 2
+
+
+def _regeneration(draft: Draft, item: Item) -> list[Trait]:
+    if not is_regeneration(item):
+        return []
+    timing = item.modifier("REGENEXTRATIME", "EXTRATIME") or item
+    length = periods.seconds(timing) or TURN
     if item.count() < 1 or any(each.kind == TraitKind.REGENERATION for each in draft.traits):
         return []
     rates = ((hours, divmod(item.count() * hours * HOUR, length)) for hours in PER_HOURS.values())

@@ -209,6 +209,8 @@ ARMOURY = "".join(power("HKA", name, levels=1) for name in ("Long Sword", "Broad
         ("TIGHT", "with swords and knives", ["Long Sword", "Broadsword", "Knife"]),
         ("TIGHT", "Bows", ["Longbow"]),
         ("TIGHT", "with Mind Magic", ["Stab"]),
+        ("TIGHT", "with Mind Magic Multipower", ["Stab"]),
+        ("TIGHT", "with Multipower", ["Stab"]),
         ("MARTIAL", "with Karate", ["Kick"]),
         ("MENTAL", "with Mental Combat", ["Stab"]),
         ("TIGHT", "with all Mental Powers", ["Stab"]),
@@ -220,8 +222,8 @@ def test_levels_that_are_tied_to_weapons_go_on_them(option, scope, served):
     reading = fifth(
         skills=skill("COMBAT_LEVELS", optionid=option, option_alias=scope, levels=2),
         equipment=ARMOURY,
-        powers=tag("LIST", id=1, name="Mind Magic") + power("EGOATTACK", "Stab", levels=2, parentid=1),
-        martialarts=manoeuvre("Kick", "[NORMALDC] Strike", dc=2),
+        powers=tag("MULTIPOWER", id=1, name="Mind Magic") + power("EGOATTACK", "Stab", levels=2, parentid=1),
+        martialarts=manoeuvre("Kick", "[NORMALDC] Strike", dc=2) + manoeuvre("Parry", "Block, Abort"),
     )
     assert dict(only(reading).item_ocv) == dict.fromkeys(served, 2)
     assert bool(reading.to_finish) == (not served)

@@ -132,6 +132,14 @@ def test_a_monster_comes_into_the_bestiary_and_is_updated_there(hero):
     survives_export(hero)
 
 
+def test_numbered_copies_each_keep_their_own(hero):
+    save(equipment=bow())
+    hero.script("add z.hdc --count 2\nadjust Zosia1 --lte-lost 3\nadjust Zosia1 --end -6\ndiscard Zosia2 bow")
+    update(hero, "--count 3", BODY=1, equipment=bow())
+    copies = [held(f"Zosia{n}") for n in (1, 2, 3)]
+    assert [(each.body, each.end, len(each.weapons)) for each in copies] == [(11, 11, 1), (11, 20, 0), (11, 20, 1)]
+
+
 def updated(state, former, new):
     command = Enlist((new,), update=True, former=(Former(("Zosia",), former),))
     (zosia,) = play(state, command, 9).state.characters.values()
