@@ -6,11 +6,14 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from cli.importers import hdc
 from cli.importers.characters import read_characters
 from cli.importers.roster_columns import COLUMNS
 from ledger import names
+from ledger.commands.enlist import Enlist, Former
 from ledger.errors import HeroError
-from tests.cli.importers.hdc_files import character, enlist, manoeuvre, modifier, power, tag
+from ledger.rules import gear
+from tests.cli.importers.hdc_files import character, enlist, manoeuvre, modifier, only, play, power, tag
 
 QUICK = settings(
     max_examples=150, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -111,6 +114,19 @@ def is_fit_to_show(lines):
 @given(text=CHARACTERS)
 def test_any_purchases(path, text):
     assert is_fit_to_show(outcome(path, text.encode()))
+
+
+@settings(QUICK, max_examples=15)
+@given(texts=st.lists(CHARACTERS, min_size=2, max_size=2))
+def test_an_update_to_any_other_file_comes_to_what_that_file_gives(texts):
+    try:
+        old, new = (hdc.read(text, "zosia.hdc", "Zosia") for text in texts)
+    except HeroError:
+        return
+    update = Enlist(new.recruits, update=True, former=(Former(("Zosia",), only(old)),))
+    (updated,), (fresh,) = (state.characters.values() for state in (play(enlist(old), update).state, enlist(new)))
+    assert (updated.sheet, set(updated.traits)) == (fresh.sheet, set(fresh.traits))
+    assert sorted(map(names.key, gear.belongings(updated))) == sorted(map(names.key, gear.belongings(fresh)))
 
 
 @QUICK
