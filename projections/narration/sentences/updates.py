@@ -35,6 +35,8 @@ _UPDATES = {
 
 @tells(ev.Updated)
 def _updated(event: ev.Updated, t: Telling) -> Said:
+    if event.what == "adjust" and any(isinstance(each, ev.SheetChanged) for each in t.events):
+        return None  # a newer file has moved the maxima, and the GM has adjusted nothing
     if event.what == "adjust" and not event.changes:
         return About(t.names[event.who], "no change: they are at that limit already.")
     if event.who == ev.CAMPAIGN:

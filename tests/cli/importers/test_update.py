@@ -75,7 +75,7 @@ def test_what_was_spent_and_what_was_typed_stay(hero):
     assert ([each.text for each in zosia.traits], zosia.sheet.PD, zosia.body) == (["owes money"], 7, 8)
     assert said[0] == "Zosia: full BODY 10 -> 12, full STUN 20 -> 22."
     assert "Warning: Zosia keeps what was set by hand, unlike the file: PD 7 (not 2)." in said
-    assert not [line for line in said if "stick" in line or "cap" in line or "owes" in line]
+    assert not [line for line in said if "stick" in line or "cap" in line or "owes" in line or "adjusted" in line]
     survives_export(hero)
 
 
