@@ -1,4 +1,4 @@
-"""Realistic campaigns of any length: a party of six, mooks that come and go, journeys, undos and corrections."""
+"""Realistic campaigns of any length: a party of six, a bestiary, groups, magic, journeys, undos and corrections."""
 
 import random
 from contextlib import suppress
@@ -10,6 +10,7 @@ from ledger import Campaign, HeroError
 from ledger.rules import phases
 
 PARTY = ("Brannoch", "Wren", "Ysolde", "Odo", "Kestrel", "Tull")
+MONSTERS = 100
 ENDING = 80
 """Every campaign ends with this many entries of the same kind of fight, still open, for commands to act on."""
 ATTACK = "attack Wren Orc1 --roll 12 --damage 4 --location 10 --force"
@@ -44,6 +45,15 @@ class _Writer:
         self.type(f"armour {party} mail 5 --locations 7-14")
         self.type(f"armour {party} helm 6 --locations head")
         self.type(f"skill {party} paramedics 13")
+        self.type("reserve Ysolde mana 40 6")
+        self.type("power Ysolde wither 3d6 --drain STR --ranged --end 4 --from mana --requires INT")
+        self.type("power Odo blessing 2d6 --aid STR --end 2")
+        self.type("power Odo mending 3d6 --heals --end 2")
+        self.type(f"add Beast STR=20 BODY=14 SPD=3 --side foes --shelve --count {MONSTERS - 1}")
+        self.type("add Orc STR=13 DEX=12 CON=13 SPD=3 --side foes --shelve")
+        self.type(f"weapon Orc,Beast1-{MONSTERS - 1} axe 1d6 --killing --str-min 10")
+        self.type(f"armour Orc,Beast1-{MONSTERS - 1} hides 2")
+        self.type("trait Orc vulnerable fire 1.5")
 
     def evening(self) -> None:
         self.type("session start")
@@ -57,10 +67,10 @@ class _Writer:
         self.type("session end")
 
     def open_fight(self, body: int = 10) -> None:
-        self.type(f"add Orc STR=13 DEX=12 CON=13 BODY={body} SPD=3 --side foes --count 6")
-        self.type("weapon Orc1-6 axe 1d6 --killing --str-min 10")
-        self.type("armour Orc1-6 hides 2")
+        self.type(f"set Orc BODY={body}")
+        self.type("spawn Orc:6")
         self.type("fight start")
+        self.type(f"effect {self.random.choice(PARTY)} venom DEX-2 --hurts 1d6 --no-defence --for 2turns")
         self.attacks = []
 
     def fight(self, length: int, *, mistakes: bool) -> None:
@@ -84,11 +94,22 @@ class _Writer:
         elif actor.has("stunned") or actor.end < 6 or self.random.random() < 0.05:
             self.type(f"recover {actor.name} --force")
         else:
-            target = self.random.choice([each for each in able if each.sheet.side != actor.sheet.side])
+            target = self.random.choice([each for each in able if each.sheet.side != actor.sheet.side]).name
             roll = sum(self.random.randint(1, 6) for _ in range(3))
-            self.type(f"attack {actor.name} {target.name} --roll {roll}")
-            self.attacks.append(self.campaign.journal.tip)
+            if not (self.random.random() < 0.3 and self.something_else(actor.name, target, roll)):
+                self.type(f"attack {actor.name} {target} --roll {roll}")
+                self.attacks.append(self.campaign.journal.tip)
         return True
+
+    def something_else(self, actor: str, target: str, roll: int) -> bool:
+        """The casters cast, the orcs attack together, and the rest call out their results."""
+        if actor == "Ysolde":
+            return self.type(f"attack Ysolde {target} --with wither --roll {roll}")
+        if actor == "Odo":
+            return self.type(f"use Odo {self.random.choice(('blessing', 'mending'))} {self.random.choice(PARTY)}")
+        if actor in PARTY:
+            return self.type(f"attack {actor} {target} --hits-dcv {roll - 5} --stun 12 --body 4 --location chest")
+        return self.campaign.journal.tip + 6 <= self.size and self.type("attack foes party")
 
     def blunder(self) -> None:
         """About one entry in thirty is undone, and one in a hundred corrected."""
@@ -106,6 +127,8 @@ class _Writer:
         self.type("fight end")
         self.type("remove --side foes")
         for each in self.campaign.state.characters.values():
+            for effect in each.effects:
+                self.type(f"lift {each.name} {effect.label}")
             if each.body <= 0:
                 self.type(f"adjust {each.name} --body {1 - each.body}")
         self.type(f"rest --days {self.random.randint(2, 9)}")
@@ -114,8 +137,9 @@ class _Writer:
 def generate(path: Path, size: int) -> None:
     """A campaign of exactly `size` entries."""
     with Campaign.create(path, title="The long road", seed=1) as campaign:
-        writer = _Writer(campaign, path, size - ENDING)
+        writer = _Writer(campaign, path, size)
         writer.muster()
+        writer.size = size - ENDING
         while campaign.journal.tip < writer.size:
             with campaign.batch(), suppress(_Full):
                 writer.evening()

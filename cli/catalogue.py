@@ -51,6 +51,8 @@ _TASKS = {
     "Your shell": {"shell.completion": "completion"},
 }
 TASKS = {task: " ".join(modules.values()).split() for task, modules in _TASKS.items()}
+FIRST = ("init", "add", "weapon", "armour", "fight", "phase", "attack", "status", "undo", "play")
+"""All that a new GM needs, in the order of needing them."""
 _HOMES = {name: module for modules in _TASKS.values() for module, held in modules.items() for name in held.split()}
 WRITING = frozenset(
     [name for name, module in _HOMES.items() if module.startswith("grammar.")]

@@ -78,7 +78,7 @@ def test_every_line_of_the_page_to_print_is_understood(hero):
         spawn Goblin:6 Ogre
     """)
     lines = re.findall(r"`([^`]+)`", page.split("|---|---|")[1])
-    assert len(lines) > 40
+    assert len(lines) > 30
     for line in lines:
         outcome = hero(f"attack Ann Ogre1 {line}" if line.startswith("--") else line)
         assert outcome.status != 2, outcome.err

@@ -88,7 +88,10 @@ def replay(
 @_STEP
 @_DELAY
 def demo(context: CommandContext, sample: str, step: bool, delay: str | None, as_json: bool) -> Result:
-    """Replay a bundled sample: ambush, barrow, trek, duel or firefight."""
+    """Replay a bundled sample.
+
+    SAMPLE is ambush, barrow, trek, duel or firefight.
+    """
     samples = session_files.samples()
     path = samples[names.match(sample, samples, "sample")]
     ending = [

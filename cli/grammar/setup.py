@@ -107,7 +107,7 @@ VERBS = table(
     Verb("equip", "Take up a weapon, or put on armour.", "equip Zosia sword", _ITEM),
     Verb("unequip", "Put a weapon away, or take armour off.", "unequip Zosia mail", _ITEM),
     Verb("reload", "Fill a weapon's ammunition.", "reload Zosia crossbow", _ITEM),
-    Verb("discard", "Take an item, a skill, a reserve or a kind of trait off the sheet.", "discard Zosia sword", (
+    Verb("discard", "Take an item, skill, reserve or trait off the sheet.", "discard Zosia sword", (
         *_ITEM, number("--nth", "Only this one of that kind of trait, counting from 1 as `sheet` lists them."),
     )),
     Verb("terrain", "Define a terrain, in km for each movement unit.", "terrain marsh 0.5", (

@@ -23,7 +23,10 @@ class _Hero(Strict, click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         from cli.grammar.shared import HELP
 
-        for task, names in catalogue.TASKS.items():
+        rest = {
+            task: [name for name in names if name not in catalogue.FIRST] for task, names in catalogue.TASKS.items()
+        }
+        for task, names in {"The ten for a first evening": list(catalogue.FIRST), **rest}.items():
             with formatter.section(task):
                 formatter.write_dl([(name, catalogue.find(name).get_short_help_str(62)) for name in names])
         with formatter.section("Every command that writes an entry also takes"):
