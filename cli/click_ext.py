@@ -1,7 +1,7 @@
 """How our commands differ from click's own: forgiving spelling, an example in each `--help`, shared options."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import copy
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +16,7 @@ from ledger.numbers import plain_signs
 Function = TypeVar("Function", bound=Callable[..., Any])
 _BRITISH = (("armor", "armour"), ("stabilize", "stabilise"), ("defense", "defence"), ("_", "-"))
 _NOT_AN_OPTION = "\0"
+_DASHED = re.compile(r"[-‐‑‒–—−]+[A-Za-z]")
 _NOT_TEXT = re.compile("[\ud800-\udfff]")  # what Python makes of bytes that it cannot read
 
 
@@ -68,7 +69,8 @@ class Strict(click.Command):
         rest = super().parse_args(ctx, list(args))
         if ctx.resilient_parsing:
             return rest
-        if sum(word.startswith("-") for word in args) > 1:
+        flags = [spelling(word.partition("=")[0]) for word in args if word.startswith("-")]
+        if len(set(flags)) < len(flags) or not all(flag.startswith("--") for flag in flags):
             self._refuse_repeats(ctx, args)
         if _NOT_TEXT.search("".join(args)):
             self._refuse_unreadable(ctx)
@@ -114,6 +116,24 @@ class Command(Strict):
         super().__init__(*args, **kwargs)
         self.example = example
         self.spelt_out: Callable[[click.Command, list[str]], list[str]] | None = None  # `8h` as `--hours 8`
+        self.needs_no_defaults = False  # its function can do without the values of options that are not given
+        self._narrowed: dict[frozenset[str], Command] = {}
+
+    def narrowed_to(self, words: Sequence[str]) -> "Command":
+        """This command with only the options that these words could give. Click's cost is by the option."""
+        flags = frozenset(word for word in words if word.startswith("--") or _DASHED.match(word))
+        if not self.needs_no_defaults or self.spelt_out:
+            return self
+        if flags not in self._narrowed:
+            if not flags <= {flag for param in self.params for flag in param.opts}:
+                return self
+            narrow = self._narrowed[flags] = copy(self)
+            narrow.params = [
+                each
+                for each in self.params
+                if each.required or not isinstance(each, click.Option) or flags & set(each.opts)
+            ]
+        return self._narrowed[flags]
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if self.spelt_out:

@@ -3,8 +3,11 @@
 import re
 from typing import NamedTuple
 
-from ledger.entries import Row
+from ledger.entries import PLAY, Row, StoryState
 from ledger.errors import Malformed, StorageError
+from ledger.model.events.base import Event
+from ledger.model.evolve import fold
+from ledger.model.state import State
 from ledger.progress import Track, untracked
 from ledger.store import rows, snapshots
 from ledger.store.journal import Journal
@@ -13,6 +16,8 @@ from ledger.story.resolving import same_ruling
 
 RECEIPT_DIGITS = 32
 REBUILD_HINT = "The log itself is sound. `hero rebuild` makes every cache anew."
+_MOST_WAITING = 10_000
+"""Events held for the next snapshot, which may never come if the cache was lost."""
 
 
 class Findings(NamedTuple):
@@ -51,7 +56,17 @@ def check_chain(journal: Journal, track: Track = untracked) -> None:
 
 def verify(journal: Journal, track: Track = untracked) -> Findings:
     """Raises `Damaged` at the first bad entry, or `StorageError` for a bad snapshot. It changes nothing."""
-    check_chain(journal, track)
+    count, mismatch = _check_rows(journal, track)
+    state, drifted = _play_again(journal, track)
+    if mismatch:
+        raise StorageError(f"The snapshot at entry {mismatch} does not match the log.", REBUILD_HINT)
+    if loading.load(journal, journal.head).story_state.state != state:
+        raise StorageError("The snapshots do not lead to the same state as the log.", REBUILD_HINT)
+    return Findings(journal.tip, count, drifted)
+
+
+def _play_again(journal: Journal, track: Track) -> tuple[State, list[int]]:
+    """The state at the story's end, and the entries that today's rules would decide otherwise."""
     state, drifted = loading.NOTHING.state, []
     story = order.places(journal, journal.head)
     for place in track(story, len(story), "Playing it again"):
@@ -61,24 +76,40 @@ def verify(journal: Journal, track: Track = untracked) -> Findings:
             if today is None or not same_ruling(today, entry):
                 drifted.append(entry.number)
             state = restating.after(state, entry)
-    count = _check_snapshots(journal, track)
-    if loading.load(journal, journal.head).story_state.state != state:
-        raise StorageError("The snapshots do not lead to the same state as the log.", REBUILD_HINT)
-    return Findings(journal.tip, count, drifted)
+    return state, drifted
 
 
-def _check_snapshots(journal: Journal, track: Track) -> int:
-    """Oldest first, each against a fold from those already checked, and so from nothing."""
-    numbers, at_most = [], journal.tip
+def _check_rows(journal: Journal, track: Track) -> tuple[int, int | None]:
+    """Check the chain, and each snapshot on the way. Returns how many there are, and the first that is wrong.
+
+    Each is set against a fold from those already checked, and so from nothing.
+    """
+    numbers, mismatch, before = _snapshot_numbers(journal), None, None
+    base: StoryState | None = loading.NOTHING  # None once the head has moved, until the next snapshot
+    events: list[Event] = []
+    flags: list[int] = []
+    for row in track(journal.rows(), journal.tip, "Checking the chain"):
+        own, before = rows.check_link(row, before), row
+        if row.kind != PLAY or len(events) > _MOST_WAITING:
+            base, events = None, []
+        elif base:
+            events += own
+            flags += [entry.number for entry in row.entries if entry.in_doubt]
+        if row.number in numbers and not mismatch:
+            if base:
+                base = StoryState(fold(base.state, events), (*base.flags, *flags))
+            else:
+                base = loading.load(journal, row.number, afresh=True).story_state
+            events, flags = [], []
+            if not snapshots.holds(journal.snapshot(row.number), base, row):
+                mismatch = row.number
+    return len(numbers), mismatch
+
+
+def _snapshot_numbers(journal: Journal) -> set[int]:
+    numbers, at_most = set(), journal.tip
     while (stored := journal.snapshot(at_most)) and isinstance(stored.number, int):
         if str(stored.seal).startswith(f"{snapshots.SCHEMA}:"):
-            numbers.append(stored.number)
+            numbers.add(stored.number)
         at_most = stored.number - 1
-    for number in track(reversed(numbers), len(numbers), "Checking snapshots"):
-        stored = journal.snapshot(number)
-        if (
-            not stored
-            or snapshots.thaw(stored, journal.row(number)) != loading.load(journal, number, afresh=True).story_state
-        ):
-            raise StorageError(f"The snapshot at entry {number} does not match the log.", REBUILD_HINT)
-    return len(numbers)
+    return numbers

@@ -12,6 +12,7 @@ from ledger.model.events import KINDS, Event
 from ledger.model.state import Rules
 
 T = TypeVar("T")
+_PLAIN = frozenset((str, int, bool))
 
 
 @cache
@@ -25,8 +26,6 @@ def _fields(cls: type) -> tuple[tuple[str, Any], ...] | None:
 def pack(value: Any) -> Any:
     """Records as dictionaries, without the fields that are at their defaults."""
     cls = value.__class__
-    if cls is str or cls is int:
-        return value
     if cls is tuple:
         return [pack(item) for item in value] if value and _fields(value[0].__class__) is not None else value
     if cls is dict:
@@ -34,8 +33,12 @@ def pack(value: Any) -> Any:
     fields = _fields(cls)
     if fields is None:
         return value
-    held = value.__dict__
-    return {name: pack(held[name]) for name, default in fields if held[name] != default}
+    held, packed = value.__dict__, {}
+    for name, default in fields:
+        item = held[name]
+        if item is not default and item != default:
+            packed[name] = item if item.__class__ in _PLAIN else pack(item)
+    return packed
 
 
 def encode(value: object) -> bytes:

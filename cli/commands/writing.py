@@ -26,7 +26,7 @@ DRY_RUN = "Dry run: nothing was written."
 def command_for(name: str) -> click.Command:
     verb = verb_for(name)
     command = verb.for_click()
-    command.callback = click.pass_obj(partial(run_verb, verb=verb))
+    command.callback, command.needs_no_defaults = click.pass_obj(partial(run_verb, verb=verb)), True
     return command
 
 

@@ -1,6 +1,7 @@
 """The grammar of one writing command: reading its words into a typed command, and writing them out again."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import attrs
@@ -41,12 +42,16 @@ class Verb(NamedTuple):
         command = self.for_click(params, correcting=True)
         return command.make_context(f"hero {self.name}", list(words), **SETTINGS).params
 
+    def _given(self, values: Mapping[str, Any]) -> Iterator[tuple[Param, Any]]:
+        for key, param in _by_key(self.params).items():
+            if (value := values.get(key)) is not None and value is not False:
+                yield param, value
+
     def fields(self, values: Mapping[str, Any]) -> dict[str, Any]:
         """The command's fields that were given."""
         found: dict[str, Any] = {}
-        for param in self.params:
-            value = values.get(param.key)
-            if param.is_roll or value is None or value is False or value == ():
+        for param, value in self._given(values):
+            if param.is_roll or value == ():
                 continue
             if param.shape == "pairs":
                 found |= self._pairs(param.field, value)
@@ -69,8 +74,8 @@ class Verb(NamedTuple):
 
     def rolls(self, values: Mapping[str, Any]) -> Rolls:
         given: Rolls = {}
-        for param in self.params:
-            if param.is_roll and (value := values.get(param.key)) is not None and value is not False:
+        for param, value in self._given(values):
+            if param.is_roll:
                 texts = (param.key,) if value is True else (value,) if isinstance(value, str) else value
                 given[param.field] = (*given.get(param.field, ()), *texts)
         return given
@@ -106,6 +111,11 @@ class Verb(NamedTuple):
         return [self.name, *arguments, *options]
 
 
+@cache
+def _by_key(params: tuple[Param, ...]) -> dict[str, Param]:
+    return {param.key: param for param in params}
+
+
 _READERS: dict[str, Any] = {
     "group": lambda word: (word,),
     "words": " ".join,
@@ -119,12 +129,16 @@ _WRITERS: dict[str, Any] = {
 
 
 def _nest(cls: Any, fields: Mapping[str, Any]) -> Any:
-    values = {
-        field.name: _nest(field.type, fields) if attrs.has(field.type) else fields[field.name]
-        for field in attrs.fields(cls)
-        if attrs.has(field.type) or field.name in fields
-    }
-    return cls(**values)
+    own, inner = _parts(cls)
+    values = {name: value for name, value in fields.items() if name in own}
+    return cls(**values, **{name: _nest(record, fields) for name, record in inner.items()})
+
+
+@cache
+def _parts(cls: Any) -> tuple[set[str], dict[str, Any]]:
+    """The names of a record's plain fields, and the records inside it."""
+    inner = {field.name: field.type for field in attrs.fields(cls) if attrs.has(field.type)}
+    return {field.name for field in attrs.fields(cls)} - inner.keys(), inner
 
 
 def flatten(value: Any) -> dict[str, Any]:

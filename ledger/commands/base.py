@@ -35,17 +35,16 @@ class Command:
         finder = Finder(state, shelved=self.sets_up)
         people: dict[str, Any] = {}
         texts: dict[str, Any] = {}
-        for field, typed in attrs.asdict(self, recurse=False).items():
+        for field, typed in vars(self).items():
             if field in ONE_PERSON and typed is not None:
                 people[field] = finder.one(typed)
             elif field in SEVERAL_PEOPLE:
                 people[field] = finder.several(typed)
             elif isinstance(typed, str):
                 texts[field] = names.clean_text(typed)
-        bound = attrs.evolve(self, **people, **texts)
-        if not all(
-            people.get(field.name, True) for field in attrs.fields(type(self)) if field.default is attrs.NOTHING
-        ):
+        bound = replace(self, **people, **texts)
+        nobody = [field for field, found in people.items() if not found]
+        if any(attrs.fields_dict(type(self))[field].default is attrs.NOTHING for field in nobody):
             raise Malformed(f"`{self.kind}` needs a character's name.", "`hero status` lists them.")
         return bound.normalise(state)
 
@@ -77,7 +76,9 @@ class SetUp(Command):
 
 
 def _check_sizes(value: Any) -> None:
-    for field, item in attrs.asdict(value, recurse=False).items():
+    for field, item in vars(value).items():
+        if not item or isinstance(item, str | tuple):
+            continue
         if isinstance(item, int):
             limits.within(field.replace("_", "-"), item)
         elif attrs.has(type(item)):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from ledger import limits, names
 from ledger.errors import BadRoll, Malformed
@@ -70,6 +71,11 @@ def read_answer(purpose: Purpose, index: int, text: str) -> list[Die]:
     return [read_die(purpose, index, text)]
 
 
+@lru_cache(maxsize=64)
+def _purpose(typed: str) -> Purpose:
+    return Purpose(names.match(typed.replace("_", "-"), Purpose, "kind of roll"))
+
+
 def read_dice(typed: Mapping[str, str | int | Sequence[str | int]]) -> tuple[Die, ...]:
     """Typed rolls by purpose; a list gives one for each hit or contestant."""
     return tuple(
@@ -77,9 +83,7 @@ def read_dice(typed: Mapping[str, str | int | Sequence[str | int]]) -> tuple[Die
         for purpose, texts in typed.items()
         for index, text in enumerate([texts] if isinstance(texts, str | int) else texts)
         if str(text).lower() not in (NOT_GIVEN, "?")
-        for die in read_answer(
-            Purpose(names.match(purpose.replace("_", "-"), Purpose, "kind of roll")), index, str(text)
-        )
+        for die in read_answer(_purpose(purpose), index, str(text))
     )
 
 

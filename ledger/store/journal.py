@@ -112,9 +112,14 @@ class Journal:
         before = self.row(self.tip) if self.tip else None
         prev = before.hash if before else ""
         sealed = Sealed.of(Row(rows.FORMAT, self.tip + 1, kind, prev, clock.now(), clock.user(), **fields))
-        rows.check_link(sealed.open(), before)  # msgspec checks types only when decoding
         self._staged.append(sealed)
-        return self.row(self.tip)
+        try:
+            row = self.row(self.tip)
+            rows.check_link(row, before)  # msgspec checks types only when decoding
+        except BaseException:
+            self.discard(sealed.number - 1)
+            raise
+        return row
 
     def commit(self) -> None:
         if self.database:

@@ -9,6 +9,7 @@ from msgspec import Raw
 from ledger import codec
 from ledger.entries import CORRECTIONS, MOVES, PLAY, Row
 from ledger.errors import Damaged, StorageError
+from ledger.model.events.base import Event
 from ledger.model.frozen import replace
 from ledger.store.upcasts import upcast
 
@@ -68,8 +69,8 @@ def require_known(version: int) -> None:
         )
 
 
-def check_link(row: Row, before: Row | None) -> None:
-    """Check that a row follows from the one before it, and that all of it decodes."""
+def check_link(row: Row, before: Row | None) -> list[Event]:
+    """Check that a row follows from the one before it, and that all of it decodes. Returns its last entry's events."""
     if row.prev != (before.hash if before else ""):
         raise Damaged(row.number, "it does not follow from the entry before it")
     if row.kind in MOVES:
@@ -79,8 +80,10 @@ def check_link(row: Row, before: Row | None) -> None:
         sound = aimed and bool(row.entries) and row.parent == (before.head if before else None)
     if not sound:
         raise Damaged(row.number, "it points at the wrong entries")
+    events: list[Event] = []
     try:
         for entry in row.entries:
-            _ = entry.command, entry.events
+            _, events = entry.command, entry.events
     except codec.UNREADABLE as error:
         raise Damaged(row.number, f"it cannot be read ({error})") from None
+    return events

@@ -5,11 +5,54 @@ from hashlib import sha256
 
 from ledger import codec
 from ledger.entries import Row, StoryState
+from ledger.model.frozen import replace
+from ledger.model.state import Character, Id
 from ledger.store.database import StoredSnapshot
 
 SCHEMA = 2
 """Raise it whenever `State` changes shape: snapshots of any other are ignored."""
 EVERY = 32
+UNREADABLE = (zlib.error, *codec.UNREADABLE)
+Bestiary = dict[Id, Character]
+
+
+class _LatestBestiary:
+    """The bestiary is large and seldom changes, so the last one that was packed or unpacked is remembered."""
+
+    def __init__(self) -> None:
+        self._pair: tuple[Bestiary, bytes] = {}, b""
+
+    def packed(self, bestiary: Bestiary) -> bytes:
+        known, data = self._pair
+        if list(known.items()) != list(bestiary.items()):
+            data = zlib.compress(codec.encode(bestiary)) if bestiary else b""
+            self._pair = dict(bestiary), data
+        return data
+
+    def unpacked(self, data: bytes) -> Bestiary:
+        bestiary, known = self._pair
+        if known != data:
+            bestiary = codec.decode(zlib.decompress(data), Bestiary) if data else {}
+            self._pair = bestiary, data
+        return dict(bestiary)
+
+
+_latest = _LatestBestiary()
+
+
+def pack(story_state: StoryState) -> bytes:
+    """Two compressed JSON objects, end to end: all but the bestiary, and then the bestiary, if there is one."""
+    state = story_state.state
+    rest = codec.encode(replace(story_state, state=replace(state, bestiary={})))
+    return zlib.compress(rest, 1) + _latest.packed(state.bestiary)
+
+
+def unpack(data: bytes) -> StoryState:
+    reader = zlib.decompressobj()
+    story_state = codec.decode(reader.decompress(data), StoryState)
+    if not reader.eof:
+        raise zlib.error("it is cut short")
+    return replace(story_state, state=replace(story_state.state, bestiary=_latest.unpacked(reader.unused_data)))
 
 
 def _seal(row: Row, data: bytes) -> str:
@@ -17,7 +60,7 @@ def _seal(row: Row, data: bytes) -> str:
 
 
 def freeze(story_state: StoryState, row: Row) -> StoredSnapshot:
-    data = zlib.compress(codec.encode(story_state), 1)
+    data = pack(story_state)
     return StoredSnapshot(row.number, _seal(row, data), data)
 
 
@@ -25,7 +68,12 @@ def thaw(snapshot: StoredSnapshot, row: Row) -> StoryState | None:
     """None if it is damaged, of another schema, or of another log."""
     try:
         if snapshot.seal == _seal(row, snapshot.data):
-            return codec.decode(zlib.decompress(snapshot.data), StoryState)
-    except (zlib.error, *codec.UNREADABLE):
+            return unpack(snapshot.data)
+    except UNREADABLE:
         pass
     return None
+
+
+def holds(snapshot: StoredSnapshot | None, story_state: StoryState, row: Row) -> bool:
+    """The same bytes settle it quickly, but another build of zlib may have made others."""
+    return snapshot is not None and (snapshot == freeze(story_state, row) or thaw(snapshot, row) == story_state)

@@ -1,7 +1,7 @@
 """Making the snapshots anew."""
 
 from ledger import codec
-from ledger.entries import PLAY
+from ledger.entries import PLAY, Entry
 from ledger.errors import Damaged
 from ledger.progress import Track, untracked
 from ledger.store import snapshots
@@ -13,22 +13,24 @@ def rebuild_snapshots(journal: Journal, track: Track = untracked) -> int:
     """Drop every snapshot, and take them again along the story."""
     if journal.database:
         journal.database.reset_snapshots()
-    story_state, unsaved, count = loading.NOTHING, 0, 0
+    story_state, count = loading.NOTHING, 0
+    unsaved: list[Entry] = []
     chain = order.chain_to(journal, journal.head)
     for number in track(chain, len(chain), "Taking snapshots"):
-        row, unsaved = journal.row(number), unsaved + 1
+        row = journal.row(number)
+        if row.kind == PLAY:
+            unsaved += row.entries
+            if len(unsaved) < snapshots.EVERY:
+                continue
         try:
             story_state = (
-                loading.advance(story_state, row.entries)
-                if row.kind == PLAY
-                else loading.load(journal, number).story_state
+                loading.advance(story_state, unsaved) if row.kind == PLAY else loading.load(journal, number).story_state
             )
         except codec.UNREADABLE as error:
             raise Damaged(number, f"it does not fit the story before it ({error})") from None
-        if row.kind != PLAY or unsaved >= snapshots.EVERY:
-            journal.stage_snapshot(number, story_state)
-            unsaved, count = 0, count + 1
-            if count % 500 == 0:
-                journal.commit()
+        journal.stage_snapshot(number, story_state)
+        unsaved, count = [], count + 1
+        if count % 500 == 0:
+            journal.commit()
     journal.commit()
     return count

@@ -1,7 +1,6 @@
 """Deciding a command into an entry, for the first time or again."""
 
 import re
-from collections import ChainMap
 from collections.abc import Iterable
 
 from msgspec import Raw
@@ -19,6 +18,7 @@ from ledger.model.state import Id, State
 from ledger.model.vocabulary import FlagKind
 
 _ID = re.compile(rb'"(#[0-9]+\.[0-9]+)"')
+_ENROLMENTS = (ev.CharacterAdded, ev.Shelved)
 
 
 def blank(number: int) -> Entry:
@@ -38,14 +38,14 @@ def again(entry: Entry, state: State) -> tuple[Entry, State]:
     Of several whom it names, any who are not there are left out. If it cannot do without them it raises `Missing`.
     Any other trouble is flagged.
     """
-    command = replace(entry, absent=()).command
+    command = (replace(entry, absent=()) if entry.absent else entry).command
     absent = [
         who
         for who in command.people()
         if who not in state.characters and not (command.sets_up and who in state.bestiary)
     ]
-    missing = Missing(f"{names.listing(entry.names.get(who, who) for who in absent)} would not be there.")
-    while rest := command.without(absent):
+    missing = None
+    while rest := command.without(absent) if absent else command:
         form, cup = replace(entry, absent=tuple(absent)), Cup(kept=entry.dice)
         try:
             return _decide(form, rest, state, cup, played=True)
@@ -57,7 +57,7 @@ def again(entry: Entry, state: State) -> tuple[Entry, State]:
         except HeroError as refusal:
             nothing = Decision(state, [], [], [])
             return _outcome(form, state, nothing, cup, Flag(FlagKind.NO_EFFECT, refusal.message)), state
-    raise missing
+    raise missing or Missing(f"{names.listing(entry.names.get(who, who) for who in absent)} would not be there.")
 
 
 def _decide(entry: Entry, command: Command, state: State, cup: Cup, *, played: bool) -> tuple[Entry, State]:
@@ -71,7 +71,7 @@ def _decide(entry: Entry, command: Command, state: State, cup: Cup, *, played: b
 
 
 def _added(events: Iterable[ev.Event]) -> dict[str, Id]:
-    added = (event.character for event in events if isinstance(event, ev.CharacterAdded | ev.Shelved))
+    added = (event.character for event in events if isinstance(event, _ENROLMENTS))
     return {names.key(character.name): character.id for character in added}
 
 
@@ -82,7 +82,9 @@ def _lasting_ids(earlier: Entry, events: Iterable[ev.Event], *, by_position: boo
     Spawned copies go `by_position`, since their numbers shift with those spawned before them.
     """
     now = _added(events)
-    was = _added(earlier.events) if now else {}
+    if not now:
+        return []
+    was = _added(earlier.events)
     if by_position and len(was) == len(now):
         return list(was.values()) if list(was.values()) != list(now.values()) else []
     staying, used = {was[name] for name in now if name in was}, set(was.values())
@@ -94,8 +96,12 @@ def _lasting_ids(earlier: Entry, events: Iterable[ev.Event], *, by_position: boo
 def _outcome(entry: Entry, before: State, decision: Decision, cup: Cup, *flags: Flag) -> Entry:
     outcome = codec.encode_events(decision.events)
     mentioned = map(bytes.decode, _ID.findall(bytes(entry.args) + bytes(outcome)))
-    cast = ChainMap(before.characters, before.bestiary, decision.state.characters, decision.state.bestiary)
-    called = {who: cast[who].name for who in mentioned if who in cast}
+    called = {}
+    for who in dict.fromkeys(mentioned):
+        for people in (before.characters, before.bestiary, decision.state.characters, decision.state.bestiary):
+            if who in people:
+                called[who] = people[who].name
+                break
     called |= {who: entry.names[who] for who in entry.absent if who not in called}
     return replace(entry, outcome=outcome, dice=cup.dice, names=called, flags=flags, accepted=False)
 

@@ -1,17 +1,17 @@
 """Asking the read models where things are in the story."""
 
-import zlib
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from sqlite_utils import Database
 
-from ledger import codec, names
+from ledger import names
 from ledger.audit import REBUILD_HINT
 from ledger.entries import StoryState
 from ledger.errors import Refused, StorageError
 from ledger.model.state import Id, State
+from ledger.store import snapshots
 from ledger.store.journal import Journal
 from ledger.story import loading, order
 from ledger.story.order import Place
@@ -53,8 +53,8 @@ class Models:
         query = "SELECT seq, state FROM _checkpoints WHERE seq <= ? ORDER BY seq DESC LIMIT 1"
         try:
             start, packed = self.db.execute(query, (seq,)).fetchone()
-            state = codec.decode(zlib.decompress(packed), State)
-        except (zlib.error, *codec.UNREADABLE):  # none yet, or a damaged one
+            state = snapshots.unpack(packed).state
+        except snapshots.UNREADABLE:  # none yet, or a damaged one
             start, state = 1, State()
         entries = (order.entry_at(self.journal, place) for place in self.places(start, seq - 1))
         return loading.advance(StoryState(state), entries).state

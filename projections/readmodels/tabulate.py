@@ -1,6 +1,5 @@
 """From entries to the rows of the read models."""
 
-import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
@@ -9,11 +8,11 @@ from typing import Any
 
 from sqlite_utils import Database
 
-from ledger import codec
-from ledger.entries import Entry
+from ledger.entries import Entry, StoryState
 from ledger.model import events as ev
 from ledger.model.evolve import fold
 from ledger.model.state import State, session_and_fight
+from ledger.store import snapshots
 from ledger.story.order import Place
 from projections import fights
 from projections.readmodels.event_rows import row_of
@@ -34,7 +33,7 @@ class Batch:
         self._rows["_story"].append((seq, *place))
         events, before = [] if entry.retracted else entry.events, self.state
         if seq % _CHECKPOINT_EVERY == 1 or (events and entry.kind in ("fight", "session") and not before.fight_open):
-            self._rows["_checkpoints"].append((seq, zlib.compress(codec.encode(before), 1)))
+            self._rows["_checkpoints"].append((seq, snapshots.pack(StoryState(before))))
         if entry.retracted:
             return
         after = self.state = fold(before, events)
