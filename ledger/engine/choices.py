@@ -7,7 +7,7 @@ from ledger.commands.attack import Attack
 from ledger.commands.base import Command
 from ledger.commands.effects import Escape
 from ledger.commands.injuries import Stabilise
-from ledger.commands.powers import Presence, Use
+from ledger.commands.powers import Use
 from ledger.model.state import Id, State
 from ledger.model.vocabulary import PRONE
 from ledger.rules import gear
@@ -20,7 +20,7 @@ def plain_actions(state: State, who: Id) -> Iterator[Command]:
         yield from (Use(who, power.name, (other,)) for power in weapons if not power.is_attack)
         if other != who:
             yield from (Attack(who, (other,), weapon.name) for weapon in weapons if weapon.is_attack)
-            yield from (Presence(who, (other,)), Escape(other, helper=who), Escape(who, other))
+            yield from (Escape(other, helper=who), Escape(who, other))
             yield from (Aim(who, other), Block(who, other), Stabilise(who, other))
     yield from (Suppress(who, weapon.autofire, weapon.name) for weapon in weapons if weapon.autofire)
     yield from (Recover((who,)), Hold((who,)), Dodge(who), Feint(who), Move(who, "1"), Escape(who))

@@ -35,6 +35,7 @@ def dealt():
 def test_legal_actions_play_a_fight_to_its_end_and_the_events_fold_to_the_same_state(dealt):
     dice, state, events = random.Random(1), dealt, []
     while not any(each.has("ko") for each in state.characters.values()):
+        assert len(events) < 20_000
         actors = engine.to_act(state)
         command = dice.choice(list(engine.legal_actions(state, actors[0].id))) if actors else Phase()
         state, more, *_ = play(state, command, partial(dice.randint, 1))
