@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import TypeVar
 
 from ledger import limits
@@ -30,6 +31,7 @@ def clean_name(text: str, what: str = "A name") -> str:
     return name
 
 
+@lru_cache(maxsize=4096)
 def key(name: str) -> str:
     """Two names are the same if their keys are."""
     return " ".join(unicodedata.normalize("NFC", name).casefold().replace("’", "'").split())
@@ -43,6 +45,7 @@ def gathered(items: Iterable[T], name_of: Callable[[T], str]) -> list[list[T]]:
     return list(groups.values())
 
 
+@lru_cache(maxsize=2 * limits.ROSTER)
 def in_order_of_name(name: str) -> str:
     """A sort key that puts Goblin2 before Goblin10."""
     return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(9), key(name))

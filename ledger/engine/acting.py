@@ -32,12 +32,13 @@ def require_fight(scene: Scene, what: str) -> None:
 
 
 def require_able(scene: Scene, who: Id, verb: str, despite: tuple[str, ...] = ()) -> None:
-    name = scene[who].name
+    character = scene[who]
+    name = character.name
     for condition, (state, hint) in _BARS.items():
-        if scene[who].has(condition) and condition not in despite:
+        if condition in character.conditions and condition not in despite:
             scene.waivable(f"{name} is {state} and cannot {verb}.", hint.format(name=name), of_actor=True)
             return
-    if effect := hindered(scene[who], Hindrance.NO_ACTION):
+    if effect := hindered(character, Hindrance.NO_ACTION):
         scene.waivable(
             f"{name} is {effect.label} and cannot {verb}.", "It lasts until their Phase has gone by", of_actor=True
         )

@@ -64,7 +64,7 @@ def plan(attack: Attack, actor: Character, targets: list[Character], rules: Rule
     harm = Harm.of(weapon)
     strength = current(actor).STR if attack.strength is None else attack.strength
     shots = attack.shots or (actor.suppress_shots if attack.suppression else 1)
-    velocity = int(numbers.inches(attack.velocity or 0, "The velocity"))
+    velocity = int(numbers.inches(attack.velocity, "The velocity")) if attack.velocity else 0
     _check(attack, actor, weapon, manoeuvre, rules)
     items.check_burst(weapon, shots)
     blows = _blows(attack, weapon, manoeuvre)

@@ -86,6 +86,7 @@ class Cup:
             staying = (pair for pair in self._dice.items() if not any(_are_rivals(pair[1], die) for die in fresh))
             self._dice = dict(staying) | self._given
         self._throw, self._ask = throw, ask
+        self.only_throws = not (self._dice or ask)  # nothing was typed or kept, and nobody is asked
         self._declined: set[Slot] = set()
         self._hands: dict[int, Cup] = {}
 
@@ -126,8 +127,6 @@ class Cup:
 
     def declared(self, question: Question) -> dict[Purpose, Die]:
         """What was called out in place of a roll, if anything. Whoever is asked may answer with either."""
-        if not (self._dice or self._ask):
-            return {}
         slots = [
             (each, 0 if each == Purpose.VERDICT else question.nth) for each in PURPOSES[question.purpose].declared_by
         ]
@@ -144,7 +143,7 @@ class Cup:
         """The roll, and whether it was typed."""
         dice, slot = question.dice, (question.purpose, question.nth)
         assert dice is not None
-        if roll := self._fits(question) or (self._answer(question, dice_only=True) and self._fits(question)):
+        if (slot in self._dice or self._ask) and (roll := self._found(question)):
             return roll, self._dice[slot].typed
         if self._throw is None:
             raise Unrolled(question)
@@ -163,6 +162,10 @@ class Cup:
         """`max`, the default, or a location."""
         slot = question.purpose, question.nth
         return (self._dice[slot].word or "max") if slot in self._dice or self._answer(question) else "max"
+
+    def _found(self, question: Question) -> Roll | None:
+        """The roll that is held, or else the one that is answered."""
+        return self._fits(question) or (self._fits(question) if self._answer(question, dice_only=True) else None)
 
     def _fits(self, question: Question) -> Roll | None:
         slot = question.purpose, question.nth

@@ -69,7 +69,7 @@ def roll_damage(scene: Scene, harm: Harm, dice: Dice, by: Id | None, index: int 
 def declared(scene: Scene, harm: Harm, dice: Dice | None, by: Id | None, index: int = 0) -> Counted | None:
     """The STUN and BODY that were called out in place of a hit's dice, if they were."""
     needs_body = harm.needs_normal_body(scene.rules)
-    called = scene.declared(scene.question(Purpose.DAMAGE, dice, by, index, needs_body=needs_body))
+    called = scene.declared(Purpose.DAMAGE, dice, by, index, needs_body=needs_body)
     if not called:
         return None
     stun, body = (int(called.get(purpose, 0)) for purpose in (Purpose.STUN, Purpose.BODY))
@@ -99,7 +99,7 @@ def as_declared(scene: Scene, harm: Harm, counted: Counted, options: Sequence[Di
 
 def power_roll(scene: Scene, purpose: Purpose, dice: Dice, by: Id, *, needs_body: bool) -> Roll:
     """A power's roll. If it is declared, STUN is its total and BODY its normal BODY."""
-    called = scene.declared(scene.question(purpose, dice, by, 0, needs_body=needs_body))
+    called = scene.declared(purpose, dice, by, 0, needs_body=needs_body)
     if not called:
         return scene.roll(purpose, dice, by, needs_body=needs_body)
     total, body = (int(called.get(each, 0)) for each in (Purpose.STUN, Purpose.BODY))

@@ -14,7 +14,7 @@ from ledger.model.state import Character, Id, Rules, State
 from ledger.model.vocabulary import PURPOSES, Purpose
 from ledger.rules.dice import Dice, Roll
 
-_UPHOLD_EFFECTS = ("sustained", "conditions")
+_UPHOLD_EFFECTS = frozenset(("sustained", "conditions"))
 
 
 def ids_of(number: int, first: int = 0) -> Iterator[Id]:
@@ -72,20 +72,20 @@ class Scene:
         return [character for character in self.state.characters.values() if character.alive]
 
     def fighters(self) -> list[Character]:
-        return [character for character in self.living() if character.fighting]
+        return [character for character in self.state.characters.values() if character.fighting and character.alive]
 
     def new_id(self) -> Id:
         return next(self._ids)
 
     def set(self, who: Id, **values: ev.Value) -> None:
-        subject = self.state if who == ev.CAMPAIGN else self[who]
-        was, changed = subject.__dict__, False
+        subject = self.state if who == ev.CAMPAIGN else self.state.characters.get(who) or self[who]
+        was = subject.__dict__
+        if values.items() <= was.items():
+            return
         for field, new in values.items():
             if was[field] != new:
-                earlier, changed = self._changes.get((who, field)), True
+                earlier = self._changes.get((who, field))
                 self._changes[who, field] = ev.Change(who, field, earlier.old if earlier else was[field], new)
-        if not changed:
-            return
         if not isinstance(subject, Character):
             self.state = replace(subject, **values)
         elif who in self.state.characters:
@@ -96,13 +96,13 @@ class Scene:
     def emit(self, event: ev.Event) -> None:
         if event.kind in RESHAPING:
             self.state = evolve(self.state, event)
+        unsettling = isinstance(event, ev.CharacterRemoved)
         if self._changes:
-            event = replace(event, changes=tuple([each for each in self._changes.values() if each.old != each.new]))
-            self._changes = {}
+            changes = [each for each in self._changes.values() if each.old != each.new]
+            unsettling = unsettling or not _UPHOLD_EFFECTS.isdisjoint([each.field for each in changes])
+            event, self._changes = replace(event, changes=tuple(changes)), {}
         self.events.append(event)
-        if self._settle and (
-            isinstance(event, ev.CharacterRemoved) or any(each.field in _UPHOLD_EFFECTS for each in event.changes)
-        ):
+        if self._settle and unsettling:
             settle, self._settle = self._settle, None  # it emits events of its own
             settle(self)
             self._settle = settle
@@ -125,9 +125,11 @@ class Scene:
     def roll(
         self, purpose: Purpose, dice: Dice, who: Id | None = None, index: int = 0, *, needs_body: bool = False
     ) -> Roll:
-        if not dice.size:
+        size = dice.size
+        if not size:
             return dice.least
-        limits.within(f"The number of {purpose} dice", dice.size, 0, 3 * limits.DICE)
+        if size > limits.DICE:
+            limits.within(f"The number of {purpose} dice", size, 0, 3 * limits.DICE)
         roll, typed = self.cup.roll(self.question(purpose, dice, who, index, needs_body=needs_body))
         body = roll.body if PURPOSES[purpose].has_body else None
         self.events.append(ev.Rolled(purpose, str(dice), roll.total, roll.faces, body, index, typed, who))
@@ -143,12 +145,17 @@ class Scene:
     ) -> Question:
         return Question(purpose, index, dice, needs_body, self[who].name if who else "", self.events)
 
-    def declared(self, question: Question) -> dict[Purpose, int | str]:
+    def declared(
+        self, purpose: Purpose, dice: Dice | None, who: Id | None, index: int, *, needs_body: bool = False
+    ) -> dict[Purpose, int | str]:
         """What was called out in place of a roll, which is recorded as such. It is empty if the roll is to be made."""
         called: dict[Purpose, int | str] = {}
-        for purpose, die in self.cup.declared(question).items():
-            called[purpose] = die.word or die.total or 0
-            self.events.append(ev.Declared(purpose, called[purpose], die.index))
+        if self.cup.only_throws:
+            return called
+        question = self.question(purpose, dice, who, index, needs_body=needs_body)
+        for result, die in self.cup.declared(question).items():
+            called[result] = die.word or die.total or 0
+            self.events.append(ev.Declared(result, called[result], die.index))
         return called
 
     @contextmanager

@@ -45,9 +45,10 @@ def require_alive(scene: Scene, who: Id) -> None:
 
 
 def mark(scene: Scene, who: Id, add: Iterable[str] = (), remove: Iterable[str] = ()) -> None:
-    if not scene[who].alive:
+    character = scene[who]
+    if not (add or character.conditions) or not character.alive:
         return
-    before = set(scene[who].conditions)
+    before = set(character.conditions)
     after = before.difference(remove).union(add)
     if after == before:
         return
@@ -132,8 +133,8 @@ def can_pay(scene: Scene, who: Id, end: int) -> bool:
 
 def pay(scene: Scene, who: Id, costs: Terms) -> None:
     """Spend END, and burn STUN for any that is lacking."""
-    costs = tuple(cost for cost in costs if cost[1])
-    total = sum(amount for _, amount in costs)
+    costs = tuple([cost for cost in costs if cost[1]])
+    total = sum([amount for _, amount in costs])
     if not total or scene[who].has(KO, DEAD) or endurance.is_tireless(scene[who]):
         return
     if regained := scene[who].regained_end:
@@ -153,8 +154,8 @@ def recover(scene: Scene, who: Id, cause: RecoveryCause) -> None:
     was = scene[who]
     rec = current(was).REC
     at_risk = cause == RecoveryCause.ACTION and was.fighting
-    spoilers = {Measure.STUN: was.took_stun, Measure.END: was.spent_end}
-    spoiled = tuple(measure for measure, happened in spoilers.items() if at_risk and happened)
+    spoilers = {Measure.STUN: was.took_stun, Measure.END: was.spent_end} if at_risk else {}
+    spoiled = tuple([measure for measure, happened in spoilers.items() if happened])
     if Measure.STUN not in spoiled:
         change(scene, who, stun=rec)
     if Measure.END not in spoiled and not was.has(KO) and was.alive:

@@ -19,9 +19,7 @@ _finishing = RLock()  # a class finishes its bases first
 def replace(original: T, **values: Any) -> T:
     """`attrs.evolve` for a record, about ten times as fast. It trusts the names that it is given."""
     copy = object.__new__(type(original))
-    fields = copy.__dict__
-    fields.update(original.__dict__)
-    fields.update(values)
+    object.__setattr__(copy, "__dict__", original.__dict__ | values)
     return copy
 
 

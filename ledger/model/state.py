@@ -120,7 +120,7 @@ class Character:
 
     def has(self, *conditions: str) -> bool:
         """Whether any of these conditions holds."""
-        return bool(self.conditions) and any(condition in self.conditions for condition in conditions)
+        return bool(self.conditions) and not set(conditions).isdisjoint(self.conditions)
 
     def has_trait(self, kind: TraitKind) -> bool:
         return bool(self.traits) and any(trait.kind == kind for trait in self.traits)

@@ -44,6 +44,7 @@ def too_weak(weapon: Weapon, strength: int) -> int:
     return up(max(0, weapon.str_min - strength), POINTS_PER_DC) if weapon.str_min else 0
 
 
+@lru_cache(maxsize=1024)
 def attack_dice(
     weapon: Weapon, strength: int, manoeuvre: Manoeuvre = STRIKE, velocity: int = 0, levels: int = 0
 ) -> tuple[Dice, Terms]:

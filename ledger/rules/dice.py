@@ -23,10 +23,7 @@ class Dice(NamedTuple):
     sides: int = 6
 
     def __str__(self) -> str:
-        if not self.size:
-            return str(self.flat)
-        count = f"{self.whole or ''}{'½' if self.half else ''}"
-        return f"{count}d{self.sides}{self.flat:+}" if self.flat else f"{count}d{self.sides}"
+        return _written(self)
 
     @property
     def size(self) -> int:
@@ -70,6 +67,14 @@ class Dice(NamedTuple):
 
 
 THREE_DICE = Dice(3)
+
+
+@lru_cache(maxsize=512)
+def _written(dice: Dice) -> str:
+    if not dice.size:
+        return str(dice.flat)
+    count = f"{dice.whole or ''}{'½' if dice.half else ''}"
+    return f"{count}d{dice.sides}{dice.flat:+}" if dice.flat else f"{count}d{dice.sides}"
 
 
 def normal_body(face: int) -> int:

@@ -1,6 +1,7 @@
 """Attack rolls, DCV and skill checks."""
 
 from fractions import Fraction
+from operator import itemgetter
 from typing import NamedTuple
 
 from ledger.model.state import Character, Rules, Terms
@@ -30,6 +31,7 @@ LANDS = (Verdict.HIT, Verdict.CRITICAL)
 SUCCEEDS = (Verdict.SUCCESS, Verdict.CRITICAL)
 _HALVING = (PRONE, STUNNED, RECOVERING, GRABBED, SURPRISED)
 _HELPLESS = (DEAD, KO, ASLEEP, RESTRAINED)
+_amount = itemgetter(1)  # of a term
 
 
 class Dcv(NamedTuple):
@@ -40,11 +42,11 @@ class Dcv(NamedTuple):
 
 def terms(base: tuple[str, int], *modifiers: tuple[str, int]) -> Terms:
     """A sum's working, without the modifiers that are 0."""
-    return (base, *(term for term in modifiers if term[1]))
+    return (base, *filter(_amount, modifiers))
 
 
 def total(working: Terms) -> int:
-    return sum(value for _, value in working)
+    return sum(map(_amount, working))
 
 
 def with_hindrances(character: Character, working: Terms, *, afar: bool = False) -> Terms:

@@ -1,5 +1,6 @@
 """Playing many trials, on all the cores. Ctrl-C stops it, and leaves what has been counted."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -115,6 +116,7 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
 def _start_worker() -> None:
     """A worker leaves Ctrl-C to its parent, and does not outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(200_000)  # a trial makes many objects and almost no cycles
     Thread(target=_end_with_parent, daemon=True).start()
 
 

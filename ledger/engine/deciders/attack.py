@@ -120,7 +120,7 @@ def _blow(scene: Scene, attack: Attack, planned: Plan, index: int = 0) -> bool:
 def _margin(scene: Scene, who: Id, planned: Plan, index: int) -> tuple[int | None, int, Purpose | None]:
     """The roll if there is one, the margin, and how that was declared if it was."""
     ocv, dcv = hitting.total(planned.ocv), planned.dcv.value
-    called = scene.declared(scene.question(Purpose.ATTACK, THREE_DICE, who, index))
+    called = scene.declared(Purpose.ATTACK, THREE_DICE, who, index)
     if not called:
         roll = scene.roll(Purpose.ATTACK, THREE_DICE, who, index).total
         return roll, hitting.margin(roll, ocv, dcv, scene.rules), None

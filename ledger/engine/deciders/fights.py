@@ -170,7 +170,7 @@ def _keep_suppressing(scene: Scene, who: Id, name: str) -> None:
 def _close_segment(scene: Scene) -> None:
     if scene.state.segment is None:
         return
-    unused = [character for character in phases.in_order(scene.fighters()) if character.phase == PhaseLeft.DEALT]
+    unused = phases.in_order([character for character in scene.fighters() if character.phase == PhaseLeft.DEALT])
     for character in unused:
         who = character.id
         acting.start_phase(scene, who)
@@ -181,8 +181,9 @@ def _close_segment(scene: Scene) -> None:
             vitals.recover(scene, who, RecoveryCause.KO)
     for character in scene.fighters():
         if character.phase not in phases.HELD:
-            scene.set(character.id, phase=None, feint=0)
-        scene.set(character.id, **_FRESH_SEGMENT)
+            scene.set(character.id, phase=None, feint=0, **_FRESH_SEGMENT)
+        else:
+            scene.set(character.id, **_FRESH_SEGMENT)
     able = (each for each in unused if not (each.has(STUNNED, KO, ASLEEP) or hindered(each, Hindrance.NO_ACTION)))
     idle = tuple(character.id for character in able)
     scene.emit(ev.SegmentClosed(tuple(character.id for character in unused), idle))
