@@ -33,6 +33,8 @@ def require_fight(scene: Scene, what: str) -> None:
 
 def require_able(scene: Scene, who: Id, verb: str, despite: tuple[str, ...] = ()) -> None:
     character = scene[who]
+    if not (character.conditions or character.effects):
+        return
     name = character.name
     for condition, (state, hint) in _BARS.items():
         if condition in character.conditions and condition not in despite:
@@ -50,9 +52,10 @@ def require_in_fight(scene: Scene, who: Id) -> None:
 
 
 def require_target(scene: Scene, who: Id) -> None:
-    vitals.require_alive(scene, who)
     if scene[who].alive:
         require_in_fight(scene, who)
+    else:
+        vitals.require_alive(scene, who)
 
 
 def require_free(scene: Scene, who: Id, verb: str) -> None:
@@ -74,17 +77,17 @@ def act(scene: Scene, who: Id, action: Action, cost: Cost | None, despite: tuple
     require_able(scene, who, action, despite)
     if action in _NEED_FREEDOM:
         require_free(scene, who, action)
-    if scene[who].alive:
-        require_in_fight(scene, who)
-    if scene[who].fighting:
-        if cost and phases.left(scene[who]) not in cost.leaves:
+    character = scene[who]
+    if character.fighting:
+        if cost and phases.left(character) not in cost.leaves:
             _refuse_for_phase(scene, who, action, cost)
         start_phase(scene, who)
-        left = cost.leaves.get(scene[who].phase or "") if cost else scene[who].phase
-        scene.set(who, phase=left, acted=True)
-        if left is None:
-            scene.set(who, feint=0)
-    if action not in (Action.AIM, Action.HOLD):
+        character = scene[who]
+        left = cost.leaves.get(character.phase or "") if cost else character.phase
+        scene.set(who, phase=left, acted=True, feint=character.feint if left else 0)
+    elif character.alive:
+        require_in_fight(scene, who)
+    if character.aim_at and action not in (Action.AIM, Action.HOLD):
         scene.set(who, aim=0, aim_at=None)
 
 
@@ -120,5 +123,5 @@ def defend(scene: Scene, who: Id, action: Action, *, abort: bool) -> bool:
 
 
 def linger(scene: Scene, who: Id, dcv: int) -> None:
-    if scene[who].fighting and scene[who].alive:
+    if dcv and scene[who].fighting and scene[who].alive:
         scene.set(who, lingering=scene[who].lingering + dcv)

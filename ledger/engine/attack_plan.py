@@ -105,7 +105,7 @@ def plan_blow(attack: Attack, blows: int, actor: Character, target: Character, r
 
 def exposures(attack: Attack, targets: list[Character]) -> tuple[Exposure, ...]:
     no_luck = attack.no_luck or attack.surprise
-    return tuple(Exposure.of(target, ambush=attack.ambush, no_luck=no_luck) for target in targets)
+    return tuple([Exposure.of(target, ambush=attack.ambush, no_luck=no_luck) for target in targets])
 
 
 def _weapon(attack: Attack, actor: Character, manoeuvre: Manoeuvre) -> Weapon:

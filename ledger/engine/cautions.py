@@ -32,6 +32,8 @@ _WHY_UNUSED = {
 
 def warn_of_unused_dice(scene: Scene) -> None:
     """On a miss it goes without saying. A critical's choice is only given in case, and a Deadly Blow says its own."""
+    if scene.cup.only_throws:
+        return
     typed = [die for die in scene.cup.dice if die.typed and die.purpose not in _SAID_ELSEWHERE]
     if not typed:
         return

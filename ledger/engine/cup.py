@@ -143,13 +143,23 @@ class Cup:
         """The roll, and whether it was typed."""
         dice, slot = question.dice, (question.purpose, question.nth)
         assert dice is not None
-        if (slot in self._dice or self._ask) and (roll := self._found(question)):
+        if roll := self._fits(question) or (self._answer(question, dice_only=True) and self._fits(question)):
             return roll, self._dice[slot].typed
         if self._throw is None:
             raise Unrolled(question)
-        faces = tuple([self._throw(dice.sides) for _ in range(dice.size)])
+        return self._generate(slot, dice, self._throw), False
+
+    def thrown(self, purpose: Purpose, index: int, dice: Dice) -> Roll | None:
+        """A short cut to `roll`, where the program is sure to throw the dice itself."""
+        slot = purpose, index
+        if self._throw is None or self._ask or slot in self._dice:
+            return None
+        return self._generate(slot, dice, self._throw)
+
+    def _generate(self, slot: Slot, dice: Dice, throw: Throw) -> Roll:
+        faces = tuple(map(throw, [dice.sides] * dice.size))
         self._dice[slot] = Die(*slot, faces=faces, typed=False)
-        return dice.read(faces), False
+        return dice.read(faces)
 
     def figure(self, question: Question, refusal: Refused) -> int:
         """A number that only a player knows, so that the program can never roll for it."""
@@ -162,10 +172,6 @@ class Cup:
         """`max`, the default, or a location."""
         slot = question.purpose, question.nth
         return (self._dice[slot].word or "max") if slot in self._dice or self._answer(question) else "max"
-
-    def _found(self, question: Question) -> Roll | None:
-        """The roll that is held, or else the one that is answered."""
-        return self._fits(question) or (self._fits(question) if self._answer(question, dice_only=True) else None)
 
     def _fits(self, question: Question) -> Roll | None:
         slot = question.purpose, question.nth

@@ -27,8 +27,8 @@ def find_weapon(character: Character, name: str) -> Weapon:
 
 
 def require_equipped(scene: Scene, who: Id, item: str) -> None:
-    name = scene[who].name
     if item in scene[who].unequipped:
+        name = scene[who].name
         scene.waivable(f"{name}'s {item} is not equipped.", f"`equip {name} {item}` readies it")
 
 
@@ -68,8 +68,9 @@ def use_up(scene: Scene, who: Id, weapon: Weapon, shots: int) -> None:
 
 
 def fire(scene: Scene, who: Id, weapon: Weapon, shots: int) -> None:
-    require_supplies(scene, who, weapon, shots)
-    use_up(scene, who, weapon, shots)
+    if weapon.ammo is not None or weapon.ammo_from or weapon.reserve:
+        require_supplies(scene, who, weapon, shots)
+        use_up(scene, who, weapon, shots)
 
 
 def works(scene: Scene, who: Id, weapon: Weapon, targets: tuple[Id, ...] = ()) -> bool:

@@ -1,7 +1,7 @@
 """The workbench of `decide`: the state so far, the events so far, and the dice."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from functools import partial
 from itertools import chain, count
 
 from ledger import limits
@@ -9,12 +9,13 @@ from ledger.engine.cup import Cup, Question, Unrolled
 from ledger.errors import Missing, Refused
 from ledger.model import events as ev
 from ledger.model.evolve import RESHAPING, evolve
-from ledger.model.frozen import replace
+from ledger.model.frozen import replace, updated
 from ledger.model.state import Character, Id, Rules, State
 from ledger.model.vocabulary import PURPOSES, Purpose
 from ledger.rules.dice import Dice, Roll
 
-_UPHOLD_EFFECTS = frozenset(("sustained", "conditions"))
+_UPHOLD_EFFECTS = ("sustained", "conditions")
+_change = partial(tuple.__new__, ev.Change)  # twice as quick as calling the class
 
 
 def ids_of(number: int, first: int = 0) -> Iterator[Id]:
@@ -48,6 +49,7 @@ class Scene:
         self.force, self._played = force, played
         self.reaches_bestiary = False
         self._settle: Callable[[Scene], None] | None = settle
+        self._unsettled = False
         self._made: dict[Purpose, int] = {}
         self._ids = chain(ids, ids_of(number))
         self._changes: dict[tuple[Id, str], ev.Change] = {}
@@ -78,34 +80,36 @@ class Scene:
         return next(self._ids)
 
     def set(self, who: Id, **values: ev.Value) -> None:
-        subject = self.state if who == ev.CAMPAIGN else self.state.characters.get(who) or self[who]
-        was = subject.__dict__
+        roster = self.state.characters
+        subject = roster.get(who) or (self.state if who == ev.CAMPAIGN else self[who])
+        was, changes = subject.__dict__, self._changes
         if values.items() <= was.items():
             return
         for field, new in values.items():
-            if was[field] != new:
-                earlier = self._changes.get((who, field))
-                self._changes[who, field] = ev.Change(who, field, earlier.old if earlier else was[field], new)
+            if (old := was[field]) != new:
+                key = who, field
+                changes[key] = _change((who, field, changes[key].old if key in changes else old, new))
+                if field in _UPHOLD_EFFECTS:
+                    self._unsettled = True
         if not isinstance(subject, Character):
-            self.state = replace(subject, **values)
-        elif who in self.state.characters:
-            self.state.characters[who] = replace(subject, **values)
+            self.state = updated(subject, values)
+        elif who in roster:
+            roster[who] = updated(subject, values)
         else:
-            self.state = replace(self.state, bestiary=self.state.bestiary | {who: replace(subject, **values)})
+            self.state = replace(self.state, bestiary=self.state.bestiary | {who: updated(subject, values)})
 
     def emit(self, event: ev.Event) -> None:
         if event.kind in RESHAPING:
             self.state = evolve(self.state, event)
-        unsettling = isinstance(event, ev.CharacterRemoved)
+            self._unsettled |= isinstance(event, ev.CharacterRemoved)
         if self._changes:
-            changes = [each for each in self._changes.values() if each.old != each.new]
-            unsettling = unsettling or not _UPHOLD_EFFECTS.isdisjoint([each.field for each in changes])
-            event, self._changes = replace(event, changes=tuple(changes)), {}
+            changes = tuple([each for each in self._changes.values() if each.old != each.new])
+            event, self._changes = updated(event, {"changes": changes}), {}
         self.events.append(event)
-        if self._settle and unsettling:
+        if self._unsettled and self._settle:
             settle, self._settle = self._settle, None  # it emits events of its own
             settle(self)
-            self._settle = settle
+            self._settle, self._unsettled = settle, False
 
     def emit_if_changed(self, event: ev.Event) -> None:
         if self._changes:
@@ -130,7 +134,9 @@ class Scene:
             return dice.least
         if size > limits.DICE:
             limits.within(f"The number of {purpose} dice", size, 0, 3 * limits.DICE)
-        roll, typed = self.cup.roll(self.question(purpose, dice, who, index, needs_body=needs_body))
+        roll, typed = self.cup.thrown(purpose, index, dice), False
+        if roll is None:
+            roll, typed = self.cup.roll(self.question(purpose, dice, who, index, needs_body=needs_body))
         body = roll.body if PURPOSES[purpose].has_body else None
         self.events.append(ev.Rolled(purpose, str(dice), roll.total, roll.faces, body, index, typed, who))
         return roll
@@ -158,10 +164,19 @@ class Scene:
             self.events.append(ev.Declared(result, called[result], die.index))
         return called
 
-    @contextmanager
-    def unless_unrolled(self) -> Iterator[None]:
+    def unless_unrolled(self) -> "_Skipping":
         """Skip the rest of the block if it needs dice that nobody rolled. It must roll before it changes anything."""
-        try:
-            yield
-        except Unrolled as missing:
-            self.unrolled.append(str(missing))
+        return _Skipping(self.unrolled)
+
+
+class _Skipping:
+    def __init__(self, unrolled: list[str]) -> None:
+        self._unrolled = unrolled
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        if isinstance(error, Unrolled):
+            self._unrolled.append(str(error))
+        return isinstance(error, Unrolled)

@@ -70,7 +70,7 @@ def change(scene: Scene, who: Id, *, stun: int = 0, body: int = 0) -> None:
     stun = most.STUN if was.has_trait(TraitKind.NO_STUN) else min(most.STUN, was.stun + stun)
     scene.set(who, stun=stun, body=min(most.BODY, was.body + body))
     now = scene[who]
-    if now.body == most.BODY:
+    if now.body == most.BODY and now.body_progress != "0":
         scene.set(who, body_progress="0")
     if damage.knocked_out(now.stun) and not was.has(KO):
         mark(scene, who, [KO, PRONE], [STUNNED])

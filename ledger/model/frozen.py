@@ -10,16 +10,22 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import attrs
 
-__all__ = ["record", "replace"]
+__all__ = ["record", "replace", "updated"]
 
 T = TypeVar("T")
+_allocate, _assign = object.__new__, object.__setattr__
 _finishing = RLock()  # a class finishes its bases first
 
 
 def replace(original: T, **values: Any) -> T:
     """`attrs.evolve` for a record, about ten times as fast. It trusts the names that it is given."""
-    copy = object.__new__(type(original))
-    object.__setattr__(copy, "__dict__", original.__dict__ | values)
+    return updated(original, values)
+
+
+def updated(original: T, values: dict[str, Any]) -> T:
+    """The same, for one who has the values in a dictionary already."""
+    copy = _allocate(type(original))
+    _assign(copy, "__dict__", original.__dict__ | values)
     return copy
 
 

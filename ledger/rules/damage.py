@@ -182,7 +182,7 @@ def take(counted: Counted, harm: Harm, protection: Protection, location: int | N
         hit.raise_to(HitStep.PENETRATING, BODY if harm.killing else STUN, counted.normal_body)
 
     # At least 1 STUN for each BODY, but none for an automaton.
-    if any(trait.kind == TraitKind.NO_STUN for trait in protection.traits):
+    if protection.traits and any(trait.kind == TraitKind.NO_STUN for trait in protection.traits):
         hit.multiply(HitStep.NO_STUN, STUN, 0)
     else:
         hit.raise_to(HitStep.RAISED_TO_BODY, STUN, hit.body)

@@ -33,7 +33,7 @@ def in_use(character: Character) -> list[Armour]:
     """The armour and shields that count just now."""
     if not character.armour:
         return []
-    powers = [key(power) for power, _ in character.sustained]
+    powers = [key(power) for power, _ in character.sustained] if character.sustained else []
     return [
         piece
         for piece in character.armour

@@ -30,7 +30,10 @@ def equipped(character: Character) -> list[Weapon]:
 
 
 def default_weapon(character: Character) -> Weapon:
-    return next((weapon for weapon in equipped(character) if not weapon.is_power), FIST)
+    for weapon in character.weapons:
+        if not (weapon.is_power or weapon.name in character.unequipped):
+            return weapon
+    return FIST
 
 
 def can_be_dropped(weapon: Weapon) -> bool:
@@ -39,7 +42,10 @@ def can_be_dropped(weapon: Weapon) -> bool:
 
 
 def lookup(counts: Terms, name: str) -> int | None:
-    return next((count for each, count in counts if key(each) == key(name)), None)
+    for each, count in counts:
+        if key(each) == key(name):
+            return count
+    return None
 
 
 def with_count(counts: Terms, name: str, count: int) -> Terms:

@@ -73,12 +73,14 @@ def current_dcv(character: Character, modifier: int = 0, *, surprised: bool = Fa
     working = terms(
         ("DCV", sheet.DCV),
         ("levels", character.dcv_levels),
-        *((piece.name, piece.dcv) for piece in defence.in_use(character)),
+        *[(piece.name, piece.dcv) for piece in defence.in_use(character)],
         ("encumbrance", travel.encumbrance(sheet).dcv),
         ("lingering", character.lingering),
         ("GM", modifier),
     )
     value = max(0, total(working))
+    if not (character.conditions or character.effects or character.swept or surprised):
+        return Dcv(value, working)
     for condition in _HELPLESS:
         if condition in character.conditions:
             return Dcv(0, working, f"nil, {condition}")
