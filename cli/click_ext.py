@@ -16,8 +16,8 @@ from ledger.numbers import plain_signs
 Function = TypeVar("Function", bound=Callable[..., Any])
 _BRITISH = (("armor", "armour"), ("stabilize", "stabilise"), ("defense", "defence"), ("_", "-"))
 _NOT_AN_OPTION = "\0"
-_DASHED = re.compile(r"[-‐‑‒–—−]+[A-Za-z]")
-_NOT_TEXT = re.compile("[\ud800-\udfff]")  # what Python makes of bytes that it cannot read
+_DASHES = tuple("-‐‑‒–—−")
+_NOT_TEXT = "[\ud800-\udfff]"  # what Python makes of bytes that it cannot read
 
 
 def spelling(word: str) -> str:
@@ -72,7 +72,7 @@ class Strict(click.Command):
         flags = [spelling(word.partition("=")[0]) for word in args if word.startswith("-")]
         if len(set(flags)) < len(flags) or not all(flag.startswith("--") for flag in flags):
             self._refuse_repeats(ctx, args)
-        if _NOT_TEXT.search("".join(args)):
+        if not "".join(args).isascii():
             self._refuse_unreadable(ctx)
         return rest
 
@@ -98,8 +98,8 @@ class Strict(click.Command):
         for param in self.params:
             value = ctx.params.get(param.name or "")
             for word in value if isinstance(value, tuple) else (value,):
-                if isinstance(word, str) and _NOT_TEXT.search(word) and not isinstance(param.type, click.Path):
-                    shown = _NOT_TEXT.sub("?", _unmasked(word)[:60])
+                if isinstance(word, str) and re.search(_NOT_TEXT, word) and not isinstance(param.type, click.Path):
+                    shown = re.sub(_NOT_TEXT, "?", _unmasked(word)[:60])
                     raise Malformed(f"'{shown}' is not valid text.", "Set the terminal or the script to UTF-8.")
 
 
@@ -121,7 +121,7 @@ class Command(Strict):
 
     def narrowed_to(self, words: Sequence[str]) -> "Command":
         """This command with only the options that these words could give. Click's cost is by the option."""
-        flags = frozenset(word for word in words if word.startswith("--") or _DASHED.match(word))
+        flags = frozenset(word for word in words if word.startswith(_DASHES) and not word[1:2].isdigit())
         if not self.needs_no_defaults or self.spelt_out:
             return self
         if flags not in self._narrowed:
@@ -150,9 +150,11 @@ class Command(Strict):
 
     def _mend(self, word: str) -> str:
         """Keep `-3` from being read as an option, and undo a word processor's `—roll`."""
+        if word.startswith("--") or not word.startswith(_DASHES):
+            return word
         if re.match(r"-\.?[0-9]", word):
             return _NOT_AN_OPTION + word
-        if (dashed := re.fullmatch(r"[-‐‑‒–—−]{1,2}([A-Za-z][-A-Za-z]+)(=.*)?", word)) and not word.startswith("--"):
+        if dashed := re.fullmatch(r"[-‐‑‒–—−]{1,2}([A-Za-z][-A-Za-z]+)(=.*)?", word):
             option = f"--{spelling(dashed[1])}"
             if any(option in param.opts for param in self.params):
                 return option + (dashed[2] or "")

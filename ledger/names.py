@@ -12,11 +12,16 @@ from ledger.errors import Malformed, Refused
 T = TypeVar("T")
 
 # Controls, line separators, direction overrides and lone surrogates: none belongs in a name or a note.
-UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+
+
+def printable(text: str) -> str:
+    """With a space for each of those."""
+    return text if text.isprintable() else re.sub(_UNPRINTABLE, " ", text)
 
 
 def clean_text(text: str, what: str = "The text", most: int = limits.TEXT) -> str:
-    cleaned = " ".join(UNPRINTABLE.sub(" ", unicodedata.normalize("NFC", text.replace("\ufeff", ""))).split())
+    cleaned = " ".join(printable(unicodedata.normalize("NFC", text.replace("\ufeff", ""))).split())
     if len(cleaned) > most:
         raise Refused(f"{what} has {len(cleaned):,} characters.", f"Shorten it to {most:,}.")
     return cleaned

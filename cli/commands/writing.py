@@ -18,7 +18,7 @@ from cli.results import Dialogue, Result
 from ledger.commands.base import Command
 from ledger.engine.cup import Cup
 from ledger.engine.typed_dice import Die, read_dice
-from projections.narration import entries, groups
+from projections.narration import entries
 
 DRY_RUN = "Dry run: nothing was written."
 
@@ -53,6 +53,8 @@ def write(
         written = yield from asker.through(lambda: campaign.play(command, cup, common.marks))
     entry = written.row.entries[0]
     if written.entries:
+        from projections.narration import groups
+
         return Result(
             common.as_json,
             lambda: (

@@ -9,7 +9,7 @@ from ledger.rules import characters
 
 _Q = '"“”„‟'
 # A quote opens only at the start of a word or after `=`, so 6" is a distance. Inside, a doubled quote is a quote.
-_WORD = re.compile(rf"\s*(?:(#.*)|([^\s={_Q}]+=)?[{_Q}]((?:[^{_Q}]|([{_Q}])\4)*+)([{_Q}]?)(\S*)|(\S+))", re.DOTALL)
+_WORD = rf"(?s)\s*(?:(#.*)|([^\s={_Q}]+=)?[{_Q}]((?:[^{_Q}]|([{_Q}])\4)*+)([{_Q}]?)(\S*)|(\S+))"
 
 
 def split(line: str) -> list[str]:
@@ -21,7 +21,7 @@ def split_with_comment(line: str, longest: int = limits.LINE) -> tuple[list[str]
     if len(line) > longest:
         raise Malformed(f"The line has {len(line):,} characters.", f"Keep each line to {longest:,}.")
     words: list[str] = []
-    for comment, key, quoted, _, closing, tail, bare in _WORD.findall(line.strip()):
+    for comment, key, quoted, _, closing, tail, bare in re.findall(_WORD, line.strip()):
         if comment:
             return words, comment
         if not (bare or closing):

@@ -21,7 +21,7 @@ def read_characters(path: Path, name: str | None = None) -> Reading:
 
 
 def _read(path: Path, name: str | None) -> Reading:
-    source = names.UNPRINTABLE.sub(" ", str(path))
+    source = names.printable(str(path))
     data = text.read_bytes(path)
     if data.startswith(_ZIP):
         from cli.importers import roster_xlsx

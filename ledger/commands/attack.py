@@ -77,7 +77,8 @@ class Attack(Command):
         if self.blows is not None:
             limits.within("--blows", self.blows, 1, limits.SHOTS)
         for what, distance in (("The range", self.range), ("The velocity", self.velocity)):
-            numbers.inches(distance or 0, what)
+            if distance:
+                numbers.inches(distance, what)
         manoeuvre = self.manoeuvre and self.manoeuvre.replace(" ", "-")
         return attrs.evolve(
             self,

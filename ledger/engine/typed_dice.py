@@ -15,6 +15,7 @@ from ledger.rules.dice import Dice, Roll
 NOT_GIVEN = "auto"
 """Holds a place among repeated options: `--damage auto --damage 5` gives only the second hit's. So does `?`."""
 _FIGURES = {Purpose.STUN: "STUN", Purpose.BODY: "BODY", Purpose.NORMAL_BODY: "Normal BODY"}
+_STUN_AND_BODY = r"(?:([+-]?[0-9]+) *s(?:tun)?)?[, ]*(?:([+-]?[0-9]+) *b(?:ody)?)?"
 _VERDICTS = (Verdict.HIT, Verdict.MISS)
 
 
@@ -65,8 +66,8 @@ def read_answer(purpose: Purpose, index: int, text: str) -> list[Die]:
     typed, instead = plain_signs(text).lower(), PURPOSES[purpose].declared_by
     if Purpose.HITS_DCV in instead and (typed in _VERDICTS or typed.startswith("dcv")):
         return [read_die(Purpose.HITS_DCV, index, typed)]
-    called = re.fullmatch(r"(?:([+-]?[0-9]+) *s(?:tun)?)?[, ]*(?:([+-]?[0-9]+) *b(?:ody)?)?", typed)
-    if Purpose.STUN in instead and called and any(called.groups()):
+    called = Purpose.STUN in instead and typed[-1:].isalpha() and re.fullmatch(_STUN_AND_BODY, typed)
+    if called:
         return [read_die(each, index, figure or "0") for each, figure in zip(instead, called.groups(), strict=True)]
     return [read_die(purpose, index, text)]
 

@@ -3,19 +3,19 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from ledger.names import UNPRINTABLE
+from ledger import names
 from projections.narration.line import Line, excerpt, joined, reworded
 
-_MAYBE_WIDE = re.compile(r"[^\x00-\u02ff█░─]")
+_MAYBE_WIDE = r"[^\x00-\u02ff█░─]"
 
 
 def printable(text: str) -> str:
-    return reworded(text, UNPRINTABLE.sub(" ", text)) if UNPRINTABLE.search(text) else text
+    return text if text.isprintable() else reworded(text, names.printable(text))
 
 
 def cells(text: str) -> int:
     """How many columns some text takes."""
-    if not _MAYBE_WIDE.search(text):
+    if text.isascii() or not re.search(_MAYBE_WIDE, text):
         return len(text)
     from wcwidth import wcswidth
 
@@ -44,7 +44,8 @@ def wrap(line: str, columns: int) -> list[str]:
 
     line = Line(printable(line))
     indent = " " * min(columns // 2, len(line) - len(line[line.hang :].lstrip(" ")))
-    padded = _MAYBE_WIDE.sub(lambda found: found[0] + "\0" * (cells(found[0]) - 1), line)  # textwrap counts characters
+    # textwrap counts characters, so a wide one is padded.
+    padded = re.sub(_MAYBE_WIDE, lambda found: found[0] + "\0" * (cells(found[0]) - 1), line)
     room = columns if padded == line else columns - 1
     parts: list[str] = []
     at = 0
