@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ledger import Campaign
+from projections.simulation import running
 from projections.simulation.encounter import EVERY_SIDE, encounter
+from projections.simulation.tally import Chance
 from projections.simulation.trial import Trials
 
 if TYPE_CHECKING:
@@ -21,16 +23,45 @@ weapon Orc1-6 axe 1d6+1 --killing --str-min 12
 armour Hero1-4 mail 5
 armour Orc1-6 hide 3
 """
+EQUAL_SIDES = """
+add Red STR=15 DEX=14 CON=15 BODY=12 SPD=3 --count {size} --side red
+add Blue STR=15 DEX=14 CON=15 BODY=12 SPD=3 --count {size} --side blue
+weapon red,blue sword 1d6+1 --killing --str-min 12
+armour red,blue mail 5
+"""
 ATTACK = "attack Hero1 Orc1 --roll 12 --damage 4 --location 10"
 LIMITS = {"plain": 40, "sensible": 60}
-_COUNTED = 100
+_COUNTED, _A_SIDE = 100, 250
 
 
 def measure(bench: "Bench", pairs: int = 3) -> None:
-    path, script = bench.folder / "simulation.db", bench.folder / "simulation.hero"
-    script.write_text(FOUR_AGAINST_SIX, encoding="utf-8")
+    _speed(bench, pairs)
+    for size in (1, 4):
+        _tactics(bench, size)
+
+
+def _campaign(bench: "Bench", name: str, lines: str) -> Path:
+    path, script = bench.folder / f"{name}.db", bench.folder / f"{name}.hero"
+    script.write_text(lines, encoding="utf-8")
     bench.hero(path, "init")
     bench.hero(path, "run", script)
+    return path
+
+
+def _tactics(bench: "Bench", size: int) -> None:
+    """Each side is sensible in half the trials, since at equal DEX one of them always acts first."""
+    with Campaign.open(_campaign(bench, f"equal-{size}", EQUAL_SIDES.format(size=size))) as campaign:
+        state = campaign.state
+    sides = ("red", "blue")
+    fights = [encounter(state, tactics={EVERY_SIDE: "plain", side: "sensible"}) for side in sides]
+    tallies = running.run(fights, _A_SIDE, sides)
+    wins = Chance(sum(tally.wins(side).times for tally, side in zip(tallies, sides, strict=True)), 2 * _A_SIDE)
+    what, margin = f"`sensible` beats `plain`, {size} against {size}", f"give or take {wins.margin * 100:.0f} points"
+    bench.row(what, f"{wins.value:.0%}", "at least 60%", wins.bounds[0] > 0.6, margin)
+
+
+def _speed(bench: "Bench", pairs: int) -> None:
+    path = _campaign(bench, "four-against-six", FOUR_AGAINST_SIX)
 
     def attack() -> float:
         """The median of five, since one is brief beside a simulation."""

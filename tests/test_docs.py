@@ -19,7 +19,9 @@ def blocks(page, language):
     )
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/evening.md", "docs/mistakes.md", "docs/table.md", "docs/magic.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/evening.md", "docs/mistakes.md", "docs/simulation.md", "docs/table.md", "docs/magic.md"]
+)
 def test_the_walks(bare, page):
     """Where a command's output is shown, it is the whole of it."""
     steps = re.findall(r"^\$ hero (.*)\n((?:[^$].*\n)*)", "".join(blocks(page, "console")), re.MULTILINE)

@@ -12,8 +12,8 @@ add Bob STR=15 DEX=12 SPD=3
 add Goblin STR=15 DEX=11 SPD=2 STUN=12 --side raiders --shelve
 """
 EVEN = """
-add Ann SPD=3 DEX=12 STUN=30 CON=40 REC=0
-add Orc SPD=3 DEX=12 STUN=30 CON=40 REC=0 --side foes
+add Ann SPD=3 DEX=12 STUN=12 CON=40 REC=0
+add Orc SPD=3 DEX=12 STUN=12 CON=40 REC=0 --side foes
 weapon Ann,Orc ray 3d6 --no-defence --no-str
 fight start
 """
@@ -120,14 +120,14 @@ def test_malformed_lines(table, line):
 class TestChancesThroughAFight:
     def test_the_blow_that_decided_it_is_named(self, table):
         table.script(
-            f"remove Ann Bob\n{EVEN}adjust Ann --stun -1\nadjust Orc --stun -29 --label blow\nadjust Orc --stun -5"
+            f"remove Ann Bob\n{EVEN}adjust Ann --stun -1\nadjust Orc --stun -11 --label blow\nadjust Orc --stun -5"
         )
         blow = table.json("explain blow")["entry"]
-        (found,) = table.json("stats --fight 1 --chances --trials 40 --seed 1")["chances"]
+        (found,) = table.json("stats --fight 1 --chances --trials 25 --seed 1")["chances"]
         assert (found["side"], found["turning_points"][0]["entry"]) == ("party", blow)
         assert 0.3 < found["points"][0]["chance"] < 0.75
         assert found["points"][-1]["chance"] == 1
-        page = table.ok("stats --fight 1 --chances --trials 10 --seed 1")
+        page = table.ok("stats --fight 1 --chances --trials 2 --seed 1")
         assert ("100% |" in page, "░" in page, "█" in page) == (True, True, True)
 
     def test_noise_is_no_turning_point(self, table):
@@ -138,7 +138,7 @@ class TestChancesThroughAFight:
         assert found["turning_points"] == []
 
     def test_only_the_gms_report_has_it(self, table):
-        table.script(f"remove Ann Bob\n{EVEN}adjust Orc --stun -30\nfight end")
+        table.script(f"remove Ann Bob\n{EVEN}adjust Orc --stun -12\nfight end")
         table.ok("report --chances --trials 20 -o gm.html")
         assert "→ 100%" in Path("gm.html").read_text(encoding="utf-8")
         assert "leaves out the chances" in table("report --chances --players -o group.html").err

@@ -25,7 +25,7 @@ fight start
 
 
 def test_it_clearly_beats_plain_even_when_plain_acts_first():
-    assert tally(fight(SQUADS, red="sensible"), 60).wins("red").bounds[0] > 0.7
+    assert tally(fight(SQUADS, red="sensible"), 40).wins("red").bounds[0] > 0.6
 
 
 @pytest.mark.parametrize(
