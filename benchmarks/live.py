@@ -5,6 +5,7 @@ import os
 import statistics
 import subprocess
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
@@ -85,23 +86,23 @@ def _twenty_pages(server: Server) -> Iterator[list[HTTPResponse]]:
 
 
 def _delays(bench: "Bench", streams: list[HTTPResponse]) -> None:
-    """From the start of a command, given as at the prompt, until the last of the pages has been sent its content."""
+    """From the start of a command, given as at the prompt, until the pages have been sent their content."""
     lines = {"an attack": f"{ATTACK} --auto", "a correction": "amend last --roll 3 --auto", "an undo": "undo --steps 2"}
-    delays: dict[str, list[float]] = {what: [] for what in lines}
+    delays: dict[str, list[float]] = defaultdict(list)
     with closing(CommandContext(bench.file(bench.large))) as context:
         for _ in range(bench.pairs):
             for what, line in lines.items():
                 time.sleep(_REST_SECONDS)
                 started = time.perf_counter()
                 context.execute(line.split())
-                _wait_for_news(streams)
-                delays[what].append(time.perf_counter() - started)
-    for what, times in delays.items():
+                _wait_for_news(streams[:-1])
+                delays[f"{what} reaching the 19 pages of the table"].append(time.perf_counter() - started)
+                _wait_for_news(streams[-1:])
+                delays["any of them reaching the open fight's replay"].append(time.perf_counter() - started)
+    for what, times in sorted(delays.items()):
         median, longest = statistics.median(times), max(times)
         measured, most = (f"{1000 * each:.0f} ms" for each in (median, MOST_DELAY))
-        bench.row(
-            f"{what} reaching 20 pages", measured, most, median <= MOST_DELAY, f"at worst {1000 * longest:.0f} ms"
-        )
+        bench.row(what, measured, most, median <= MOST_DELAY, f"at worst {1000 * longest:.0f} ms")
 
 
 def _attack(bench: "Bench", size: int, streams: list[HTTPResponse]) -> float:

@@ -38,6 +38,7 @@ class FightReplay:
         self.cards: list[Card] = []
         self._players = players
         self._fighters: dict[Id, Fighter] = {}
+        self._bases: dict[Id, object] = {}  # all that each one's last row was made from
 
     @property
     def turns(self) -> list[tuple[int | None, int, int]]:
@@ -73,6 +74,11 @@ class FightReplay:
                 self._fighters[who] = Fighter([], [])
         for who, fighter in self._fighters.items():
             now = state.characters.get(who)
+            aimed_at = state.characters.get((now and now.aim_at) or "")
+            basis = (now, who in shown.to_act[:1], state.fight_open, state.rules, aimed_at)
+            if self._bases.get(who) == basis:
+                continue
+            self._bases[who] = basis
             row = board_row(now, state, shown.to_act, players=self._players) if now else None
             if not fighter.rows or fighter.rows[-1][1] != row:
                 fighter.rows.append((at, row))
