@@ -31,6 +31,7 @@ BARE_IMPORTS = [sys.executable, "-c", "import attrs, click, msgspec, eventsourci
 DEEP_CORRECTION = "insert 2 rules book"
 CORRECTED_SIZE = 2_500
 SCREEN_LINES = 24
+AGAINST_THE_FOLD = {"verify": 9, "run": 14, "rebuild": 4}
 Timed = Callable[[], float]
 
 # A child starts with its parent's peak memory, so a small process of its own does the launching.
@@ -89,11 +90,13 @@ class Bench:
 
         return timed
 
-    def compare(self, what: str, subject: Timed, against: Timed, most: float, pairs: int = 0) -> None:
+    def compare(self, what: str, subject: Timed, against: Timed, most: float, pairs: int = 0) -> float:
+        """Returns the subject's median time."""
         times = [(subject(), against()) if n % 2 else (against(), subject())[::-1] for n in range(pairs or self.pairs)]
         ratio = statistics.median(a / b for a, b in times)
         a, b = (statistics.median(side) * 1000 for side in zip(*times, strict=True))
         self.row(what, f"{ratio:.2f} x", f"{most:g} x", ratio <= most, f"{a:,.0f} ms against {b:,.0f} ms")
+        return a / 1000
 
     def row(self, what: str, measured: str, most: str, holds: bool, detail: str = "") -> None:
         self.missed += not holds
@@ -105,7 +108,7 @@ class Bench:
             name = line if line != ATTACK else "attack"
             self.compare(f"`{name}`, {sizes}", *(self.then(n, line, reverse, name) for n in (large, small)), 1.2)
         attack = self.then(large, ATTACK, "undo")
-        self.compare("`attack`, against the bare imports", attack, lambda: self.process(BARE_IMPORTS)[0], 1.8)
+        self.compare("`attack`, against the bare imports", attack, lambda: self.process(BARE_IMPORTS)[0], 1.45)
         with closing(CommandContext(self.file(large))) as context:
             self.compare(
                 "an attack at the prompt, against `attack`", partial(at_the_prompt, Table(context)), attack, 0.1
@@ -131,13 +134,13 @@ class Bench:
             sides = (self.then(size, f"{name} {last[size]}{more}", name=name) for size in (self.large, self.small))
             self.compare(f"`{name}`, {self.large:,} against {self.small:,}", *sides, 1.5)
 
-    def folding(self) -> None:
-        def fold() -> float:
-            with Campaign.open(self.file(self.large)) as campaign:
-                started = time.perf_counter()
-                loading.from_nothing(campaign.journal, campaign.journal.head)
-                return time.perf_counter() - started
+    def fold(self) -> float:
+        with Campaign.open(self.file(self.large)) as campaign:
+            started = time.perf_counter()
+            loading.from_nothing(campaign.journal, campaign.journal.head)
+            return time.perf_counter() - started
 
+    def folding(self) -> None:
         def read() -> float:
             with closing(sqlite3.connect(self.file(self.large))) as connection:
                 started = time.perf_counter()
@@ -145,7 +148,7 @@ class Bench:
                     json.loads(state)
                 return time.perf_counter() - started
 
-        self.compare(f"folding {self.large:,} entries, against `sqlite3` and `json.loads`", fold, read, 4, pairs=5)
+        self.compare(f"folding {self.large:,} entries, against `sqlite3` and `json.loads`", self.fold, read, 4, pairs=5)
 
     def whole_log(self, pairs: int) -> None:
         scratch = self.folder / "scratch.db"
@@ -157,15 +160,34 @@ class Bench:
                 return self.hero(scratch, "run", self.file(size, ".hero"))
             if command == "import":
                 return self.hero(scratch, "import", self.file(size, ".jsonl"))
-            return self.hero(self.file(size), command, *("-o", self.file(size, ".jsonl")) * (command == "export"))
+            return self.hero(
+                self.file(size), command, *(("-o", self.file(size, ".jsonl")) if command == "export" else ())
+            )
 
         for size in (self.middle, self.large):
             self.hero(self.file(size), "export --format session -o", self.file(size, ".hero"))
         for command in ("run", "rebuild", "verify", "export", "import"):
             sides = (partial(timed, command, size) for size in (self.large, self.middle))
-            self.compare(f"`{command}`, {self.large:,} against {self.middle:,}", *sides, 11, pairs)
+            seconds = self.compare(f"`{command}`, {self.large:,} against {self.middle:,}", *sides, 11, pairs)
+            if most := AGAINST_THE_FOLD.get(command):
+                ratio = seconds / self.fold()
+                self.row(f"`{command}`, against the fold just after it", f"{ratio:.1f} x", f"{most} x", ratio <= most)
         self.hero(self.file(self.large), "stats")
         self.hero(self.file(self.large), "log", name="whole log")
+
+    def a_hundred_mooks(self) -> None:
+        path = self.folder / "mooks.db"
+        for line in ("init", "add Hero STUN=9000 BODY=9000 --count 5", "add Orc --side foes --count 100"):
+            self.seconds(path, line)
+        for line in ("weapon foes axe 1d6 --killing", "fight start", "phase 2"):
+            self.seconds(path, line)
+        sides = (partial(self.undone, path, f"attack {who} --ocv 2") for who in ("foes party", "Orc1 Hero1"))
+        self.compare("a hundred mooks attacking in one line, against one", *sides, 5, pairs=5)
+
+    def undone(self, path: Path, line: str) -> float:
+        seconds = self.seconds(path, line)
+        self.seconds(path, "undo")
+        return seconds
 
     def long_days(self) -> None:
         crowds = {size: self.folder / f"crowd-{size}.db" for size in (200, 5)}
@@ -173,13 +195,8 @@ class Bench:
             self.seconds(path, "init")
             self.seconds(path, f"add Walker --count {size}")
 
-        def timed(path: Path, line: str) -> float:
-            seconds = self.seconds(path, line)
-            self.seconds(path, "undo")
-            return seconds
-
         for line in ("rest --days 1000", "travel --km 10000 --terrain road --days 1000"):
-            sides = (partial(timed, path, line) for path in crowds.values())
+            sides = (partial(self.undone, path, line) for path in crowds.values())
             self.compare(f"`{line}`, 200 unhurt characters against 5", *sides, 2, pairs=5)
 
     def one_deep_correction(self) -> None:
@@ -263,6 +280,7 @@ def main() -> None:
         bench.folding()
         bench.whole_log(options.long_pairs)
         bench.footprint()
+        bench.a_hundred_mooks()
         bench.long_days()
         bench.one_deep_correction()
         bench.twenty_deep_corrections()
