@@ -12,7 +12,6 @@ from ledger.progress import Track, untracked
 from ledger.store import rows, snapshots
 from ledger.store.journal import Journal
 from ledger.story import loading, order, restating
-from ledger.story.resolving import same_ruling
 
 RECEIPT_DIGITS = 32
 REBUILD_HINT = "The log itself is sound. `hero rebuild` makes every cache anew."
@@ -72,10 +71,9 @@ def _play_again(journal: Journal, track: Track) -> tuple[State, list[int]]:
     for place in track(story, len(story), "Playing it again"):
         entry = order.entry_at(journal, place)
         if not entry.retracted:
-            today = restating.as_of_today(entry, state)
-            if today is None or not same_ruling(today, entry):
+            same, state = restating.played_today(entry, state)
+            if not same:
                 drifted.append(entry.number)
-            state = restating.after(state, entry)
     return state, drifted
 
 

@@ -250,18 +250,18 @@ class Campaign:
         )
 
     def _append(self, marks: EntryOptions, command: Command, cup: Cup, joined: bool) -> Written:
-        with self.batch():
-            head, story_state, unsaved = self.position
-            if (command.kind == "init") != (head == 0):
-                raise Refused("This campaign has already started.", "`rules PRESET` changes its rules.")
-            entry = marks.on(resolving.blank(self.journal.tip + 1))
-            entry, state = resolving.declare(entry, command, story_state.state, cup)
-            row = self.journal.stage(PLAY, parent=head or None, entries=(entry,), joined=joined)
-            after = StoryState(state, (*story_state.flags, row.number) if entry.in_doubt else story_state.flags)
-            self._position = Position(row.number, after, unsaved + 1)
-            if unsaved + 1 >= snapshots.EVERY:
-                self._save(after)
-            return Written(row, _own_copy(story_state.state), _own_copy(state))
+        """Within a batch. Nothing is staged if it is refused."""
+        head, story_state, unsaved = self.position
+        if (command.kind == "init") != (head == 0):
+            raise Refused("This campaign has already started.", "`rules PRESET` changes its rules.")
+        entry = marks.on(resolving.blank(self.journal.tip + 1))
+        entry, state = resolving.declare(entry, command, story_state.state, cup)
+        row = self.journal.stage(PLAY, parent=head or None, entries=(entry,), joined=joined)
+        after = StoryState(state, (*story_state.flags, row.number) if entry.in_doubt else story_state.flags)
+        self._position = Position(row.number, after, unsaved + 1)
+        if unsaved + 1 >= snapshots.EVERY:
+            self._save(after)
+        return Written(row, _own_copy(story_state.state), _own_copy(state))
 
     def undo(self, steps: int = 1, reason: str = "", label: str | None = None) -> Written:
         return self._move("undo", moves.undo, steps, reason, label)

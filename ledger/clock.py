@@ -11,5 +11,7 @@ def now() -> str:
 
 
 def user() -> str:
-    given = (os.environ.get(variable, "") for variable in ("HERO_USER", "USER", "USERNAME", "LOGNAME"))
-    return next(filter(None, (names.clean_text(name[: limits.NAME]) for name in given)), "gm")
+    for variable in ("HERO_USER", "USER", "USERNAME", "LOGNAME"):
+        if variable in os.environ and (name := names.clean_text(os.environ[variable][: limits.NAME])):
+            return name
+    return "gm"

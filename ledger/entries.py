@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection
 from typing import TYPE_CHECKING, NamedTuple
 
-import attrs
 from attrs import Factory
 from msgspec import Raw
 
@@ -13,7 +12,7 @@ from ledger.commands import command_class
 from ledger.engine.typed_dice import Die
 from ledger.errors import Malformed
 from ledger.model.events import Event
-from ledger.model.frozen import record
+from ledger.model.frozen import record, replace
 from ledger.model.state import Id, State
 from ledger.model.vocabulary import FlagKind
 
@@ -118,8 +117,8 @@ class EntryOptions:
     def on(self, entry: Entry, unset: Collection[str] = ()) -> Entry:
         """The entry with these marks added to its own, other than those named in `unset`."""
         if unset:
-            entry = attrs.evolve(entry, **{mark: getattr(EntryOptions(), mark) for mark in unset})
-        return attrs.evolve(
+            entry = replace(entry, **{mark: getattr(EntryOptions(), mark) for mark in unset})
+        return replace(
             entry,
             label=entry.label if self.label is None else read_label(self.label),
             note=names.clean_text(self.note, "The note") or entry.note,

@@ -21,6 +21,8 @@ def printable(text: str) -> str:
 
 
 def clean_text(text: str, what: str = "The text", most: int = limits.TEXT) -> str:
+    if text.isascii() and text.isalnum() and len(text) <= most:
+        return text
     cleaned = " ".join(printable(unicodedata.normalize("NFC", text.replace("\ufeff", ""))).split())
     if len(cleaned) > most:
         raise Refused(f"{what} has {len(cleaned):,} characters.", f"Shorten it to {most:,}.")

@@ -1,8 +1,9 @@
 """The grammar of one writing command: reading its words into a typed command, and writing them out again."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any
 
 import attrs
 import click
@@ -21,7 +22,8 @@ Rolls = dict[str, Sequence[str]]
 """Typed rolls, by purpose."""
 
 
-class Verb(NamedTuple):
+@dataclass(frozen=True)
+class Verb:
     name: str
     help: str
     example: str
@@ -42,8 +44,12 @@ class Verb(NamedTuple):
         command = self.for_click(params, correcting=True)
         return command.make_context(f"hero {self.name}", list(words), **SETTINGS).params
 
+    @cached_property
+    def _by_key(self) -> dict[str, Param]:
+        return {param.key: param for param in self.params}
+
     def _given(self, values: Mapping[str, Any]) -> Iterator[tuple[Param, Any]]:
-        for key, param in _by_key(self.params).items():
+        for key, param in self._by_key.items():
             if (value := values.get(key)) is not None and value is not False:
                 yield param, value
 
@@ -109,11 +115,6 @@ class Verb(NamedTuple):
         if any(word.startswith("-") for word in arguments):
             return [self.name, *options, "--", *arguments]
         return [self.name, *arguments, *options]
-
-
-@cache
-def _by_key(params: tuple[Param, ...]) -> dict[str, Param]:
-    return {param.key: param for param in params}
 
 
 _READERS: dict[str, Any] = {

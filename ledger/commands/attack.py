@@ -3,13 +3,11 @@
 from itertools import cycle
 from typing import Self
 
-import attrs
-
 from ledger import limits, names, numbers
 from ledger.commands import matching
 from ledger.commands.base import DECLARED_DAMAGE, LIMIT_ROLLS, Command, not_negative
 from ledger.commands.people import Finder
-from ledger.model.frozen import record
+from ledger.model.frozen import record, replace
 from ledger.model.state import Character, Id, State
 from ledger.model.vocabulary import Purpose
 from ledger.rules import gear, locations
@@ -61,7 +59,7 @@ class Attack(Command):
         """Targets are dealt round, but an area weapon takes them all."""
         targets = tuple(Finder(state).each(self.targets))
         return [
-            attrs.evolve(self, actor=who, targets=targets if self._is_area(state.characters[who]) else (target,))
+            replace(self, actor=who, targets=targets if self._is_area(state.characters[who]) else (target,))
             for who, target in zip(group, cycle(targets or ("",)), strict=False)
         ]
 
@@ -80,7 +78,7 @@ class Attack(Command):
             if distance:
                 numbers.inches(distance, what)
         manoeuvre = self.manoeuvre and self.manoeuvre.replace(" ", "-")
-        return attrs.evolve(
+        return replace(
             self,
             weapon=matching.match_weapon(state.characters[self.actor], self.weapon),
             called=self.called and locations.read_called(self.called),

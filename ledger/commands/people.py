@@ -44,11 +44,16 @@ class Finder:
         found: list[Id] = []
         for text in typed:
             is_id = text in self._state.characters or (self._shelved and text in self._state.bestiary)
-            found += [text] if is_id else (who for word in self._split(text) for who in self._meant(word))
+            if who := text if is_id else self._board.get(text):
+                found.append(who)
+            else:
+                found += (who for word in self._split(text) for who in self._meant(word))
         return found
 
     def is_side(self, word: str) -> bool:
         """Whether a word stands for a side, as it does only if it fits no character."""
+        if word in self._board:
+            return False
         key = names.key(word)
         return key not in self._exact and key in self._sides and not self._fits(word)
 

@@ -191,7 +191,7 @@ class Cup:
             return False
         while text := self._ask(question):
             try:
-                answer = [read_die(*slot, text)] if dice_only else read_answer(*slot, text)
+                answer = (read_die(*slot, text),) if dice_only else read_answer(*slot, text)
                 if question.dice and answer[0].purpose == question.purpose:
                     fit(answer[0], question.dice, needs_body=question.needs_body)
             except HeroError as problem:

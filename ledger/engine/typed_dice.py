@@ -61,15 +61,18 @@ def read_die(purpose: Purpose, index: int, text: str) -> Die:
     raise Malformed(f"'{text}' is not a roll.", "Type the faces, 4,5,6, or the total, 15, or total/BODY, 22/6.")
 
 
-def read_answer(purpose: Purpose, index: int, text: str) -> list[Die]:
+@lru_cache(maxsize=4096)
+def read_answer(purpose: Purpose, index: int, text: str) -> tuple[Die, ...]:
     """A roll, or a result called out in its place: `dcv7`, `hit` or `miss` for an attack, and `15s5b` for damage."""
     typed, instead = plain_signs(text).lower(), PURPOSES[purpose].declared_by
     if Purpose.HITS_DCV in instead and (typed in _VERDICTS or typed.startswith("dcv")):
-        return [read_die(Purpose.HITS_DCV, index, typed)]
+        return (read_die(Purpose.HITS_DCV, index, typed),)
     called = Purpose.STUN in instead and typed[-1:].isalpha() and re.fullmatch(_STUN_AND_BODY, typed)
     if called:
-        return [read_die(each, index, figure or "0") for each, figure in zip(instead, called.groups(), strict=True)]
-    return [read_die(purpose, index, text)]
+        return tuple(
+            read_die(each, index, figure or "0") for each, figure in zip(instead, called.groups(), strict=True)
+        )
+    return (read_die(purpose, index, text),)
 
 
 @lru_cache(maxsize=64)
@@ -88,6 +91,7 @@ def read_dice(typed: Mapping[str, str | int | Sequence[str | int]]) -> tuple[Die
     )
 
 
+@lru_cache(maxsize=4096)
 def fit(die: Die, dice: Dice, *, needs_body: bool = False) -> Roll:
     """What a die comes to as a throw of these dice. It is refused if it cannot be one."""
     low, high = dice.least.total, dice.greatest.total

@@ -60,6 +60,15 @@ def restate_one(entry: Entry, old: State, new: State) -> tuple[Restated | None, 
     return Restated(entry, fresh), state
 
 
+def played_today(entry: Entry, before: State) -> tuple[bool, State]:
+    """Whether today's rules decide an entry as it was stored, and the state after it as stored."""
+    try:
+        today, state = again(entry, before)
+    except Missing:
+        return False, after(before, entry)
+    return same_ruling(today, entry), state if today.outcome == entry.outcome else after(before, entry)
+
+
 def as_of_today(entry: Entry, before: State) -> Entry | None:
     """What today's rules make of an entry, from the state in which it was played."""
     try:
