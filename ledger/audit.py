@@ -7,7 +7,6 @@ from ledger.entries import PLAY, Row, StoryState
 from ledger.errors import Malformed, StorageError
 from ledger.model.events.base import Event
 from ledger.model.evolve import fold
-from ledger.model.state import State
 from ledger.progress import Track, untracked
 from ledger.store import rows, snapshots
 from ledger.store.journal import Journal
@@ -55,17 +54,11 @@ def check_chain(journal: Journal, track: Track = untracked) -> None:
 
 def verify(journal: Journal, track: Track = untracked) -> Findings:
     """Raises `Damaged` at the first bad entry, or `StorageError` for a bad snapshot. It changes nothing."""
-    count, mismatch = _check_rows(journal, track)
-    state, drifted = _play_again(journal, track)
-    if mismatch:
-        raise StorageError(f"The snapshot at entry {mismatch} does not match the log.", REBUILD_HINT)
-    if loading.load(journal, journal.head).story_state.state != state:
-        raise StorageError("The snapshots do not lead to the same state as the log.", REBUILD_HINT)
-    return Findings(journal.tip, count, drifted)
+    return Findings(journal.tip, check_rows(journal, track), play_again(journal, track))
 
 
-def _play_again(journal: Journal, track: Track) -> tuple[State, list[int]]:
-    """The state at the story's end, and the entries that today's rules would decide otherwise."""
+def play_again(journal: Journal, track: Track = untracked) -> list[int]:
+    """The entries that today's rules would decide otherwise."""
     state, drifted = loading.NOTHING.state, []
     story = order.places(journal, journal.head)
     for place in track(story, len(story), "Playing it again"):
@@ -74,11 +67,13 @@ def _play_again(journal: Journal, track: Track) -> tuple[State, list[int]]:
             same, state = restating.played_today(entry, state)
             if not same:
                 drifted.append(entry.number)
-    return state, drifted
+    if loading.load(journal, journal.head).story_state.state != state:
+        raise StorageError("The snapshots do not lead to the same state as the log.", REBUILD_HINT)
+    return drifted
 
 
-def _check_rows(journal: Journal, track: Track) -> tuple[int, int | None]:
-    """Check the chain, and each snapshot on the way. Returns how many there are, and the first that is wrong.
+def check_rows(journal: Journal, track: Track = untracked) -> int:
+    """Check the chain, and each snapshot on the way. Returns how many snapshots there are.
 
     Each is set against a fold from those already checked, and so from nothing.
     """
@@ -101,7 +96,9 @@ def _check_rows(journal: Journal, track: Track) -> tuple[int, int | None]:
             events, flags = [], []
             if not snapshots.holds(journal.snapshot(row.number), base, row):
                 mismatch = row.number
-    return len(numbers), mismatch
+    if mismatch:  # told only now, since damage to the log itself matters more
+        raise StorageError(f"The snapshot at entry {mismatch} does not match the log.", REBUILD_HINT)
+    return len(numbers)
 
 
 def _snapshot_numbers(journal: Journal) -> set[int]:

@@ -28,11 +28,10 @@ def receipt(context: CommandContext, as_json: bool) -> Result:
 @click.option("--receipt", "text", metavar="TEXT", help="Also check the log against this receipt.")
 def verify(context: CommandContext, text: str | None, as_json: bool) -> Result:
     """Check the whole log and its caches. It changes nothing."""
-    from projections import readmodels
+    from projections import verifying
 
-    found = context.campaign.verify(terminal.track)
+    found, indexed = verifying.verify(context.campaign, terminal.track)
     vouched = None if text is None else context.campaign.check_receipt(text)
-    indexed = readmodels.verify(context.campaign, terminal.track)
 
     def lines() -> list[str]:
         said = [f"The log is sound: {count(found.entries, 'entry', 'entries')}, each following from the one before."]

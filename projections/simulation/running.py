@@ -1,23 +1,19 @@
 """Playing many trials, on all the cores. Ctrl-C stops it, and leaves what has been counted."""
 
-import gc
-import multiprocessing
 import os
-import signal
 import time
 from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import closing, contextmanager
-from threading import Thread
+from contextlib import closing
+from functools import partial
 from typing import NamedTuple
 
 from ledger import limits
-from ledger.errors import HeroError, Refused
+from ledger.errors import Refused
 from ledger.progress import Track, untracked
 from projections.simulation.encounter import Encounter
 from projections.simulation.tally import Tally
 from projections.simulation.trial import Ending, Trials
+from projections.workers import elsewhere
 
 _FIGHTERS_A_BATCH = 100
 """Trials times combatants: a fraction of a second's work."""
@@ -88,40 +84,6 @@ def _endings(batches: list[_Batch], cores: int) -> Generator[tuple[int, Ending],
 
 
 def _shared(batches: list[_Batch], cores: int) -> Iterator[tuple[int, Ending]]:
-    others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(min(cores, len(batches)), multiprocessing.get_context("spawn"), _start_worker) as pool:
-        try:
-            with _deaf_to_ctrl_c():  # the workers start here, and inherit that
-                futures = [pool.submit(_play_whole, batch) for batch in batches[:cores]]
-            futures += [pool.submit(_play_whole, batch) for batch in batches[cores:]]
-            for future in futures:
-                yield from future.result()
-        except BrokenProcessPool:
-            raise HeroError("A process that was simulating was stopped from outside.", "Try again.") from None
-        except BaseException:
-            for worker in set(multiprocessing.active_children()) - others:  # or the pool would finish its work first
-                worker.terminate()
-            raise
-
-
-@contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)
-
-
-def _start_worker() -> None:
-    """A worker leaves Ctrl-C to its parent, and does not outlive it."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.set_threshold(200_000)  # a trial makes many objects and almost no cycles
-    Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-    parent.join()
-    os._exit(1)
+    with elsewhere([partial(_play_whole, batch) for batch in batches], cores) as futures:
+        for future in futures:
+            yield from future.result()

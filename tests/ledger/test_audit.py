@@ -6,9 +6,11 @@ import attrs
 import pytest
 
 from ledger import Campaign
+from ledger.rules import endurance
 from ledger.store import snapshots
 from ledger.store.database import Database
 from ledger.store.rows import Sealed
+from projections import verifying
 
 
 @pytest.fixture
@@ -97,3 +99,14 @@ def test_verify_changes_nothing_and_rebuild_puts_the_guards_back(played):
     played.ok("rebuild")
     with closing(sqlite3.connect("campaign.db")) as connection, pytest.raises(sqlite3.IntegrityError):
         connection.execute("DELETE FROM stored_events")
+
+
+def test_a_long_log_is_checked_by_two_processes_with_the_same_findings(hero, monkeypatch):
+    with monkeypatch.context() as older:
+        older.setattr(endurance, "for_move", lambda inches: 3)
+        hero.script("add Ann\nmove Ann 2\n" + "note On\n" * 40)
+    hero.ok("fights")
+    alone = hero.json("verify")
+    monkeypatch.setattr(verifying, "LONG", 10)
+    assert hero.json("verify") == alone
+    assert (alone["rules_changed"], alone["snapshots"], alone["read_models"]) == ([3], 1, True)
