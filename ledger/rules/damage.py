@@ -190,10 +190,12 @@ def take(counted: Counted, harm: Harm, protection: Protection, location: int | N
 
 
 def stopped(counted: int, steps: Iterable[Step], measure: Measure, by: Collection[HitStep] = _PROTECTING) -> int:
-    """How much of a hit's STUN or BODY these steps took off."""
+    """How much of a hit's STUN or BODY these steps took off. An automaton has no STUN to protect."""
     total, before = 0, counted
     for step in steps:
         if step.measure == measure:
+            if step.label == HitStep.NO_STUN:
+                return 0
             if step.label in by:
                 total += max(0, before - step.result)
             before = step.result

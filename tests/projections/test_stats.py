@@ -187,9 +187,10 @@ def test_speed_and_full_strength_are_as_effects_leave_them(stats):
     assert [point.shifts[0] for point in found.turning_points] == [("foes", 1, 0.5)] * 2
 
 
-def test_an_automaton_weakens_with_its_body(stats):
-    [point] = stats(PAIR + "trait Gob no-stun\nfight start\nhurt Gob 4 --killing --location 10").turning_points
-    assert point.shifts[0] == ("foes", 1, 0.6)
+def test_an_automaton_weakens_with_its_body_and_has_no_stun_to_count(stats):
+    found = stats(PAIR + "trait Gob no-stun\nfight start\nhurt Gob 4 --killing --location 10")
+    assert [point.shifts[0] for point in found.turning_points] == [("foes", 1, 0.6)]
+    assert (found.characters[1].stun_taken, found.characters[1].stun_stopped) == (0, 0)
 
 
 def test_the_bestiary_takes_no_part(hero):
