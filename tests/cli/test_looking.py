@@ -19,7 +19,7 @@ NEED_MORE_THAN_A_CAMPAIGN = {"serve", "demo", "simulate"}
 
 def questions(campaign, dice):
     state, ref = campaign.state, dice.choice([entry.number for entry in campaign.story()][1:])
-    everyone = [*state.characters.values(), *state.bestiary.values()]
+    everyone = [each for each in (state.characters | state.bestiary).values() if each.alive]
     someone, other = (dice.choice(everyone) for _ in range(2))
     who = quote(someone.name)
     yield from ("status", "bestiary", "healing", "log", "sessions", "fights", "replay", "recap", "stats", "table sweep")
