@@ -124,7 +124,8 @@ class _Story:
         for event in frame.events:
             self._see_event(event, frame)
         if entry.note:
-            self._tell(Topic.NOTE, entry.note, frame)
+            about = _people(list(entry.names.values()))
+            self._tell(Topic.NOTE, f"{about}: {entry.note}" if about else entry.note, frame)
 
     def _see_event(self, event: ev.Event, frame: Frame) -> None:
         entry = frame.entry

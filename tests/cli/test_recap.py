@@ -78,8 +78,13 @@ def test_a_long_session_fits_25_lines_and_says_what_was_left_out(story):
 
 
 def test_with_no_session_it_is_of_the_whole_campaign(hero):
-    hero.script("add Ann\nnote Dawn.")
-    assert hero.ok("recap") == "Previously, in the campaign\nDawn.\nIt is now day 1, 00:00. Ann is unhurt.\n"
+    hero.script("add Ann\nnote Dawn.\ncheck Ann INT --roll 9 --note Tracking")
+    assert hero.ok("recap").splitlines() == [
+        "Previously, in the campaign",
+        "Dawn.",
+        "Ann: Tracking",
+        "It is now day 1, 00:00. Ann is unhurt.",
+    ]
 
 
 def test_fights_says_who_won_and_who_fell_and_follows_a_correction(story):
