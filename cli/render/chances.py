@@ -8,7 +8,6 @@ from typing import Any
 from cli import terminal
 from cli.grammar.lines import as_declared
 from cli.render.tables import prose
-from projections import outcomes
 from projections.narration import entries
 from projections.simulation import wording as words
 from projections.simulation.chances import Point, Turnabout, WinningChances
@@ -66,11 +65,5 @@ def _cell(chance: Chance, level: int) -> str:
 
 
 def _told(each: Turnabout, letter: str) -> list[str]:
-    entry, events = each.entry, each.entry.events
-    changes = {
-        who: {field: pair for field, pair in fields.items() if field != "end"}
-        for who, fields in outcomes.net_changes(events).items()
-        if fields.keys() != {"end"}
-    }
-    story = [entries.words(entry, events, as_declared)[0], *entries.changes(changes, entry.names)[:3]]
-    return entries.numbered(entry.number, [f"({letter}) {words.turnabout(each)}", *story])
+    story = entries.in_brief(each.entry, as_declared)
+    return entries.numbered(each.entry.number, [f"({letter}) {words.turnabout(each)}", *story])

@@ -8,16 +8,12 @@ from cli.grammar.lines import as_declared
 from cli.render import careers
 from cli.render.tables import cut, figure_table, prose
 from ledger import names
-from ledger.model import events as ev
-from projections import outcomes
 from projections.narration import entries, layout
 from projections.narration.phrases import count, those
 from projections.stats import DiceCheck, Figures, PhaseDie, Statistics, TurningPoint, combined, magic_counts
 from projections.stats.grouping import grouped, hurts_between
 
 _MOST_HURTS = 12
-_MOST_LINES = 6
-"""Of one turning point's story."""
 _UNUSUAL = 2
 """Standard deviations, beyond which a run of hits or misses is remarked on."""
 _ENOUGH_VARIANCE = 2
@@ -221,17 +217,7 @@ def _turning_points(found: Statistics) -> list[str]:
 
 
 def _turning_point(point: TurningPoint, *, several: bool) -> list[str]:
-    entry, events = point.entry, point.entry.events
     when = ", ".join(those((several, f"Fight {point.fight}"), (point.turn, f"Turn {point.turn}")))
     moved = ", ".join(f"{s.side} {s.before:.0%} -> {s.after:.0%}" for s in point.shifts if s.before != s.after)
-    changes = {
-        who: {field: pair for field, pair in fields.items() if field != "end"}
-        for who, fields in outcomes.net_changes(events).items()
-        if "stun" in fields or "body" in fields
-    }
-    crux = [event for event in events if isinstance(event, ev.Attacked | ev.TurnEnded)]
-    said = events[events.index(crux[0]) :] if crux else [e for e in events if not isinstance(e, ev.Forced | ev.Warned)]
-    story = [entries.words(entry, said, as_declared)[0], *entries.changes(changes, entry.names)]
-    if len(story) > _MOST_LINES:
-        story[_MOST_LINES - 1 :] = [f"`hero explain {entry.number}` has the rest."]
-    return entries.numbered(entry.number, [f"{when}: {moved}" if when else moved, *story])
+    story = entries.in_brief(point.entry, as_declared)
+    return entries.numbered(point.entry.number, [f"{when}: {moved}" if when else moved, *story])

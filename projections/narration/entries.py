@@ -14,6 +14,7 @@ from projections.outcomes import Net
 
 Declared = Callable[[Entry], str]
 """Gives the line that an entry was typed as. Only the command line knows its own grammar, so it hands this in."""
+_BRIEF = 6  # lines
 _LABELS = {"body": "BODY", "stun": "STUN", "end": "END", "lte_lost": "LTE lost"}
 
 
@@ -39,6 +40,28 @@ def words(entry: Entry, events: Sequence[ev.Event], declared: Declared) -> list[
     if said := sentences.of(events, entry.names):
         return said
     return [Line(f"`{declared(entry)}` has no effect.")]
+
+
+def crux(events: Sequence[ev.Event]) -> Sequence[ev.Event]:
+    """From what the entry was chiefly about, past any warnings and payments that led up to it."""
+    for index, event in enumerate(events):
+        if isinstance(event, ev.Attacked | ev.PowerUsed | ev.TurnEnded):
+            return events[index:]
+    return [event for event in events if not isinstance(event, ev.Forced | ev.Warned)]
+
+
+def in_brief(entry: Entry, declared: Declared) -> list[str]:
+    """One sentence, and what it did to those whose STUN or BODY it changed."""
+    events = entry.events
+    net = {
+        who: {field: pair for field, pair in fields.items() if field != "end"}
+        for who, fields in outcomes.net_changes(events).items()
+        if "stun" in fields or "body" in fields
+    }
+    story = [words(entry, crux(events), declared)[0], *changes(net, entry.names)]
+    if len(story) > _BRIEF:
+        story[_BRIEF - 1 :] = [f"`hero explain {entry.number}` has the rest."]
+    return story
 
 
 def generated(events: Sequence[ev.Event]) -> list[str]:

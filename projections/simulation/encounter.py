@@ -36,7 +36,7 @@ class Variation(NamedTuple):
 def encounter(
     state: State, who: Sequence[Id] = (), monsters: Sequence[str] = (), tactics: Mapping[str, str] | None = None
 ) -> Encounter:
-    """Those named, or else those in the open fight, or else everyone alive; and `monsters`, typed as for `spawn`.
+    """Those named, or else the living in the open fight, or else everyone alive; and `monsters`, typed as for `spawn`.
 
     `tactics` are by side, or for `EVERY_SIDE`.
     """
@@ -102,6 +102,6 @@ def _with_only(state: State, who: Sequence[Id]) -> State:
         state = _after(state, Fight("start", actors=tuple(who)))
     elif joining := tuple(each for each in who if not state.characters[each].fighting):
         state = _after(state, Join(joining))
-    staying = set(who) or {each.id for each in state.characters.values() if each.fighting}
+    staying = set(who) or {each.id for each in state.characters.values() if each.fighting and each.alive}
     others = tuple(each for each in state.characters if each not in staying)
     return _after(state, Remove(others)) if others else state

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from projections.narration import entries, sentences
 from projections.narration.phrases import count, percent, side_name
 
 if TYPE_CHECKING:
@@ -21,6 +22,10 @@ def summary(found: "WinningChances") -> str:
 def turnabout(each: "Turnabout") -> str:
     moved = f"{percent(each.before.value)} -> {percent(each.after.value)}"
     return f"Turn {each.turn}: {moved}" if each.turn else moved
+
+
+def deed(each: "Turnabout") -> str:
+    return next(iter(sentences.of(entries.crux(each.entry.events), each.entry.names)), "")
 
 
 def method(found: "WinningChances") -> str:

@@ -51,6 +51,8 @@ def test_an_open_fight_carries_on_and_as_of_goes_back(table):
     assert cast(table.json("simulate --trials 1 --as-of met")) == ["Ann", "Bob", "Goblin1", "Goblin2"]
     assert cast(table.json("simulate Goblin --trials 1 --who Bob")) == ["Bob", "Goblin3"]
     assert cast(table.json("simulate --trials 1 --who Bob --who raiders")) == ["Bob", "Goblin1", "Goblin2"]
+    table.script("join Goblin2\nadjust Goblin1 --body -30")
+    assert cast(table.json("simulate --trials 1")) == ["Ann", "Goblin2"]
 
 
 def test_tactics_are_for_one_side_or_all(table):
@@ -128,6 +130,7 @@ class TestChancesThroughAFight:
         assert 0.3 < found["points"][0]["chance"] < 0.75
         assert found["points"][-1]["chance"] == 1
         page = table.ok("stats --fight 1 --chances --trials 2 --seed 1")
+        assert "(A) " in table.ok("stats --fight 1 --chances --trials 25 --seed 1")
         assert ("100% |" in page, "░" in page, "█" in page) == (True, True, True)
 
     def test_noise_is_no_turning_point(self, table):
