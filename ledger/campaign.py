@@ -5,7 +5,6 @@ import random
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -13,23 +12,21 @@ import attrs
 
 from ledger import names
 from ledger.commands.base import Command
-from ledger.commands.people import one_person
 from ledger.engine import groups
 from ledger.engine.cup import Ask, Cup
 from ledger.engine.typed_dice import Die
 from ledger.entries import PLAY, Entry, EntryOptions, Ref, Row, StoryState, read_label
 from ledger.errors import Conflict, Refused
-from ledger.model.state import Character, State
-from ledger.progress import Track, untracked
+from ledger.model.state import State
+from ledger.reader import CampaignReader, own_copy
 from ledger.store import snapshots
 from ledger.store.database import Database
 from ledger.store.journal import Journal
-from ledger.story import loading, moves, order, refs, resolving
+from ledger.story import loading, moves, resolving
 from ledger.story.loading import Position
-from ledger.written import NO_MARKS, Amendment, Written, of_a_group
+from ledger.written import NO_MARKS, Amendment, Written
 
 if TYPE_CHECKING:
-    from ledger.audit import Findings
     from ledger.story.corrections import CorrectionTarget
     from ledger.story.restating import Restated
 
@@ -39,14 +36,12 @@ ATTEMPTS = 200
 """How often an ordinary command is decided again when other writers get in first."""
 
 
-class Campaign:
+class Campaign(CampaignReader):
     def __init__(self, journal: Journal, seed: int | None = None) -> None:
-        self.journal = journal
+        super().__init__(journal)
         self._random = random.SystemRandom() if seed is None else random.Random(seed)
-        self._position: Position | None = None
-        self._batches = 0
 
-    # Opening and closing
+    # Opening
 
     @classmethod
     def create(
@@ -85,109 +80,6 @@ class Campaign:
             database.close()
             raise
         return cls(journal, seed)
-
-    def close(self) -> None:
-        if self.journal.database:
-            self.journal.database.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    # Reading
-
-    @property
-    def position(self) -> Position:
-        """The story's head and its state, with whatever other writers have added."""
-        if not self._batches:
-            self.journal.refresh()
-        head = self.journal.head
-        if self._position is None or self._position.head != head:
-            self._position = loading.load(self.journal, head)
-            if self._position.unsaved > 2 * snapshots.EVERY:  # the cache was lost
-                self._save(self._position.story_state)
-                if not self._batches:
-                    self.journal.commit()
-        return self._position
-
-    @property
-    def state(self) -> State:
-        return _own_copy(self.position.story_state.state)
-
-    @property
-    def tip(self) -> int:
-        """The number of the last row, as of the last look at `position`. Rows of an open batch count."""
-        return self.journal.tip
-
-    @property
-    def last_committed(self) -> int:
-        """The last row that this object itself put in the file, or 0."""
-        return self.journal.written
-
-    def tip_on_disk(self) -> int:
-        """The number of the file's last row at this moment, even during a batch. It is 0 with no file."""
-        return self.journal.database.tip() if self.journal.database else 0
-
-    def row(self, number: int) -> Row:
-        """One row of the record, from 1 to `tip`."""
-        return self.journal.row(number)
-
-    def character(self, name: str) -> Character:
-        """Someone on the board, or in the bestiary by their full name."""
-        state = self.state
-        return state.anyone(one_person(state, name, shelved=True))
-
-    def story(self) -> Iterator[Entry]:
-        """The standing entries in order, each in its latest form."""
-        return (entry for entry in order.entries(self.journal, self.position.head) if not entry.retracted)
-
-    def newest_first(self) -> Iterator[Entry]:
-        """The story from its end, retracted entries included. It reads only as far as the caller goes."""
-        return order.entries_backward(self.journal, self.position.head)
-
-    def flagged(self) -> Iterator[Entry]:
-        """The entries whose flags are open, in the story's order. One walk back finds them all."""
-        head, story_state, _ = self.position
-        wanted = set(story_state.flags)
-        places = (place for step in order.backward(self.journal, head) for place in step.places)
-        found = list(islice((place for place in places if place.number in wanted), len(wanted)))
-        return (order.entry_at(self.journal, place) for place in reversed(found))
-
-    def find(self, ref: Ref) -> Entry:
-        return refs.find(self.journal, self.position.head, ref)
-
-    def as_of(self, ref: Ref) -> StoryState:
-        """The game just after an entry."""
-        entry = self.find(ref)
-        return loading.advance(loading.split(self.journal, self.journal.head, entry.number)[0], [entry])
-
-    # Keeping it safe
-
-    def verify(self, track: Track = untracked) -> "Findings":
-        from ledger import audit
-
-        return audit.verify(self.journal, track)
-
-    def check_receipt(self, receipt: str) -> int:
-        """The last entry that a receipt vouches for."""
-        from ledger import audit
-
-        return audit.check_receipt(self.journal, receipt)
-
-    def rebuild_snapshots(self, track: Track = untracked) -> int:
-        from ledger.story.rebuilding import rebuild_snapshots
-
-        return rebuild_snapshots(self.journal, track)
-
-    def backup(self, path: Path, track: Track = untracked) -> Row:
-        """Copy the file, and return the copy's last row."""
-        from ledger import transfer
-
-        if self.journal.database is None:
-            raise Refused("A campaign in memory has no file to back up.", "`Campaign.create` makes one in a file.")
-        return transfer.backup(self.journal.database, path, track)
 
     # Writing
 
@@ -230,26 +122,20 @@ class Campaign:
 
     def _play(self, command: Command, cup: Cup, marks: EntryOptions) -> Written:
         with self.batch():
-            return self._write_line(command, cup, marks, self.position.story_state.state, partial(self._append, marks))
+            state, each = self.position.story_state.state, list[Written]()
+            group = groups.members(command, state, force=marks.force)
+            if not group:
+                return self._append(command, cup, marks)
 
-    def _write_line(
-        self,
-        command: Command,
-        cup: Cup,
-        marks: EntryOptions,
-        state: State,
-        write: Callable[[Command, Cup, bool], Written],
-    ) -> Written:
-        """One entry, or one for each member of a group. `write` is told whether its row joins the one before."""
-        group = groups.members(command, state, force=marks.force)
-        if not group:
-            return write(command, cup, False)
-        start = self.tip
-        return of_a_group(
-            *groups.play_each(command, group, state, cup, lambda own, hand: write(own, hand, self.tip > start))
-        )
+            def write(own: Command, hand: Cup) -> State:
+                each.append(self._append(own, hand, marks, joined=bool(each)))
+                return each[-1].after
 
-    def _append(self, marks: EntryOptions, command: Command, cup: Cup, joined: bool) -> Written:
+            passed_over = groups.play_each(command, group, state, cup, write)
+            entries = [written.row.entries[0] for written in each]
+            return each[-1]._replace(before=each[0].before, entries=entries, passed_over=passed_over)
+
+    def _append(self, command: Command, cup: Cup, marks: EntryOptions, *, joined: bool = False) -> Written:
         """Within a batch. Nothing is staged if it is refused."""
         head, story_state, unsaved = self.position
         if (command.kind == "init") != (head == 0):
@@ -261,7 +147,7 @@ class Campaign:
         self._position = Position(row.number, after, unsaved + 1)
         if unsaved + 1 >= snapshots.EVERY:
             self._save(after)
-        return Written(row, _own_copy(story_state.state), _own_copy(state))
+        return Written(row, own_copy(story_state.state), own_copy(state))
 
     def undo(self, steps: int = 1, reason: str = "", label: str | None = None) -> Written:
         return self._move("undo", moves.undo, steps, reason, label)
@@ -320,15 +206,20 @@ class Campaign:
     ) -> Written:
         from ledger.story import corrections
 
-        def write(own: Command, hand: Cup, joined: bool) -> Written:
-            revise = partial(corrections.insert, number=self.tip + 1, command=own, marks=marks, cup=hand)
-            return self._correct(
-                "insert", self.tip if joined else after, revise, reason, cascade=cascade, joined=joined
-            )
-
         with self.batch():
-            state = self.as_of(self.correctable(after).number).state if command.group else State()
-            return self._write_line(command, cup, marks, state, write)
+            before, head, fields = self.state, self.position.head, _why(reason, None)
+            target = corrections.locate(self.journal, head, after)
+            insertion = corrections.Insertion(target, self.tip + 1, marks)
+            group = groups.members(command, insertion.state, force=marks.force)
+            passed_over = groups.play_each(command, group, insertion.state, cup, insertion.add) if group else []
+            if not group:
+                insertion.add(command, cup)
+            restated, after = insertion.restated(), target.entry.number
+            for entry in insertion.entries[:-1]:  # only a group's last row holds what its line changes
+                self.journal.stage("insert", **fields, parent=self.journal.head, target=after, entries=(entry,))
+                after, fields["joined"] = entry.number, True
+            row = self._stage_correction("insert", after, restated, fields, cascade=cascade)
+            return Written(row, before, self.state, restated, insertion.entries if group else (), passed_over)
 
     def correctable(self, ref: Ref) -> Entry:
         """The entry that a REF means, if a correction can name it."""
@@ -347,7 +238,6 @@ class Campaign:
         label: str | None = None,
         *,
         cascade: bool = False,
-        joined: bool = False,
     ) -> Written:
         """Write one of `story.corrections`. A conflict is not retried, lest it strike another writer's entry."""
         from ledger.story import corrections
@@ -356,29 +246,26 @@ class Campaign:
             head, before = self.position.head, self.state
             target = corrections.locate(self.journal, head, ref, retracted=kind == "reinstate")
             restated = revise(target)
-            if not cascade:
-                corrections.refuse_orphans(restated)
-            entries = tuple(each.new for each in restated)
-            row = self.journal.stage(
-                kind, **_why(reason, label), parent=head, target=target.entry.number, entries=entries, joined=joined
-            )
-            self._save(loading.load(self.journal, row.number).story_state)
+            row = self._stage_correction(kind, target.entry.number, restated, _why(reason, label), cascade=cascade)
             return Written(row, before, self.state, restated)
 
-    def _save(self, story_state: StoryState) -> None:
-        self.journal.stage_snapshot(self.journal.head, story_state)
-        self._position = Position(self.journal.head, story_state, 0)
+    def _stage_correction(
+        self, kind: str, target: int, restated: list["Restated"], fields: dict[str, Any], *, cascade: bool
+    ) -> Row:
+        from ledger.story import corrections
+
+        if not cascade:
+            corrections.refuse_orphans(restated)
+        entries = tuple(each.new for each in restated)
+        row = self.journal.stage(kind, **fields, parent=self.journal.head, target=target, entries=entries)
+        self._save(loading.load(self.journal, row.number).story_state)
+        return row
 
 
 def _is_unchanged(old: Entry, new: Entry) -> bool:
     """What is stored is compared as it reads, since an older format has other bytes for the same thing."""
     rest = attrs.evolve(new, args=old.args, outcome=old.outcome, accepted=old.accepted)
     return rest == old and new.command == old.command and new.events == old.events
-
-
-def _own_copy(state: State) -> State:
-    """The roster and the bestiary are the parts of a state that a caller could change, and so spoil the next entry."""
-    return attrs.evolve(state, characters=dict(state.characters), bestiary=dict(state.bestiary))
 
 
 def _why(reason: str, label: str | None) -> dict[str, Any]:

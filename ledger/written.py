@@ -43,14 +43,3 @@ class Amendment(NamedTuple):
         from ledger.story import corrections
 
         return corrections.amend(target, self.command, self.marks, self.cup, self.unset)
-
-
-def of_a_group(each: Sequence[Written], passed_over: Sequence[PassedOver]) -> Written:
-    """Several members' writes as one. If they were inserted, a later entry goes from its first form to its last."""
-    later: dict[int, Restated] = {}
-    for written in each:
-        for change in written.restated[1:]:
-            earlier = later.get(change.new.number)
-            later[change.new.number] = change._replace(old=earlier.old) if earlier else change
-    last, entries = each[-1], [written.row.entries[0] for written in each]
-    return Written(last.row, each[0].before, last.after, [*last.restated[:1], *later.values()], entries, passed_over)

@@ -188,6 +188,7 @@ LINES = {
         "STR+={n}",
         "PowD={n}",
         "KBR={n}",
+        "--refigure",
     ),
     "remove": ("{other}",),
     "weapon": lambda dealer: (
@@ -221,7 +222,8 @@ LINES = {
     "levels": lambda dealer: ("{me}", "--ocv {n}", dealer.pick("--dcv {n}", "--with {weapon} --dc {n}")),
     "skill": ("{me} paramedics 1{n}",),
     "deadly-blow": lambda dealer: (f"{{me}} {dealer.pick('magic --uses 1', 'skill')} 1d6 --end 1", "--with {weapon}"),
-    **dict.fromkeys(("equip", "unequip", "reload", "discard"), ("{me} {item}",)),
+    **dict.fromkeys(("unequip", "reload", "discard"), ("{me} {item}",)),
+    "equip": ("{me} {item}", "--default"),
     "terrain": ("bog 0.{n}",),
     "session": lambda dealer: (dealer.pick("start {text}", "start --date 2031-03-04", "end"),),
     "fight": lambda dealer: ("end" if dealer.state.fight_open else "start", "--who {me},{other}"),

@@ -143,7 +143,7 @@ def amend(context: CommandContext, ref: str, words: tuple[str, ...], **values: A
     common = common.merged(revision.common)
 
     asker = Asker()
-    amended = revision.of(entry, common, writing.fill_cup(context, common, asker, revision.dice, entry.dice))
+    amended = revision.of(entry, common, writing.fill_cup(context, common, asker, revision.dice, revision.kept(entry)))
 
     def amendment(found: Entry) -> Amendment:
         if found != entry:

@@ -1,6 +1,6 @@
 """The words that follow REF in `amend` and `insert`: a whole command, or only the options to change."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import attrs
@@ -16,15 +16,21 @@ from cli.importers.former import with_former
 from ledger import names
 from ledger.campaign import Amendment, Campaign
 from ledger.commands import SUBJECT_OF
-from ledger.commands.base import Command
+from ledger.commands.base import DECLARED_DAMAGE, Command
 from ledger.commands.enlist import Enlist
 from ledger.engine.cup import Cup
 from ledger.engine.typed_dice import Die, read_dice
 from ledger.entries import Entry, Ref
 from ledger.errors import Malformed, Refused
+from ledger.model.vocabulary import Purpose
 from ledger.rules import characters, switches
 
 _MARKS = ("label", "note", "secret", "force")
+_DECLARED = (Purpose.HITS_DCV, Purpose.VERDICT, *DECLARED_DAMAGE)
+_READ_PAIR: dict[str, Callable[[str, str], tuple[str, Any]]] = {
+    "rules": switches.read_switch,
+    "set": characters.read_change,
+}
 _UNSET = click.Option(["--unset"], multiple=True)
 _WHO = {"new_actor": ("actor", "actors"), "new_target": ("target", "targets")}
 
@@ -34,17 +40,21 @@ class Revision(NamedTuple):
     dice: tuple[Die, ...]
     common: Common
     unset: tuple[str, ...] = ("force",)  # the old entry's marks that go: a new command needs --force anew
+    withdrawn: Collection[str] = _DECLARED  # and its declared results that go: a new command gives its own
 
     def at(self, campaign: Campaign, ref: Ref, *, replacing: bool = False) -> "Revision":
         """An `add --file --update` builds on the imports that come before its place in the story."""
         return self._replace(command=with_former(self.command, campaign, ref, replacing=replacing))
+
+    def kept(self, entry: Entry) -> list[Die]:
+        return [die for die in entry.dice if die.purpose not in self.withdrawn]
 
     def of(self, entry: Entry, common: Common, cup: Cup) -> Amendment:
         """A change to only the label, the note or the secrecy plays nothing again, and so rolls nothing."""
         blanked = [mark for mark in ("label", "note") if _is_blank(getattr(common, mark))]
         marks, unset = Common.of(common._asdict() | dict.fromkeys(blanked)).marks, (*self.unset, *blanked)
         marks_only = (common.changes_marks or unset) and not (
-            self.dice or common.force or "force" in unset or self.command != entry.command
+            self.dice or self.withdrawn or common.force or "force" in unset or self.command != entry.command
         )
         return Amendment(None if marks_only else self.command, cup, marks, unset)
 
@@ -82,16 +92,17 @@ def amendment(entry: Entry, words: Sequence[str]) -> Revision:
     unset = _unset(verb.name, values, {param.flag[2:]: param.field for param in verb.params if _is_optional(param)})
     fields = {field: value for field, value in fields.items() if field not in unset}
     if "values" in changes:
-        read = (
-            switches.read_switch
-            if verb.name == "rules"
-            else characters.read_change
-            if verb.name == "set"
-            else characters.read_value
-        )
-        changes["values"] = fields.get("values", {}) | dict(read(*pair) for pair in changes["values"].items())
+        changes["values"] = _merged(verb.name, fields.get("values", {}), changes["values"])
     marks = tuple(mark for mark in unset if mark in _MARKS)
-    return Revision(verb.build(fields | changes), read_dice(verb.rolls(values)), Common.of(values), marks)
+    withdrawn = [purpose for purpose in unset if purpose in _DECLARED and purpose in entry.command.rolls]
+    return Revision(verb.build(fields | changes), read_dice(verb.rolls(values)), Common.of(values), marks, withdrawn)
+
+
+def _merged(kind: str, old: Mapping[str, Any], typed: Mapping[str, str]) -> dict[str, Any]:
+    """`STR-=1` takes the place of `STR+=5`, and of `STR=12`."""
+    read = _READ_PAIR.get(kind, characters.read_value)
+    by_key = {key.rstrip("+-"): (key, value) for key, value in (*old.items(), *(read(*pair) for pair in typed.items()))}
+    return dict(by_key.values())
 
 
 def _from_a_file(entry: Entry, words: Sequence[str]) -> Revision:
@@ -104,7 +115,7 @@ def _from_a_file(entry: Entry, words: Sequence[str]) -> Revision:
         raise Refused(f"Entry {entry.number} came from a file.", hint)
     side = {"side": values["side"]} if values["side"] else {}
     recruits = tuple(attrs.evolve(each, values=each.values | side) for each in command.recruits)
-    return Revision(attrs.evolve(command, recruits=recruits), (), Common.of(values), _unset("add", values, {}))
+    return Revision(attrs.evolve(command, recruits=recruits), (), Common.of(values), _unset("add", values, {}), ())
 
 
 def _people(verb: Verb, values: Mapping[str, Any]) -> dict[str, Any]:
@@ -121,7 +132,7 @@ def _people(verb: Verb, values: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _is_optional(param: Param) -> bool:
-    return bool(param.flag) and not (param.required or param.is_roll)
+    return bool(param.flag) and not param.required and (param.field in _DECLARED or not param.is_roll)
 
 
 def _unset(name: str, values: Mapping[str, Any], fields: Mapping[str, str]) -> tuple[str, ...]:

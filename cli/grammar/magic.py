@@ -55,6 +55,7 @@ VERBS = table(
         roll("power", "The power's dice: faces, a total, or TOTAL/BODY."),
         DECLARED[0]._replace(help="In place of the dice: their total."),
         DECLARED[1]._replace(help="And their normal BODY."),
+        switch("--excess-only", "With --force, a repeated Healing still gives only what beats its best."),
         *LIMITS, BURN,
     )),
     Verb("escape", "Break out of an Entangle, or out of HOLDER's grab.\n\n"

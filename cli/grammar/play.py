@@ -6,7 +6,9 @@ from cli.grammar.verb import Verb, table
 
 _TARGET = arg("target", "NAME")
 _STEP = (arg("step", "start|end"), arg("title", "TITLE", "words", required=False))
-_WITH = option("--with", "WEAPON", "Otherwise the first equipped weapon, or the fist.", field="weapon")
+_WITH = option(
+    "--with", "WEAPON", "Otherwise the default (see `equip`), the first equipped, or the fist.", field="weapon"
+)
 _MOD = number("--mod", "A modifier to the skill.")
 _CAUGHT = (
     switch("--surprise", "The target is surprised."),
@@ -65,6 +67,8 @@ VERBS = table(
          "hurt Zosia 2d6 --killing --damage 7 --location chest", (
         _TARGET, arg("dice", "DICE", required=False), *HIT, *KINDS_OF_HIT,
         switch("--general", "It has no hit location."),
+        switch("--mental", "It is STUN only, against Mental Defence."),
+        number("--stun-bonus", "Added to a killing attack's STUN multiplier."),
         *_CAUGHT,
         option("--by", "NAME", "Who gets the credit.", field="actor"),
     )),

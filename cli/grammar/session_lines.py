@@ -11,6 +11,7 @@ from ledger import limits, names
 from ledger.commands.base import Command
 from ledger.commands.campaign import ChangeRules, Init
 from ledger.commands.enlist import Enlist
+from ledger.commands.powers import Use
 from ledger.commands.roster import Add, Remove
 from ledger.engine.deciders.enlist import steps
 from ledger.entries import Entry
@@ -50,6 +51,8 @@ def _lines(frame: Frame) -> Iterator[str]:
     name_of = entry.names | {
         who: each.name for who in command.people() if (each := (before.characters.get(who) or before.bestiary.get(who)))
     }
+    if isinstance(command, Use) and "--force" in shared and not entry.force:
+        command = attrs.evolve(command, excess_only=True)
     rolls = lines.rolls_of(lines.dice_used(entry))
     for step in steps(command, before) if isinstance(command, Enlist) else [_readable(command, before, after)]:
         for part in _in_groups(_with_literal_name(step), name_of, (before, after)):

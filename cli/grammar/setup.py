@@ -58,6 +58,7 @@ VERBS = table(
          "KEY+=N adds, and KEY-=N takes away.",
          "set Zosia load=30 xp+=3", (
         GROUP, arg("values", "KEY=VALUE", "pairs", required=False), option("--side", "SIDE", "The same as side=SIDE."),
+        switch("--refigure", "Move the figured values too, and raise STUN, END and BODY with their maxima."),
     )),
     Verb("remove", "Take characters off the roster. Their history stays.", "remove Goblin1-6", (
         arg("actors", "NAME", "names", required=False),
@@ -104,7 +105,9 @@ VERBS = table(
         option("--versus", "SPECIES,...", "By magic: the only species that it works on.", "list"),
         option("--with", "WEAPON", "The one weapon that it serves.", field="weapon"),
     )),
-    Verb("equip", "Take up a weapon, or put on armour.", "equip Zosia sword", _ITEM),
+    Verb("equip", "Take up a weapon, or put on armour.", "equip Zosia sword", (
+        *_ITEM, switch("--default", "Attack with this weapon when no other is named."),
+    )),
     Verb("unequip", "Put a weapon away, or take armour off.", "unequip Zosia mail", _ITEM),
     Verb("reload", "Fill a weapon's ammunition.", "reload Zosia crossbow", _ITEM),
     Verb("discard", "Take an item, skill, reserve or trait off the sheet.", "discard Zosia sword", (

@@ -57,6 +57,10 @@ def _read(state: State, typed: str) -> list[tuple[Id, int | None]]:
     if "," in name and names.key(name) not in exact:
         return [each for part in typed.split(",") if part.strip() for each in _read(state, part)]
     if not names.candidates(name, shelf):
+        if name.isdigit():
+            raise Refused(
+                f"'{name}' is no monster's name.", f"A count follows the name and a colon, as in Goblin:{name}."
+            )
         on_board = names.candidates(name, (character.name for character in state.characters.values()))
         if len(on_board) == 1:
             raise Refused(f"{on_board[0]} is not in the bestiary.", "`shelve` puts them there, and `copy` makes more.")

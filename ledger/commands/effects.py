@@ -37,9 +37,12 @@ class BeginEffect(Command):
         sustainer = state.characters.get(self.actor or "")
         if self.power is None or (sustainer and gear.lookup(sustainer.sustained, self.power) is not None):
             return Command.bind(self, state)
-        name, colon, power = self.power.partition(":")
-        if not (colon or self.actor):
-            raise Refused(f"--while takes NAME:POWER, not '{self.power}'.", f"Try `--while Zosia:{self.power}`.")
+        named = [each.name for each in state.characters.values() if self.power.startswith(f"{each.name}:")]
+        at = len(max(named, key=len, default=""))  # a name may have a colon of its own
+        rest, colon, power = self.power[at:].partition(":")
+        name = self.power[:at] + rest
+        if not (power.strip() if colon else self.actor and name.strip()):
+            raise Refused(f"--while takes NAME:POWER, not '{self.power}'.", "Try `--while Zosia:haste`.")
         return Command.bind(attrs.evolve(self, actor=name, power=power) if colon else self, state)
 
     def normalise(self, state: State) -> Self:
@@ -78,7 +81,9 @@ class Lift(Command):
     def normalise(self, state: State) -> Self:
         people = [state.characters[who] for who in self.targets]
         labels = {names.key(effect.label): effect.label for each in people for effect in each.effects}
-        hint = "" if labels else "They are under none; `unmark` clears a mark."
+        hint = "" if labels else "They are under none."
+        if marks := names.candidates(self.name, people[0].conditions):
+            hint = f"That is a mark: `unmark {people[0].name} {marks[0]}` clears it."
         return attrs.evolve(self, name=names.match(self.name, labels.values(), f"effect on {people[0].name}", hint))
 
 

@@ -104,6 +104,7 @@ class OnItem(SetUp):
 @record
 class Equip(OnItem):
     kind = "equip"
+    default: bool = False
 
 
 @record

@@ -33,6 +33,8 @@ class Hurt(Command):
     no_luck: bool = False
     sfx: tuple[str, ...] = ()
     penetrating: bool = False
+    mental: bool = False
+    stun_bonus: int = 0
 
     def normalise(self, state: State) -> Self:
         not_negative(piercing=self.piercing)

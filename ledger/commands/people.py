@@ -51,11 +51,11 @@ class Finder:
         return found
 
     def is_side(self, word: str) -> bool:
-        """Whether a word stands for a side, as it does only if it fits no character."""
+        """Whether a word stands for a side, as it does unless it fits just one character."""
         if word in self._board:
             return False
         key = names.key(word)
-        return key not in self._exact and key in self._sides and not self._fits(word)
+        return key not in self._exact and key in self._sides and len(self._fits(word)) != 1
 
     def _fits(self, word: str) -> list[str]:
         return names.candidates(word, self._board)

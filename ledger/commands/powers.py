@@ -58,6 +58,7 @@ class Use(Command):
     actor: Id
     power: str
     targets: tuple[Id, ...]
+    excess_only: bool = False  # --force is for something else, and a Healing is limited as ever
 
     def normalise(self, state: State) -> Self:
         user = state.characters[self.actor]

@@ -63,6 +63,7 @@ class Set(SetUp):
     actors: tuple[Id, ...]
     values: Values = Factory(dict)
     side: str | None = None  # as typed; it is stored among the values
+    refigure: bool = False
 
     def normalise(self, state: State) -> Self:
         values = self.values | ({"side": self.side} if self.side else {})

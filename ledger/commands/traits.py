@@ -63,6 +63,8 @@ class GiveTrait(SetUp):
                 both = (Measure.STUN, Measure.BODY)
                 measures = tuple(each for each in both if getattr(self, each.lower())) or both
                 factor = _one_of(details[1].lower().strip("x×").replace("½", ".5"), traits.VULNERABILITIES, kind)
+                if "," in details[0]:
+                    raise Refused("A Vulnerability is to one special effect.", "Give a `trait` for each.")
                 return Trait(kind, factor, read_sfx(details[:1])[0], measures)
             case TraitKind.REDUCTION:
                 against = tuple(each for each in DamageType if getattr(self, each))
@@ -70,7 +72,14 @@ class GiveTrait(SetUp):
                 return Trait(kind, share, against=against or _BODILY, resistant=self.resistant)
             case TraitKind.REGENERATION:
                 body = limits.within("Regeneration", numbers.whole(details[0], "Regeneration"), 1)
-                per = self.per and names.match(self.per.lstrip("1"), ("hour", "day"), "period for --per")[0]
+                per = (
+                    self.per
+                    and names.match(
+                        self.per.removeprefix("1") if self.per[1:].isalpha() else self.per,
+                        ("hour", "day"),
+                        "period for --per",
+                    )[0]
+                )
                 return Trait(kind, str(body), per_hours=traits.PER_HOURS[per] if per else 0)
         return Trait(kind, text="".join(details))
 

@@ -33,17 +33,13 @@ def require_fight(scene: Scene, what: str) -> None:
 
 def require_able(scene: Scene, who: Id, verb: str, despite: tuple[str, ...] = ()) -> None:
     character = scene[who]
-    if not (character.conditions or character.effects):
+    if not character.conditions:
         return
     name = character.name
     for condition, (state, hint) in _BARS.items():
         if condition in character.conditions and condition not in despite:
             scene.waivable(f"{name} is {state} and cannot {verb}.", hint.format(name=name), of_actor=True)
             return
-    if effect := hindered(character, Hindrance.NO_ACTION):
-        scene.waivable(
-            f"{name} is {effect.label} and cannot {verb}.", "It lasts until their Phase has gone by", of_actor=True
-        )
 
 
 def require_in_fight(scene: Scene, who: Id) -> None:
@@ -74,13 +70,17 @@ def start_phase(scene: Scene, who: Id) -> None:
 
 def act(scene: Scene, who: Id, action: Action, cost: Cost | None, despite: tuple[str, ...] = ()) -> None:
     """Take an action's share of the Phase; a `cost` of None needs none. The caller emits `Acted`."""
-    require_able(scene, who, action, despite)
+    verb = "use a power" if action == Action.USE else action
+    require_able(scene, who, verb, despite)
+    if effect := hindered(scene[who], Hindrance.NO_ACTION):
+        message = f"{scene[who].name} is {effect.label} and cannot {verb}."
+        scene.waivable(message, "It lasts until their Phase has gone by", of_actor=True)
     if action in _NEED_FREEDOM:
         require_free(scene, who, action)
     character = scene[who]
     if character.fighting:
         if cost and phases.left(character) not in cost.leaves:
-            _refuse_for_phase(scene, who, action, cost)
+            _refuse_for_phase(scene, who, verb, cost)
         start_phase(scene, who)
         character = scene[who]
         left = cost.leaves.get(character.phase or "") if cost else character.phase
@@ -91,7 +91,7 @@ def act(scene: Scene, who: Id, action: Action, cost: Cost | None, despite: tuple
         scene.set(who, aim=0, aim_at=None)
 
 
-def _refuse_for_phase(scene: Scene, who: Id, action: Action, cost: Cost) -> None:
+def _refuse_for_phase(scene: Scene, who: Id, action: str, cost: Cost) -> None:
     character = scene[who]
     if character.phase is not None:
         message = f"{character.name} needs {cost.needs} to {action}, and has a {phases.left(character)} one."

@@ -30,14 +30,18 @@ _WHY_UNUSED = {
 }
 
 
+def _is_a_hit(event: ev.Event) -> bool:
+    return isinstance(event, ev.Struck | ev.Affected) or (isinstance(event, ev.Attacked) and event.hits > 0)
+
+
 def warn_of_unused_dice(scene: Scene) -> None:
     """On a miss it goes without saying. A critical's choice is only given in case, and a Deadly Blow says its own."""
     if scene.cup.only_throws:
         return
-    typed = [die for die in scene.cup.dice if die.typed and die.purpose not in _SAID_ELSEWHERE]
+    typed = [die for die in scene.cup.dice if die.typed and not die.owner and die.purpose not in _SAID_ELSEWHERE]
     if not typed:
         return
-    hit = any(isinstance(event, ev.Struck | ev.Affected) for event in scene.events)
+    hit = any(_is_a_hit(event) for event in scene.events)
     if not (hit or any(isinstance(event, ev.SegmentOpened | ev.FightMarked) for event in scene.events)):
         return
     used = {(event.purpose, event.index) for event in scene.events if isinstance(event, ev.Rolled | ev.Declared)}

@@ -1,6 +1,6 @@
 """The dice of one entry: those typed, those kept from an earlier form of it, and those still to be got."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ledger.engine.typed_dice import Die, fit, read_answer, read_die
@@ -41,28 +41,36 @@ Slot = tuple[Purpose, int]
 """What a die is for, and which hit, blow or contestant."""
 
 
-def _are_rivals(a: Die, b: Die) -> bool:
-    """Whether one of two dice stands in place of the other. The GM's verdict serves every blow."""
-    if Purpose.VERDICT in (a.purpose, b.purpose):
-        return a.purpose != b.purpose and {a.purpose, b.purpose} <= {Purpose.ATTACK, *_TO_HIT}
-    return a.index == b.index and (
-        a.purpose in PURPOSES[b.purpose].declared_by or b.purpose in PURPOSES[a.purpose].declared_by
-    )
+def _replaced_by(die: Die) -> list[Slot]:
+    """The slots of the results that may be called out in a roll's place. The GM's verdict serves every blow."""
+    instead = PURPOSES[die.purpose].declared_by
+    if die.purpose == Purpose.HITS_DCV:
+        instead = (Purpose.VERDICT,)
+    return [(each, 0 if each == Purpose.VERDICT else die.index) for each in instead]
 
 
-_TO_HIT = PURPOSES[Purpose.ATTACK].declared_by
-_DECLARED = {each for about in PURPOSES.values() for each in about.declared_by}
+def _clashes(die: Die, slot: Slot) -> bool:
+    """Only the DCV hit may come with a typed roll that it stands for, which then settles a natural 3 or 18."""
+    return not (slot[0] == Purpose.HITS_DCV and die.typed)
 
 
-def _require_agreement(given: Collection[Die]) -> None:
-    """Only the DCV hit may come with the roll that it stands for, which then settles a natural 3 or 18."""
-    if sum(die.purpose == Purpose.VERDICT for die in given) > 1:
+def _require_agreement(given: Mapping[Slot, Die]) -> None:
+    if (Purpose.VERDICT, 1) in given:
         raise BadRoll("An attack cannot both hit and miss.", "Give --hit or --miss, once.")
-    for declared in (die for die in given if die.purpose in _DECLARED - {Purpose.HITS_DCV}):
-        if any(_are_rivals(declared, other) for other in given):
+    for die in given.values():
+        for declared in (given[slot] for slot in _replaced_by(die) if slot in given and _clashes(die, slot)):
             if declared.purpose == Purpose.VERDICT:
                 raise BadRoll(f"--{declared.word} settles the attack by itself.", "Leave out --roll and --hits-dcv.")
             raise BadRoll("--stun and --body stand for the dice, which are given too.", "Give one or the other.")
+
+
+def _outlasting(kept: Iterable[Die], given: Mapping[Slot, Die]) -> Iterator[Die]:
+    """The kept dice that no given result takes the place of, and the kept results that no given dice do."""
+    displaced = {slot for die in given.values() for slot in _replaced_by(die) if _clashes(die, slot)}
+    for die in kept:
+        replaced = any(slot in given and _clashes(die, slot) for slot in _replaced_by(die))
+        if not (replaced or (die.purpose, die.index) in displaced):
+            yield die
 
 
 class Cup:
@@ -79,20 +87,36 @@ class Cup:
         ask: Ask | None = None,
     ) -> None:
         self._given = {(die.purpose, die.index): die for die in given}
-        self._dice = {(die.purpose, die.index): die for die in kept}
         if self._given:
-            fresh = self._given.values()
-            _require_agreement(fresh)
-            staying = (pair for pair in self._dice.items() if not any(_are_rivals(pair[1], die) for die in fresh))
-            self._dice = dict(staying) | self._given
+            _require_agreement(self._given)
+            kept = _outlasting(kept, self._given)
+        self._dice: dict[Slot, Die] = {}
+        self._owned: dict[tuple[Purpose, str], Die] = {}  # kept for owners who have not yet claimed them
+        for die in kept:
+            if die.owner:
+                self._owned[die.purpose, die.owner] = die
+            else:
+                self._dice[die.purpose, die.index] = die
+        self._dice |= self._given
+        self._owners: dict[Slot, str] = {}
         self._throw, self._ask = throw, ask
-        self.only_throws = not (self._dice or ask)  # nothing was typed or kept, and nobody is asked
+        self.only_throws = not (self._dice or self._owned or ask)  # nothing was typed or kept, and nobody is asked
         self._declined: set[Slot] = set()
         self._hands: dict[int, Cup] = {}
 
     @property
     def dice(self) -> tuple[Die, ...]:
-        return tuple(self._dice.values())
+        if not (self._owners or self._owned):
+            return tuple(self._dice.values())
+        placed = [replace(die, owner=self._owners.get(slot, "")) for slot, die in self._dice.items()]
+        after = 1 + max((die.index for die in placed), default=-1)
+        return (*placed, *(replace(die, index=index) for index, die in enumerate(self._owned.values(), after)))
+
+    def claim(self, slot: Slot, owner: str) -> None:
+        """Say whom a roll is for. If an earlier one is no longer made, this one still gets the die that it had."""
+        self._owners[slot] = owner
+        if (kept := self._owned.pop((slot[0], owner), None)) and slot not in self._given:
+            self._dice[slot] = replace(kept, index=slot[1])
 
     def held(self, purpose: Purpose, index: int = 0) -> Die | None:
         return self._dice.get((purpose, index))

@@ -13,6 +13,7 @@ from ledger.model.frozen import replace
 from ledger.model.state import Id
 from ledger.model.vocabulary import KO, EffectChange, Measure, SpanUnit, Update
 from ledger.rules import effects, gear, powers
+from ledger.rules.current import current
 
 OF_A_FIGHT = (SpanUnit.SEGMENTS, SpanUnit.PHASES, SpanUnit.FIGHT)
 
@@ -35,7 +36,11 @@ def put(scene: Scene, who: Id, old: Effect | None, new: Effect | None, why: Effe
     label = next(effect.label for effect in (old, new) if effect)
     scene.emit(ev.EffectSet(who, label, new, why))
     moves = {each: (_change(old, each), _change(new, each)) for each in Measure}
-    if scene[who].alive and any(before != after for before, after in moves.values()):
+    if not scene[who].alive:
+        was, most = scene[who], current(scene[who])
+        scene.set(who, stun=min(was.stun, most.STUN), end=min(was.end, most.END))
+        scene.emit_if_changed(ev.Updated(who, Update.EFFECT, label))
+    elif any(before != after for before, after in moves.values()):
         gains = {each: _gain(*move) for each, move in moves.items()}
         vitals.change(scene, who, stun=gains[Measure.STUN], body=gains[Measure.BODY])
         if scene[who].alive and not scene[who].has(KO):

@@ -11,7 +11,7 @@ from ledger.model.sheet import Sheet
 from ledger.model.state import Character, Id
 from ledger.model.vocabulary import Update
 
-_KEPT = ("weapons", "armour", "skills", "blows", "unequipped", "traits", "reserves")
+_KEPT = ("weapons", "armour", "skills", "blows", "unequipped", "preferred", "traits", "reserves")
 _LEVELS = ("ocv_levels", "dcv_levels", "item_ocv", "item_dc")
 
 

@@ -1,7 +1,7 @@
 """A line that names a group: the command and the dice of each member, and who is passed over."""
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from ledger import limits, names
 from ledger.commands.base import Command
@@ -11,8 +11,6 @@ from ledger.engine.cup import Cup
 from ledger.errors import BadRoll, Refused
 from ledger.model.state import Id, State
 from ledger.model.vocabulary import Purpose
-
-T = TypeVar("T")
 
 
 class PassedOver(NamedTuple):
@@ -38,9 +36,9 @@ def members(command: Command, state: State, *, force: bool = False) -> tuple[Id,
 
 
 def play_each(
-    command: Command, group: tuple[Id, ...], state: State, cup: Cup, write: Callable[[Command, Cup], T]
-) -> tuple[list[T], list[PassedOver]]:
-    """Write an entry for each member who can make one. `state` is as the line begins."""
+    command: Command, group: tuple[Id, ...], state: State, cup: Cup, write: Callable[[Command, Cup], State]
+) -> list[PassedOver]:
+    """Write an entry for each member who can make one. `write` returns the state after it."""
     limits.within("The size of a group", len(group), 1, limits.ROSTER)
     if spare := [die for die in cup.given() if die.index >= len(group) and die.purpose != Purpose.VERDICT]:
         raise BadRoll(
@@ -50,13 +48,12 @@ def play_each(
     shareable = [die for die in cup.given() if die.purpose in command.shared_rolls]
     shares = not any(die.index for die in shareable)
     serving_all = cup.given(Purpose.VERDICT) + (shareable if shares else [])
-    written: list[T] = []
     refusals: dict[str, Refused] = {}
     for nth, (who, own) in enumerate(zip(group, command.for_members(state, group), strict=True)):
         name = state.characters[who].name
         hand = cup.hand(nth, name, serving_all)
         try:
-            written.append(write(own, hand))
+            state = write(_without_the_dead(own, state), hand)
         except BadRoll as error:
             raise BadRoll(f"{name}: {error.message}", error.hint) from None
         except Refused as refusal:
@@ -66,9 +63,17 @@ def play_each(
                 serving_all = cup.given(Purpose.VERDICT) + [
                     die for die in hand.dice if die.purpose in command.shared_rolls
                 ]
-    if not written:
+    if len(refusals) == len(group):
         raise _nobody_can(command, refusals)
-    return written, [PassedOver(name, refusal.message) for name, refusal in refusals.items()]
+    return [PassedOver(name, refusal.message) for name, refusal in refusals.items()]
+
+
+def _without_the_dead(command: Command, state: State) -> Command:
+    """An area attack goes on for as long as any of its targets lives."""
+    dead = [
+        who for who in getattr(command, "targets", ()) if who in state.characters and not state.characters[who].alive
+    ]
+    return (dead and command.without(dead)) or command
 
 
 def _nobody_can(command: Command, refusals: dict[str, Refused]) -> Refused:

@@ -10,7 +10,7 @@ from ledger.errors import BadRoll
 from ledger.model import events as ev
 from ledger.model.sheet import Weapon
 from ledger.model.state import Id
-from ledger.model.vocabulary import ASLEEP, PRONE, Cause, Purpose
+from ledger.model.vocabulary import ASLEEP, PRONE, Cause, Purpose, TraitKind
 from ledger.rules import damage, damage_classes, locations
 from ledger.rules.damage import Counted, Harm
 from ledger.rules.defence import Exposure, Protection
@@ -88,11 +88,14 @@ def as_declared(scene: Scene, harm: Harm, counted: Counted, options: Sequence[Di
     """A declared hit. It stands even if none of the dice in `options` could have rolled it, but with a warning."""
     fixed = damage.fixed_multiplier(location, scene.rules)
     multipliers = [fixed] if fixed else range(1, damage.MULTIPLIER_DIE.greatest.total + 1)
-    if options and not any(damage.could_roll(counted, harm, dice, multipliers) for dice in options):
+    if options and not any(damage.could_roll(counted, harm, dice, multipliers, scene.rules) for dice in options):
+        normal = (
+            f" and {counted.normal_body} normal BODY" if harm.killing and harm.needs_normal_body(scene.rules) else ""
+        )
         times = f", at x {damage.with_bonus(fixed, harm)} STUN," if harm.killing and fixed else ""
         scene.warn(
             f"{options[-1]}{' killing' if harm.killing else ''}{times} cannot roll {counted.stun} STUN with "
-            f"{counted.body} BODY. It stands as declared."
+            f"{counted.body} BODY{normal}. It stands as declared."
         )
     return Blow(harm, str(options[-1]) if options else "", counted, location, declared=True)
 
@@ -122,9 +125,10 @@ def strength_contest(scene: Scene, strengths: Iterable[tuple[Id, int]]) -> list[
 def suffer_effect(scene: Scene, who: Id, hurts: Weapon) -> None:
     """The hit of a poison or a fire at a Turn's end. Its dice are numbered among those of all such hits."""
     kind, dice = Harm.of(hurts)._replace(general=True), parse_dice(hurts.damage)
-    index = scene.next_index(Purpose.DAMAGE) if dice.size else 0
+    owner = f"{who} {hurts.name}"
+    index = scene.next_index(Purpose.DAMAGE, owner) if dice.size else 0
     rolls_multiplier = kind.killing and not damage.fixed_multiplier(None, scene.rules)
-    multiplier_index = scene.next_index(Purpose.MULTIPLIER) if rolls_multiplier else 0
+    multiplier_index = scene.next_index(Purpose.MULTIPLIER, owner) if rolls_multiplier else 0
     roll = roll_damage(scene, kind, dice, who, index) if dice.size else dice.least
     blow = measure(scene, kind, str(dice), roll, None, who, multiplier_index)._replace(effect=hurts.name)
     strike(scene, who, blow, Exposure.of(scene[who], no_luck=True), Cause.EFFECT)
@@ -137,7 +141,8 @@ def strike(scene: Scene, who: Id, blow: Blow, exposure: Exposure, cause: Cause, 
     harm, location = blow.harm, blow.location
     taken = damage.take(blow.counted, harm, Protection.of(scene[who], exposure), location, scene.rules)
     vitals.wound(scene, who, taken.stun, taken.body)
-    vitals.mark(scene, who, [PRONE] if cause == Cause.FALL else [], [ASLEEP])
+    if not (harm.mental and scene[who].has_trait(TraitKind.NO_STUN)):
+        vitals.mark(scene, who, [PRONE] if cause == Cause.FALL else [], [ASLEEP])
     scene.emit(
         ev.Struck(
             who,

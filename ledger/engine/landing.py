@@ -133,7 +133,7 @@ def knock_back(scene: Scene, weapon: Weapon) -> None:
         if not scene[who].alive or not knockback.is_possible(body, resistance, dice):
             continue
         with scene.unless_unrolled():
-            roll = scene.roll(Purpose.KNOCKBACK, dice, who, scene.next_index(Purpose.KNOCKBACK))
+            roll = scene.roll(Purpose.KNOCKBACK, dice, who, scene.next_index(Purpose.KNOCKBACK, who))
             terms = knockback.working(body, resistance, dice, roll.total)
             if knockback.knocks_down(hitting.total(terms)):
                 vitals.mark(scene, who, [PRONE])

@@ -79,3 +79,14 @@ def rest(scene: Scene, hours: Fraction) -> None:
         mend(scene, span, people, scene.state.characters.keys(), night=hours >= healing.NIGHT)
         scene.emit(ev.Rested(str(span), healing.period(scene.rules)))
         changing = [scene[was.id] for was in changing if scene[was.id] is not was]
+
+
+def wait(scene: Scene, hours: Fraction) -> None:
+    """A day at a time for as long as an effect is running out, since it may be on REC, and then the rest at once."""
+    while hours:
+        running = any(effect.unit == SpanUnit.SECONDS for each in scene.living() for effect in each.effects)
+        span = min(hours, Fraction(DAY)) if running else hours
+        run_out_effects(scene, span, scene.state.characters)
+        mend(scene, span, scene.state.characters, resting=(), night=False)
+        scene.emit(ev.Waited(str(span), healing.period(scene.rules)))
+        hours -= span

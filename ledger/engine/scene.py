@@ -141,10 +141,11 @@ class Scene:
         self.events.append(ev.Rolled(purpose, str(dice), roll.total, roll.faces, body, index, typed, who))
         return roll
 
-    def next_index(self, purpose: Purpose) -> int:
+    def next_index(self, purpose: Purpose, owner: str) -> int:
         """For dice that are given once for each roll that turns out to be made."""
-        self._made[purpose] = self._made.get(purpose, -1) + 1
-        return self._made[purpose]
+        index = self._made[purpose] = self._made.get(purpose, -1) + 1
+        self.cup.claim((purpose, index), owner)
+        return index
 
     def question(
         self, purpose: Purpose, dice: Dice | None, who: Id | None, index: int, *, needs_body: bool = False

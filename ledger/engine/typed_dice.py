@@ -30,6 +30,7 @@ class Die:
     body: int | None = None
     word: str | None = None
     typed: bool = True
+    owner: str = ""  # what it was rolled for, where that is not settled by its index
 
     def __str__(self) -> str:
         if self.total is None:

@@ -66,6 +66,7 @@ class Character:
     skills: Terms = ()
     blows: tuple[DeadlyBlow, ...] = ()
     unequipped: tuple[str, ...] = ()
+    preferred: str | None = None  # the default weapon, if it is not to be the first
     fired: Terms = ()  # shots since each weapon was loaded
     blows_used: Terms = ()  # by weapon; "" is the Deadly Blow for all the rest
     ocv_levels: int = 0

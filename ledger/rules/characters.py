@@ -107,3 +107,11 @@ def rolls(character: Character) -> dict[str, int]:
     skills = {names.key(skill) for skill, _ in character.skills}
     known = {key: characteristic_roll(getattr(current(character), key)) for key in PRIMARY}
     return dict(character.skills) | {key: roll for key, roll in known.items() if key.lower() not in skills}
+
+
+def refigured(sheet: Sheet, given: Mapping[str, str | int]) -> dict[str, str | int]:
+    """The figured values that new primary ones would move, each by as much as its formula does. Those given stay."""
+    primary = {key: getattr(sheet, key) for key in PRIMARY}
+    old, new = figure("", primary), figure("", {key: given.get(key, value) for key, value in primary.items()})
+    moves = {key: getattr(new, key) - getattr(old, key) for key in FIGURED if key not in given}
+    return {key: max(getattr(sheet, key) + by, _LEAST.get(key, -limits.NUMBER)) for key, by in moves.items() if by}

@@ -91,13 +91,14 @@ def count(roll: Roll, harm: Harm, multiplier: int = 1) -> Counted:
     return Counted(stun, body if harm.does_body else 0, normal_body)
 
 
-def could_roll(counted: Counted, harm: Harm, dice: Dice, multipliers: Iterable[int]) -> bool:
+def could_roll(counted: Counted, harm: Harm, dice: Dice, multipliers: Iterable[int], rules: Rules) -> bool:
     """Whether some throw of these dice, with one of these STUN multipliers if it is killing, counts to this."""
     totals = range(dice.least.total, dice.greatest.total + 1)
     if harm.killing:
         bodies = [counted.body] if harm.does_body else totals
         factors = [with_bonus(multiplier, harm) for multiplier in multipliers]
-        return any(body in totals and body * factor == counted.stun for body in bodies for factor in factors)
+        fitting = (body for body in bodies if body in totals and any(body * each == counted.stun for each in factors))
+        return any(not harm.needs_normal_body(rules) or dice.can_show(body, counted.normal_body) for body in fitting)
     return dice.can_show(counted.stun, counted.body) if harm.does_body else counted.stun in totals
 
 

@@ -30,10 +30,12 @@ def equipped(character: Character) -> list[Weapon]:
 
 
 def default_weapon(character: Character) -> Weapon:
-    for weapon in character.weapons:
-        if not (weapon.is_power or weapon.name in character.unequipped):
-            return weapon
-    return FIST
+    """The one that they prefer, or else the first that is equipped, or else the fist."""
+    held = [weapon for weapon in equipped(character) if not weapon.is_power]
+    preferred = (
+        [weapon for weapon in held if key(weapon.name) == key(character.preferred)] if character.preferred else []
+    )
+    return (*preferred, *held, FIST)[0]
 
 
 def can_be_dropped(weapon: Weapon) -> bool:

@@ -38,7 +38,9 @@ def needs_normal_body(power: Weapon) -> bool:
 
 def is_immune(target: Character, weapon: Weapon) -> bool:
     """An automaton has no mind to attack, and no STUN to raise or lower."""
-    return target.has_trait(TraitKind.NO_STUN) and (weapon.mental or "STUN" in (weapon.aid, weapon.drain))
+    return target.has_trait(TraitKind.NO_STUN) and (
+        (weapon.mental and weapon.is_attack) or "STUN" in (weapon.aid, weapon.drain)
+    )
 
 
 def working(power: Weapon, roll: Roll, target: Character) -> Terms:

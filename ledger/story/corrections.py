@@ -89,11 +89,24 @@ def amend(
     return _replace(target, resolving.declare(entry, command, target.before, cup)[0])
 
 
-def insert(target: CorrectionTarget, number: int, command: Command, marks: EntryOptions, cup: Cup) -> list[Restated]:
-    _require_playable(command)
-    old, entry = after(target.before, target.entry), marks.on(resolving.blank(number))
-    entry, new = resolving.declare(entry, command, old, cup)
-    return [Restated(None, entry), *restate(target.later, old, new)]
+class Insertion:
+    """New entries, one after another, directly after a correction's REF."""
+
+    def __init__(self, target: CorrectionTarget, first_number: int, marks: EntryOptions) -> None:
+        self._target, self._first, self._marks = target, first_number, marks
+        self._old = self.state = after(target.before, target.entry)
+        self.entries: list[Entry] = []
+
+    def add(self, command: Command, cup: Cup) -> State:
+        _require_playable(command)
+        blank = self._marks.on(resolving.blank(self._first + len(self.entries)))
+        entry, self.state = resolving.declare(blank, command, self.state, cup)
+        self.entries.append(entry)
+        return self.state
+
+    def restated(self) -> list[Restated]:
+        """The last of them, and all that they change between them."""
+        return [Restated(None, self.entries[-1]), *restate(self._target.later, self._old, self.state)]
 
 
 def refuse_orphans(restated: list[Restated]) -> None:

@@ -31,6 +31,9 @@ def warnings(hero, line):
         ("attack Ann Post --hit --stun 39 --body 13 --location chest", "cannot roll 39 STUN with 13 BODY"),
         ("attack Ann Post --hit --stun 20 --body 5 --location chest", "at x 3 STUN, cannot roll 20 STUN"),
         ("hurt Post 2d6 --stun 12 --body 1", "2d6 cannot roll 12 STUN with 1 BODY"),
+        ("hurt Post 1d6 --killing --penetrating --stun 9 --body 3 --normal-body 30 --location 10", "30 normal BODY"),
+        ("attack Ann Post --as grab --hit --stun 5", "The stun 5 was not used"),
+        ("add Wolf --shelve", "`set Wolf side=foes`"),
         ("set Ann xp=+5", "To add that much, give xp+=5."),
     ],
 )

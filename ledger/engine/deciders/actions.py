@@ -62,6 +62,8 @@ def _stand(scene: Scene, command: Stand) -> None:
 
 @decides(Move)
 def _move(scene: Scene, command: Move) -> None:
+    if scene[command.actor].effects:  # one may end as their Phase starts
+        acting.start_phase(scene, command.actor)
     mover, inches = scene[command.actor], numbers.inches(command.distance, "The distance")
     most, shown = travel.move(current(mover)), f'{numbers.decimal(inches)}"'
     if not inches:

@@ -1,5 +1,6 @@
 """Putting monsters by for later, and bringing them on."""
 
+import itertools
 import re
 
 from ledger import names
@@ -26,18 +27,21 @@ def _shelve(scene: Scene, command: Shelve) -> None:
 
 @decides(Spawn)
 def _spawn(scene: Scene, command: Spawn) -> None:
+    shelved = {names.key(each.name) for each in scene.state.bestiary.values()}
     for who, count in zip(command.actors, command.counts, strict=True):
         model = scene[who]
         if who not in scene.state.bestiary:
             raise Missing(f"{model.name} is not in the bestiary.", "`shelve` puts them there.", who)
         model = replace(model, sheet=replace(model.sheet, side=command.side or model.sheet.side))
-        first = _highest_number(scene, model.name) + 1
-        numbered = [names.clean_name(f"{model.name}{number}") for number in range(first, first + count)]
-        enrolling.enrol(scene, model, numbered)
+        numbered = (
+            names.clean_name(f"{model.name}{n}") for n in itertools.count(_highest_number(scene, model.name) + 1)
+        )
+        free = (name for name in numbered if names.key(name) not in shelved)
+        enrolling.enrol(scene, model, list(itertools.islice(free, count)))
         cautions.warn_of_speed(scene, model)
 
 
 def _highest_number(scene: Scene, name: str) -> int:
     numbered = re.compile(re.escape(names.key(name)) + "([0-9]{1,9})")
-    found = (numbered.fullmatch(names.key(character.name)) for character in scene.everyone())
+    found = (numbered.fullmatch(names.key(character.name)) for character in scene.state.characters.values())
     return max((int(each[1]) for each in found if each), default=0)

@@ -158,7 +158,8 @@ def _keep_suppressing(scene: Scene, who: Id, name: str) -> None:
     runs_dry = (left is not None and left < shots) or (
         weapon.reserve and items.reserve_left(shooter, weapon) < weapon.end * shots
     )
-    if runs_dry or not vitals.can_pay(scene, who, hitting.total(cost)) or name in shooter.unequipped:
+    stuck = name in shooter.unequipped or hindered(shooter, Hindrance.ENTANGLED)
+    if runs_dry or stuck or not vitals.can_pay(scene, who, hitting.total(cost)):
         scene.set(who, suppress_with=None, suppress_shots=0)
         scene.emit(ev.Updated(who, Update.CEASE_FIRE, name))
         return

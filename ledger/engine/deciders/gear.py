@@ -118,7 +118,11 @@ def _define_deadly_blow(scene: Scene, command: DefineDeadlyBlow) -> None:
 def _equip(scene: Scene, command: Equip) -> None:
     for who, item in _each_item(scene, command):
         scene.set(who, unequipped=tuple(name for name in scene[who].unequipped if name != item))
-        scene.emit(ev.Updated(who, Update.EQUIP, item))
+        if command.default:
+            if not any(weapon.name == item and not weapon.is_power for weapon in scene[who].weapons):
+                raise Refused(f"The {item} is not a weapon, so it cannot be the default one.", "Leave out --default.")
+            scene.set(who, preferred=item)
+        scene.emit(ev.Updated(who, Update.EQUIP, f"{item}, now the default weapon," if command.default else item))
 
 
 @decides(Unequip)

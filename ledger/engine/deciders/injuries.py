@@ -36,18 +36,7 @@ def _suffer(
 
 @decides(Hurt)
 def _hurt(scene: Scene, command: Hurt) -> None:
-    kind = Harm(
-        command.killing,
-        command.energy,
-        command.stun_only,
-        command.no_defence,
-        False,
-        command.general,
-        command.piercing,
-        0,
-        command.sfx,
-        command.penetrating,
-    )
+    kind = Harm(*(getattr(command, field) for field in Harm._fields))
     exposure = Exposure.of(scene[command.target], ambush=command.ambush, no_luck=command.no_luck or command.surprise)
     by = command.actor and scene[command.actor].id
     _suffer(

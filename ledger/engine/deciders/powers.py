@@ -72,7 +72,7 @@ def _use(scene: Scene, command: Use) -> None:
         with scene.unless_unrolled():
             roll = harm.power_roll(scene, Purpose.POWER, dice, who, needs_body=needs_normal_body(power))
             for target in command.targets:
-                powers.apply(scene, who, power, roll, target)
+                powers.apply(scene, who, power, roll, target, in_full=scene.force and not command.excess_only)
     vitals.pay(scene, who, endurance.for_attack(power, 0, 1, scene.rules))
 
 

@@ -9,7 +9,7 @@ from ledger.errors import Refused
 from ledger.model import events as ev
 from ledger.model.sheet import Sheet
 from ledger.model.state import Character
-from ledger.model.vocabulary import Update
+from ledger.model.vocabulary import KO, Measure, Update
 from ledger.rules import characters, gear
 from ledger.rules.current import combat_value
 
@@ -26,13 +26,8 @@ def _warn_of(scene: Scene, character: Character, given: Values, *, new: bool = F
 
 
 def _warn_of_figured(scene: Scene, sheet: Sheet, given: Values) -> None:
-    primary: Values = {key: getattr(sheet, key) for key in characters.PRIMARY}
-    old, new = (
-        characters.figure("", primary | {key: each[key] for key in primary if key in each}) for each in ({}, given)
-    )
-    stale = [key for key in characters.FIGURED if getattr(old, key) != getattr(new, key) and key not in given]
-    if stale:
-        scene.warn(f"`set` figures nothing again, so {names.listing(stale)} did not change.")
+    if stale := characters.refigured(sheet, given):
+        scene.warn(f"`set` figures nothing again, so {names.listing(stale)} did not change. --refigure moves them too.")
 
 
 @decides(Add)
@@ -41,6 +36,8 @@ def _add(scene: Scene, command: Add) -> None:
     model = Character("", sheet, 0, 0, 0)
     enrolling.enrol(scene, model, numbered(command.name, command.count), shelve=command.shelve)
     _warn_of(scene, model, command.values, new=True)
+    if command.shelve and not (command.side or "side" in command.values):
+        scene.warn(f"No side was given, so copies will join the party. `set {command.name} side=foes` changes that.")
 
 
 @decides(Copy)
@@ -54,6 +51,8 @@ def _set(scene: Scene, command: Set) -> None:
     for who in command.actors:
         was = scene[who]
         given = characters.changed(was.sheet, command.values)
+        if command.refigure:
+            given |= characters.refigured(was.sheet, given)
         if "name" in given:
             enrolling.require_free(scene, [str(given["name"])], but=who)
         largest = max((weapon.martial for weapon in was.weapons), default=0)
@@ -61,12 +60,21 @@ def _set(scene: Scene, command: Set) -> None:
             scene.warn(f"{was.name} has a martial slot of {largest} Active Points, more than the Multipower.")
         values = ((key, getattr(was.sheet, key), new) for key, new in given.items())
         scene.emit(ev.SheetChanged(who, tuple(value for value in values if value[1] != value[2])))
+        if command.refigure and was.alive:
+            _rise_with_the_maxima(scene, was)
         vitals.follow_the_sheet(scene, who)
         _warn_of(scene, scene[who], given)
     _warn_of_figured(scene, was.sheet, given)
     for key, typed in command.values.items():
         if isinstance(given.get(key), int) and isinstance(typed, str):
             scene.warn(f"{key}={typed} sets it to {given[key]}. To add that much, give {key}+={given[key]}.")
+
+
+def _rise_with_the_maxima(scene: Scene, was: Character) -> None:
+    stun, end, body = (max(0, getattr(scene[was.id].sheet, key) - getattr(was.sheet, key)) for key in Measure)
+    vitals.change(scene, was.id, stun=stun, body=body)
+    if not was.has(KO):
+        vitals.change_end(scene, was.id, end)
 
 
 @decides(Remove)

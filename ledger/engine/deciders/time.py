@@ -9,9 +9,8 @@ from ledger.engine.deciders import decides
 from ledger.engine.passing_time import DAY
 from ledger.engine.scene import Scene
 from ledger.errors import Refused
-from ledger.model import events as ev
 from ledger.model.vocabulary import KO
-from ledger.rules import healing, travel
+from ledger.rules import travel
 
 
 def _length(command: PassTime) -> Fraction:
@@ -37,9 +36,7 @@ def _rest(scene: Scene, command: Rest) -> None:
 def _wait(scene: Scene, command: Wait) -> None:
     hours = _length(command)
     passing_time.require_peace(scene)
-    passing_time.run_out_effects(scene, hours, scene.state.characters)
-    passing_time.mend(scene, hours, scene.state.characters, resting=(), night=False)
-    scene.emit(ev.Waited(str(hours), healing.period(scene.rules)))
+    passing_time.wait(scene, hours)
 
 
 @decides(Travel)

@@ -32,9 +32,9 @@ def of(events: Sequence[ev.Event], names: Mapping[Id, str]) -> list[Line]:
 
 def _with_rests_joined(events: Sequence[ev.Event]) -> list[ev.Event]:
     joined: list[ev.Event] = []
-    rest: ev.Rested | None = None  # told after whatever happened to effects in the course of it
+    rest: ev.Rested | ev.Waited | None = None  # told after whatever happened to effects in the course of it
     for event in events:
-        if isinstance(event, ev.Rested):
+        if isinstance(event, ev.Rested | ev.Waited):
             rest = attrs.evolve(event, hours=str(Fraction(rest.hours) + Fraction(event.hours))) if rest else event
             continue
         if rest and not isinstance(event, ev.EffectSet | ev.Updated):

@@ -81,11 +81,12 @@ def _scattered(event: ev.Scattered, t: Telling) -> Said:
 
 
 def _hurt_line(weapon: Weapon) -> str:
-    flags = ("killing", "energy", "stun_only", "no_defence", "penetrating")
+    flags = ("killing", "energy", "stun_only", "no_defence", "penetrating", "mental")
     sfx = ",".join(weapon.sfx)
     options = phrases.those(
         *((getattr(weapon, flag), f"--{flag.replace('_', '-')}") for flag in flags),
         (weapon.piercing, f"--piercing {weapon.piercing}"),
+        (weapon.stun_bonus, f"--stun-bonus {weapon.stun_bonus}"),
         (sfx, f'--sfx "{sfx}"' if " " in sfx else f"--sfx {sfx}"),
     )
     return " ".join(["hurt NAME", weapon.damage.replace("½", ".5"), "--general", *options])
