@@ -24,8 +24,8 @@ armour Hero1-4 mail 5
 armour Orc1-6 hide 3
 """
 EQUAL_SIDES = """
-add Red STR=15 DEX=14 CON=15 BODY=12 SPD=3 --count {size} --side red
-add Blue STR=15 DEX=14 CON=15 BODY=12 SPD=3 --count {size} --side blue
+add Knight STR=15 DEX=14 CON=15 BODY=12 SPD=3 --count {size} --side red
+add Guard STR=15 DEX=14 CON=15 BODY=12 SPD=3 --count {size} --side blue
 weapon red,blue sword 1d6+1 --killing --str-min 12
 armour red,blue mail 5
 """
