@@ -55,7 +55,7 @@ class Pacing:
             case ev.TurnEnded() | ev.FightMarked():
                 self._this_turn = 0
         for who, field, _, new in event.changes:
-            if field == "phase" and new is None:
+            if field == "phase" and new is None and not _acts(frame, who):
                 self._lose(frame, who)
             elif field == "fighting":
                 self._waits.pop(who, None)
@@ -100,3 +100,8 @@ class Pacing:
             self._expected_open += 1 - fastest / die
             self._this_turn += 1
             self._longest_turn = max(self._longest_turn, self._this_turn)
+
+
+def _acts(frame: Frame, who: Id) -> bool:
+    """An action's Phase may be taken by an event that comes before it, such as a draw on a reserve."""
+    return any(isinstance(event, ev.Acted) and event.who == who and event.action != "hold" for event in frame.events)

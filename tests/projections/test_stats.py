@@ -200,3 +200,28 @@ def test_the_bestiary_takes_no_part(hero):
         ("Gob", True),
     ]
     assert "Imp took no part" in hero.ok("stats --who Imp")
+
+
+@pytest.mark.parametrize(
+    "deed",
+    [
+        "attack Ann Orc --with bolt --roll 11 --damage 2,2 --location 10",
+        "attack Ann Orc --with dud --activation-roll 17",
+        "use Ann might Ann --roll 4",
+        "suppress Ann --with hail --shots 2 --area door",
+        "attack Ann Orc --with web --miss",
+        "effect Ann glow DCV+1 --for 2phases\nattack Ann Orc --with bolt --miss",
+        "sustain Ann ward --end 1\nattack Ann Orc --with bolt --miss",
+        "attack Ann Ann --with web --hit --damage 6 --force\nphase 2\nescape Ann --with bolt --damage 1,1",
+    ],
+)
+def test_a_phase_is_used_whatever_is_paid_before_the_action(hero, deed):
+    hero.script(
+        "add Ann\nadd Orc --side foes\nreserve Ann mana 20 4\nweapon Ann bolt 2d6 --ranged --end 2 --from mana\n"
+        "weapon Ann dud 2d6 --end 2 --from mana --activation 8\npower Ann might 1d6 --aid STR --end 1 --from mana\n"
+        "weapon Ann hail 1d6 --ranged --autofire 3 --end 1 --from mana\n"
+        "power Ann web 1d6 --entangle --end 1 --from mana\n"
+        f"fight start\nphase 2\n{deed}\nfight end"
+    )
+    ann = hero.json("stats")["characters"][0]
+    assert (ann["phases_used"], ann["phases_idle"]) == (ann["phases_dealt"], 0)
