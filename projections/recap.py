@@ -203,7 +203,8 @@ def _standing(state: State) -> Iterator[Passage]:
     party = [each for each in everyone if each.sheet.side == PARTY]
     yield Passage(Topic.STANDING, f"It is now {phrases.clock(state.hours)}. {_alike(party, _state_of)}".strip())
     if others := [each for each in everyone if each.sheet.side != PARTY]:
-        yield Passage(Topic.STANDING, f"Of the others: {_alike(others, _look_of)}")
+        heading = "Of the others, as last seen" if any(map(band, others)) else "Of the others"
+        yield Passage(Topic.STANDING, f"{heading}: {_alike(others, _look_of)}")
 
 
 def _alike(people: list[Character], describe: Callable[[Character], str]) -> str:

@@ -33,13 +33,13 @@ class Draft:
     def meet(self, who: Id, name: str) -> None:
         if not self.character(who).name:
             self.set(who, sheet=attrs.evolve(self.character(who).sheet, name=name))
-        if not self.person(who).met:
-            self.describe(who, met=True)
+        if not self.person(who).met or self.person(who).last_seen:
+            self.describe(who, met=True, last_seen=None)
 
     def bring_into_the_fight(self, who: Id) -> None:
         if not self.character(who).fighting:
             self.set(who, fighting=True)
-            self.describe(who, met=True)
+            self.describe(who, met=True, last_seen=None)
 
     def end_the_fight(self) -> None:
         self.campaign |= {"fight_open": False, "turn": None, "segment": None}

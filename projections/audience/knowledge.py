@@ -36,6 +36,8 @@ class Person:
     shelved: bool = False  # in the bestiary, where they serve only as a model
     most_stun: int = 0  # the greatest yet seen, by which they look hurt or not
     most_body: int = 0
+    in_company: bool = False  # they went with the party on its latest journey
+    last_seen: Character | None = None  # how they looked, if time has passed since and they have not been met again
 
     @property
     def is_own(self) -> bool:
@@ -56,6 +58,9 @@ class Knowledge:
 
     def sees(self, who: Id) -> bool:
         return who in self.table.characters
+
+    def has_lost_sight_of(self, who: Id) -> bool:
+        return who in self.people and self.people[who].last_seen is not None
 
     @property
     def to_act(self) -> tuple[Id, ...]:
@@ -82,6 +87,8 @@ def on_the_board(person: Person) -> Character | None:
         return Character(known.id, known.sheet, stun, end, body, **own, **seen_by_all)
     if person.met:
         sheet, effects = Sheet(known.name, known.sheet.side, **_BANDED), tuple(map(from_outside, known.effects))
+        if person.last_seen:
+            return attrs.evolve(person.last_seen, sheet=sheet, fighting=known.fighting, phase=phase)
         return Character(known.id, sheet, _place_in_bands(person), 0, 0, effects=effects, **seen_by_all)
     return None
 

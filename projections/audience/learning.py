@@ -126,6 +126,8 @@ def _follow_the_roster(draft: Draft, event: ev.Event, entry: Entry) -> None:
             if was.has_sheet:
                 most_stun, most_body = values.get("STUN", was.most_stun), values.get("BODY", was.most_body)
                 draft.describe(event.who, most_stun=most_stun, most_body=most_body)
+            if draft.own(event.who):
+                draft.describe(event.who, last_seen=None)
         case _ if isinstance(event, Definition):
             if not is_learned(event, draft.character(event.who)):
                 return

@@ -14,6 +14,7 @@ from projections.audience import shown
 from projections.audience.hearing import Hearing
 from projections.audience.knowledge import Knowledge, band
 from projections.audience.learning import learn
+from projections.audience.parting import part
 from projections.audience.retelling import retold
 from projections.audience.shown import Shown
 from projections.narration import sentences
@@ -40,7 +41,9 @@ class Players:
 
 def knowing(known: Knowledge, entry: Entry) -> Knowledge:
     """What `hear` leaves them knowing, without the cost of telling it."""
-    for event in _open_events(entry):
+    events = _open_events(entry)
+    known = part(known, events)
+    for event in events:
         known = learn(known, event, entry)
     return known
 
@@ -48,6 +51,9 @@ def knowing(known: Knowledge, entry: Entry) -> Knowledge:
 def hear(known: Knowledge, entry: Entry) -> tuple[Knowledge, Shown | None]:
     """What the players know after an entry, and what they are shown of it, if anything."""
     start, events, told = known.table, _open_events(entry), list[ev.Event]()
+    known = part(known, events)
+    if changes := _visible_changes(start, known.table):  # someone who was out of sight has come along
+        told.append(attrs.evolve(_SILENCE, changes=changes))
     for event in events:
         before, known = known, learn(known, event, entry)
         words = retold(event, Hearing(entry, events, before, known))

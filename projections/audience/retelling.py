@@ -21,6 +21,8 @@ from projections.narration import phrases
 
 
 def retold(event: ev.Event, hearing: Hearing) -> Retold:
+    if isinstance(event, ev.Updated | ev.EffectSet | ev.Struck) and hearing.after.has_lost_sight_of(event.who):
+        return None
     subjects = (_of_the_campaign, _of_the_roster, deeds.retold, magic.retold)
     return next(filter(None, (subject(event, hearing) for subject in subjects)), None)
 

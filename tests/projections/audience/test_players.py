@@ -170,3 +170,28 @@ def test_the_file_stays_whole_during_a_long_look_back(hero, work):
     with Campaign.open("campaign.db") as campaign:
         work(campaign, write_meanwhile)
     assert "Heron." in hero.ok("-f copy.db log")
+
+
+BEATEN = DUEL + "effect Orc web --for 1hour\nadjust Orc --stun -70 --body -3\nfight end\n"
+
+
+@pytest.mark.parametrize("passing", ["travel 20km road", "travel 60km road --days 3", "rest", "wait --hours 5"])
+def test_a_foe_who_is_left_behind_is_known_as_last_seen_until_met_again(hero, passing):
+    hero.script(BEATEN + passing)
+    assert not any(words in everything(hero) for words in ("no longer ko", "runs out"))
+    assert "as last seen: Orc is knocked out." in hero.ok("recap --players")
+    hero.ok("fight start")
+    assert "Orc no longer ko or prone" in told(hero, "--fight 2")
+
+
+def test_the_players_do_not_learn_that_a_foe_bled_to_death_behind_them(hero):
+    hero.script(DUEL + "fight end\nadjust Orc --body -12\ntravel 20km road --force")
+    assert "dead" in hero.character("Orc")["conditions"]
+    assert not any(word in told(hero) + hero.ok("recap --players") for word in ("DEAD", "bleeding", "died"))
+
+
+def test_a_captive_is_seen_for_as_long_as_they_travel_with_the_party(hero):
+    hero.script(BEATEN + "travel Ann Orc 20km road\nmark Orc bound\nrest\nunmark Orc bound")
+    assert all(words in told(hero) for words in ("no longer ko", "Orc: no longer bound"))
+    hero.script("travel 20km road\nmark Orc vengeful")
+    assert "vengeful" not in told(hero).lower()

@@ -127,6 +127,10 @@ def test_with_no_secrets_the_players_board_is_true_and_can_be_stored_at_every_en
                     attrs.evolve(each, sustained_by=None, power="") for each in true.effects
                 ]
                 assert (own.weapons, own.fired, own.body_progress) == (true.weapons, true.fired, true.body_progress)
+            elif known.has_lost_sight_of(who):
+                assert band(shown)
+                assert not true.fighting
+                continue
             elif shown:
                 assert band(shown)
                 assert [each.label for each in shown.effects] == [each.label for each in true.effects]
