@@ -3,12 +3,17 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 
 import attrs
 
+from ledger.commands.base import SetUp
+from ledger.commands.bestiary import Shelve
+from ledger.commands.enlist import Enlist
+from ledger.commands.roster import Add
+from ledger.entries import Entry
 from ledger.model import events as ev
-from ledger.model.state import session_and_fight
+from ledger.model.state import Id, session_and_fight
 from ledger.model.vocabulary import EffectChange
 from projections import outcomes
 from projections.narration import entries, layout, magic, phrases
@@ -79,11 +84,28 @@ def table(frames: Iterable[Frame], declared: Declared) -> Iterator[str]:
             yield row(*when, *what, *[""] * (2 * len(numbers) + 3), called_out)
 
 
-def open_entries(frames: Iterable[Frame]) -> Iterator[Frame]:
+def only_models(story: Iterable[Entry]) -> set[Id]:
+    """Those who were set up and then shelved, without ever coming into play."""
+    shelved, played = set[Id](), set[Id]()
+    for entry in story:
+        if isinstance(command := entry.command, Shelve) and not entry.retracted:
+            shelved.update(command.actors)
+        elif not (isinstance(command, Add | Enlist | SetUp) or entry.retracted):
+            played.update(entry.names)
+    return shelved - played
+
+
+def open_entries(frames: Iterable[Frame], models: Set[Id]) -> Iterator[Frame]:
     """Without secret entries, the bestiary or corrections. This is not the players' filter: every number is there."""
     for frame in frames:
-        is_of_the_bestiary = frame.before.bestiary != frame.after.bestiary
-        if frame.events and not frame.entry.secret and not is_of_the_bestiary:
-            rolled = {(event.purpose, event.index) for event in frame.events if isinstance(event, ev.Rolled)}
-            dice = tuple(die for die in frame.entry.dice if (die.purpose, die.index) in rolled or die.purpose == "crit")
+        if frame.events and not frame.entry.secret and not _is_of_the_bestiary(frame, models):
+            used = {(each.purpose, each.index) for each in frame.events if isinstance(each, ev.Rolled | ev.Declared)}
+            dice = tuple(die for die in frame.entry.dice if (die.purpose, die.index) in used or die.purpose == "crit")
             yield frame._replace(entry=attrs.evolve(frame.entry, flags=(), accepted=False, dice=dice))
+
+
+def _is_of_the_bestiary(frame: Frame, models: Set[Id]) -> bool:
+    """A `spawn` is not, as it brings its model into play."""
+    entry, _, before, after = frame
+    names_a_model = any(who in models or who in before.bestiary for who in (*entry.names, *entry.command.people()))
+    return before.bestiary != after.bestiary or (names_a_model and entry.kind != "spawn")

@@ -48,7 +48,7 @@ def _story(context: CommandContext, form: str, session: int | None, fight: int |
         return exports.markdown((each.frame for each in shown), as_declared)
     frames = terminal.track(stretch.frames(), len(stretch.places), "Exporting")
     if players:
-        frames = exports.open_entries(frames)
+        frames = exports.open_entries(frames, exports.only_models(context.campaign.story()))
     if form == "jsonl":
         return (terminal.to_json(json_forms.logged(frame.entry)) for frame in frames)
     if form == "session" and (session, fight) != (None, None):

@@ -85,3 +85,19 @@ def test_effects_and_called_results_are_in_the_table_and_the_write_up(hero):
     assert drained["effects"] == "wither (DEX-1; 4 points, fading in 1 Turn)"
     story = hero.ok("export --format markdown")
     assert all(words in story for words in ("Fizzle", "Drain of 4 points", "free of web", "regenerates"))
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_players_get_nothing_of_a_monster_that_was_only_ever_a_model(hero, form):
+    hero.script(
+        "add Ann\nadd Orc --side foes\nadd Dragon --side foes\nweapon Dragon breath 9d6\nrest\n"
+        "fight start Duel --who Ann,Orc\n"
+        "fight end\nshelve Dragon,Orc\ncopy Dragon Wyrm\nset Dragon STR=10\nremove Dragon"
+    )
+    shown = hero(f"export --players --format {form}").out
+    assert [word for word in ("Ann", "Orc", "Dragon", "breath") if word in shown] == ["Ann", "Orc"]
+
+
+def test_the_players_session_file_keeps_what_was_declared(hero):
+    hero.script("add Ash\nadd Gob STUN=40 --side foes" + MAGIC + "fight start\nattack Gob Ash --hits-dcv 0 --force")
+    assert hero("export --players --format session").out == hero.ok("export --format session")
