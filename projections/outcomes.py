@@ -75,6 +75,11 @@ def gain(event: ev.Event, who: Id, field: str) -> int:
     return sum(new - old for whose, name, old, new in changes if (whose, name) == (who, field))
 
 
+def old_value(event: ev.Event, who: Id, field: str) -> Any:
+    """None unless the event changed it."""
+    return next((old for whose, name, old, _ in event.changes if (whose, name) == (who, field)), None)
+
+
 def net_changes(events: Iterable[ev.Event]) -> Net:
     net: Net = {}
     for event in events:

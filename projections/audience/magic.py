@@ -1,11 +1,13 @@
 """Effects, powers, escapes and Presence attacks, as the players may hear them."""
 
+from collections.abc import Iterator
+
 from ledger.model import events as ev
 from ledger.model.vocabulary import EffectChange, Impression
 from ledger.names import listing
 from ledger.rules import effects
 from projections.audience.hearing import Hearing, Retold, only
-from projections.narration import phrases
+from projections.narration import phrases, setbacks
 
 
 def retold(event: ev.Event, hearing: Hearing) -> Retold:
@@ -25,6 +27,13 @@ def retold(event: ev.Event, hearing: Hearing) -> Retold:
             outcome = "not impressed" if event.outcome == Impression.UNMOVED else event.outcome
             return f"{hearing.name(event.who)}: {outcome} by {hearing.name(event.by)}'s Presence."
     return None
+
+
+def powers_dropped(event: ev.Event, hearing: Hearing) -> Iterator[str]:
+    """Those that one of the party was known to be sustaining."""
+    for who, cause in setbacks.suffered(event):
+        if hearing.owns(who) and hearing.was(who).sustained and not hearing.now(who).sustained:
+            yield setbacks.dropped(hearing.name(who), hearing.was(who).sustained, cause)
 
 
 def _effect(event: ev.EffectSet, hearing: Hearing) -> Retold:

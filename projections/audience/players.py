@@ -14,6 +14,7 @@ from projections.audience import shown
 from projections.audience.hearing import Hearing
 from projections.audience.knowledge import Knowledge, band
 from projections.audience.learning import learn
+from projections.audience.magic import powers_dropped
 from projections.audience.parting import part
 from projections.audience.retelling import retold
 from projections.audience.shown import Shown
@@ -56,10 +57,12 @@ def hear(known: Knowledge, entry: Entry) -> tuple[Knowledge, Shown | None]:
         told.append(attrs.evolve(_SILENCE, changes=changes))
     for event in events:
         before, known = known, learn(known, event, entry)
-        words = retold(event, Hearing(entry, events, before, known))
+        hearing = Hearing(entry, events, before, known)
+        words = retold(event, hearing)
         changes = _visible_changes(before.table, known.table)
         if words or changes:
             told.append(attrs.evolve(ev.Noted(words) if isinstance(words, str) else words or _SILENCE, changes=changes))
+        told += map(ev.Noted, powers_dropped(event, hearing))
     cast = known.table.characters | start.characters
     names, net = {who: cast[who].name for who in entry.names if who in cast}, outcomes.net_changes(told)
     kind = _TOLD_AS.get(entry.kind, entry.kind)

@@ -9,7 +9,7 @@ from ledger.model import events as ev
 from ledger.model.vocabulary import Cause, Verdict
 from ledger.written import Written
 from projections import outcomes
-from projections.narration import entries, phrases, sentences
+from projections.narration import entries, phrases, sentences, setbacks
 from projections.narration.entries import Declared
 from projections.narration.line import Line, Tone, joined, stressed
 
@@ -68,4 +68,5 @@ def brief(entry: Entry, events: Sequence[ev.Event], declared: Declared) -> Line:
     if hits:
         line += f" {sum(hit.stun for hit in hits)} STUN, {sum(hit.body for hit in hits)} BODY."
     rest = [event for event in events if isinstance(event, ev.EffectSet | ev.KnockedBack | ev.Contested | ev.EndSpent)]
-    return Line(joined(" ", [line, *sentences.of(rest, names)]), "attack")
+    suffered = (said for hit in hits for said in setbacks.of(hit, events, names))
+    return Line(joined(" ", [line, *suffered, *sentences.of(rest, names)]), "attack")

@@ -8,13 +8,16 @@ from ledger.model.state import Id
 from ledger.model.vocabulary import PURPOSES, EffectChange, Purpose
 from ledger.numbers import decimal
 from projections import outcomes
-from projections.narration import entries, hit, magic, phrases, sentences
+from projections.narration import entries, hit, magic, phrases, sentences, setbacks
 
 
 def working(events: Sequence[ev.Event], names: Mapping[Id, str]) -> list[str]:
     lines: list[str] = []
     for event in events:
-        lines += steps(event, names) or sentences.of([event], names)
+        if arithmetic := steps(event, names):
+            lines += [*arithmetic, *setbacks.of(event, [event], names)]
+        else:
+            lines += sentences.of([event], names)
         lines += ["  " + line for line in entries.changes(outcomes.net_changes([event]), names)]
     return lines
 

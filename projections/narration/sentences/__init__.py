@@ -1,6 +1,6 @@
 """A sentence for each kind of event. To tell a new kind, add a function to the module of its subject."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import groupby
 
@@ -8,7 +8,7 @@ import attrs
 
 from ledger.model import events as ev
 from ledger.model.state import Id
-from projections.narration import phrases
+from projections.narration import phrases, setbacks
 from projections.narration.line import Line
 from projections.narration.sentences import actions, attacks, fights, magic, notes, setup, time, updates, vitals
 from projections.narration.sentences.telling import TELLERS, About, Telling
@@ -18,8 +18,7 @@ SUBJECTS = (setup, updates, fights, actions, attacks, magic, vitals, time, notes
 
 
 def of(events: Sequence[ev.Event], names: Mapping[Id, str]) -> list[Line]:
-    telling = Telling(names, events)
-    told = ((event.kind, said) for event in _with_rests_joined(events) if (said := TELLERS[event.kind](event, telling)))
+    told = _told(Telling(names, events))
     lines: list[Line] = []
     for text, run in groupby(told, lambda pair: pair[1].text if isinstance(pair[1], About) else None):
         items = list(run)
@@ -28,6 +27,15 @@ def of(events: Sequence[ev.Event], names: Mapping[Id, str]) -> list[Line]:
         else:
             lines += [Line(said, kind) for kind, said in items if isinstance(said, str)]
     return lines
+
+
+def _told(telling: Telling) -> Iterator[tuple[str, str | About]]:
+    """Each thing said, after its kind."""
+    for event in _with_rests_joined(telling.events):
+        if said := TELLERS[event.kind](event, telling):
+            yield event.kind, said
+        for line in setbacks.of(event, telling.events, telling.names):
+            yield line.kind, line
 
 
 def _with_rests_joined(events: Sequence[ev.Event]) -> list[ev.Event]:
