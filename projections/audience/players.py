@@ -18,7 +18,7 @@ from projections.audience.magic import powers_dropped
 from projections.audience.parting import part
 from projections.audience.retelling import retold
 from projections.audience.shown import Shown
-from projections.narration import sentences
+from projections.narration import headlines, sentences
 from projections.scope import Frame
 
 _TOLD_AS = {"spawn": "add", "shelve": "remove"}
@@ -55,7 +55,10 @@ def hear(known: Knowledge, entry: Entry) -> tuple[Knowledge, Shown | None]:
     known = part(known, events)
     if changes := _visible_changes(start, known.table):  # someone who was out of sight has come along
         told.append(attrs.evolve(_SILENCE, changes=changes))
-    for event in events:
+    true_crux, crux = headlines.crux(events), 0
+    for index, event in enumerate(events):
+        if index == true_crux:
+            crux = len(told)
         before, known = known, learn(known, event, entry)
         hearing = Hearing(entry, events, before, known)
         words = retold(event, hearing)
@@ -74,7 +77,7 @@ def hear(known: Knowledge, entry: Entry) -> tuple[Knowledge, Shown | None]:
     blows = (each for each in events if isinstance(each, ev.Struck) and (known.owns(each.who) or not each.effect))
     hits = [hit if known.owns(hit.to) else hit._replace(harm=None) for hit in shown.hits(blows)]
     frame = Frame(_as_told(entry, kind, told, names), told, start, known.table)
-    return known, Shown(frame, known.to_act, shown.highlights(events, net), shown.attacks(events), hits)
+    return known, Shown(frame, known.to_act, shown.highlights(events, net), shown.attacks(events), hits, crux)
 
 
 def _open_events(entry: Entry) -> list[ev.Event]:

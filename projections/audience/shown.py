@@ -8,6 +8,7 @@ from ledger.model import events as ev
 from ledger.model.state import Id
 from ledger.model.vocabulary import DEAD, KO, Verdict
 from projections import outcomes
+from projections.narration import headlines
 from projections.scope import Frame
 
 
@@ -29,11 +30,13 @@ class Shown(NamedTuple):
     highlights: list[tuple[Id, str]]  # who, and one of critical, fumble, ko and dead
     attacks: list[AttackMade]
     hits: list[HitTaken]
+    crux: int  # the place among the frame's events of the one that it is chiefly about
 
 
 def to_the_gm(frame: Frame) -> Shown:
     events, waiting = frame.events, tuple(each.id for each in to_act(frame.after))
-    return Shown(frame, waiting, highlights(events, outcomes.net_changes(events)), attacks(events), hits(events))
+    marked = highlights(events, outcomes.net_changes(events))
+    return Shown(frame, waiting, marked, attacks(events), hits(events), headlines.crux(events))
 
 
 def highlights(events: Iterable[ev.Event], net: outcomes.Net) -> list[tuple[Id, str]]:

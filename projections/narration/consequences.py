@@ -36,9 +36,10 @@ def headline(row: Row) -> str:
 
 
 def gist(entry: Entry, declared: Declared) -> str:
+    if entry.kind != "phase":
+        return entries.headline(entry, entry.events, declared)
     said = entries.words(entry, entry.events, declared)
-    deeds = [line for line in said if line.kind not in ("forced", "warning")] or said
-    return deeds[-1 if entry.kind == "phase" else 0]
+    return ([line for line in said if line.kind not in ("forced", "warning")] or said)[-1]
 
 
 def told(campaign: Campaign, done: Written, declared: Declared, for_the_rest: str | None = None) -> list[str]:

@@ -8,7 +8,7 @@ from ledger.entries import Entry
 from ledger.model import events as ev
 from ledger.model.state import Id
 from projections import outcomes
-from projections.narration import layout, phrases, sentences
+from projections.narration import headlines, layout, phrases, sentences
 from projections.narration.line import Line, Tone, joined, label, stressed
 from projections.outcomes import Net
 
@@ -42,12 +42,10 @@ def words(entry: Entry, events: Sequence[ev.Event], declared: Declared) -> list[
     return [Line(f"`{declared(entry)}` has no effect.")]
 
 
-def crux(events: Sequence[ev.Event]) -> Sequence[ev.Event]:
-    """From what the entry was chiefly about, past any warnings and payments that led up to it."""
-    for index, event in enumerate(events):
-        if isinstance(event, ev.Attacked | ev.PowerUsed | ev.TurnEnded):
-            return events[index:]
-    return [event for event in events if not isinstance(event, ev.Forced | ev.Warned)]
+def headline(entry: Entry, events: Sequence[ev.Event], declared: Declared, crux: int | None = None) -> Line:
+    """The one sentence that says most. Events that were retold no longer show their crux, so it may be given."""
+    rest = events[headlines.crux(events) if crux is None else crux :]
+    return headlines.chief(sentences.of(rest, entry.names) or words(entry, events, declared), rest)
 
 
 def in_brief(entry: Entry, declared: Declared) -> list[str]:
@@ -58,7 +56,7 @@ def in_brief(entry: Entry, declared: Declared) -> list[str]:
         for who, fields in outcomes.net_changes(events).items()
         if "stun" in fields or "body" in fields
     }
-    story = [words(entry, crux(events), declared)[0], *changes(net, entry.names)]
+    story = [headline(entry, events, declared), *changes(net, entry.names)]
     if len(story) > _BRIEF:
         story[_BRIEF - 1 :] = [f"`hero explain {entry.number}` has the rest."]
     return story

@@ -36,6 +36,7 @@ class Card(NamedTuple):
     turn: int | None
     when: str
     said: list[Line]
+    gist: str  # the one sentence that says most
     throws: list[Throw]
     changes: list[tuple[str, list[str]]]  # a name, or several who fared alike, and what changed
     marks: list[str]
@@ -54,33 +55,37 @@ class Card(NamedTuple):
     def sets_up(self) -> bool:
         return self.kind in _SETTING_UP
 
-    @property
-    def gist(self) -> str:
-        """The one sentence that says most. For a `phase`, that is the Turn's end if it holds one."""
-        deeds = [line for line in self.said if line.kind != ev.Forced.kind] or self.said
-        if self.kind != "phase":
-            return deeds[0]
-        return next((line for line in deeds if line.kind in (ev.TurnEnded.kind, ev.SegmentOpened.kind)), deeds[-1])
-
 
 def card(shown: Shown, declared: Declared) -> Card:
     entry, events, before, after = shown.frame
     net = outcomes.net_changes(events)
-    parts = {who: said for who, fields in net.items() if (said := entries.change_parts(fields))}
+    parts = {who: changed for who, fields in net.items() if (changed := entries.change_parts(fields))}
     besides_dice = [event for event in events if not isinstance(event, ev.Rolled)]
     has_arithmetic = any(working.steps(event, entry.names) for event in besides_dice)
+    said = entries.words(entry, events, declared)
     return Card(
         entry,
         session_and_fight(before, after)[1],
         after.turn,
         _when(after),
-        entries.words(entry, events, declared),
+        said,
+        _gist(shown, said, declared),
         [_throw(event) for event in events if isinstance(event, ev.Rolled)],
         entries.alike(parts, entry.names),
         entries.marks(entry),
         working.working(besides_dice, entry.names) if has_arithmetic else [],
         list(dict.fromkeys(what for _, what in shown.highlights)),
     )
+
+
+def _gist(shown: Shown, said: list[Line], declared: Declared) -> str:
+    """For a `phase`, it is the Turn's end if it holds one."""
+    entry, events, *_ = shown.frame
+    if len(said) == 1:
+        return said[0]
+    if entry.kind == "phase":
+        return next((line for line in said if line.kind in (ev.TurnEnded.kind, ev.SegmentOpened.kind)), said[-1])
+    return entries.headline(entry, events, declared, shown.crux)
 
 
 def _when(state: State) -> str:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from projections.narration import entries, sentences
+from projections.narration import entries
 from projections.narration.phrases import count, percent, side_name
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def turnabout(each: "Turnabout") -> str:
 
 
 def deed(each: "Turnabout") -> str:
-    return next(iter(sentences.of(entries.crux(each.entry.events), each.entry.names)), "")
+    return entries.headline(each.entry, each.entry.events, lambda entry: entry.kind)
 
 
 def method(found: "WinningChances") -> str:
