@@ -90,7 +90,8 @@ def _weapon(character: Character, weapon: Weapon) -> str:
         (dice != weapon.damage and not is_fist, f"{dice} at this STR"),
         (reloads is not None, f"{phrases.count(reloads or 0, 'reload')} left"),
     )
-    return f"{weapon.name}{_put_away(character, weapon.name)}: {'; '.join(parts)}"
+    default = " (default)" if character.weapons and weapon is gear.default_weapon(character) else ""
+    return f"{weapon.name}{default}{_put_away(character, weapon.name)}: {'; '.join(parts)}"
 
 
 def _attacks(character: Character) -> list[str]:

@@ -168,7 +168,8 @@ def _phase_die(rows: list[TableRow], die: PhaseDie) -> list[str]:
     )
     return table and table + prose(
         f"{count(die.segments, 'Segment')} and {count(die.turns, 'finished Turn')}. "
-        f"Open Segments: {die.open_segments:,}, against {die.expected_open:,.1f} expected. "
+        f"The die was too high for anyone to act {count(die.open_segments, 'time')}; "
+        f"the average would be {die.expected_open:,.1f}. "
         f"The longest Turn ran to {count(die.longest_turn, 'Segment')}."
     )
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ledger.model import events as ev
-from ledger.model.vocabulary import EffectChange, Impression
+from ledger.model.vocabulary import EffectChange
 from ledger.names import listing
 from ledger.rules import effects
 from projections.audience.hearing import Hearing, Retold, only
@@ -24,8 +24,7 @@ def retold(event: ev.Event, hearing: Hearing) -> Retold:
         case ev.EscapeTried():
             return _escape(event, hearing)
         case ev.Impressed():
-            outcome = "not impressed" if event.outcome == Impression.UNMOVED else event.outcome
-            return f"{hearing.name(event.who)}: {outcome} by {hearing.name(event.by)}'s Presence."
+            return only(event, "who by outcome", total=0, against=None)
     return None
 
 

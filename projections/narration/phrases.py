@@ -109,6 +109,10 @@ def power(item: Weapon) -> str:
     return f"{item.damage} {_POWERS[item.does[0]].format(item.aid or item.drain)}"
 
 
+def charges(item: Weapon, number: int) -> str:
+    return count(number, "use" if item.is_power else "shot")
+
+
 def weapon(item: Weapon) -> str:
     flags = ("energy", "ranged", "no_str", "area", "mental", "stun_only", "no_defence")
     damage = power(item) if item.is_power else f"{item.damage} {'killing' if item.killing else 'normal'}"
@@ -129,13 +133,13 @@ def weapon(item: Weapon) -> str:
             (item.piercing, f"piercing {item.piercing}"),
             (item.stun_bonus, f"{item.stun_bonus:+} STUNx"),
             (item.autofire, f"autofire {item.autofire}"),
-            (item.ammo is not None, count(item.ammo or 0, "shot")),
+            (item.ammo is not None, charges(item, item.ammo or 0)),
             (item.inflicts, f"inflicts {item.inflicts}{' if it does BODY' if item.if_body else ''}"),
             (item.martial, f"a slot of {item.martial} Active Points"),
             (item.str_per_dc != "5", f"a DC for each {item.str_per_dc} STR"),
             (item.grab_str, f"+{item.grab_str} STR to hold"),
             (item.escape_str, f"+{item.escape_str} STR to escape"),
-            (item.ammo_from, f"shots from {item.ammo_from}"),
+            (item.ammo_from, f"{'uses' if item.is_power else 'shots'} from {item.ammo_from}"),
             (item.clips, count(item.clips or 0, "clip")),
             (item.daily, "daily"),
             (item.activation, f"activation {item.activation}-"),

@@ -24,7 +24,10 @@ def remarks(character: Character, state: State) -> list[Line]:
     if not character.alive:
         return said
     aimed = state.characters.get(character.aim_at or "")
-    ammunition = board.ammunition(character)
+    weapons = gear.weapons(character)
+    ammunition = [
+        f"{name} {phrases.charges(weapons[name], left)}" for name, left in board.ammunition(character).items()
+    ]
     return said + [
         Line(text, kind)
         for present, kind, text in (
@@ -39,7 +42,7 @@ def remarks(character: Character, state: State) -> list[Line]:
             (character.lte_lost, "lte", f"LTE -{character.lte_lost}"),
             (character.fumbles, "fumble", "open fumble"),
             *((True, "sustaining", f"sustains {power}") for power, _ in character.sustained),
-            *((True, "ammunition", f"{weapon} {phrases.count(left, 'shot')}") for weapon, left in ammunition.items()),
+            *((True, "ammunition", left) for left in ammunition),
             *((True, "reserve", f"{reserve} {left} END") for reserve, left in gear.reserves_left(character)),
         )
         if present

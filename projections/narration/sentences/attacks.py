@@ -4,7 +4,7 @@ from itertools import dropwhile
 
 from ledger.model import events as ev
 from ledger.model.sheet import Weapon
-from ledger.model.vocabulary import Cause, HitStep, Purpose, Verdict
+from ledger.model.vocabulary import Cause, HitStep, Purpose, Update, Verdict
 from ledger.names import listing
 from ledger.numbers import decimal
 from projections.narration import phrases
@@ -47,7 +47,10 @@ def _to_hit(event: ev.Attacked) -> str:
 
 @tells(ev.Struck)
 def _struck(event: ev.Struck, t: Telling) -> Said:
-    who, by = t.names[event.who], t.names.get(event.by or "")
+    alike = _hit_alike(event, t)
+    if event is not alike[0]:
+        return None
+    who, by = phrases.group([t.names[each.who] for each in alike]), t.names.get(event.by or "")
     dice = " ".join([event.dice, *phrases.those((event.killing, "killing"), (event.maximum, "at its maximum"))])
     if event.declared:
         dice = "declared killing damage" if event.killing else "declared damage"
@@ -62,10 +65,35 @@ def _struck(event: ev.Struck, t: Telling) -> Said:
     }[event.cause]
     doubled = f" doubled to {2 * event.rolled_stun}" if event.doubled else ""
     rolled = f"{event.rolled_stun} STUN{doubled}, {event.rolled_body} BODY"
-    taken = f"takes {event.stun} STUN, {event.body} BODY" if event.stun or event.body else "is unharmed"
-    notable = dict.fromkeys(step.label for step in event.steps if step.label not in _GO_WITHOUT_SAYING)
-    why = f" ({', '.join(map(step_name, notable))})" if notable else ""
+    takes, unharmed = ("each take", "are unharmed") if len(alike) > 1 else ("takes", "is unharmed")
+    taken = f"{takes} {event.stun} STUN, {event.body} BODY" if event.stun or event.body else unharmed
+    why = f" ({', '.join(notable)})" if (notable := _notable_steps(event)) else ""
     return f"{source}: {rolled}. {who} {taken}{why}."
+
+
+def _notable_steps(hit: ev.Struck) -> list[str]:
+    return list(dict.fromkeys(step_name(step.label) for step in hit.steps if step.label not in _GO_WITHOUT_SAYING))
+
+
+def _hit_alike(hit: ev.Struck, t: Telling) -> list[ev.Struck]:
+    """The hits of an area attack that share this one's line."""
+    is_area = any(isinstance(each, ev.Attacked) and len(each.targets) > 1 and each.hits == 1 for each in t.events)
+    if hit.cause != Cause.ATTACK or not is_area or not any(map(_is_new_in_format_2, t.events)):
+        return [hit]
+
+    def told(each: ev.Struck) -> object:
+        rolled = (each.cause, each.rolled_stun, each.rolled_body, each.doubled, each.place)
+        return rolled, each.stun, each.body, _notable_steps(each)
+
+    line = told(hit)
+    return [each for each in t.events if isinstance(each, ev.Struck) and each.stun == hit.stun and told(each) == line]
+
+
+def _is_new_in_format_2(event: ev.Event) -> bool:
+    """An area attack that format 1 could hold keeps a line for each target, since scripts may read them."""
+    if isinstance(event, ev.Updated):
+        return event.what == Update.DRAW
+    return isinstance(event, ev.Declared | ev.Checked | ev.KnockedBack)
 
 
 @tells(ev.DeadlyBlowTried)

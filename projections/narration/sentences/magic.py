@@ -22,6 +22,8 @@ _UNITS = {PowerKind.FLASH: ("Segment", "Segments"), PowerKind.ENTANGLE: ("BODY",
 def _effect(event: ev.EffectSet, t: Telling) -> Said:
     if event.why not in _CHANGES or (event.why == EffectChange.FADED and event is not _last_of_it(event, t)):
         return None
+    if any(isinstance(each, ev.Impressed) and _comes_of(event, each) for each in t.events):
+        return None
     return About(
         t.names[event.who], _CHANGES[event.why].format(label=event.label, effect=event.new and magic.in_full(event.new))
     )
@@ -67,6 +69,14 @@ def _escape(event: ev.EscapeTried, t: Telling) -> Said:
 
 @tells(ev.Impressed)
 def _impressed(event: ev.Impressed, t: Telling) -> Said:
+    """The players are given it without its figures."""
+    total = f" of {event.total}" if event.total else ""
     against = "" if event.against is None else f", against {event.against}"
+    effect = next((each.new for each in t.events if isinstance(each, ev.EffectSet) and _comes_of(each, event)), None)
     outcome = "not impressed" if event.outcome == Impression.UNMOVED else event.outcome
-    return About(t.names[event.who], f"{outcome} by {t.names[event.by]}'s Presence of {event.total}{against}.")
+    state = magic.in_full(effect) if effect else outcome
+    return About(t.names[event.who], f"{state} after {t.names[event.by]}'s Presence attack{total}{against}.")
+
+
+def _comes_of(effect: ev.EffectSet, impressed: ev.Impressed) -> bool:
+    return (effect.who, effect.label, effect.why) == (impressed.who, impressed.outcome, EffectChange.BEGUN)

@@ -72,11 +72,11 @@ def test_what_is_declared_is_told_as_declared(after):
 
 
 def test_a_presence_attack_tells_only_what_came_of_it(after):
-    assert "#9 Orc: hesitant by Ann's Presence. Orc: effect hesitant (1 Phase)." in after("presence Ann Orc --roll 24")
+    assert "#9 Orc: hesitant (1 Phase) after Ann's Presence attack." in after("presence Ann Orc --roll 24")
 
 
 def test_an_enemy_does_not_look_hurt_once_an_aid_has_gone(after):
-    told = after("power Orc surge 3d6 --aid STUN\nuse Orc surge Orc --roll 12\nfight end\nrest")
+    told = after("power Orc surge 3d6 --aid STUN\nuse Orc surge Orc --roll 12\nfight end\nrest\nfight start")
     assert "Orc uses surge on Orc. Orc: effect surge." in told
     assert told.endswith("Orc unhurt")
 
