@@ -59,7 +59,15 @@ WRITING = frozenset(
     + [name for name in ("rules", "add", *TASKS["Fixing mistakes"]) if name != "flags"]
 )
 """The commands that append an entry to a campaign that exists, and so may stand in a session file."""
+_CASTING = "Give `use NAME POWER TARGET` for an Aid or a Healing, and `attack NAME TARGET --with SPELL` for any other."
 _MEANT = {
+    "sleep": "A night's rest is `rest 8h`, and `mark NAME asleep` puts someone to sleep.",
+    "camp": "A night's rest is `rest 8h`.",
+    "cast": _CASTING,
+    "spell": f"`weapon` defines a spell that does damage, and `power` any other. {_CASTING}",
+    "sweep": "Give `attack NAME TARGET TARGET --as sweep`.",
+    "break": "`escape NAME` breaks out of an Entangle, and `escape NAME HOLDER` out of a grab.",
+    "xp": "Give `set NAME xp+=3`. NAME may be a side, such as `party`.",
     "start": "Give `fight start` or `session start`.",
     "end": "Give `fight end` or `session end`.",
     "rename": "Give `set NAME name=NEW`.",
@@ -82,7 +90,10 @@ def find(typed: str) -> click.Command:
 
 
 def unknown(typed: str, otherwise: str, also: Iterable[str] = ()) -> Malformed:
-    hint = _MEANT.get(typed.lower()) or names.suggest(typed, [*also, *_HOMES], otherwise)
+    from ledger.rules.manoeuvres import MANOEUVRES
+
+    meant = {name: f"Give `attack NAME TARGET --as {name}`." for name in MANOEUVRES} | _MEANT
+    hint = meant.get(typed.lower()) or names.suggest(typed, [*also, *_HOMES], otherwise)
     return Malformed(f"There is no command called '{names.clean_text(typed[:80])}'.", hint)
 
 

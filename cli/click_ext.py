@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import click
 
+from cli import guesses
 from cli.results import Dialogue, Outcome
 from ledger.errors import Malformed
 from ledger.numbers import plain_signs
@@ -138,8 +139,13 @@ class Command(Strict):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if self.spelt_out:
             args = self.spelt_out(self, args)
-        rest = super().parse_args(ctx, [self._mend(word) for word in args])
+        try:
+            rest = super().parse_args(ctx, [self._mend(word) for word in args])
+        except click.UsageError as error:
+            raise guesses.explained(self, args, error) or error from None
         ctx.params = {name: _unmasked(value) for name, value in ctx.params.items()}
+        if not ctx.resilient_parsing:
+            guesses.refuse_a_word_for_dice(self, ctx.params)
         return rest
 
     def get_help_option(self, ctx: click.Context) -> click.Option | None:

@@ -32,7 +32,8 @@ class CommandContext:
         self.last: Written | None = None  # what the latest writing command did
         self.script: Path | None = None  # the session file being run: nothing is asked meanwhile
         self.passed_over: Collection[str] = ()  # the ids of those whom the prompt has passed over in this Segment
-        self.stored = 0  # once closed: the last entry that was committed here
+        self.stored = 0  # once closed: the last entry that was committed here, unless it was shown
+        self._shown = 0
         self._waiting: Dialogue | None = None  # the command whose question is open
 
     @property
@@ -47,10 +48,15 @@ class CommandContext:
     def can_ask(self) -> bool:
         return self.script is None and terminal.is_interactive()
 
+    def mark_shown(self) -> None:
+        """The GM has been told of every entry so far, so a later failure leaves none in doubt."""
+        self._shown = self.campaign.last_committed
+
     def close(self) -> None:
         self.abandon()
         if self._campaign is not None:
-            self.stored = self._campaign.last_committed
+            if self._campaign.last_committed != self._shown:
+                self.stored = self._campaign.last_committed
             self._campaign.close()
             self._campaign = None
 

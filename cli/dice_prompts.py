@@ -50,7 +50,7 @@ class Asker:
             attack = attacks[-1] if attacks else None
             text = _wording(needed, attack)
             if attack and announced != (needed.member, len(attacks)):
-                announced, text = (needed.member, len(attacks)), f"{_verdict(attack)} {text}"
+                announced, text = (needed.member, len(attacks)), f"{_verdict(needed, attack)} {text}"
             if needed.member:
                 text = f"{needed.member}: {text}"
             wanted = Wanted.CHOICE if needed.dice is None else Wanted.ROLL
@@ -69,8 +69,12 @@ def _several(line: str) -> list[str]:
     return answers
 
 
-def _verdict(attack: ev.Attacked) -> str:
-    return f"{attack.hits} hits." if attack.hits > 1 else f"{attack.verdict.title()}."
+def _verdict(needed: cup.Question, attack: ev.Attacked) -> str:
+    """It names who was hit where one line makes several attacks."""
+    verdict = f"{attack.hits} hits" if attack.hits > 1 else attack.verdict.title()
+    if attack.hits and needed.state and (needed.member or attack.manoeuvre == "sweep"):
+        verdict += f" on {names.listing(needed.state.characters[who].name for who in attack.targets)}"
+    return f"{verdict}."
 
 
 def _wording(needed: cup.Question, attack: ev.Attacked | None) -> str:
@@ -83,9 +87,9 @@ def _wording(needed: cup.Question, attack: ev.Attacked | None) -> str:
         what = f"{needed.who}'s {'STR' if attack else 'DEX'} roll"
     elif needed.purpose == Purpose.ATTACK and needed.nth:
         what += f" with blow {needed.nth + 1}"
-    elif needed.purpose == Purpose.KNOCKBACK or (
-        about.per_hit and any(isinstance(each, ev.TurnEnded) for each in needed.so_far)
-    ):
+    elif needed.effect:
+        what += f" for {needed.who} from {needed.effect}"
+    elif needed.purpose == Purpose.KNOCKBACK:
         what += f" for {needed.who}"
     elif attack and attack.hits > 1 and about.per_hit:
         what += f" of hit {needed.nth + 1}"

@@ -47,6 +47,12 @@ def inches(text: str | int | float, what: str) -> Fraction:
     return amount(re.sub(r'(in|["”])$', "", typed), what)
 
 
+def hours(text: str | int | float, what: str) -> Fraction:
+    """A time: `1.5` and `90min` are both 1.5 hours."""
+    typed = str(text).strip().lower()
+    return amount(typed.removesuffix("min"), what) / 60 if typed.endswith("min") else amount(text, what)
+
+
 def calendar_date(text: str) -> str:
     """As YYYY-MM-DD. The year must come first, since 3/4 is March to some and April to others."""
     if found := re.fullmatch(r"([12][0-9]{3})[-/.]([0-9]{1,2})[-/.]([0-9]{1,2})", plain_signs(text)):

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from cli import terminal
+from cli import guesses, terminal
 from cli.click_ext import INTEGER, command
 from cli.commands import writing
 from cli.context import CommandContext
@@ -39,7 +39,8 @@ def _apply(
 
         def account() -> list[str]:
             how = "--full" if weight or common.dry_run else f"explain {written.number} --full"
-            return consequences.told(campaign, written, as_declared, None if common.full else f"`{how}` shows them.")
+            for_the_rest = None if common.full else f"`{how}` shows them."
+            return consequences.told(campaign, written, as_declared, for_the_rest, pending=bool(weight))
 
         if weight:
             answer = yield Question(f"This {weight}. Apply it? [y/N]", Wanted.CHOICE, preamble=account())
@@ -139,6 +140,7 @@ def amend(context: CommandContext, ref: str, words: tuple[str, ...], **values: A
             "`amend` needs to be told what to change.", "Try `amend 57 --damage 9`, or `amend 57 attack ...`."
         )
     entry = context.campaign.correctable(ref)
+    guesses.refuse_a_bare_location(entry.number, words)
     revision = revising.amendment(entry, words).at(context.campaign, entry.number, replacing=True)
     common = common.merged(revision.common)
 

@@ -37,6 +37,8 @@ class Verb:
         )
         if self.name in quantities.HELP:
             command.help, command.spelt_out = f"{self.help}\n\n{quantities.HELP[self.name]}", quantities.spelt_out
+        elif any(param.metavar == quantities.SPAN for param in self.params):
+            command.spelt_out = quantities.spans_joined
         return command
 
     def parse(self, words: Sequence[str], params: Sequence[click.Parameter] | None = None) -> dict[str, Any]:

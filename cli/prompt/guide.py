@@ -57,6 +57,8 @@ def short_forms() -> list[str]:
         "In `a`: +spark is --with spark, @head is --called head, and -2 is --ocv -2.",
         "x3 is --shots 3, ! is --deadly, and !4 gives that blow's dice too.",
         "ROLL may be dcv7, hit or miss, and DAMAGE 15s5b. A burst repeats the last two.",
+        "With --as sweep, give a ROLL for each blow: a g1 g2 --as sweep 13 12.",
+        "Other actions take +ITEM and +2 too: escape +claws, presence g1-5 +2.",
         "At a question, one line can answer several: 7 chest; 15s5b head.",
         "Any action without its NAME is for whoever is up. With * for NAME, the like",
         "mooks who come next act too. `n` passes to the next, and writes nothing.",

@@ -82,6 +82,14 @@ def is_group(word: str, state: State) -> bool:
         return False
 
 
+def sides_of(word: str, state: State) -> set[str]:
+    """The keys of the sides of those whom a word names."""
+    try:
+        return {names.key(state.characters[who].sheet.side) for who in several_people(state, [word])}
+    except HeroError:  # the command will say why
+        return set()
+
+
 def kind_of(character: Character) -> tuple[str, str]:
     """Like mooks are on one side, and their names differ only in their numbers."""
     return character.sheet.side, character.name.rstrip("0123456789") or character.name

@@ -14,6 +14,7 @@ from cli.prompt import answers, board, fumbles, guide, naming, short
 from cli.prompt.guide import Query
 from cli.prompt.watch import Watch
 from cli.render.board import waiting
+from ledger import names
 from ledger.campaign import Written
 from ledger.entries import MOVES
 from ledger.errors import HeroError, Malformed, Refused
@@ -115,9 +116,14 @@ class Table:
 
     def _in_full(self, typed: list[str]) -> list[str]:
         """The ordinary line. It is shown if it names someone whom the GM did not."""
-        parts = short.read(typed, self.watch.story_state.state)
-        unnamed = short.expand(parts) if parts else typed
-        line = naming.named(unnamed, self.watch.story_state.state, self._up, bool(self.waiting()))
+        state, up = self.watch.story_state.state, self.waiting()[:1]
+        parts = short.read(typed, state)
+        if parts and up and short.names_only_targets(parts, state, up[0]):
+            parts = parts._replace(arguments=[self._up()[0].name, *parts.arguments])
+        if not (parts or catalogue.known(typed[0])):
+            _refuse_an_item(typed, [*up, *state.characters.values()])
+        unnamed = short.expand(parts) if parts else short.signs_spelt_out(typed, state)
+        line = naming.named(unnamed, state, self._up, bool(up))
         if not parts and len(line) == len(typed) and naming.TOGETHER not in typed:
             return typed
         if naming.is_action(line[0]):
@@ -164,6 +170,7 @@ class Table:
         try:
             with self.watch.during_command(), as_hero_errors():
                 showing.show(context.execute(line, self._ask_for_command))
+            context.mark_shown()
             last: Written | None = context.last
             if last and name == "run" and self._is_committed(last):
                 self.watch.skip_to(last.number)  # all of a file's entries are our own
@@ -230,6 +237,19 @@ class Table:
 def _split(line: str) -> list[str]:
     """Entries are shown as #57, so here that is a word. As a comment, `undo #57` would undo something else."""
     return words.split(_ENTRY_NUMBER.sub(lambda found: words.quote(found[1]) if found[1] else found[0], line))
+
+
+def _refuse_an_item(line: Sequence[str], owners: Sequence[Character]) -> None:
+    """Say how to use a power or a weapon whose name was typed as a command: `bless brand`."""
+    for owner in owners:
+        for item in owner.weapons:
+            if names.key(item.name) == names.key(line[0]):
+                rest = line[1:] or ["TARGET"]
+                attack, use = ["a", owner.name, *rest, "--with", item.name], ["use", owner.name, item.name, *rest]
+                raise Malformed(
+                    f"The {item.name} is {owner.name}'s, and is not a command.",
+                    f"Give `{words.join(attack if item.is_attack else use)}`.",
+                )
 
 
 def _command_name(line: Sequence[str]) -> str:

@@ -7,6 +7,7 @@ from ledger.engine.typed_dice import Die, fit, read_answer, read_die
 from ledger.errors import BadRoll, HeroError, Refused
 from ledger.model.events import Event
 from ledger.model.frozen import replace
+from ledger.model.state import State
 from ledger.model.vocabulary import PURPOSES, Purpose
 from ledger.rules.dice import Dice, Roll
 
@@ -22,6 +23,8 @@ class Question(NamedTuple):
     so_far: Sequence[Event] = ()
     problem: HeroError | None = None  # what was wrong with the last answer
     member: str = ""  # whose turn it is in a group's line
+    state: State | None = None  # as things stand, for the names in `so_far`
+    effect: str = ""  # the label of the effect that the dice are for
 
 
 Ask = Callable[[Question], str | None]

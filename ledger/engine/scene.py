@@ -50,6 +50,7 @@ class Scene:
         self.reaches_bestiary = False
         self._settle: Callable[[Scene], None] | None = settle
         self._unsettled = False
+        self.hurting = ""  # the label of the effect whose dice are being rolled
         self._made: dict[Purpose, int] = {}
         self._ids = chain(ids, ids_of(number))
         self._changes: dict[tuple[Id, str], ev.Change] = {}
@@ -150,7 +151,8 @@ class Scene:
     def question(
         self, purpose: Purpose, dice: Dice | None, who: Id | None, index: int, *, needs_body: bool = False
     ) -> Question:
-        return Question(purpose, index, dice, needs_body, self[who].name if who else "", self.events)
+        name = self[who].name if who else ""
+        return Question(purpose, index, dice, needs_body, name, self.events, state=self.state, effect=self.hurting)
 
     def declared(
         self, purpose: Purpose, dice: Dice | None, who: Id | None, index: int, *, needs_body: bool = False

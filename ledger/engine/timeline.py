@@ -77,8 +77,10 @@ def _bleed(scene: Scene, who: Id) -> None:
 def _suffer_effects(scene: Scene, who: Id) -> None:
     for effect in scene[who].effects:
         if effect.hurts and effect in scene[who].effects:
+            scene.hurting = effect.label
             with scene.unless_unrolled():
                 harm.suffer_effect(scene, who, effect.hurts)
+            scene.hurting = ""
 
 
 def _carry_the_load(scene: Scene, who: Id) -> None:

@@ -30,6 +30,11 @@ class Span(NamedTuple):
     length: Fraction
 
 
+def is_unit(word: str) -> bool:
+    """Whether a word could follow the number in a span."""
+    return any(re.fullmatch(spellings, word.lower()) for spellings, _, _ in _UNITS.values())
+
+
 def read_span(typed: str) -> Span:
     text = typed.strip().lower()
     if text == SpanUnit.FIGHT:

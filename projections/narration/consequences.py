@@ -29,10 +29,11 @@ _DID = {
 }
 
 
-def headline(row: Row) -> str:
+def headline(row: Row, *, pending: bool = False) -> str:
     what = ", ".join(f"#{number}" for number in row.stepped[:_MOST_SHOWN] or (row.target,))
     more = f" and {len(row.stepped) - _MOST_SHOWN} more" if len(row.stepped) > _MOST_SHOWN else ""
-    return f"{_DID[row.kind]} {what}{more}{': ' + row.reason if row.reason else '.'}"
+    would = "Would insert after" if row.kind == "insert" else f"Would {row.kind}"
+    return f"{would if pending else _DID[row.kind]} {what}{more}{': ' + row.reason if row.reason else '.'}"
 
 
 def gist(entry: Entry, declared: Declared) -> str:
@@ -42,9 +43,14 @@ def gist(entry: Entry, declared: Declared) -> str:
     return ([line for line in said if line.kind not in ("forced", "warning")] or said)[-1]
 
 
-def told(campaign: Campaign, done: Written, declared: Declared, for_the_rest: str | None = None) -> list[str]:
-    """Given words that say how to see the rest, a correction with too much to tell is summed up on one screen."""
-    lines = [headline(done.row)]
+def told(
+    campaign: Campaign, done: Written, declared: Declared, for_the_rest: str | None = None, *, pending: bool = False
+) -> list[str]:
+    """Given words that say how to see the rest, a correction with too much to tell is summed up on one screen.
+
+    A `pending` one still waits for the GM's yes.
+    """
+    lines = [headline(done.row, pending=pending)]
     for row in map(campaign.row, done.row.stepped[:_MOST_SHOWN]):
         lines.append(f"#{row.number} " + (gist(row.entries[0], declared) if row.kind == PLAY else headline(row)))
     if not done.restated:

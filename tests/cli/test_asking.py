@@ -117,6 +117,9 @@ def test_a_critical_choice_that_was_asked_for_survives_a_correction(table, answe
 def test_a_grave_correction_is_applied_only_on_a_yes(table, answering, line, weight):
     table.ok("attack Ann Bob --roll 12 --damage 5,4 --location 10 --burn 1")
     asked = answering("", "y")
-    assert [table(line).status, table.json("status")["campaign"]["entries"]] == [1, 5]
+    declined = table(line)
+    assert [declined.status, table.json("status")["campaign"]["entries"]] == [1, 5]
+    assert "Would insert after #4." in declined.err
+    assert "Inserted" not in declined.err
     assert [table(line).status, table.json("status")["campaign"]["entries"]] == [0, 6]
     assert asked == [f"This {weight}. Apply it? [y/N]"] * 2

@@ -299,6 +299,7 @@ def test_from_a_pipe_it_goes_line_by_line(hero, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.StringIO("a g1 13\nnonsense\n\nh\nquit\nh\n"))
     outcome = hero("play")
     assert (outcome.status, "1 of the lines failed" in outcome.err) == (1, True)
+    assert "was stored" not in outcome.err
     assert [entry["command"].split()[0] for entry in hero.json("log --last 2")] == ["attack", "hold"]
 
 

@@ -34,6 +34,7 @@ def gm(hero, capsys):
     [
         ("a g1 dcv7 15s5b chest", [], "--hits-dcv 7 --stun 15 --body 5 --location chest"),
         ("a g1 hit", ["15s5b", "11"], "--hit --stun 15 --body 5 --location 11"),
+        ("a g1 dcv5 12s 4b chest", [], "--hits-dcv 5 --stun 12 --body 4 --location chest"),
         ("a g1 HIT head", ["7"], "--hit --damage 7 --location head"),
         ("a g1 15s5b ch", ["dcv7"], "--hits-dcv 7 --stun 15 --body 5 --location chest"),
         ("a g1", ["13; 15s5b chest"], "--roll 13 --stun 15 --body 5 --location chest"),
@@ -49,6 +50,59 @@ def test_an_attack_as_it_is_called(gm, line, answers, meant):
     assert "Warning" not in gm(line, *answers)
     assert gm.last.startswith("attack Wren Goblin1 ")
     assert meant in gm.last
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("a wren g1,g2 --as sweep +rap 13 12", "--with rapier --roll 13 --roll 12"),
+        ("a g1 g2 --as=sw dcv7 dcv5", "--hits-dcv 7 --hits-dcv 5"),
+        ("a wren g1 g2 --as sweep 13 dcv5", "--roll 13 --hits-dcv auto --hits-dcv 5"),
+        ("a g1-2 --as sweep dcv7 15s 5b dcv5 9s3b", "--hits-dcv 7 --hits-dcv 5 --stun 15 --stun 9 --body 5 --body 3"),
+        ("a g1,g2 --as sweep 13 7 chest 12 9 head", "--roll 13 --roll 12 --damage 7 --damage 9 --location chest"),
+        ("a g1,g2 --as sweep hit 7 chest", "--hit --damage 7 --location chest"),
+    ],
+)
+def test_a_sweep_takes_a_roll_for_each_blow(gm, line, meant):
+    gm(f"{line} --auto")
+    assert gm.last.startswith(f"attack Wren Goblin1 Goblin2 {meant}")
+
+
+def test_someone_who_is_not_up_can_still_sweep_the_other_side(gm):
+    gm("a g1 wren missy --as sweep 5 --auto")
+    assert gm.last.startswith("attack Goblin1 Wren Missy")
+
+
+def test_an_escape_takes_its_weapon_by_a_sign(gm):
+    gm("power Missy web 2d6 --entangle")
+    gm("a missy wren +web hit --auto")
+    gm("escape wren +rap --auto")
+    assert gm.last == "escape Wren --with rapier"
+
+
+def test_questions_name_who_was_hit_when_a_line_makes_several_attacks(gm):
+    gm("a g1,g2 --as sweep 15 14", "7; 11", "7; 11")
+    assert gm.asked == ["Hit on Goblin1. Damage, 2d6?", "Hit on Goblin2. Damage, 2d6?"]
+    gm("a g3-4 wren 16 5 --ask", "7/2; 11")
+    assert gm.asked[0].startswith("Goblin3: Hit on Wren. Damage")
+
+
+def test_questions_at_a_turns_end_name_the_effect(gm):
+    gm("effect wren poison --hurts 2d6 --no-defence")
+    gm("effect wren acid --hurts 1d6 --no-defence")
+    gm("phase 1")
+    gm("phase 2", "7", "3")
+    assert gm.asked == ["Damage for Wren from poison, 2d6?", "Damage for Wren from acid, 1d6?"]
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"), [("might missy", "use Wren might missy"), ("Carbine g1 13", "a Wren g1 13 --with carbine")]
+)
+def test_an_item_typed_as_a_command_gets_a_line_that_works(gm, line, meant):
+    before = gm.tip
+    assert f"`{meant}`" in gm(line)
+    gm(f"{meant} --auto")
+    assert gm.tip == before + 1
 
 
 def test_a_name_is_meant_before_a_verdict(gm):
@@ -86,6 +140,9 @@ def test_plain_rolls_go_to_a_groups_members_in_turn(gm, hero):
         ("act g2 bars the door", 'act Goblin2 "bars the door"'),
         ("use might missy --roll 7", "use Wren might Missy --roll 7"),
         ("use might missy g1 --roll 7", "use Wren might Missy Goblin1 --roll 7"),
+        ("presence g1-2 +2 --roll 7", "presence Wren Goblin1 Goblin2 --dice 2 --roll 7"),
+        ("c int 9 -2", "check Wren INT --roll 9 --mod -2"),
+        ("act gains +2", 'act Wren "gains +2"'),
         ("presence g1-2 --roll 7", "presence Wren Goblin1 Goblin2 --roll 7"),
     ],
 )

@@ -16,7 +16,7 @@ from ledger.rules import travel
 def _length(command: PassTime) -> Fraction:
     if command.days is None and command.hours is None:
         return Fraction(DAY)
-    hours = DAY * numbers.amount(command.days or 0, "--days") + numbers.amount(command.hours or 0, "--hours")
+    hours = DAY * numbers.amount(command.days or 0, "--days") + numbers.hours(command.hours or 0, "--hours")
     if not 0 < hours <= DAY * limits.DAYS:
         raise Refused(
             f"Time cannot pass by {numbers.decimal(hours)} hours.",
