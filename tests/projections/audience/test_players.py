@@ -195,3 +195,11 @@ def test_a_captive_is_seen_for_as_long_as_they_travel_with_the_party(hero):
     assert all(words in told(hero) for words in ("no longer ko", "Orc: no longer bound"))
     hero.script("travel 20km road\nmark Orc vengeful")
     assert "vengeful" not in told(hero).lower()
+
+
+@pytest.mark.parametrize("line", ["dodge Wolf1 --force", "attack Ann Wolf1 --miss"])
+def test_a_monster_spawned_in_secret_is_not_met_by_being_in_the_fight(hero, line):
+    hero.script("add Ann\nadd Wolf --side foes --shelve\nspawn Wolf --secret\nfight start\nphase 1")
+    assert "Wolf" not in told(hero)
+    hero.ok(line)
+    assert "Wolf1" in told(hero)
