@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shlex
@@ -11,6 +12,7 @@ from hypothesis import HealthCheck, settings
 
 from cli.shell import hero as shell
 
+gc.set_threshold(50_000)  # much as `hero` itself does
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )

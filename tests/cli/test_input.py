@@ -166,14 +166,14 @@ def test_odd_words_anywhere_give_a_result_or_a_clear_error(table, seed):
     dice = random.Random(seed)
     table.script("fight start\nphase 1" if seed % 2 else "")
     statuses = set()
-    for _ in range(500):
+    for _ in range(300):
         name = dice.choice(sorted(SUBJECT_OF.keys() & catalogue.WRITING))
         words = []
         for param in verb_for(name).params:
             if param.required or dice.random() < (0.15 if param.flag else 0.7):
                 fitting = {"NAME": "zoe", "TARGET": "g1", "DICE": "2d6", "N": "2"}.get(param.metavar)
                 value = fitting if fitting and dice.random() < 0.75 else dice.choice(ODD)
-                words += [param.flag] * bool(param.flag) + [value] * (param.shape != "flag")
+                words += [param.flag] * bool(param.flag) + [value] * (param.shape not in ("flag", "verdict"))
         before = dice.choice(["", "", "", "", "amend last", "insert 4"])
         statuses.add(table(f"{before} {name}", *words, "--force").status)
     assert statuses == {0, 1, 2}

@@ -1,5 +1,7 @@
 """Time that passes outside a fight."""
 
+from fractions import Fraction
+
 from ledger.model import events as ev
 from ledger.names import listing
 from ledger.numbers import decimal
@@ -15,7 +17,9 @@ def _until(event: ev.Event, t: Telling) -> str:
 
 @tells(ev.Rested, ev.Waited)
 def _passed(event: ev.Rested | ev.Waited, t: Telling) -> Said:
-    return f"Everyone {event.kind}s for {phrases.duration(event.hours)}.{_until(event, t)}"
+    minutes = 60 * Fraction(event.hours)
+    length = phrases.count(minutes, "minute") if minutes < 60 and minutes % 6 else phrases.duration(event.hours)
+    return f"Everyone {event.kind}s for {length}.{_until(event, t)}"
 
 
 @tells(ev.Travelled)

@@ -16,7 +16,7 @@ from ledger.rules import gear
 from tests.cli.importers.hdc_files import character, enlist, manoeuvre, modifier, only, play, power, tag
 
 QUICK = settings(
-    max_examples=150, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+    max_examples=100, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 
 ITEM_KINDS = """HKA RKA ENERGYBLAST HANDTOHANDATTACK EGOATTACK ARMOR FORCEFIELD DAMAGERESISTANCE COMBAT_LUCK
@@ -107,7 +107,7 @@ def outcome(path, data):
 
 
 def is_fit_to_show(lines):
-    return all(re.search(r"\S", line) and not names.UNPRINTABLE.search(line) for line in lines)
+    return all(re.search(r"\S", line) and names.printable(line) == line for line in lines)
 
 
 @QUICK

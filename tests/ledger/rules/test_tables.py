@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ledger.model.state import Character
 from ledger.rules import characters, damage_classes, endurance, fumbles, healing, hitting, phases, switches, travel
 from ledger.rules.dice import parse_dice
 
@@ -33,10 +34,10 @@ def test_all_216_attack_rolls(preset, edge, verdicts):
 
 def test_the_presets():
     assert {name: " ".join(switches.settings(rules).values()) for name, rules in switches.PRESETS.items()} == {
-        "house": "die 6 on high on on on rolled roll on week 3 5 plain",
-        "fantasy": "chart 6 off high on on on rolled roll on week 1 5 plus-ten",
-        "scifi": "die 6 on high off on on half roll off month 3 5 plain",
-        "book": "chart 6 on low off off on half roll off month 1 5 plain",
+        "house": "die 6 on high on on on rolled roll on week 3 5 plain on off",
+        "fantasy": "chart 6 off high on on on rolled roll on week 1 5 plus-ten off off",
+        "scifi": "die 6 on high off on on half roll off month 3 5 plain on off",
+        "book": "chart 6 on low off off on half roll off month 1 5 plain off off",
     }
 
 
@@ -90,15 +91,16 @@ HOURS = st.fractions(0, 500, max_denominator=60)
 
 @given(st.integers(1, 30), st.integers(0, 12), HOURS, HOURS)
 def test_splitting_a_span_never_changes_the_healing(lost, rec, first, second):
-    points, progress = healing.mend(lost, Fraction(0), rec, first, 168)
-    more, progress = healing.mend(lost - points, progress, rec, second, 168)
-    assert (points + more, progress) == healing.mend(lost, Fraction(0), rec, first + second, 168)
+    points, progress = healing.mend(lost, Fraction(0), rec * first / 168)
+    more, progress = healing.mend(lost - points, progress, rec * second / 168)
+    assert (points + more, progress) == healing.mend(lost, Fraction(0), rec * (first + second) / 168)
 
 
 @given(st.integers(0, 95), HOURS, HOURS)
 def test_splitting_a_leg_never_changes_the_lte(load, first, second):
-    sheet, start = characters.figure("Porter", {"load": str(load)}), travel.March(*[Fraction(0)] * 3)
-    assert start.extended(sheet, first).extended(sheet, second) == start.extended(sheet, first + second)
+    porter = Character("#2.0", characters.figure("Porter", {"load": str(load)}), 20, 20, 10)
+    start = travel.March.of(porter)
+    assert start.extended(porter, first).extended(porter, second) == start.extended(porter, first + second)
 
 
 def test_the_fumble_table_has_33_different_outcomes_and_every_effect():

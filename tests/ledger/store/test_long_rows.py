@@ -1,4 +1,5 @@
 import gc
+import shutil
 import tracemalloc
 import weakref
 
@@ -8,18 +9,25 @@ from ledger import Campaign
 from ledger.store import rows
 from ledger.store.long_rows import LONG
 from projections.fates import fates, forms
+from tests.games import Game
 
 LENGTH = 400
 
 
-@pytest.fixture
-def corrected(hero):
+@pytest.fixture(scope="module")
+def master(tmp_path_factory):
     """Each correction restates all that follows it."""
-    hero.script("add Ann STUN=5000\n" + "adjust Ann --stun -1\n" * LENGTH)
-    hero.ok("insert 200 adjust Ann --stun -7")
-    for number in range(3, 13):
-        hero.ok(f"retract {number}")
-    return hero
+    folder = tmp_path_factory.mktemp("corrected")
+    lines = ["add Ann STUN=5000", *["adjust Ann --stun -1"] * LENGTH, "insert 200 adjust Ann --stun -7"]
+    with Campaign.create(folder / "master.db") as campaign, campaign.batch():
+        Game(folder, campaign, [*lines, *(f"retract {number}" for number in range(3, 13))])
+    return folder / "master.db"
+
+
+@pytest.fixture
+def corrected(bare, master):
+    shutil.copy(master, "campaign.db")
+    return bare
 
 
 def test_each_entry_of_a_long_row_is_found_as_it_is_stored(corrected):

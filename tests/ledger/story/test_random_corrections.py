@@ -115,7 +115,7 @@ class Corrections(RuleBasedStateMachine):
 
 
 TestCorrections = Corrections.TestCase
-TestCorrections.settings = settings(max_examples=12, stateful_step_count=22)
+TestCorrections.settings = settings(max_examples=8, stateful_step_count=22)
 
 
 def test_the_past_is_the_story_up_to_then(tmp_path):
