@@ -31,7 +31,7 @@ from tests.games import LINES, Dealer, Game
 def frames(tmp_path_factory):
     """Each game ends with time passing, which the fights and the dying seldom allow before."""
     folder, frames = tmp_path_factory.mktemp("games"), []
-    for dice in map(random.Random, range(10)):
+    for dice in map(random.Random, range(12)):
         game = Game(folder).play(dice, 250)
         game.attempt("fight end")
         for command in dice.sample(["wait", "travel", "rest"], 3):
