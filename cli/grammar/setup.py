@@ -13,14 +13,18 @@ _ITEM = (GROUP, arg("item", "ITEM"))
 _MONSTERS = arg("actors", "MONSTER[:COUNT]", "names")._replace(
     written=lambda fields: [f"{name}:{count}" for name, count in zip(fields["actors"], fields["counts"], strict=True)]
 )
-FOR_ANY_ITEM = (
-    switch("--ranged", "It adds no STR, and cannot be blocked."),
+_RANGED = switch("--ranged", "It adds no STR, and cannot be blocked.")
+_TARGETING = (
     switch("--area", "One roll against DCV 3, for any number of targets."),
     switch("--mental", "ECV against ECV. Its damage is STUN only, against Mental Defence."),
+)
+_FIGURES = (
     number("--ocv", "Its OCV modifier."),
     number("--dcv", "Its DCV modifier, which lingers."),
     number("--end", "Its own END for each shot or blow."),
-    number("--ammo", "Shots before it needs `reload`."),
+)
+_AMMO = number("--ammo", "Shots before it needs `reload`.")
+_LIMITS = (
     option("--martial", "ACTIVE-POINTS", "It is a slot in the Martial Arts Multipower.", "number"),
     number("--activation", "It works on a 3d6 of this or less."),
     option("--requires", "SKILL", "It needs this check each time."),
@@ -31,6 +35,7 @@ FOR_ANY_ITEM = (
     switch("--daily", "A night's rest reloads it."),
     switch("--keep", "When it is defined again: shots fired stay fired, and if put away it stays so."),
 )
+FOR_ANY_ITEM = (_RANGED, *_TARGETING, *_FIGURES, _AMMO, *_LIMITS)
 
 VERBS = table(
     Verb("init", "Start a new campaign. It never overwrites one.", 'init --rules fantasy --title "The Salt Road"', (
@@ -67,18 +72,21 @@ VERBS = table(
     Verb("weapon", "Define an attack: a blade, a spell or a martial art.",
          "weapon Zosia sword 1d6+1 --killing --str-min 12", (
         GROUP, arg("name", "ITEM"), arg("damage", "DICE"),
-        *KINDS_OF_HIT,
+        *KINDS_OF_HIT, _RANGED,
         switch("--no-str", "It adds no STR."),
         switch("--hand", "Its dice add to the fist."),
+        *_TARGETING,
         number("--str-min", "The STR that it takes to wield."),
         option("--str-per-dc", "N", "The STR over its minimum that adds a Damage Class; 5 if left out."),
+        *_FIGURES,
         number("--stun-bonus", "Added to a killing attack's STUN multiplier."),
         number("--autofire", "The most shots in one attack."),
+        _AMMO,
         option("--inflicts", "CONDITION", "Marked on whoever it hits."),
         switch("--if-body", "It inflicts that only if the target takes BODY."),
         number("--grab-str", "A martial grab: added to its owner's STR when someone tries to `escape` them."),
         number("--escape-str", "A martial escape: added to its owner's STR to `escape` a grab."),
-        *FOR_ANY_ITEM,
+        *_LIMITS,
     )),
     Verb("armour", "Define armour or a shield.\n\nED is PD if left out. A shield is `0 --dcv N`.",
          "armour Zosia mail 5 --locations 7-14", (

@@ -90,7 +90,7 @@ def _weapon(character: Character, weapon: Weapon) -> str:
         (dice != weapon.damage and not is_fist, f"{dice} at this STR"),
         (reloads is not None, f"{phrases.count(reloads or 0, 'reload')} left"),
     )
-    default = " (default)" if character.weapons and weapon is gear.default_weapon(character) else ""
+    default = " (default)" if len(character.weapons) > 1 and weapon is gear.default_weapon(character) else ""
     return f"{weapon.name}{default}{_put_away(character, weapon.name)}: {'; '.join(parts)}"
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 approx = pytest.approx
-SAMPLES = Path(__file__).parents[2] / "sample_sessions"
+SAMPLES = Path(__file__).parents[3] / "sample_sessions"
 TOTALS = Counter(map(sum, product(range(1, 7), repeat=3)))
 
 

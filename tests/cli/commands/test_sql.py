@@ -8,7 +8,7 @@ import pytest
 from projections.readmodels import query
 from projections.readmodels.schema import TABLES
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 PAGE = (ROOT / "docs" / "analysis.md").read_text(encoding="utf-8")
 
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from projections.narration.layout import cells
 
-SAMPLES = Path(__file__).parents[2] / "sample_sessions"
+SAMPLES = Path(__file__).parents[3] / "sample_sessions"
 BLOW = "attack Ash Gob --roll 12 --damage 4,4 --location 10 --force"
 TWO_FIGHTS = f"""
 add Ash

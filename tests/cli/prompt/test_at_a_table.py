@@ -7,7 +7,7 @@ import pytest
 
 from cli.context import CommandContext
 from cli.prompt.table import Table
-from tests.cli.test_prompt import GM
+from tests.cli.prompt.test_table import GM
 
 FIGHT = """
 add Wren DEX=18 SPD=4 STUN=400 BODY=200 CON=50

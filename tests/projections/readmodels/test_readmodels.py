@@ -13,7 +13,7 @@ from projections.readmodels.search import search
 from projections.readmodels.tabulate import Batch
 from tests.magic_fight import MAGIC
 
-SAMPLES = Path(__file__).parents[2] / "sample_sessions"
+SAMPLES = Path(__file__).parents[3] / "sample_sessions"
 NAMES = ("Ash", "Birch", "Cedar", "Gob")
 
 
