@@ -11,7 +11,7 @@ from ledger.store import snapshots
 from ledger.store.database import Database
 from ledger.store.journal import PAGE
 
-SIZE = 1_200
+SIZE = 2_000
 ATTACK = "attack Wren Orc1 --roll 12 --damage 4 --location 10 --force"
 AT_THE_TABLE = [ATTACK, "phase 3", "status", "undo", "log --last 20"]
 

@@ -89,7 +89,7 @@ def test_only_a_hit_between_the_players_own_has_its_steps(hero):
 
 
 def test_a_kind_of_event_that_the_filter_does_not_know_is_left_out(monkeypatch):
-    monkeypatch.setattr(ev, "KINDS", dict(ev.KINDS))
+    monkeypatch.setattr("ledger.model.events.base.KINDS", {})
 
     @attrs.frozen
     class Hexed(ev.Event):
