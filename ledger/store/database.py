@@ -33,6 +33,8 @@ GUARDS = (
     f"""CREATE VIEW IF NOT EXISTS record AS
         SELECT originator_version AS entry, topic AS kind, CAST(state AS TEXT) AS json FROM {LOG}""",
 )
+_ROWS_AT_ONCE = 1_000
+"""The library copies what it is given, which for a long session file would be tens of megabytes."""
 
 
 class StoredSnapshot(NamedTuple):
@@ -155,7 +157,8 @@ class Database:
             if self.tip() >= sealed[0].number:
                 raise Conflict()
             try:
-                self._log.put(sealed)
+                for first in range(0, len(sealed), _ROWS_AT_ONCE):
+                    self._log.put(sealed[first : first + _ROWS_AT_ONCE])
             except sqlite3.IntegrityError:
                 raise self._bad_index() from None
             if newest > sql.execute("PRAGMA user_version").fetchone()[0]:

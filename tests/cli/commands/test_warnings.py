@@ -49,6 +49,7 @@ def test_it_is_warned_of(table, line, warning):
         "attack Ann Post --roll 12 --crit head",
         "attack Ann Post --hits-dcv 5 --roll 12 --stun 15 --body 5 --location chest",
         "attack Ann Post --with bomb --hit --stun 20 --body 5",
+        "hurt Post 2d6 --stun-only --stun 12",
         "set Ann xp+=5",
     ],
 )
@@ -93,3 +94,16 @@ def test_explain_gives_every_step_of_a_declared_hit_on_a_monster(table):
     working = " ".join(table.ok("explain last").split())
     assert "DCV hit: 4 (declared)." in working
     assert "STUN: 10, x 2 for Vulnerability = 20 - 4 leaves 16, x 0.75 for Damage Reduction = 12." in working
+
+
+def test_a_leg_that_is_too_long_says_how_far_they_can_get(table):
+    assert "They can get 86.4 km." in table.refused("travel --km 100 --terrain road")
+
+
+def test_the_credit_for_a_hurt_goes_to_whoever_is_named(table):
+    assert "Ann hurts Post" in table.ok("hurt Post 1d6 --by Ann")
+
+
+def test_a_correction_that_shelves_someone_leaves_no_play_on_them(table):
+    table.ok("hurt Post 1d6")
+    assert "--cascade" in table.refused("insert 5 shelve Post")

@@ -3,6 +3,7 @@
 from collections import Counter
 from fractions import Fraction
 from itertools import product
+from pathlib import Path
 
 import attrs
 import pytest
@@ -10,7 +11,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ledger.model.state import Character
-from ledger.rules import characters, damage_classes, endurance, fumbles, healing, hitting, phases, switches, travel
+from ledger.rules import (
+    characters,
+    damage_classes,
+    endurance,
+    fumbles,
+    healing,
+    hitting,
+    locations,
+    phases,
+    switches,
+    travel,
+)
 from ledger.rules.dice import parse_dice
 
 ROLLS = [sum(faces) for faces in product(range(1, 7), repeat=3)]
@@ -107,3 +119,10 @@ def test_the_fumble_table_has_33_different_outcomes_and_every_effect():
     mishaps = [column[roll] for column in fumbles.TABLE.values() for roll in range(2, 13)]
     assert len({mishap.text for mishap in mishaps}) == 33
     assert all(any(getattr(mishap, effect) for mishap in mishaps) for effect in ("prone", "drops", "strap"))
+
+
+def test_the_locations_are_those_of_the_manual():
+    page = (Path(__file__).parents[3] / "docs" / "rules.md").read_text(encoding="utf-8")
+    for place in locations.LOCATIONS.values():
+        factors = (str(each).replace("3/2", "1½").replace("1/2", "½") for each in (place.normal_stun, place.body_x))
+        assert f"| {place.name} | {place.stun_x} | {' | '.join(factors)} | {place.called} |" in page
