@@ -88,7 +88,11 @@ def kills(folder: Path, count: int) -> dict[str, int]:
         kind, words, size = (
             ("run", ["run", str(script)], BATCH),
             ("entry", ["adjust", "Post", "--stun", "-1"], 1),
-            ("correction", ["amend", str(max(3, last - 40)), "adjust", "Post", "--stun", str(-1 - n % 7)], 1),
+            (
+                "correction",
+                ["amend", str(max(3, last - 40)), "adjust", "Post", "--stun", str(-1 - n % 7), f"--note={n}"],
+                1,
+            ),
         )[n % 3]
         if n < 0:
             started = time.perf_counter()
