@@ -90,7 +90,7 @@ def kills(folder: Path, count: int) -> dict[str, int]:
             ("entry", ["adjust", "Post", "--stun", "-1"], 1),
             (
                 "correction",
-                ["amend", str(max(3, last - 40)), "adjust", "Post", "--stun", str(-1 - n % 7), f"--note={n}"],
+                ["amend", str(max(3, last - 40)), "adjust", "Post", "--stun", str(-1 - n % 7), f"--note=try {n}"],
                 1,
             ),
         )[n % 3]
