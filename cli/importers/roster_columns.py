@@ -6,20 +6,14 @@ from difflib import SequenceMatcher, get_close_matches
 from ledger import names
 from ledger.errors import Malformed, Refused
 from ledger.rules import characters
+from ledger.rules.characters import FULL_NAMES
 
 HEADINGS = 200
 COLUMNS = (*characters.KEYS, "count", "weapon", "damage", "killing", "str-min", "armour")
 _SPELLINGS = {column.lower(): column for column in COLUMNS} | {
     "armor": "armour",
     "character": "name",
-    "strength": "STR",
-    "dexterity": "DEX",
-    "constitution": "CON",
-    "intelligence": "INT",
-    "presence": "PRE",
-    "speed": "SPD",
-    "recovery": "REC",
-    "endurance": "END",
+    **FULL_NAMES,
     "init": "initiative",
     "power defence": "PowD",
     "power defense": "PowD",

@@ -21,7 +21,7 @@ class PassedOver(NamedTuple):
 def members(command: Command, state: State, *, force: bool = False) -> tuple[Id, ...]:
     """Those in the group that a command names, as typed. It is empty if the command makes only one entry.
 
-    `stand` has always taken several names in one entry, and still does if none of them need be passed over.
+    `stand` takes several names in one entry if none of them need be passed over: released scripts count on that.
     """
     if not command.group:
         return ()

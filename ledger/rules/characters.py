@@ -21,6 +21,17 @@ _LEAST = {"BODY": 1, "STUN": 1} | dict.fromkeys(
     ("PD", "ED", "SPD", "REC", "END", "MD", "luck", "martial", "PowD", "FlashD", "KBR", "xp"), 0
 )
 _WORDS = ("name", "side", "species")
+FULL_NAMES = {
+    "strength": "STR",
+    "dexterity": "DEX",
+    "constitution": "CON",
+    "intelligence": "INT",
+    "presence": "PRE",
+    "speed": "SPD",
+    "recovery": "REC",
+    "endurance": "END",
+}
+"""As character files may spell them."""
 SUSPICIOUS_DCV = 8
 """A typed DCV this far above the figured one was probably written as DCV + 10."""
 

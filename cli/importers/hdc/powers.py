@@ -10,6 +10,7 @@ from cli.importers.hdc.draft import Draft
 from cli.importers.hdc.items import Item
 from ledger import limits, names
 from ledger.model.sheet import Weapon
+from ledger.rules.characters import FULL_NAMES
 from ledger.rules.dice import Dice
 from ledger.rules.effects import DAY, TURN
 from ledger.rules.powers import COSTS
@@ -25,16 +26,7 @@ _PRICES = {
     "ENTANGLE": _TEN,
 }
 _SIXTH_EDITION_AID = Price(6, 3, 2)
-_KEYS = {key.lower(): key for key in COSTS} | {
-    "strength": "STR",
-    "dexterity": "DEX",
-    "constitution": "CON",
-    "intelligence": "INT",
-    "presence": "PRE",
-    "speed": "SPD",
-    "recovery": "REC",
-    "endurance": "END",
-}
+_KEYS = {key.lower(): key for key in COSTS} | FULL_NAMES
 _STANDARD_DIE = 3
 
 
