@@ -14,13 +14,15 @@ from typing import TypeVar
 from ledger.errors import HeroError
 
 T = TypeVar("T")
+_MOST_WORKERS = 61  # Windows can wait on no more
 
 
 @contextmanager
 def elsewhere(jobs: Sequence[Callable[[], T]], cores: int) -> Iterator[list[Future[T]]]:
     """Start the jobs on so many cores. If the block fails or is interrupted, they are stopped at once."""
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(min(cores, len(jobs)), multiprocessing.get_context("spawn"), _start_worker) as pool:
+    cores = min(cores, len(jobs), _MOST_WORKERS)
+    with ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), _start_worker) as pool:
         try:
             with _deaf_to_ctrl_c():  # the workers start here, and inherit that
                 futures = [pool.submit(job) for job in jobs[:cores]]

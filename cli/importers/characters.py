@@ -32,9 +32,11 @@ def _read(path: Path, name: str | None) -> Reading:
             f"{source} is a workbook in the old .xls form, or has a password.",
             "Save it as .xlsx with no password, or as CSV, and name that file.",
         )
-    content = text.decode(data, source)
+    content, notes = text.decode(data, source)
     if not content.strip():
         raise Malformed(f"{source} is empty.", "Name a HERO Designer .hdc file or a roster.")
     if content.lstrip().startswith("<") or path.suffix.lower() == ".hdc":
-        return hdc.read(content, source, name)
-    return roster.read(roster_csv.read_table(content, source), name)
+        reading = hdc.read(content, source, name)
+    else:
+        reading = roster.read(roster_csv.read_table(content, source), name)
+    return reading._replace(notes=(*notes, *reading.notes))

@@ -24,7 +24,7 @@ def read_table(text: str, source: str) -> Table:
 
 
 def _lines(text: str, source: str) -> list[str]:
-    text = text.rstrip(f"{_SEPARATORS} \n\x1a")  # a spreadsheet may save a million empty rows
+    text = text.rstrip(f"{_SEPARATORS} \n")  # a spreadsheet may save a million empty rows
     if text.count("\n") >= LINES or len(text) > SIZE:
         raise Refused(
             f"{source} has more than {LINES:,} lines or {SIZE // 2**20} MB of text.", "Split it, or check the name."

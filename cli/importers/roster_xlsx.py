@@ -17,6 +17,7 @@ from ledger.errors import HeroError, Malformed, Refused
 UNPACKED = 8 * 2**20
 CELLS = 2_000_000
 """Empty cells count too, as far as the last one in each row that a spreadsheet saved."""
+_STRICT = b"http://purl.oclc.org/ooxml/"
 _SMALLER = "Copy the roster into a workbook of its own, or save it as CSV."
 
 
@@ -59,9 +60,15 @@ def _sheets(data: bytes, source: str) -> dict[str, list[Record]]:
 
 
 def _filled_rows(data: bytes, source: str) -> Iterator[tuple[str, Record]]:
-    parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    parts = archive.infolist()
     if sum(part.file_size for part in parts if not part.filename.startswith("xl/media/")) > UNPACKED:
         raise Refused(f"{source} unpacks to more than {UNPACKED // 2**20} MB, without its pictures.", _SMALLER)
+    if any(_STRICT in archive.read(part) for part in parts if part.filename == "xl/workbook.xml"):
+        raise Refused(
+            f"{source} was saved as a Strict Open XML Spreadsheet, which cannot be read.",
+            "Save it again as an ordinary Excel Workbook (.xlsx), or as CSV.",
+        )
     # One reading gives the results of formulas, and the other shows a formula whose result was never saved.
     results, formulas = (
         openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=data_only, keep_links=False)

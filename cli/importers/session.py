@@ -12,7 +12,7 @@ from cli.grammar import words
 from cli.importers.expectations import expect
 from cli.importers.text import read_text
 from ledger import limits
-from ledger.errors import HeroError, Malformed, Refused
+from ledger.errors import HeroError, Malformed, Refused, StorageError
 
 _EXCERPT = 200
 _LIKE_A_NUMBER = re.compile(r"#[0-9]")
@@ -35,9 +35,10 @@ def samples() -> dict[str, Path]:
 
 def run(context: CommandContext, path: Path) -> RunTotals:
     """Play a file on the context's campaign: all of it, or none."""
-    lines = read_text(path).split("\n")
+    content, notes = read_text(path)
+    lines = content.split("\n")
     outer, checks = context.script, 0
-    warnings = []
+    warnings = list(notes)
     context.script, context.last = path, None
     try:
         with context.campaign.batch():
@@ -51,6 +52,8 @@ def run(context: CommandContext, path: Path) -> RunTotals:
                         if given:
                             warnings.append(f"{where}: '{_excerpt(comment)}' was read as a comment. {_MEND_COMMENT}")
                     checks += _play(context, given)
+                except StorageError:  # no fault of the line's
+                    raise
                 except HeroError as error:
                     message = f"{where}:\n  {_excerpt(line)}\n{error.message} Nothing was written."
                     raise Refused(message, error.hint) from None

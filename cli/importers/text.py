@@ -1,22 +1,26 @@
 """A file's bytes and its text, however it was saved."""
 
+import locale
 import sys
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from ledger import limits
 from ledger.errors import Refused
-from ledger.files import refuse_held
 
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "cp1252"),
-    *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
-)
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+_CODE_PAGES = tuple(f"cp{number}" for number in range(1250, 1259))
+_COMMONEST_PAGES = ("cp1252", "cp1250", "cp1251")
+
+
+class Text(NamedTuple):
+    content: str
+    notes: tuple[str, ...]  # for the GM, if the encoding was not Unicode
 
 
 def read_bytes(path: Path) -> bytes:
     """`-` is standard input."""
-    refuse_held(path, "Name a session file, or a file of characters.")
     try:
         if str(path) == "-":
             data = sys.stdin.buffer.read(limits.FILE_BYTES + 1)
@@ -32,17 +36,22 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
-def decode(data: bytes, name: str) -> str:
-    """The text, with plain line endings, and without the byte order marks of files that were joined."""
+def decode(data: bytes, name: str) -> Text:
+    """The text, with plain line endings, and without byte order marks or the Ctrl-Z that ends an old file."""
     import chardet
 
-    if encoding := chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=limits.FILE_BYTES)["encoding"]:
+    # Windows saves in its own code page. That is far surer than a guess from the few accents in a roster.
+    pages = [locale.getencoding()] if locale.getencoding() in _CODE_PAGES else _COMMONEST_PAGES
+    found = chardet.detect(data.rstrip(b"\x1a"), include_encodings=(*_UNICODE, *pages), max_bytes=limits.FILE_BYTES)
+    if encoding := found["encoding"]:
         with suppress(UnicodeDecodeError):
-            text = data.decode(encoding)
+            text = data.decode(encoding).rstrip("\x1a")
             if "\0" not in text:  # a crash or a failed copy leaves zeros in a file
-                return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+                note = f"{name} was read as {encoding}. If a letter came out wrong, `undo`, and save it as UTF-8."
+                text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+                return Text(text, () if encoding.lower() in _UNICODE else (note,))
     raise Refused(f"{name} is not a text file, or it is cut off.", "Save it again as plain text, in UTF-8.")
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path) -> Text:
     return decode(read_bytes(path), str(path))

@@ -27,7 +27,8 @@ def test_every_encoding_gives_the_same_character(tmp_path, declared, mark, encod
     text = character("Zoë", STR=5)
     path = tmp_path / "no-suffix"
     path.write_bytes(mark + f'<?xml version="1.0" encoding="{declared}"?>\r\n{text}'.encode(encoding))
-    assert read_characters(path) == read(text)
+    reading = read_characters(path)
+    assert reading._replace(notes=reading.notes[encoding == "latin-1" :]) == read(text)  # that one is named
 
 
 def test_an_old_file_names_its_template_in_the_configuration():

@@ -29,7 +29,7 @@ def test_every_character_can_attack_and_be_hit(name):
 
 @pytest.mark.parametrize("name", [name for name in FILES if name not in VEHICLES])
 def test_every_element_is_applied_or_told(name):
-    assert unaccounted(decode((FOLDER / name).read_bytes(), name)) == []
+    assert unaccounted(decode((FOLDER / name).read_bytes(), name).content) == []
 
 
 @pytest.mark.parametrize("name", VEHICLES)

@@ -1,5 +1,7 @@
 """CSV rosters, as people save them."""
 
+from pathlib import Path
+
 import pytest
 
 from cli.importers import roster, roster_csv
@@ -46,7 +48,36 @@ def test_a_roster_is_enlisted():
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_encodings_and_line_endings(tmp_path, encoding, ending):
     (tmp_path / "foes.txt").write_bytes(CLEAN.replace("\n", ending).encode(encoding))
-    assert read_characters(tmp_path / "foes.txt") == EXPECTED
+    reading = read_characters(tmp_path / "foes.txt")
+    assert reading._replace(notes=()) == EXPECTED
+    assert ["read as Windows-1252" in note for note in reading.notes] == [True] * (encoding == "cp1252")
+
+
+@pytest.mark.parametrize(
+    ("saved", "name"),
+    [
+        (b"name,STR\r\nAnn,12\r\n\x1a", "Ann"),
+        ("name\r\nZoë\r\n\x1a".encode("utf-16"), "Zoë"),
+        (b"BMX gang\nname,STR\nAnn,12\n", "Ann"),
+        (b"MZ's foes\nname,STR\nAnn,12\n", "Ann"),
+        ("name,STR\r\nŁucja,12\r\n".encode("cp1250"), "Łucja"),
+        ("name,STR\r\nИван,12\r\n".encode("cp1251"), "Иван"),
+    ],
+)
+def test_text_is_known_for_what_it_is(tmp_path, monkeypatch, saved, name):
+    monkeypatch.setattr("locale.getencoding", lambda: "UTF-8")
+    (tmp_path / "foes.csv").write_bytes(saved)
+    assert [each.name for each in read_characters(tmp_path / "foes.csv").recruits] == [name]
+
+
+@pytest.mark.parametrize(("page", "name"), [(1252, "Irène"), (1250, "Győző"), (1254, "Ayşe")])
+def test_on_windows_the_computers_own_code_page_is_taken_and_named(hero, monkeypatch, page, name):
+    monkeypatch.setattr("locale.getencoding", lambda: f"cp{page}")
+    Path("foes.csv").write_bytes(f"name\n{name}\n".encode(f"cp{page}"))
+    assert f"foes.csv was read as Windows-{page}" in hero.ok("add foes.csv")
+    assert hero.character(name)["name"] == name
+    Path("foes.hero").write_bytes(f"note {name}\n".encode(f"cp{page}"))
+    assert f"foes.hero was read as Windows-{page}" in hero("run foes.hero").err
 
 
 FORMS = {

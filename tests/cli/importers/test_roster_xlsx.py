@@ -94,3 +94,11 @@ def test_a_bad_workbook_is_refused_with_its_cause(tmp_path, monkeypatch, cause):
         read(BAD[cause](), tmp_path)
     assert cause in caught.value.message
     assert caught.value.hint
+
+
+def test_a_strict_open_xml_workbook_is_named(tmp_path):
+    ordinary = b"http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+    strict = edited(workbook(foes=ROWS), ordinary, b"http://purl.oclc.org/ooxml/spreadsheetml/main")
+    (tmp_path / "foes.xlsx").write_bytes(strict)
+    with pytest.raises(HeroError, match="Strict Open XML"):
+        read_characters(tmp_path / "foes.xlsx")

@@ -1,10 +1,12 @@
 """Sharing the trials among cores, and stopping part way."""
 
 import multiprocessing
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 
 import pytest
 
+from projections import workers
 from projections.simulation import running
 from tests.projections.simulation.fights import fight, tally
 
@@ -34,3 +36,16 @@ def test_ctrl_c_leaves_the_trials_so_far_and_no_process():
     (found,) = running.run([brawl], 5_000, ["1"], interrupted, cores=2)
     assert figures(found) == figures(tally(brawl, 45))
     assert multiprocessing.active_children() == []
+
+
+def test_no_more_workers_are_asked_for_than_windows_allows(monkeypatch):
+    asked = []
+
+    def pool(size, *_):
+        asked.append(size)
+        return ThreadPoolExecutor(1)
+
+    monkeypatch.setattr(workers, "ProcessPoolExecutor", pool)
+    with workers.elsewhere([int] * 200, cores=128) as futures:
+        assert [each.result() for each in futures] == [0] * 200
+    assert asked == [61]
