@@ -1,4 +1,4 @@
-"""`make faults`: many writers at once, kills at random moments, and files moved while in use, with real processes."""
+"""`make faults`: many writers at once, kills, a full disk, and files moved while in use, with real processes."""
 
 import argparse
 import json
@@ -10,18 +10,15 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-from benchmarks.moves import moves
+from benchmarks.moves import hero, moves, notes_in
 from ledger import Campaign, audit
 
 BATCH = 150
 FULL = 10_000
 FAULTS = ("lost", "doubled", "strayed", "STUN unaccounted for", "acknowledged but lost", "partial")
-
-
-def _hero(path: Path, *words: str) -> list[str]:
-    return [sys.executable, "-m", "cli", "-f", str(path), *words]
 
 
 def _start(path: Path) -> None:
@@ -37,7 +34,7 @@ def writers(folder: Path, count: int, each: int) -> dict[str, int]:
     def write(writer: int) -> dict[int, str]:
         acknowledged = {}
         for n in range(each):
-            command = _hero(path, "adjust", "Post", "--stun", "-1", "--note", f"{writer}.{n}", "--json")
+            command = hero(path, "adjust", "Post", "--stun", "-1", "--note", f"{writer}.{n}", "--json")
             acknowledged[json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["entry"]] = (
                 f"{writer}.{n}"
             )
@@ -56,10 +53,10 @@ def writers(folder: Path, count: int, each: int) -> dict[str, int]:
         }
 
 
-def _kill(command: list[str], log: Path, dice: random.Random, usual: float) -> bool:
+def _kill(command: list[str], journal: Path, dice: random.Random, usual: float) -> bool:
     """Kill a command, and say whether it had answered.
 
-    Start-up is most of a command, so half the kills wait for the write-ahead log to grow, and fall around the commit.
+    Start-up is most of a command, so half the kills wait for the journal to appear, and fall around the commit.
     """
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         if dice.random() < 0.5:
@@ -67,7 +64,7 @@ def _kill(command: list[str], log: Path, dice: random.Random, usual: float) -> b
         else:
             while process.poll() is None:
                 with suppress(FileNotFoundError):
-                    if log.stat().st_size:
+                    if journal.stat().st_size:
                         break
             time.sleep(dice.choice((0, 0, dice.uniform(0, 0.01))))
         process.kill()
@@ -96,10 +93,10 @@ def kills(folder: Path, count: int) -> dict[str, int]:
         )[n % 3]
         if n < 0:
             started = time.perf_counter()
-            subprocess.run(_hero(path, *words), capture_output=True, check=True)
+            subprocess.run(hero(path, *words), capture_output=True, check=True)
             usual[kind] = time.perf_counter() - started
             continue
-        answered = _kill(_hero(path, *words), path.with_name(path.name + "-wal"), dice, usual[kind])
+        answered = _kill(hero(path, *words), path.with_name(path.name + "-journal"), dice, usual[kind])
         with Campaign.open(path) as campaign:
             added = campaign.journal.tip - before
             assert campaign.character("Post").stun <= FULL
@@ -112,14 +109,36 @@ def kills(folder: Path, count: int) -> dict[str, int]:
     return dict(tally)
 
 
+def full_disk(folder: Path, count: int) -> dict[str, int]:
+    """A limit on file size stands in for the disk. It leaves from no room at all to room enough, a little at a time."""
+    import resource
+
+    path, acknowledged, tally = folder / "full.db", set(), Counter(lost=0, strayed=0)
+    _start(path)
+    for n in range(count):
+        note, room = f"{n} {'x' * 3_900}", path.stat().st_size + n % 8 * 2_000
+        limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (room, room))
+        done = subprocess.run(hero(path, "note", note), capture_output=True, text=True, preexec_fn=limit)
+        if done.returncode and "is full" not in done.stderr:
+            raise AssertionError(done.stderr)
+        acknowledged |= set() if done.returncode else {note}
+        found = notes_in(path)
+        tally.update(
+            refused=int(done.returncode != 0), lost=len(acknowledged - found), strayed=len(found - acknowledged)
+        )
+    return {"acknowledged": len(acknowledged), **tally}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--each", type=int, default=50, help="entries from each of the 8 writers")
     parser.add_argument("--kills", type=int, default=200)
     parser.add_argument("--moves", type=int, default=10, help="of each kind")
+    parser.add_argument("--full", type=int, default=80, help="entries to a disk that is nearly full")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         tallies = {"8 writers": writers(Path(folder), 8, options.each), "kills": kills(Path(folder), options.kills)}
+        tallies["a full disk"] = full_disk(Path(folder), options.full)
         tallies |= moves(Path(folder), options.moves)
     for trial, tally in tallies.items():
         print(f"{trial}: {tally}")

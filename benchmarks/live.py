@@ -37,7 +37,7 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def _serving(hero: str, path: Path) -> Iterator[Server]:
+def serving(hero: str, path: Path) -> Iterator[Server]:
     with Campaign.open(path) as campaign:
         fight, wren = campaign.state.fights, campaign.character("Wren").id[1:]
     settings = dict.fromkeys(("XDG_CONFIG_HOME", "HOME"), str(path.parent))
@@ -60,7 +60,7 @@ def _asking(link: str) -> Iterator[HTTPResponse]:
             yield response
 
 
-def _load(link: str) -> float:
+def load(link: str) -> float:
     """A new `until`, past the end of any list, makes it an address that the server has not kept."""
     started = time.perf_counter()
     with _asking(f"{link}?until={next(_FRESH)}") as response:
@@ -133,10 +133,10 @@ def measure(bench: "Bench", hero: str) -> None:
         "the players' page of a fight": lambda server: f"{server.players}fight/{server.fight}",
         "the GM's page of the log": lambda server: f"{server.gm}log",
     }
-    with _serving(hero, bench.file(bench.large)) as large:
-        with _serving(hero, bench.file(bench.small)) as small:
+    with serving(hero, bench.file(bench.large)) as large:
+        with serving(hero, bench.file(bench.small)) as small:
             for what, link in pages.items():
-                sides = (partial(_load, link(server)) for server in (large, small))
+                sides = (partial(load, link(server)) for server in (large, small))
                 bench.compare(f"{what}, {bench.large:,} against {bench.small:,}", *sides, 1.5)
         with _twenty_pages(large) as streams:
             if Path("/proc").is_dir():

@@ -1,69 +1,129 @@
-"""A campaign's file is copied, renamed or replaced while `hero play` has it open."""
+"""What people do to a campaign's file while `hero play` is open: copy, rename, link, replace and restore it."""
 
+import os
 import shutil
 import subprocess
 import sys
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from ledger import Campaign
 
-THEIRS = "In the other campaign"
+THEIRS, ELSEWHERE, AFTER = "In the other campaign", "From another terminal", "After"
 
 
-def _copy(path: Path, aside: Path, other: Path) -> None:
-    shutil.copyfile(path, aside)
+class Files(NamedTuple):
+    path: Path  # the campaign
+    early: Path  # a copy of it from before the evening
+    other: Path  # another campaign
+    aside: Path  # a name that is free
+    notes: set[str]  # those acknowledged this evening
 
 
-def _rename(path: Path, aside: Path, other: Path) -> None:
-    path.rename(aside)
+Expected = dict[Path, set[str]]
+"""The notes that each file should end with, apart from one more at the prompt."""
 
 
-def _replace(path: Path, aside: Path, other: Path) -> None:
-    path.rename(aside)
-    other.rename(path)
+def hero(path: Path, *words: object) -> list[str]:
+    return [sys.executable, "-m", "cli", "-f", str(path), *map(str, words)]
 
 
-Move = Callable[[Path, Path, Path], None]
-MOVES: dict[str, Move] = {"copy": _copy}
-if sys.platform != "win32":  # which lets nobody move a file that is open
-    MOVES |= {"rename": _rename, "replace": _replace}
+def _copy(files: Files) -> Expected:
+    shutil.copyfile(files.path, files.aside)
+    return {files.path: files.notes, files.aside: files.notes}
 
 
-def _notes_in(path: Path) -> set[str]:
-    """They are read from the file alone, without any write-ahead log beside it. It must pass `verify`."""
-    if not path.exists():
-        return set()
+def _copy_over(files: Files) -> Expected:
+    shutil.copyfile(files.path, files.aside)
+    shutil.copyfile(files.early, files.path)
+    return {files.path: set(), files.aside: files.notes}
+
+
+def _copy_twin_over(files: Files) -> Expected:
+    """The same campaign, played elsewhere for just as many entries, so only a hash tells the two apart."""
+    theirs = {f"{ELSEWHERE} {n}" for n in range(len(files.notes))}
+    with Campaign.open(files.early) as twin:
+        for note in theirs:
+            twin.enter("note", text=note)
+    return _copy_over(files) | {files.path: theirs}
+
+
+def _rename(files: Files) -> Expected:
+    files.path.rename(files.aside)
+    return {files.aside: files.notes}
+
+
+def _rename_and_back(files: Files) -> Expected:
+    files.path.rename(files.aside)
+    subprocess.run(hero(files.aside, "note", ELSEWHERE), capture_output=True, check=True)
+    files.aside.rename(files.path)
+    return {files.path: files.notes | {ELSEWHERE}}
+
+
+def _hard_link(files: Files) -> Expected:
+    os.link(files.path, files.aside)
+    subprocess.run(hero(files.aside, "note", ELSEWHERE), capture_output=True, check=True)
+    return {files.path: files.notes | {ELSEWHERE}}
+
+
+def _replace(files: Files) -> Expected:
+    files.path.rename(files.aside)
+    files.other.rename(files.path)
+    return {files.path: {THEIRS}, files.aside: files.notes}
+
+
+def _restore(files: Files) -> Expected:
+    subprocess.run(hero(files.path, "restore", files.early), capture_output=True, check=True)
+    return {files.path: set(), files.path.with_name("campaign.replaced-1.db"): files.notes}
+
+
+MOVES: dict[str, Callable[[Files], Expected]] = {
+    "copy": _copy,
+    "copy over": _copy_over,
+    "copy a twin over": _copy_twin_over,
+    "rename": _rename,
+    "rename and back": _rename_and_back,
+    "hard link": _hard_link,
+    "replace": _replace,
+    "restore": _restore,
+}
+
+
+def notes_in(path: Path) -> set[str]:
+    """They are read from a copy of the file alone, without any journal beside it. It must pass `verify`."""
     with Campaign.open(shutil.copyfile(path, path.with_suffix(".alone"))) as campaign:
         campaign.verify()
         return {entry.command.text for entry in campaign.story() if entry.kind == "note"}
 
 
-def _trial(folder: Path, move: Move, length: int) -> Counter[str]:
+def _trial(folder: Path, move: Callable[[Files], Expected], length: int) -> Counter[str]:
     """Type some notes, move the file, type one more, and quit."""
-    path, aside, other = (folder / name for name in ("campaign.db", "aside.db", "other.db"))
-    Campaign.create(path).close()
-    with Campaign.create(other) as campaign:
+    paths = (folder / f"{name}.db" for name in ("campaign", "early", "other", "aside"))
+    files = Files(*paths, {f"Before {n}" for n in range(length)})
+    Campaign.create(files.path).close()
+    shutil.copyfile(files.path, files.early)
+    with Campaign.create(files.other) as campaign:
         campaign.enter("note", text=THEIRS)
-    before, after = {f"Before {n}" for n in range(length)}, "After"
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen([sys.executable, "-m", "cli", "-f", path, "play"], text=True, **pipes) as play:
-        for note in before:
+    with subprocess.Popen(hero(files.path, "play"), text=True, **pipes) as play:
+        for note in files.notes:
             print("note", note, file=play.stdin, flush=True)
             if note not in play.stdout.readline():
                 raise AssertionError(f"The note {note!r} was not acknowledged.")
-        move(path, aside, other)
-        answer, complaint = play.communicate(f"note {after}\nquit\n")
-    if "Traceback" in complaint:
+        expected = move(files)
+        answer, complaint = play.communicate(f"note {AFTER}\nquit\n")
+    if "Traceback" in complaint or "fault in the program" in complaint:
         raise AssertionError(complaint)
-    set_aside, in_place = _notes_in(aside), _notes_in(path)
-    tally = Counter(acknowledged=length, lost=len(before - set_aside), strayed=0)
-    if after in answer:
-        tally.update(acknowledged=1, lost=int(after not in in_place))
-    if not other.exists():
-        tally.update(lost=int(THEIRS not in in_place), strayed=len(before & in_place) + (THEIRS in set_aside))
-    return tally
+    if AFTER in answer:
+        expected[files.path] = expected.get(files.path, set()) | {AFTER}
+    found = {path: notes_in(path) for path in expected}
+    return Counter(
+        acknowledged=length + (AFTER in answer),
+        lost=sum(len(expected[path] - found[path]) for path in expected),
+        strayed=sum(len(found[path] - expected[path]) for path in expected),
+    )
 
 
 def moves(folder: Path, rounds: int) -> dict[str, dict[str, int]]:

@@ -19,7 +19,7 @@ from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
-from benchmarks import live, simulation
+from benchmarks import live, simulation, waiting
 from benchmarks.campaigns import ATTACK, generate
 from cli.context import CommandContext
 from cli.prompt.table import Table
@@ -49,8 +49,8 @@ def _hero(path: Path, line: str, *more: object) -> list[str]:
 
 
 class Bench:
-    def __init__(self, folder: Path, sizes: list[int], pairs: int) -> None:
-        self.folder, self.pairs = folder, pairs
+    def __init__(self, folder: Path, sizes: list[int], pairs: int, long_pairs: int = 1) -> None:
+        self.folder, self.pairs, self.long_pairs = folder, pairs, long_pairs
         self.small, self.middle, self.large = sizes
         self.peaks: dict[str, float] = {}
         self.missed = 0
@@ -150,7 +150,7 @@ class Bench:
 
         self.compare(f"folding {self.large:,} entries, against `sqlite3` and `json.loads`", self.fold, read, 4, pairs=5)
 
-    def whole_log(self, pairs: int) -> None:
+    def whole_log(self) -> None:
         scratch = self.folder / "scratch.db"
 
         def timed(command: str, size: int) -> float:
@@ -168,7 +168,7 @@ class Bench:
             self.hero(self.file(size), "export --format session -o", self.file(size, ".hero"))
         for command in ("run", "rebuild", "verify", "export", "import"):
             sides = (partial(timed, command, size) for size in (self.large, self.middle))
-            seconds = self.compare(f"`{command}`, {self.large:,} against {self.middle:,}", *sides, 11, pairs)
+            seconds = self.compare(f"`{command}`, {self.large:,} against {self.middle:,}", *sides, 11, self.long_pairs)
             if most := AGAINST_THE_FOLD.get(command):
                 ratio = seconds / self.fold()
                 self.row(f"`{command}`, against the fold just after it", f"{ratio:.1f} x", f"{most} x", ratio <= most)
@@ -254,17 +254,34 @@ def at_the_prompt(table: Table) -> float:
     return seconds
 
 
+PARTS: dict[str, Callable[[Bench], None]] = {
+    "table": Bench.at_the_table,
+    "after": Bench.after_the_game,
+    "live": partial(live.measure, hero=HERO),
+    "waiting": partial(waiting.measure, hero=HERO),
+    "simulation": simulation.measure,
+    "fold": Bench.folding,
+    "whole-log": Bench.whole_log,
+    "footprint": Bench.footprint,
+    "mooks": Bench.a_hundred_mooks,
+    "days": Bench.long_days,
+    "correction": Bench.one_deep_correction,
+    "corrections": Bench.twenty_deep_corrections,
+}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs=3, default=[100, 10_000, 100_000])
     parser.add_argument("--pairs", type=int, default=21, help="for the quick commands")
     parser.add_argument("--long-pairs", type=int, default=1, help="for those that read the whole log")
     parser.add_argument("--cache", type=Path, help="a folder in which to keep the generated campaigns between runs")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, metavar="PART", help=", ".join(PARTS))
     options = parser.parse_args()
     for package in ("cli", "ledger", "projections"):  # as an installer does
         compileall.compile_dir(Path(__file__).parent.parent / package, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(folder), options.sizes, options.pairs)
+        bench = Bench(Path(folder), options.sizes, options.pairs, options.long_pairs)
         for size in options.sizes:
             master = (options.cache or bench.folder) / f"master-{size}.db"
             if not master.exists():
@@ -273,17 +290,8 @@ def main() -> None:
             shutil.copy(master, bench.file(size))
         print(f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores\n")
         print("| what | measured | at most | medians |\n|---|---|---|---|")
-        bench.at_the_table()
-        bench.after_the_game()
-        live.measure(bench, HERO)
-        simulation.measure(bench)
-        bench.folding()
-        bench.whole_log(options.long_pairs)
-        bench.footprint()
-        bench.a_hundred_mooks()
-        bench.long_days()
-        bench.one_deep_correction()
-        bench.twenty_deep_corrections()
+        for part in options.only:
+            PARTS[part](bench)
     sys.exit(bool(bench.missed))
 
 

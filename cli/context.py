@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -18,7 +18,12 @@ from ledger.errors import HeroError, Malformed
 
 if TYPE_CHECKING:
     from ledger.campaign import Campaign, Written
+    from ledger.model.state import Id
+    from projections.readmodels.models import Models
     from projections.scope import Stretch
+
+T = TypeVar("T")
+DEFAULT_FILE = "campaign.db"
 
 
 def _nobody_answers(question: Question) -> str:
@@ -122,6 +127,16 @@ class CommandContext:
         from projections import scope
 
         return scope.select(self.campaign, session, fight, first, last, terminal.track)
+
+    def look_up(self, question: "Callable[[Models], T]") -> T:
+        """Ask the read models."""
+        from projections import readmodels
+
+        return readmodels.read(self.campaign, question, terminal.track)
+
+    def people(self, name: str) -> "list[Id]":
+        """Everyone who has gone by a name, oldest first."""
+        return self.look_up(lambda models: models.people(name))
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from collections.abc import Sequence
 from itertools import groupby
 
 import click
@@ -11,9 +12,13 @@ from cli.results import Outcome, Pause, Question, Stream
 from projections.narration.line import Tone, stressed
 
 
+def warn(warnings: Sequence[str]) -> None:
+    if warnings:
+        terminal.say((stressed("Warning:", Tone.CAUTION) + f" {warning}" for warning in warnings), err=True)
+
+
 def show(outcome: Outcome) -> None:
-    if outcome.warnings:
-        terminal.say((stressed("Warning:", Tone.CAUTION) + f" {warning}" for warning in outcome.warnings), err=True)
+    warn(outcome.warnings)
     if isinstance(outcome, Stream):
         try:
             outcome.write_to(sys.stdout.buffer)

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from ledger.entries import PLAY, Row, StoryState
-from ledger.errors import Malformed, StorageError
+from ledger.errors import Malformed, StorageError, Untrusted
 from ledger.model.events.base import Event
 from ledger.model.evolve import fold
 from ledger.progress import Track, untracked
@@ -13,7 +13,7 @@ from ledger.store.journal import Journal
 from ledger.story import loading, order, restating
 
 RECEIPT_DIGITS = 32
-REBUILD_HINT = "The log itself is sound. `hero rebuild` makes every cache anew."
+REBUILD_HINT = "The log itself is sound. `hero rebuild` rebuilds all caches."
 _MOST_WAITING = 10_000
 """Events held for the next snapshot, which may never come if the cache was lost."""
 
@@ -34,22 +34,14 @@ def check_receipt(journal: Journal, text: str) -> int:
     if not found:
         raise Malformed("That is not a whole receipt.", "Paste all of the line that `hero receipt` printed.")
     number = int(found[1])
-    hint = "Check that the receipt is this campaign's. If it is, `hero restore` a backup that it matches."
+    hint = "Check that the receipt is this campaign's. `hero -f BACKUP verify --receipt ...` tries a backup."
     if number > journal.tip:
-        raise StorageError(
+        raise Untrusted(
             f"The log has been shortened: the receipt is for {number} entries, and it has {journal.tip}.", hint
         )
     if receipt(journal.row(number)) != found[0]:
-        raise StorageError(f"The log is not the one in the receipt: it differs at or before entry {number}.", hint)
+        raise Untrusted(f"The log is not the one in the receipt: it differs at or before entry {number}.", hint)
     return number
-
-
-def check_chain(journal: Journal, track: Track = untracked) -> None:
-    """Raises `Damaged` at the first bad entry."""
-    before = None
-    for row in track(journal.rows(), journal.tip, "Checking the chain"):
-        rows.check_link(row, before)
-        before = row
 
 
 def verify(journal: Journal, track: Track = untracked) -> Findings:

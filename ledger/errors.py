@@ -9,6 +9,10 @@ class HeroError(Exception):
         self.message = message
         self.hint = hint
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """So that it can come back from another process, whatever arguments its own class takes."""
+        return type(self).__new__, (type(self), *self.args), vars(self)
+
 
 class Malformed(HeroError):
     """Input that cannot be read at all, such as `3x6` for dice."""
@@ -34,20 +38,48 @@ class StorageError(HeroError):
     """The campaign's file cannot be read or written."""
 
 
-class Damaged(StorageError):
+class Restorable(HeroError):
+    """A backup would help. Whoever shows the error should name one."""
+
+
+class NoCampaign(Refused, Restorable):
+    def __init__(self, path: object) -> None:
+        hint = "`hero init` starts one here; `hero -f FILE ...` or HERO_FILE names another."
+        super().__init__(f"There is no campaign at {path}.", hint)
+
+
+class Untrusted(StorageError, Restorable):
+    """The file does not hold what was written to it."""
+
+
+class Damaged(Untrusted):
     """A stored entry fails its checks. Everything before `number` may still be sound."""
 
     def __init__(self, number: int, problem: str) -> None:
         super().__init__(
             f"The log is damaged at entry {number}: {problem}.",
-            "`hero restore BACKUP` puts a backup in its place. Without one, `hero export -o saved.jsonl` "
-            "saves all that precedes the damage, and `hero -f new.db import saved.jsonl` carries on from it.",
+            "`hero export -o saved.jsonl` saves all that precedes the damage, and "
+            "`hero -f new.db import saved.jsonl` carries on from it.",
         )
         self.number, self.problem = number, problem
 
 
-class Corrupt(StorageError):
+class Corrupt(Untrusted):
     """SQLite finds the file's own structure broken. The log within it may yet be whole."""
+
+
+class Locked(StorageError):
+    """Another program is using the file."""
+
+
+class Replaced(StorageError):
+    """The file no longer holds the log that was read from it."""
+
+    def __init__(self, path: object) -> None:
+        super().__init__(
+            f"{path} was moved or replaced while it was open, so nothing was written.",
+            "Check that it is the campaign you mean, and give the command again. A program must open it again first.",
+        )
 
 
 class Conflict(StorageError):

@@ -75,6 +75,10 @@ class CampaignReader:
         """One row of the record, from 1 to `tip`."""
         return self.journal.row(number)
 
+    def has_row(self, number: int, digest: str) -> bool:
+        """Whether this is the log that had a row with this hash, or one that has grown from it."""
+        return number <= self.tip and self.row(number).hash == digest
+
     def character(self, name: str) -> Character:
         """Someone on the board, or in the bestiary by their full name."""
         state = self.state

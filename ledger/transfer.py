@@ -1,23 +1,22 @@
 """The whole record in and out: export, import, backup and restore."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import closing, suppress
-from itertools import count, islice
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
-from typing import Any
 
-from ledger import audit
 from ledger.entries import Row
-from ledger.errors import Corrupt, Damaged, Refused, StorageError
+from ledger.errors import Corrupt, Damaged, Refused, Untrusted
 from ledger.progress import Track, untracked
-from ledger.store import connection, failures, open_files, rows, sqlite_file
-from ledger.store.connection import Connection
+from ledger.store import failures, rows, sqlite_file
+from ledger.store.connection import CampaignFile
 from ledger.store.database import LAST_INDEXED, LOG, Database
 from ledger.store.journal import Journal
 from ledger.store.rows import Sealed
 from ledger.story.rebuilding import rebuild_snapshots
 
 _BATCH = 2_000
+_BYTES_AT_ONCE = 2**20
 
 
 def _linked(lines: Iterable[bytes]) -> Iterator[Sealed]:
@@ -35,25 +34,35 @@ def export_record(path: Path) -> Iterator[bytes]:
 
 
 def _salvage(path: Path) -> Iterator[bytes]:
-    # Row by row, past the recorder and the index: a fault must cost only the rows that come after it.
-    with closing(Connection(path, read_only=True, salvage=True)) as file:
-        file.sql.text_factory = bytes
-
-        def first(query: str, number: int) -> Any:
-            with file.reading() as sql, failures.checking_schema(path):
-                return sql.execute(query, (number,)).fetchone()
-
-        for number in count(1):
+    """Past the recorder and the index, since a fault must cost only the rows that come after it."""
+    file, number = CampaignFile(path, read_only=True, salvage=True), 1
+    while True:
+        try:
             try:
-                found = first(f"SELECT state FROM {LOG} WHERE rowid >= ? LIMIT 1", number)
-            except Corrupt as error:
-                raise Damaged(number, str(error.__cause__)) from None
-            if found is None:
+                found = _rows_from(file, number, _BATCH)
+            except Corrupt:  # somewhere among them, so each is now read by itself
+                found = _rows_from(file, number, 1)
+        except Corrupt as error:
+            raise Damaged(number, str(error.__cause__)) from None
+        if not found:
+            return
+        yield from found
+        number += len(found)
+
+
+def _rows_from(file: CampaignFile, number: int, most: int) -> list[bytes]:
+    found, size = [], 0
+    with file.reading() as sql, failures.checking_schema(file.path):
+        sql.text_factory = bytes
+        for (data,) in sql.execute(f"SELECT state FROM {LOG} WHERE rowid >= ? LIMIT ?", (number, most)):
+            found.append(data)
+            size += len(data) if isinstance(data, bytes) else 0
+            if size > _BYTES_AT_ONCE:
                 break
-            yield found[0]
-        with suppress(Corrupt):
-            if first(f"SELECT ({LAST_INDEXED}) BETWEEN ? AND 1e15", number)[0]:
+        with suppress(Corrupt), failures.translated(file.path):
+            if not found and sql.execute(f"SELECT ({LAST_INDEXED}) BETWEEN ? AND 1e15", (number,)).fetchone()[0]:
                 raise Damaged(number, "it is missing")
+    return found
 
 
 def import_record(lines: Iterable[bytes], path: Path, track: Track = untracked) -> Row:
@@ -69,16 +78,24 @@ def import_record(lines: Iterable[bytes], path: Path, track: Track = untracked) 
         return journal.row(journal.tip)
 
 
+def check(path: Path, track: Track = untracked) -> None:
+    """Raises a `StorageError` unless the file's whole log is as it was written."""
+    rows.check_hashes(track(_salvage(path), 0, "Checking the copy"))
+
+
 def backup(database: Database, path: Path, track: Track = untracked) -> Row:
     """A whole and checked copy, even while others are writing. Returns its last row."""
     sqlite_file.require_vacant(path)
     with sqlite_file.drafted(path) as draft:
-        database.copy_to(draft, path)
-        with closing(Database(draft, read_only=True)) as copy:
-            journal = Journal(copy)
-            audit.check_chain(journal, track)
-            last = journal.row(journal.tip)
-        _keep_private(draft, like=database.path)
+        draft.touch()
+        _keep_private(draft, like=database.file.place)
+        database.file.copy_as_backup(draft)
+        check(draft, track)
+        copy = Database(draft, read_only=True)
+        copy.file.path = database.path  # any damage in it is the campaign's own
+        copy.check_end()
+        journal = Journal(copy)
+        last = journal.row(journal.tip)
         sqlite_file.place(draft, path)
     return last
 
@@ -86,14 +103,15 @@ def backup(database: Database, path: Path, track: Track = untracked) -> Row:
 def restore(source: Path, path: Path, track: Track = untracked) -> tuple[Row, Path | None]:
     """Put a checked backup in a campaign's place. Returns its last row, and where the old file is kept."""
     if not source.is_file():
-        raise Refused(f"There is no backup at {source}.", "Name a file that `hero backup` made.")
-    if path.exists() and (not path.is_file() or open_files.same_file(source, path)):
+        raise Refused(f"There is no backup at {source}.", "`hero restore` by itself lists the automatic ones.")
+    if path.exists() and (not path.is_file() or sqlite_file.same_file(source, path)):
         raise Refused(f"{path} cannot be restored from {source}.", "Name the backup; -f names the campaign to replace.")
     try:
         return _replace(source, path, track)
     except Damaged as damage:
-        message = f"The backup {source} is itself damaged, at entry {damage.number}. Nothing was changed."
-        raise StorageError(message, "Try another backup.") from None
+        raise Untrusted(
+            f"The backup {source} is itself damaged, at entry {damage.number}. Nothing was changed."
+        ) from None
 
 
 def remake(path: Path, track: Track = untracked) -> Path | None:
@@ -102,12 +120,13 @@ def remake(path: Path, track: Track = untracked) -> Path | None:
 
 
 def _replace(source: Path, path: Path, track: Track) -> tuple[Row, Path | None]:
+    """No entry is taken meanwhile, since it would be set aside with the old file."""
     path, kept = path.resolve() if path.is_symlink() else path, None
-    with sqlite_file.drafted(path) as draft:
+    with sqlite_file.drafted(path) as draft, CampaignFile(path).writers_held_off() as before_renaming:
         last = import_record(track(_salvage(source), 0, "Checking the log"), draft, track)
         if path.exists():
-            connection.require_closed(path)
             _keep_private(draft, like=path)
+            before_renaming()
             kept = sqlite_file.set_aside(path)
         sqlite_file.place(draft, path)
     return last, kept

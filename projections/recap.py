@@ -54,8 +54,8 @@ class _Leg(NamedTuple):
 
 def last_session(campaign: Campaign, track: Track = untracked) -> int | None:
     """The last with more than setting up in it, as tonight's may have begun already. None if there are none."""
-    with readmodels.current(campaign, track) as models:
-        return models.last_session_with(_EVENTFUL) or campaign.state.sessions or None
+    eventful = readmodels.read(campaign, lambda models: models.last_session_with(_EVENTFUL), track)
+    return eventful or campaign.state.sessions or None
 
 
 def recap(view: Iterable[Shown], session: int | None) -> list[Passage]:

@@ -1,7 +1,7 @@
 """A stretch of the story (a fight, a game session, a range, or all of it), and the frames that replay it."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ledger.campaign import Campaign
 from ledger.entries import Entry, Ref
@@ -13,6 +13,9 @@ from ledger.progress import Track, untracked
 from ledger.store.journal import Journal
 from ledger.story import order
 from ledger.story.order import Place
+
+if TYPE_CHECKING:
+    from projections.readmodels.models import Models
 
 
 class Frame(NamedTuple):
@@ -56,7 +59,7 @@ def select(
         return Stretch("", journal, State(), order.places(journal, head))
     from projections import readmodels
 
-    with readmodels.current(campaign, track) as models:
+    def within(models: "Models") -> Stretch:
         spans = [models.span(what, n) for what, n in (("session", session), ("fight", fight)) if n is not None]
         starts, ends = [1, *(span.first for span in spans)], [models.length, *(span.last for span in spans)]
         if first is not None:
@@ -70,13 +73,14 @@ def select(
             )
         return Stretch(spans[-1].title if spans else "", journal, models.state_before(start), models.places(start, end))
 
+    return readmodels.read(campaign, within, track)
+
 
 def searched(campaign: Campaign, words: str, within: Stretch | None = None, track: Track = untracked) -> Stretch:
     """The entries that have all these words. It is for listing: with the others missing, its frames would be wrong."""
     from projections import readmodels
     from projections.readmodels.search import search
 
-    with readmodels.current(campaign, track) as models:
-        found = search(models, words, track)
+    found = readmodels.read(campaign, lambda models: search(models, words, track), track)
     inside = set(within.places if within else found)
     return Stretch("", campaign.journal, State(), [place for place in found if place in inside])

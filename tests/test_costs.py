@@ -33,8 +33,8 @@ def long(bare, master):
 def rows_read(monkeypatch):
     counts, read = [], Database.read
 
-    def counted(self, after, until):
-        found = read(self, after, until)
+    def counted(*asked):
+        found = read(*asked)
         counts.append(len(found))
         return found
 

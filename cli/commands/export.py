@@ -13,7 +13,7 @@ from cli.click_ext import PATH, command, scoped
 from cli.context import CommandContext
 from cli.results import Outcome, Result, Stream
 from ledger import transfer
-from ledger.errors import Damaged, StorageError
+from ledger.errors import Damaged, Untrusted
 from projections.narration.phrases import count, those
 
 _FORMATS = click.Choice(["jsonl", "session", "markdown", "csv"], case_sensitive=False)
@@ -110,7 +110,7 @@ def _save(lines: Iterable[bytes], path: Path, campaign: Path, form: str, whole_r
         written, damage = _copy(lines, file, whole_record)
         if damage and path.is_file():
             hint = "It may hold more than can be saved now. Give -o a new name, to save all before the damage."
-            raise StorageError(f"{damage.message} {path} exists, and was left as it is.", hint)
+            raise Untrusted(f"{damage.message} {path} exists, and was left as it is.", hint)
     if damage:
         raise _saved_in_part(damage, written, str(path))
     return written
@@ -130,8 +130,8 @@ def _copy(lines: Iterable[bytes], file: BinaryIO, whole_record: bool) -> tuple[i
     return written, None
 
 
-def _saved_in_part(damage: Damaged, written: int, name: str) -> StorageError:
-    return StorageError(
+def _saved_in_part(damage: Damaged, written: int, name: str) -> Untrusted:
+    return Untrusted(
         f"{damage.message} All before it was exported: {count(written, 'entry', 'entries')}.",
         f"`hero -f new.db import {name}` makes a sound campaign of them.",
     )

@@ -11,13 +11,15 @@ from typing import Any
 import click
 
 from cli import terminal
+from cli.backing_up import restoring
 from cli.click_ext import PATH, command
 from cli.context import CommandContext
 from cli.results import Result
-from ledger import audit, files, transfer
+from ledger import audit, backups, transfer
 from ledger.entries import Row
 from ledger.errors import Damaged, Refused
-from projections.narration.phrases import count
+from projections.narration import layout
+from projections.narration.phrases import count, when
 
 _LONGEST_ROW = 2**28
 
@@ -69,7 +71,6 @@ def import_(context: CommandContext, file: Path, as_json: bool) -> Result:
     """Make a new campaign from a jsonl export."""
     if str(file) != "-" and not file.is_file():
         raise Refused(f"There is no file {file}.", "Name one that `hero export -o FILE` wrote.")
-    files.refuse_held(file, "Name a file that `hero export -o FILE` wrote.")
     with nullcontext(sys.stdin.buffer) if str(file) == "-" else file.open("rb") as source:
         export = _Export(source)
         try:
@@ -87,13 +88,45 @@ def backup(context: CommandContext, file: Path, as_json: bool) -> Result:
 
 
 @command("restore", "restore before-the-finale.db")
-@click.argument("file", type=PATH)
-def restore(context: CommandContext, file: Path, as_json: bool) -> Result:
+@click.argument("file", type=PATH, required=False)
+def restore(context: CommandContext, file: Path | None, as_json: bool) -> Result:
     """Check a backup, and put it in the campaign's place.
 
-    The file that it replaces is kept, under another name.
+    The file that it replaces is kept, under another name. With no FILE, it lists the automatic backups.
     """
+    if file is None:
+        return _listing(context.path, as_json)
     context.close()
     last, kept = transfer.restore(file, context.path, terminal.track)
     lines = [f"The file that it replaced is kept as {kept}."] if kept else []
     return _report(as_json, last, context.path, *lines, kept=str(kept) if kept else None)
+
+
+def _listing(campaign: Path, as_json: bool) -> Result:
+    found = [
+        {
+            "file": str(each.path),
+            "entries": each.last and each.last.number,
+            "last_at": each.last and each.last.at,
+            "receipt": each.last and audit.receipt(each.last),
+            "good": each.is_good,
+        }
+        for each in backups.listed(campaign)
+    ]
+
+    def lines() -> list[str]:
+        if not found:
+            return [
+                f"There are no automatic backups in {backups.folder_of(campaign)} yet. "
+                "`session end` makes one, and so does `hero play`.",
+                "`hero restore FILE` takes one of your own.",
+            ]
+        rows = [
+            (each["file"], each["entries"], when(str(each["last_at"]))[:16] if each["good"] else "DAMAGED")
+            for each in found
+        ]
+        good = [Path(str(each["file"])) for each in found if each["good"]]
+        how = [f"To restore the newest good one: {restoring(good[0], campaign)}"] if good else []
+        return [*layout.columns([("Backup", "Entries", "Last entry"), *rows], right=(1,)), *how]
+
+    return Result(as_json, lambda: {"backups": found}, lines)

@@ -91,11 +91,8 @@ def _explanation(entry: Entry, first: Row, steps: list[str], earlier: list[tuple
 @click.argument("stat", required=False, metavar="[stun|end|body|lte]")
 def history(context: CommandContext, name: str, stat: str | None, as_json: bool) -> Result:
     """Account for every point that someone has lost and regained."""
-    from projections import readmodels
-
     stats = [names.match(stat, numbers.FIELDS, "number to follow")] if stat else list(numbers.FIELDS)
-    with readmodels.current(context.campaign, terminal.track) as models:
-        who = models.people(name)[-1]
+    who = context.people(name)[-1]
     steps = numbers.history(context.stretch(None, None).entries(), who, stats)
 
     def fields(step: numbers.NumberChange) -> dict[str, Any]:
@@ -150,20 +147,14 @@ def _listed(
 @command("sessions", "sessions")
 def sessions(context: CommandContext, as_json: bool) -> Result:
     """List the game sessions."""
-    from projections import readmodels
-
-    with readmodels.current(context.campaign, terminal.track) as models:
-        spans = models.spans("session")
+    spans = context.look_up(lambda models: models.spans("session"))
     return Result(as_json, lambda: spans, lambda: _listed("session", spans, {"Fights": itemgetter("fights")}))
 
 
 @command("fights", "fights")
 def fights(context: CommandContext, as_json: bool) -> Result:
     """List the fights: who won, how long it took, and who fell."""
-    from projections import readmodels
-
-    with readmodels.current(context.campaign, terminal.track) as models:
-        spans = models.fights()
+    spans = context.look_up(lambda models: models.fights())
 
     def winner(span: dict[str, Any]) -> str:
         return str(span["winner"] or ("(undecided)" if span["last_entry"] else "(going on)"))

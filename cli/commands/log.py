@@ -73,12 +73,8 @@ def log(
 
 
 def _test(context: CommandContext, who: str | None, found: "Stretch | None") -> Test:
-    numbers, people = found and {place.number for place in found.places}, None
-    if who is not None:
-        from projections import readmodels
-
-        with readmodels.current(context.campaign, terminal.track) as models:
-            people = models.people(who)
+    numbers = found and {place.number for place in found.places}
+    people = None if who is None else context.people(who)
     return lambda entry: (
         (numbers is None or entry.number in numbers) and (people is None or not entry.names.keys().isdisjoint(people))
     )

@@ -31,8 +31,7 @@ def sql(context: CommandContext, query: tuple[str, ...], as_json: bool) -> Resul
     from projections import readmodels
     from projections.readmodels.query import ask
 
-    with readmodels.current(context.campaign, terminal.track) as models:
-        columns, found = ask(models, " ".join(query))
+    columns, found = readmodels.read_copy(context.campaign, lambda models: ask(models, " ".join(query)), terminal.track)
     rows = [[_plain(value) for value in row] for row in found]
     numeric = [n for n in range(len(columns)) if all(isinstance(row[n], int | float | None) for row in rows)]
     keys = [f"{name}_{n + 1}" if name in columns[:n] else name for n, name in enumerate(columns)]

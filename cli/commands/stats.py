@@ -11,7 +11,6 @@ from cli.commands.simulate import chances_options, winning_chances
 from cli.context import CommandContext
 from cli.results import Result
 from ledger import limits
-from ledger.model.state import Id
 
 _MOST_COMPARED = 12
 
@@ -41,7 +40,7 @@ def stats(
 
     limits.within("The number of fights to compare", len(set(fight)), 0, _MOST_COMPARED)
     stretches = [context.stretch(session, number) for number in dict.fromkeys(fight) or [None]]
-    only = None if who is None else _people(context, who)
+    only = None if who is None else context.people(who)
     found = [statistics(terminal.track(each.frames(), len(each.places), "Counting"), only) for each in stretches]
     winning = winning_chances(context, stretches, chances, trials, seed)
 
@@ -62,10 +61,3 @@ def stats(
             yield from ("", *section(each))
 
     return Result(as_json, value, lines)
-
-
-def _people(context: CommandContext, name: str) -> list[Id]:
-    from projections import readmodels
-
-    with readmodels.current(context.campaign, terminal.track) as models:
-        return models.people(name)

@@ -64,13 +64,18 @@ def write(
             written,
             asker.warnings,
         )
-    return Result(
+    result = Result(
         common.as_json,
         lambda: json_forms.written(entry, dry_run=common.dry_run) | ({"remarks": remarks} if remarks else {}),
         lambda: [*entries.told(entry, as_declared), *remarks, *ending(common)],
         written,
         asker.warnings,
     )
+    if written.before.session_open and not (written.after.session_open or common.dry_run or context.script):
+        from cli.backing_up import back_up
+
+        return back_up(context).added_to(result)
+    return result
 
 
 def ending(common: Common) -> list[str]:

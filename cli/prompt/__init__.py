@@ -6,7 +6,7 @@ from contextlib import nullcontext, redirect_stdout
 
 import click
 
-from cli import terminal
+from cli import showing, terminal
 from cli.click_ext import command
 from cli.context import CommandContext
 from cli.results import Result
@@ -21,20 +21,27 @@ def play(context: CommandContext, auto: bool, as_json: bool) -> Result:
     It takes every command, and short forms of the commonest: `help` there lists them. It asks for each roll that was
     not typed, and Enter lets the program roll. `quit` leaves.
     """
+    from cli.backing_up import back_up
     from cli.prompt import plain
     from cli.prompt.table import Table
 
     table = Table(context, asks=terminal.is_interactive(), auto=auto)
-    with redirect_stdout(sys.stderr) if as_json else nullcontext():
-        if table.asks and sys.stdout.isatty() and os.environ.get("TERM") not in ("dumb", "unknown"):
-            from cli.prompt.screen import Screen
+    showing.warn(back_up(context, only_if_due=True).warnings)
+    try:
+        with redirect_stdout(sys.stderr) if as_json else nullcontext():
+            if table.asks and sys.stdout.isatty() and os.environ.get("TERM") not in ("dumb", "unknown"):
+                from cli.prompt.screen import Screen
 
-            Screen(table).run()
-        else:
-            plain.run(table)
+                Screen(table).run()
+            else:
+                plain.run(table)
+    finally:
+        table.watch.news()  # so that the backup is of the file that is there now
+        backed_up = back_up(context, only_if_due=True)
     if table.failures and not table.asks:
+        showing.warn(backed_up.warnings)
         raise HeroError(
             f"{table.failures} of the lines failed. The others were written.",
             "`hero run FILE` writes all of a file or nothing.",
         )
-    return Result(as_json, lambda: {"entries": table.watch.seen}, list)
+    return backed_up.added_to(Result(as_json, lambda: {"entries": table.watch.seen}, list))

@@ -7,6 +7,7 @@ from contextlib import suppress
 import click
 
 from cli import catalogue, results, showing, terminal
+from cli.backing_up import hint_for
 from cli.context import CommandContext, as_hero_errors
 from cli.grammar import words
 from cli.grammar.scanning import scan
@@ -67,7 +68,7 @@ class Table:
         except _Abandoned as stop:
             terminal.say([stop.message])
         except HeroError as error:
-            terminal.complain(error)
+            self._complain(error)
         except OSError:  # the terminal itself has gone, so the evening is over
             raise
         except KeyboardInterrupt:
@@ -81,6 +82,9 @@ class Table:
             self._cued = None
         self.failures += 1
         return False
+
+    def _complain(self, error: HeroError) -> None:
+        terminal.complain(HeroError(error.message, hint_for(error, self.context.path, at_prompt=True)))
 
     def _run(self, line: list[str]) -> None:
         if line and line[0].lower() == "hero":
@@ -185,8 +189,7 @@ class Table:
         return any(naming.is_group(word, self.watch.story_state.state) for word in actors)
 
     def _is_committed(self, written: Written) -> bool:
-        campaign = self.context.campaign
-        return written.number <= campaign.tip and campaign.row(written.number).hash == written.row.hash
+        return self.context.campaign.has_row(written.number, written.row.hash)
 
     def _ask(self, question: Query) -> str:
         try:
@@ -208,8 +211,6 @@ class Table:
         with suppress(Malformed):  # a line that cannot be split is no command, and is asked for again
             if answers.is_command(typed := _split(answer), asked, self.watch.story_state.state):
                 raise _Abandoned(typed)
-        if self.watch.replaced:
-            raise Refused("The campaign's file was replaced meanwhile. Nothing was written.", "Give the command again.")
         return answer
 
     def _settle_fumbles(self, who: Id) -> bool:
@@ -224,7 +225,7 @@ class Table:
                     self._execute(fumbles.command(character, answer))
                     continue
             except HeroError as error:
-                terminal.complain(error)
+                self._complain(error)
                 continue
             terminal.say([f"Left open: `{words.join(question.follows)}` settles it later."])
             if moved_on:

@@ -7,8 +7,7 @@ from cli.context import CommandContext
 from cli.grammar.lines import as_declared
 from ledger.campaign import Campaign, Written
 from ledger.entries import PLAY, Row
-from ledger.errors import HeroError
-from ledger.files import identity
+from ledger.errors import HeroError, Replaced
 from ledger.model.state import Id
 from projections.narration import consequences, entries
 
@@ -20,16 +19,11 @@ class Watch:
         self._context = context
         self.story_state = context.campaign.position.story_state  # as committed, never as a command has it half done
         self.seen = context.campaign.tip
+        self._seen_hash = context.campaign.row(self.seen).hash
         self.segment = _open_segment(context.campaign)
         self.passes: set[tuple[Id, int]] = set()  # who was passed over by `n`, and after which entry
         self.trouble = ""  # why the campaign cannot be read just now
-        self._file = identity(self._context.path)
         self._busy = False
-
-    @property
-    def replaced(self) -> bool:
-        """Whether the file that is open is no longer the one at the campaign's path."""
-        return identity(self._context.path) != self._file
 
     @property
     def passed_over(self) -> set[Id]:
@@ -46,7 +40,8 @@ class Watch:
 
     def skip_to(self, number: int) -> None:
         """Tell nothing of the entries up to this one."""
-        self.seen, self.segment = number, _open_segment(self._context.campaign)
+        campaign = self._context.campaign
+        self.seen, self._seen_hash, self.segment = number, campaign.row(number).hash, _open_segment(campaign)
         self.passes.clear()
 
     def news(self, own: Written | None = None) -> list[str]:
@@ -60,18 +55,21 @@ class Watch:
         return told
 
     def _look(self, own: Written | None) -> list[str]:
-        if not self.replaced:
-            return self._read(self._context.campaign, own)
-        self._context.close()
-        file, campaign = identity(self._context.path), self._context.campaign
-        self.story_state, self.seen, self._file = campaign.position.story_state, campaign.tip, file
-        self.segment = _open_segment(campaign)
-        self.passes.clear()
+        try:
+            story_state = self._context.campaign.position.story_state
+        except Replaced:
+            self._context.close()
+            story_state = self._context.campaign.position.story_state
+        campaign = self._context.campaign
+        if campaign.has_row(self.seen, self._seen_hash):
+            return self._read(campaign, own)
+        self.story_state = story_state
+        self.skip_to(campaign.tip)
         return [f"{self._context.path} was replaced. Play goes on from its last entry, #{self.seen}."]
 
     def _look_aside(self) -> list[str]:
         """A command that waits for an answer holds the context's campaign still, so another is opened to look."""
-        if self.replaced or self._context.campaign.tip_on_disk() <= self.seen:
+        if self._context.campaign.tip_on_disk() <= self.seen:
             return []
         with Campaign.open(self._context.path, read_only=True) as campaign:
             return self._read(campaign, None)
@@ -82,11 +80,11 @@ class Watch:
         if new:
             self.segment = _open_segment(campaign)
         ours = range(0)
-        if own and own.number in new and campaign.row(own.number).hash == own.row.hash:
+        if own and own.number in new and campaign.has_row(own.number, own.row.hash):
             ours = range(own.number + 1 - max(1, len(own.entries)), own.number + 1)  # a group's are committed together
         others = [number for number in new if number not in ours]
         rows = [campaign.row(number) for number in others[-_MOST_TOLD:]]
-        self.seen = campaign.tip
+        self.seen, self._seen_hash = campaign.tip, campaign.row(campaign.tip).hash
         if not rows:
             return []
         many = f" {len(others):,} entries, ending with" if len(others) > _MOST_TOLD else ""

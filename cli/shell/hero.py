@@ -8,9 +8,9 @@ import click
 
 from cli import catalogue, showing, terminal
 from cli.click_ext import INTEGER, PATH, SETTINGS, HelpWanted, Strict
-from cli.context import CommandContext, as_hero_errors
+from cli.context import DEFAULT_FILE, CommandContext, as_hero_errors
 from cli.results import Dialogue, Outcome, Question
-from ledger.errors import HeroError, Malformed
+from ledger.errors import HeroError, Malformed, Restorable
 
 
 class _Hero(Strict, click.Group):
@@ -39,7 +39,7 @@ class _Hero(Strict, click.Group):
     "--file",
     type=PATH,
     envvar="HERO_FILE",
-    default="campaign.db",
+    default=DEFAULT_FILE,
     metavar="FILE",
     help="The campaign. Otherwise $HERO_FILE, or campaign.db.",
 )
@@ -83,6 +83,10 @@ def run(args: Sequence[str] | None = None, **extra: Any) -> int:
                 return 0
             return int(status or 0)
     except HeroError as error:
+        if isinstance(error, Restorable):
+            from cli.backing_up import hint_for
+
+            error.hint = hint_for(error, context.path)
         if context.stored:  # it failed, or was stopped, in telling of it
             error.hint = (
                 f"Entry #{context.stored} was stored before that, so do not give it again. {error.hint}".strip()

@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from urllib.parse import urlencode
 
 from markupsafe import Markup
 
+from cli.backing_up import in_full
 from cli.grammar.lines import as_declared
 from cli.web.repairs import repairs
 from cli.web.watch import Scene
@@ -28,6 +29,7 @@ from projections.readmodels.models import Models
 from projections.report import cards, templating
 from projections.report import page as reports
 
+T = TypeVar("T")
 _TEMPLATES = templating.environment("cli.web")
 _TEMPLATES.globals |= {
     "phrases": phrases,
@@ -79,10 +81,9 @@ class _Visit(NamedTuple):
         with _ONE_READER, Campaign.open(self.path) as campaign:
             yield campaign
 
-    @contextmanager
-    def models(self) -> Iterator[Models]:
-        with self.campaign() as campaign, readmodels.current(campaign) as models:
-            yield models
+    def look_up(self, question: Callable[[Models], T]) -> T:
+        with self.campaign() as campaign:
+            return readmodels.read(campaign, question)
 
 
 class _Filling(NamedTuple):
@@ -110,16 +111,13 @@ def _character(visit: _Visit, number: str) -> _Filling:
 
 
 def _chapters(visit: _Visit, what: str) -> _Filling:
-    with visit.models() as models:
-        leaf = contents.chapters(models, what, visit.until)
+    leaf = visit.look_up(lambda models: contents.chapters(models, what, visit.until))
     return _Filling("chapters.html", f"{what.title()}s", {"what": what, "leaf": leaf})
 
 
 def _fights_known(visit: _Visit) -> _Filling:
-    with visit.models() as models:
-        return _Filling(
-            "chapters.html", "Fights", {"what": "fight", "leaf": contents.fights_known(models, visit.until)}
-        )
+    leaf = visit.look_up(lambda models: contents.fights_known(models, visit.until))
+    return _Filling("chapters.html", "Fights", {"what": "fight", "leaf": leaf})
 
 
 def _chapter(visit: _Visit, what: str, number: str) -> _Filling:
@@ -150,15 +148,18 @@ def _recap(visit: _Visit, number: str | None) -> _Filling:
 
 
 def _cast(visit: _Visit) -> _Filling:
-    with visit.models() as models:
-        return _Filling("cast.html", "Characters", {"leaf": contents.departed(models, visit.until)})
+    leaf = visit.look_up(lambda models: contents.departed(models, visit.until))
+    return _Filling("cast.html", "Characters", {"leaf": leaf})
 
 
 def _log(visit: _Visit) -> _Filling:
     words, who = visit.address.search.strip(), visit.address.who and f"#{visit.address.who}"
-    with visit.models() as models:
+
+    def listing(models: Models) -> tuple[str, contents.Leaf[Shown]]:
         title = f"“{words}”" if words else contents.name_of(models, who) if who else "The log"
-        leaf = contents.entries(models, visit.until, words, who)
+        return title, contents.entries(models, visit.until, words, who)
+
+    title, leaf = visit.look_up(listing)
     return _Filling("log.html", title, {"leaf": leaf, "cards": _cards(leaf.items)})
 
 
@@ -196,7 +197,7 @@ def make(address: Address, scene: Scene, path: Path) -> Page:
     except HeroError as error:
         is_fault = scene.unreadable or isinstance(error, StorageError)
         status, notice, plainly = (503, "", _UNREADABLE) if is_fault else (404, notice, _NOWHERE)
-        words = plainly if players else f"{error.message} {error.hint}"
+        words = plainly if players else in_full(error, path)
         filling = _Filling("nothing.html", "Nothing to show", {"words": words})
 
     def in_its_fight(card: cards.Card) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from cli.backing_up import in_full
 from ledger import files
 from ledger.campaign import Campaign
 from ledger.errors import HeroError
@@ -55,7 +56,7 @@ class Watch:
         try:
             now = self._next(was)
         except HeroError as error:
-            notice = f"{error.message} {error.hint}"
+            notice = in_full(error, self.path)
             now = (
                 was if notice == was.notice else was._replace(revision=was.revision + 1, notice=notice, unreadable=True)
             )

@@ -1,173 +1,224 @@
-"""A connection to a campaign's file, which keeps that file whole by itself.
+"""Connections to a campaign's file. Each is opened by the file's name, serves one short transaction, and is closed.
 
-SQLite commits to a write-ahead log beside the file. Whatever is left there is missing from a copy of the file, is
-stranded by a rename, and would be replayed into another file moved into its place. So each write ends with a
-checkpoint, which moves it all into the file and empties the log. A read that is under way can prevent that, and
-no writer waits for a reader, so each read ends with a checkpoint too, if anything is left.
+The file uses SQLite's rollback journal, so between transactions it is whole by itself, and may be copied, renamed
+or replaced. The price is that a writer must wait for any reader, so no read may be long.
 """
 
 import os
 import re
 import sqlite3
-import threading
+import sys
 import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from ledger.errors import Refused, StorageError
-from ledger.store import failures, rows
+from ledger.errors import HeroError, Locked, NoCampaign
+from ledger.store import failures, rows, sqlite_file
 from ledger.store.failures import translated
-from ledger.store.open_files import Hold
-from ledger.store.sqlite_file import companions
+
+if TYPE_CHECKING:
+    from tempfile import TemporaryDirectory
 
 APPLICATION_ID = int.from_bytes(b"HERO")
 LOCK_SECONDS = 10
-_DURABLE = ("synchronous=FULL", "fullfsync=ON", "checkpoint_fullfsync=ON")  # on a Mac, fsync alone stops at the drive
+CONVERSION_SECONDS = 3
+_PAGES_AT_ONCE = 2_000
+_WRITING = (
+    "synchronous=EXTRA",
+    "fullfsync=ON",  # on a Mac, fsync alone stops at the drive's cache
+    "secure_delete=OFF",  # only caches are ever deleted, and wiping them would hold the lock for longer
+)
+_IN_PLAY = "_in_play"
+"""An empty view that marks a campaign. A backup lacks it until it is written to, so reading one adds no caches."""
+MARK_IN_PLAY = f"CREATE VIEW IF NOT EXISTS {_IN_PLAY} AS SELECT 1 WHERE 0"
 
 
-class Connection:
-    """Any thread may use it. With `salvage`, a file that is cut short opens too."""
+class CampaignFile:
+    """It holds nothing open. With `salvage`, a file that is cut short can be read too."""
 
     def __init__(self, path: Path, *, read_only: bool = False, salvage: bool = False) -> None:
-        self.path = path
-        with translated(path):
-            if not path.is_file():
-                hint = "`hero init` starts one here; `hero -f FILE ...` or HERO_FILE names another."
-                raise Refused(f"There is no campaign at {path}.", hint)
-            self.sql, self._can_checkpoint = _open(path, salvage=salvage)
-        self.writable = self._can_checkpoint and not read_only
-        if read_only:
-            self.refuse_writes()
-        self._hold = Hold(path)
-        self._lock = threading.RLock()
-
-    def refuse_writes(self) -> None:
-        """It can still checkpoint, as a file opened with `mode=ro` cannot."""
-        self.sql.execute("PRAGMA query_only=ON")
-
-    def close(self) -> None:
-        with self._lock:
-            with suppress(sqlite3.Error):  # it may be closed already
-                self.sql.rollback()
-                self._finish_checkpoint()
-            self._hold.release()
-            self.sql.close()
-
-    @property
-    def keeps_caches(self) -> bool:
-        """A backup has no write-ahead log until it is played on. Till then, reading it must not change a byte."""
-        with self.reading() as sql:
-            return self.writable and sql.execute("PRAGMA journal_mode").fetchone()[0] == "wal"
+        failures.require_recent_sqlite()
+        self.path = path  # as the GM named it, for messages
+        self.place = path.absolute()
+        self._read_only, self._salvage = read_only, salvage
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
-        """Fetch every row within the block: an unfinished statement is a read that is still under way."""
-        with self._lock, translated(self.path):
-            self._hold.require_open()
-            try:
-                yield self.sql
-            finally:
-                self._finish_checkpoint()
-
-    def require_not_replaced(self) -> None:
-        self._hold.require_not_replaced()
+        with translated(self.path), closing(self._connect()) as sql:
+            sql.execute("BEGIN")
+            yield sql
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """One transaction, safely on disk when the block ends."""
-        if not self.writable:
+        with translated(self.path), closing(self._connect_to_write()) as sql, transaction(sql):
+            yield sql
+
+    @property
+    def keeps_caches(self) -> bool:
+        """False for a backup, and for a file that is read-only."""
+        with self.reading() as sql:
+            marked = sql.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (_IN_PLAY,)).fetchone()
+            return not self._read_only and os.access(self.place, os.W_OK) and bool(marked or _uses_wal(sql))
+
+    def connect_for_caches(self) -> sqlite3.Connection:
+        """For the length of one command. The caller keeps each transaction short, and closes it."""
+        with translated(self.path):
+            with suppress(Locked):
+                if self.keeps_caches:
+                    return self._connect_to_write()
+            sql = self._connect()
+            sql.execute("PRAGMA query_only=ON")
+            return sql
+
+    def copy_into(self, copy: sqlite3.Connection) -> None:
+        """The whole file as it stands at one moment. It goes a few pages at a time, so that writers get in between."""
+        pages = _PAGES_AT_ONCE
+        with closing(self._connect()) as sql:
+            while not _copied(sql, copy, pages, self.path):
+                pages *= 2  # so that a busy writer cannot hold it off for ever
+
+    def copy_as_backup(self, path: Path) -> None:
+        with closing(sqlite3.connect(path, isolation_level=None)) as copy:
+            copy.execute("PRAGMA synchronous=OFF")  # it is synced once, when it gets its name
+            self.copy_into(copy)
+            copy.execute("PRAGMA journal_mode=DELETE")
+            copy.execute(f"DROP VIEW IF EXISTS {_IN_PLAY}")
+
+    @contextmanager
+    def writers_held_off(self) -> Iterator[Callable[[], None]]:
+        """For replacing the file, whatever state it is in. Call what it yields just before renaming the file."""
+        with ExitStack() as lock:
+            try:
+                lock.enter_context(closing(sql := self._connect_to_write()))
+                sql.execute("BEGIN IMMEDIATE")
+            except (HeroError, sqlite3.Error, OSError, UnicodeDecodeError) as error:
+                if failures.is_locked(error):  # any other fault is a reason to replace it
+                    raise (error if isinstance(error, Locked) else failures.locked(self.path)) from None
+            yield lock.close if sys.platform == "win32" else lambda: None  # Windows renames no file that is open
+
+    def _connect(self) -> sqlite3.Connection:
+        if not self.place.is_file():
+            raise NoCampaign(self.path)
+        if os.access(self.place, os.W_OK) or not sqlite_file.is_marked_for_wal(self.place):
+            try:
+                return self._open(self.place, "rw")
+            except sqlite3.Error as error:
+                if failures.code_of(error) not in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY):
+                    raise
+        return self._open(Path(_readable_copy(self.place, sqlite_file.stamp(self.place)).name, self.place.name), "ro")
+
+    def _open(self, place: Path, mode: str) -> sqlite3.Connection:
+        """Open a campaign, having made sure that it is one. Neither mode creates a file."""
+        address = re.sub("^file://(?=[^/])", "file:////", place.as_uri())  # SQLite takes a share's host only so
+        sql = sqlite3.connect(f"{address}?mode={mode}", uri=True, timeout=LOCK_SECONDS, isolation_level=None)
+        try:
+            sql.text_factory = bytes.decode  # so that damaged text raises an error of its own kind
+            if self._salvage:
+                sql.execute("PRAGMA writable_schema=ON")
+            if sql.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+                raise failures.not_ours(self.path)
+            rows.require_known(sql.execute("PRAGMA user_version").fetchone()[0])
+        except BaseException:
+            sql.close()
+            raise
+        return sql
+
+    def _connect_to_write(self) -> sqlite3.Connection:
+        """A campaign of an older release has a write-ahead log. That is moved into the file, and given up."""
+        if self._read_only:
             raise failures.read_only(self.path)
-        with self._lock, translated(self.path):
-            self._hold.require_open()
-            self._hold.require_intact()
-            self.sql.execute("PRAGMA journal_mode=WAL").fetchall()
-            self.sql.execute("BEGIN IMMEDIATE")
-            try:
-                with self.sql:
-                    self._hold.include_log()
-                    yield self.sql
-            finally:
-                self._checkpoint()
+        deadline = time.monotonic() + CONVERSION_SECONDS
+        while True:
+            with ExitStack() as unless_returned:
+                sql = unless_returned.enter_context(closing(self._connect()))
+                with failures.checking_schema(self.path):
+                    _prepare_to_write(sql)
+                if not _uses_wal(sql) or _converted(sql):
+                    unless_returned.pop_all()
+                    return sql
+            if time.monotonic() > deadline:
+                raise Locked(
+                    f"{self.path} is open in another program, so nothing was written. It comes from an older "
+                    "release, and must be converted once, while nothing else is using it.",
+                    "Close that program, which may be an older `hero play`, and give the command again.",
+                )
+            time.sleep(os.urandom(1)[0] / 5_000)  # at random, or two that are converting would keep meeting
 
-    def _finish_checkpoint(self) -> None:
-        # The log of a file that has taken this one's name must never be moved into this one.
-        if self._can_checkpoint and self._hold.log_size() and not self._hold.is_replaced():
-            self._checkpoint()
 
-    def _checkpoint(self) -> None:
-        """It waits only for another checkpoint, which may have begun too early. A reader or writer in the way is
-        left to finish the job. A failure, such as a full disk, loses nothing: the log keeps it for the next try."""
-        deadline = time.monotonic() + LOCK_SECONDS
-        with suppress(sqlite3.Error, UnicodeDecodeError):
-            self.sql.execute("PRAGMA busy_timeout=0")
-            try:
-                while time.monotonic() < deadline:
-                    busy, pages, _ = self.sql.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-                    if not busy or pages >= 0:  # -1 means that it could not start
-                        break
-                    time.sleep(0.001)
-            finally:
-                self.sql.execute(f"PRAGMA busy_timeout={int(LOCK_SECONDS * 1000)}")
+@contextmanager
+def transaction(sql: sqlite3.Connection) -> Iterator[None]:
+    """It waits for the right to write before it reads. Otherwise SQLite would refuse it at once if another has it."""
+    sql.execute("BEGIN IMMEDIATE")
+    with sql:
+        yield
 
 
 def create(path: Path) -> None:
     """A file that is marked as a campaign, and holds nothing yet."""
     failures.require_recent_sqlite()
     with closing(sqlite3.connect(path, isolation_level=None)) as sql:
-        for pragma in (*_DURABLE, f"application_id={APPLICATION_ID}"):
-            sql.execute(f"PRAGMA {pragma}")
+        _prepare_to_write(sql)
+        sql.execute(f"PRAGMA application_id={APPLICATION_ID}")
 
 
-def require_closed(path: Path) -> None:
+def _prepare_to_write(sql: sqlite3.Connection) -> None:
+    for pragma in _WRITING:
+        sql.execute(f"PRAGMA {pragma}")
+
+
+def _uses_wal(sql: sqlite3.Connection) -> bool:
+    return bool(sql.execute("PRAGMA journal_mode").fetchone()[0] == "wal")
+
+
+def _converted(sql: sqlite3.Connection) -> bool:
+    """False if another program has the file open."""
     try:
-        with closing(sqlite3.connect(_uri(path, "mode=rw"), uri=True, timeout=1)) as sql:
-            for pragma in ("locking_mode=EXCLUSIVE", *_DURABLE):
-                sql.execute(f"PRAGMA {pragma}")
-            sql.execute("BEGIN EXCLUSIVE")
-    except (sqlite3.Error, UnicodeDecodeError) as error:
-        if failures.is_locked(error):  # any other fault is a reason to restore
-            raise StorageError(f"{path} is open in another program.", "Leave `hero play`, and try again.") from None
+        sql.execute("PRAGMA journal_mode=DELETE").fetchall()
+    except sqlite3.Error as error:
+        if not failures.is_locked(error):
+            raise
+    if _uses_wal(sql):
+        return False
+    sql.execute(MARK_IN_PLAY)
+    return True
 
 
-def _open(path: Path, *, salvage: bool) -> tuple[sqlite3.Connection, bool]:
-    """Also says whether it can write. Only trying tells that of a folder: to `os.access`, all on Windows can."""
-    failures.require_recent_sqlite()
-    if os.access(path, os.W_OK):
-        try:
-            return _connect(path, "mode=rw", salvage=salvage), True
-        except sqlite3.Error as error:
-            if failures.code_of(error) == sqlite3.SQLITE_CORRUPT:
-                # If this file was moved over an open one, SQLite took its size from the other's `-shm` file.
-                # Closing has cleared that away, so only a second failure means damage.
-                return _connect(path, "mode=rw", salvage=salvage), True
-            if failures.code_of(error) not in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY):
-                raise
-    # `immutable` is the only way into a read-only folder, but it ignores any write-ahead log there.
-    mode = "mode=ro" if companions(path.resolve())[0].exists() else "mode=ro&immutable=1"
-    return _connect(path, mode, salvage=salvage), False
+class _Restarted(Exception):
+    pass
 
 
-def _uri(path: Path, mode: str) -> str:
-    address = re.sub("^file://(?=[^/])", "file:////", path.resolve().as_uri())  # SQLite takes a share's host only so
-    return f"{address}?{mode}"
+def _copied(sql: sqlite3.Connection, copy: sqlite3.Connection, pages: int, path: Path) -> bool:
+    """False if a write made SQLite start the copy again."""
+    left = sys.maxsize
+
+    def after_step(status: int, remaining: int, _: int) -> None:
+        nonlocal left
+        if status == sqlite3.SQLITE_BUSY:
+            raise failures.locked(path)
+        if remaining >= left:
+            raise _Restarted
+        left = remaining
+
+    with suppress(_Restarted):
+        sql.backup(copy, pages=pages, progress=after_step)
+        return True
+    return False
 
 
-def _connect(path: Path, mode: str, *, salvage: bool) -> sqlite3.Connection:
-    """Open a campaign, having made sure that it is one. No mode given here creates a file."""
-    sql = sqlite3.connect(
-        _uri(path, mode), uri=True, timeout=LOCK_SECONDS, isolation_level=None, check_same_thread=False
-    )
-    try:
-        if salvage:
-            sql.execute("PRAGMA writable_schema=ON")
-        if sql.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-            raise failures.not_ours(path)
-        rows.require_known(sql.execute("PRAGMA user_version").fetchone()[0])
-        with failures.checking_schema(path):
-            for pragma in _DURABLE:
-                sql.execute(f"PRAGMA {pragma}")
-    except BaseException:
-        sql.close()
-        raise
-    return sql
+@lru_cache(maxsize=2)
+def _readable_copy(place: Path, _stamp: object) -> "TemporaryDirectory[str]":
+    """To read a write-ahead log, or undo a write that was cut off, SQLite must write. It can do that to a copy."""
+    import shutil
+    from tempfile import TemporaryDirectory
+
+    folder = TemporaryDirectory(ignore_cleanup_errors=True)
+    for file in (place.resolve(), *sqlite_file.companions(place.resolve())):
+        if file.exists():
+            shutil.copyfile(file, Path(folder.name, place.name + file.name.removeprefix(place.resolve().name)))
+    with closing(sqlite3.connect(Path(folder.name, place.name))) as sql:
+        sql.execute("PRAGMA journal_mode=DELETE").fetchall()
+    return folder

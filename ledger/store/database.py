@@ -1,26 +1,28 @@
 """One eventsourcing stream in one SQLite file: the log, with a table of snapshots beside it."""
 
-import errno
-import os
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
-from eventsourcing.persistence import EventStore, Mapper, StoredEvent
-from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteApplicationRecorder, SQLiteCursor, SQLiteDatastore
+from eventsourcing.persistence import AggregateRecorder, EventStore, JSONTranscoder, Mapper, StoredEvent
 
-from ledger.errors import Conflict, Corrupt, Damaged, StorageError
-from ledger.store import connection, failures, sqlite_file
-from ledger.store.connection import Connection
+from ledger.errors import Conflict, Corrupt, Damaged, NoCampaign, Replaced, StorageError
+from ledger.store import connection, failures, rows, sqlite_file
+from ledger.store.connection import CampaignFile
 from ledger.store.rows import Sealed
 
 STREAM = "campaign"
 LOG, SNAPSHOTS = "stored_events", "snapshots"
 LAST_INDEXED = f"SELECT coalesce(max(originator_version), 0) FROM {LOG} WHERE originator_id = '{STREAM}'"
 _LAST_ROW = f"SELECT coalesce(max(rowid), 0) FROM {LOG} NOT INDEXED"
+_COLUMNS = (
+    "originator_id TEXT, originator_version INTEGER, topic TEXT, state BLOB, "
+    "PRIMARY KEY (originator_id, originator_version)"
+)
+_SNAPSHOTS_TABLE = f"CREATE TABLE IF NOT EXISTS {SNAPSHOTS} ({_COLUMNS}) WITHOUT ROWID"
 _REFUSE = "BEGIN SELECT RAISE(ABORT, 'the log only grows, one entry at a time'); END"
 GUARDS = (
     f"CREATE TRIGGER IF NOT EXISTS log_refuses_update BEFORE UPDATE ON {LOG} {_REFUSE}",
@@ -34,7 +36,9 @@ GUARDS = (
         SELECT originator_version AS entry, topic AS kind, CAST(state AS TEXT) AS json FROM {LOG}""",
 )
 _ROWS_AT_ONCE = 1_000
-"""The library copies what it is given, which for a long session file would be tens of megabytes."""
+"""For a cache, to one transaction. For the log, to one call, since the library copies what it is given."""
+_ROWS_SCANNED = 5_000
+"""To one transaction."""
 
 
 class StoredSnapshot(NamedTuple):
@@ -46,9 +50,6 @@ class StoredSnapshot(NamedTuple):
 class _RowMapper(Mapper[str]):
     """Rows keep the very bytes that were hashed, and no stored name is ever imported."""
 
-    def __init__(self) -> None:
-        pass
-
     def to_stored_event(self, domain_event: Any) -> StoredEvent:
         return StoredEvent(STREAM, *domain_event)
 
@@ -56,43 +57,57 @@ class _RowMapper(Mapper[str]):
         return Sealed(stored_event.originator_version, stored_event.topic, stored_event.state)
 
 
-class _Datastore(SQLiteDatastore):
-    """The recorders work within our transactions. The stock pool would change the journal mode of a file that is
-    only being read, and leave `synchronous` to whoever built SQLite."""
+class _Recorder(AggregateRecorder):
+    """It works within the caller's transaction. The library's own keeps a pool of connections open, in WAL mode."""
 
-    def __init__(self, sql: sqlite3.Connection) -> None:
-        self._sql, self.originator_id_type = sql, "text"
+    def __init__(self, sql: sqlite3.Connection, table: str) -> None:
+        self._sql, self._table = sql, table
 
-    @contextmanager
-    def transaction(self, *, commit: bool) -> Iterator[SQLiteCursor]:
-        with closing(self._sql.cursor()) as cursor:
-            yield SQLiteCursor(cursor)
+    def insert_events(self, stored_events: Sequence[StoredEvent], **_: Any) -> None:
+        values = ((each.originator_id, each.originator_version, each.topic, each.state) for each in stored_events)
+        self._sql.executemany(f"INSERT INTO {self._table} VALUES (?, ?, ?, ?)", values)
 
-    def close(self) -> None:
-        pass
+    def select_events(
+        self,
+        originator_id: Any,
+        *,
+        gt: int | None = None,
+        lte: int | None = None,
+        desc: bool = False,
+        limit: int | None = None,
+    ) -> list[StoredEvent]:
+        query = (
+            f"SELECT originator_version, topic, state FROM {self._table} "
+            "WHERE originator_id = ? AND originator_version > ? AND originator_version <= ? "
+            f"ORDER BY originator_version {'DESC' if desc else 'ASC'} LIMIT ?"
+        )
+        bounds = (gt or 0, 1 << 62 if lte is None else lte, -1 if limit is None else limit)
+        return [StoredEvent(originator_id, *row) for row in self._sql.execute(query, (originator_id, *bounds))]
+
+
+def _log(sql: sqlite3.Connection) -> EventStore[Any]:
+    return EventStore(_MAPPER, _Recorder(sql, LOG))
 
 
 class _Formatted(msgspec.Struct):
     format: int
 
 
+_MAPPER = _RowMapper(JSONTranscoder())
 _read_format = msgspec.json.Decoder(_Formatted).decode
 
 
 class Database:
+    """Every transaction first checks, by its hash, that the file still has the last row that was seen here."""
+
     def __init__(self, path: Path, *, read_only: bool = False) -> None:
-        self.connection = Connection(path, read_only=read_only)
-        sql = self.connection.sql
-        sql.row_factory = sqlite3.Row  # the recorders ask for columns by name
-        sql.text_factory = bytes.decode  # so that damaged text raises an error of its own kind
-        self._recorder = SQLiteApplicationRecorder(_Datastore(sql), LOG)
-        self._log: EventStore[Any] = EventStore(_RowMapper(), self._recorder)
-        self._snapshots = SQLiteAggregateRecorder(_Datastore(sql), SNAPSHOTS)
-        self._snapshots.insert_events_statement = f"INSERT OR REPLACE INTO {SNAPSHOTS} VALUES (?,?,?,?)"
+        self.file = CampaignFile(path, read_only=read_only)
+        self._last_seen = (0, b"")
+        self._closed = False
 
     @property
     def path(self) -> Path:
-        return self.connection.path
+        return self.file.path
 
     @classmethod
     @contextmanager
@@ -101,22 +116,35 @@ class Database:
         sqlite_file.require_vacant(path)
         with sqlite_file.drafted(path) as draft:
             connection.create(draft)
-            with closing(cls(draft)) as database:
-                database.connection.path = path  # for its errors
-                with database.connection.writing():
-                    database._recorder.create_table()
-                database.reset_snapshots()
-                yield database
-            if sqlite_file.companions(draft)[0].exists():  # the last checkpoint failed, so the draft is not whole
-                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+            database = cls(draft)
+            database.file.path = path  # for its errors
+            with database.file.writing() as sql:
+                sql.execute(f"CREATE TABLE {LOG} ({_COLUMNS})")
+            database.reset_snapshots()
+            yield database
             sqlite_file.place(draft, path)
 
     def close(self) -> None:
-        self.connection.close()
+        self._closed = True
+
+    @contextmanager
+    def _transaction(self, *, writing: bool = False) -> Iterator[sqlite3.Connection]:
+        if self._closed:
+            raise StorageError(f"{self.path} has been closed.", "Open it again.")
+        number, seal = self._last_seen
+        try:
+            with self.file.writing() if writing else self.file.reading() as sql:
+                if number and _seal_of(sql, number) != seal:
+                    raise Replaced(self.path)
+                yield sql
+        except NoCampaign:
+            if number:
+                raise Replaced(self.path) from None
+            raise
 
     def check_end(self) -> None:
         """One flipped bit can take the last rows from the table, or from its index, and leave a sound chain."""
-        with self.connection.reading() as sql, failures.checking_schema(self.path):
+        with self._transaction() as sql, failures.checking_schema(self.path):
             sql.execute(f"SELECT originator_id, topic, state FROM {LOG} LIMIT 0")
             held, indexed = sql.execute(f"SELECT ({_LAST_ROW}), ({LAST_INDEXED})").fetchone()
         if not isinstance(indexed, int) or indexed < held:
@@ -128,69 +156,78 @@ class Database:
         return failures.corrupt(self.path, "its index does not match its log")
 
     def tip(self) -> int:
-        with self.connection.reading():
-            self.connection.require_not_replaced()
-            return self._recorder.max_notification_id() or 0
+        with self._transaction() as sql:
+            (number,) = sql.execute(_LAST_ROW).fetchone()
+            self._last_seen = (number, _seal_of(sql, number))
+        return int(number)
 
-    def read(self, after: int, until: int) -> list[Sealed]:
-        with self.connection.reading():
-            found: list[Any] = list(self._log.get(STREAM, gt=after, lte=until))
-        return found
-
-    def longest(self, after: int, until: int) -> int:
-        """The bytes in the longest of these rows, found without reading them."""
+    def read(self, after: int, until: int, longest: int | None = None) -> list[Sealed]:
+        """Nothing if one of the rows has more bytes than `longest`, which is found without reading them."""
         query = f"SELECT coalesce(max(length(state)), 0) FROM {LOG} WHERE rowid > ? AND rowid <= ?"
-        with self.connection.reading() as sql:
-            return int(sql.execute(query, (after, until)).fetchone()[0])
+        with self._transaction() as sql:
+            if longest is not None and sql.execute(query, (after, until)).fetchone()[0] > longest:
+                return []
+            found: list[Any] = list(_log(sql).get(STREAM, gt=after, lte=until))
+        return found
 
     def numbers_of(self, kinds: Sequence[str], until: int) -> list[int]:
         """The rows of some kinds, found without reading the rest."""
-        marks = ",".join("?" * len(kinds))
-        query = f"SELECT originator_version FROM {LOG} WHERE topic IN ({marks}) AND rowid <= ? ORDER BY rowid"
-        with self.connection.reading() as sql:
-            return [number for (number,) in sql.execute(query, (*kinds, until))]
+        marks, found = ",".join("?" * len(kinds)), list[int]()
+        query = f"SELECT originator_version FROM {LOG} WHERE topic IN ({marks}) AND rowid > ? AND rowid <= ?"
+        for after in range(0, until, _ROWS_SCANNED):
+            with self._transaction() as sql:
+                bounds = (after, min(until, after + _ROWS_SCANNED))
+                found += [number for (number,) in sql.execute(f"{query} ORDER BY rowid", (*kinds, *bounds))]
+        return found
 
     def append(self, sealed: Sequence[Any]) -> None:
         """All of these rows or none, safely on disk before it returns. `user_version` rises with them."""
         newest = max(_read_format(each.data).format for each in sealed)
-        with self.connection.writing() as sql:
-            if self.tip() >= sealed[0].number:
+        with self._transaction(writing=True) as sql:
+            if sql.execute(_LAST_ROW).fetchone()[0] != sealed[0].number - 1:
                 raise Conflict()
             try:
                 for first in range(0, len(sealed), _ROWS_AT_ONCE):
-                    self._log.put(sealed[first : first + _ROWS_AT_ONCE])
+                    _log(sql).put(sealed[first : first + _ROWS_AT_ONCE])
             except sqlite3.IntegrityError:
                 raise self._bad_index() from None
+            sql.execute(connection.MARK_IN_PLAY)
             if newest > sql.execute("PRAGMA user_version").fetchone()[0]:
                 sql.execute(f"PRAGMA user_version={newest}")
-
-    def copy_to(self, draft: Path, name: Path) -> None:
-        """One view of the whole file, even while others are writing. Errors name `name`, the copy's final name."""
-        with self.connection.reading() as sql:
-            try:
-                sql.execute("VACUUM INTO ?", (str(draft.resolve()),))
-            except sqlite3.Error as error:
-                at_fault = self.path if failures.code_of(error) == sqlite3.SQLITE_CORRUPT else name
-                raise failures.explain(at_fault, error) from error
+        self._last_seen = (sealed[-1].number, sealed[-1].data[: rows.SEAL_BYTES])
 
     def snapshot(self, at_most: int) -> StoredSnapshot | None:
         """The latest one, unchecked. A cache that cannot be read is an empty one."""
-        with suppress(StorageError, LookupError), self.connection.reading():
-            for found in self._snapshots.select_events(STREAM, lte=at_most, desc=True, limit=1):
+        with suppress(StorageError), self._transaction() as sql:
+            for found in _Recorder(sql, SNAPSHOTS).select_events(STREAM, lte=at_most, desc=True, limit=1):
                 return StoredSnapshot(found.originator_version, found.topic, found.state)
         return None
 
     def keep_snapshots(self, snapshots: Sequence[StoredSnapshot]) -> None:
-        """Do the best that can be done: a snapshot that is not kept costs only time."""
+        self.keep(SNAPSHOTS, _SNAPSHOTS_TABLE, [(STREAM, *snapshot) for snapshot in snapshots])
+
+    def keep(self, table: str, creation: str, values: Sequence[tuple[Any, ...]]) -> None:
+        """Add to a cache, if the file will take it. What is not kept costs only time."""
         with suppress(StorageError):
-            if snapshots and self.connection.keeps_caches:
-                with self.connection.writing():
-                    self._snapshots.create_table()
-                    self._snapshots.insert_events([StoredEvent(STREAM, *snapshot) for snapshot in snapshots])
+            for first in range(0, len(values) if values and self.file.keeps_caches else 0, _ROWS_AT_ONCE):
+                with self._transaction(writing=True) as sql:
+                    sql.execute(creation)
+                    insert = f"INSERT OR REPLACE INTO {table} VALUES ({','.join('?' * len(values[0]))})"
+                    sql.executemany(insert, values[first : first + _ROWS_AT_ONCE])
 
     def reset_snapshots(self) -> None:
         """Empty the snapshot table, and put back any guard of the log that is missing."""
-        with self.connection.writing() as sql:
-            for statement in (f"DROP TABLE IF EXISTS {SNAPSHOTS}", *GUARDS):
+        with self._transaction(writing=True) as sql:
+            for statement in (f"DROP TABLE IF EXISTS {SNAPSHOTS}", _SNAPSHOTS_TABLE, *GUARDS, connection.MARK_IN_PLAY):
                 sql.execute(statement)
-            self._snapshots.create_table()
+
+
+def _seal_of(sql: sqlite3.Connection, number: int) -> bytes:
+    """The start of a row, which holds its hash, or nothing if there is no such row. The rest may be megabytes."""
+    try:
+        with sql.blobopen(LOG, "state", number, readonly=True) as state:
+            return state.read(rows.SEAL_BYTES)
+    except sqlite3.Error as error:
+        if failures.code_of(error) != sqlite3.SQLITE_ERROR:
+            raise
+        return b""

@@ -9,13 +9,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ledger.errors import Corrupt, StorageError
+from ledger.errors import Corrupt, Locked, Replaced, StorageError, Untrusted
 
 LEAST_SQLITE = (3, 27)
-"""The first with `VACUUM INTO`, which makes backups."""
-_RESTORE_HINT = (
-    "If only a cache is hit, `hero rebuild` mends it. Otherwise `hero restore BACKUP` puts a backup in its place, "
-    "and `hero export -o saved.jsonl` saves all that can be read."
+_DAMAGE_HINT = (
+    "If only a cache is damaged, `hero rebuild` fixes it. `hero export -o saved.jsonl` saves all that can be read."
 )
 _DISK_ERRNOS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
@@ -36,7 +34,8 @@ def code_of(error: BaseException) -> int | None:
 
 
 def is_locked(error: BaseException) -> bool:
-    return code_of(error) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL)
+    codes = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL)
+    return isinstance(error, Locked) or code_of(error) in codes
 
 
 @contextmanager
@@ -66,7 +65,9 @@ def explain(path: Path, error: Exception) -> StorageError:
     if code == sqlite3.SQLITE_NOTADB:
         return not_ours(path)
     if is_locked(error):
-        return StorageError(f"{path} is locked by another program.", "Close that program, or wait, and try again.")
+        return locked(path)
+    if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_READONLY_DBMOVED:
+        return Replaced(path)
     if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR) or number in _DISK_ERRNOS:
         hint = "Free some space, or check the drive, and give the command again."
         return StorageError(f"The disk that holds {path} is full or failing ({cause}). Nothing was written.", hint)
@@ -82,13 +83,17 @@ def explain(path: Path, error: Exception) -> StorageError:
 
 
 def corrupt(path: Path, cause: str) -> Corrupt:
-    return Corrupt(f"{path} is damaged or cut short ({cause}).", _RESTORE_HINT)
+    return Corrupt(f"{path} is damaged or cut short ({cause}).", _DAMAGE_HINT)
+
+
+def locked(path: Path) -> Locked:
+    return Locked(f"{path} is locked by another program.", "Close that program, or wait, and try again.")
 
 
 def not_ours(path: Path) -> StorageError:
-    return StorageError(
+    return Untrusted(
         f"{path} is not a heroledger campaign, and has been left as it is.",
-        "Name the campaign with `hero -f FILE ...`. If this was it, `hero restore BACKUP` brings it back.",
+        "Name the campaign with `hero -f FILE ...`.",
     )
 
 

@@ -154,8 +154,6 @@ class Journal:
 
 def _read_page(database: Database, page: int) -> dict[int, Sealed]:
     """Nothing if one of its rows is long or cannot be read: each is then read by itself."""
-    after, until = page * PAGE, (page + 1) * PAGE
     with suppress(StorageError):
-        if database.longest(after, until) <= LONG:
-            return {sealed.number: sealed for sealed in database.read(after, until)}
+        return {sealed.number: sealed for sealed in database.read(page * PAGE, (page + 1) * PAGE, LONG)}
     return {}

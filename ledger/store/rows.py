@@ -1,7 +1,8 @@
 """The rows of the log, and the hash chain that links them."""
 
+from collections.abc import Callable, Iterable
 from hashlib import sha256
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import msgspec
 from msgspec import Raw
@@ -14,13 +15,14 @@ from ledger.model.frozen import replace
 from ledger.store.upcasts import upcast
 
 FORMAT = 2
+_Numbered = TypeVar("_Numbered", Row, "_Link")
 
 
 def _seal(body: bytes | memoryview) -> bytes:
     return b'{"hash":"%b",' % sha256(body).hexdigest().encode()
 
 
-_BODY = len(_seal(b""))
+SEAL_BYTES = len(_seal(b""))
 
 
 class Sealed(NamedTuple):
@@ -43,10 +45,34 @@ class Sealed(NamedTuple):
 
 
 def unseal(number: int, data: bytes) -> Row:
-    if not isinstance(data, bytes) or not data.startswith(_seal(memoryview(data)[_BODY:])):
+    return _decoded(number, data, _of_any_format)
+
+
+class _Link(msgspec.Struct):
+    number: int
+    prev: str
+    hash: str
+
+
+def check_hashes(chain: Iterable[bytes]) -> None:
+    """Check that rows are as they were written, and follow one another. It is quick, since no entry is decoded."""
+    before = ""
+    for number, data in enumerate(chain, 1):
+        link = _decoded(number, data, lambda sealed: codec.decode(sealed, _Link))
+        _require_after(link, before)
+        before = link.hash
+
+
+def _require_after(row: Row | _Link, before: str) -> None:
+    if row.prev != before:
+        raise Damaged(row.number, "it does not follow from the entry before it")
+
+
+def _decoded(number: int, data: bytes, decode: Callable[[bytes], _Numbered]) -> _Numbered:
+    if not isinstance(data, bytes) or not data.startswith(_seal(memoryview(data)[SEAL_BYTES:])):
         raise Damaged(number, "its bytes no longer match its hash")
     try:
-        row = codec.decode(data, Row) if data.startswith(b'"format":%d,' % FORMAT, _BODY) else _of_another_format(data)
+        row = decode(data)
     except codec.UNREADABLE as error:
         raise Damaged(number, f"it cannot be read ({error})") from None
     if row.number != number:
@@ -54,8 +80,10 @@ def unseal(number: int, data: bytes) -> Row:
     return row
 
 
-def _of_another_format(data: bytes) -> Row:
-    """It keeps its own `format` and `hash`, and has its entries in today's shapes."""
+def _of_any_format(data: bytes) -> Row:
+    """An older row keeps its own `format` and `hash`, and has its entries in today's shapes."""
+    if data.startswith(b'"format":%d,' % FORMAT, SEAL_BYTES):
+        return codec.decode(data, Row)
     require_known(msgspec.json.decode(codec.decode(data, dict[str, Raw])["format"]))
     row = codec.decode(data, Row)
     return replace(row, entries=tuple(upcast(entry, row.format) for entry in row.entries))
@@ -71,8 +99,7 @@ def require_known(version: int) -> None:
 
 def check_link(row: Row, before: Row | None) -> list[Event]:
     """Check that a row follows from the one before it, and that all of it decodes. Returns its last entry's events."""
-    if row.prev != (before.hash if before else ""):
-        raise Damaged(row.number, "it does not follow from the entry before it")
+    _require_after(row, before.hash if before else "")
     if row.kind in MOVES:
         sound = before is not None and all(0 < n < row.number for n in (row.moved_to or 0, *row.redo, *row.stepped))
     else:

@@ -1,19 +1,45 @@
 """The campaign as a file among others: its companions, and giving it a name all at once."""
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ledger.errors import Refused
+from ledger.errors import Locked, Refused
 from ledger.store.failures import translated
 
 COMPANION_SUFFIXES = ("-wal", "-shm", "-journal")
+_RENAME_TRIES = 100
 
 
 def companions(path: Path) -> list[Path]:
-    """The files that SQLite keeps beside a database that is open, or was not closed."""
+    """SQLite's files beside a database: a journal during a write, and the write-ahead log of an older release."""
     return [path.with_name(path.name + suffix) for suffix in COMPANION_SUFFIXES]
+
+
+def is_marked_for_wal(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(20)[18:] == b"\2\2"
+
+
+def stamp(path: Path) -> tuple[tuple[int, int, int], ...]:
+    """It changes when a database is written to, replaced or removed, and is read without opening anything."""
+    found = []
+    for file in (path, companions(path.resolve())[0]):
+        with suppress(OSError):
+            if (status := file.stat()).st_size:  # a mere reader of an older campaign makes an empty write-ahead log
+                found.append((status.st_ino, status.st_size, status.st_mtime_ns))
+    return tuple(found)
+
+
+def same_file(one: Path, other: Path) -> bool:
+    """Some drives give every file the number 0. FAT numbers a file by where its data starts, so not an empty one."""
+    with suppress(OSError):
+        status = one.stat()
+        if status.st_ino and status.st_size and os.path.samestat(status, other.stat()):
+            return True
+    return one.resolve() == other.resolve()
 
 
 @contextmanager
@@ -40,7 +66,7 @@ def place(draft: Path, path: Path) -> None:
     """Give a finished database its name, all at once and never over another file."""
     require_vacant(path)
     if any(file.exists() for file in companions(path)):
-        set_aside(path)  # SQLite would replay a stale log into the new file
+        set_aside(path)  # SQLite would replay a stale journal into the new file
     with draft.open("r+b") as file:
         os.fsync(file.fileno())
     try:
@@ -64,5 +90,18 @@ def set_aside(path: Path) -> Path:
             break
     for old, new in zip((path, *companions(path)), (kept, *companions(kept)), strict=True):
         if old.exists():
-            old.rename(new)
+            _rename(old, new)
     return kept
+
+
+def _rename(old: Path, new: Path) -> None:
+    """Windows refuses while any program has the file open, as a prompt or a server has for a moment at a time."""
+    for _ in range(_RENAME_TRIES):
+        with suppress(PermissionError):
+            old.rename(new)
+            return
+        time.sleep(0.02)
+    raise Locked(
+        f"{old} cannot be replaced: it is open in another program, or its folder is protected.",
+        "Close that program, and try again.",
+    )

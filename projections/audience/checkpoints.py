@@ -15,7 +15,9 @@ from ledger import codec
 from ledger.campaign import Campaign
 from ledger.progress import Track, untracked
 from ledger.store import rows
+from ledger.store.journal import Journal
 from ledger.story import order
+from ledger.story.order import Place
 from projections import readmodels
 from projections.audience.knowledge import Knowledge
 from projections.audience.players import knowing
@@ -23,23 +25,27 @@ from projections.readmodels.models import Models
 
 EVERY = 100
 _TABLE = "_players_knowledge"
+_CREATION = f"CREATE TABLE IF NOT EXISTS {_TABLE} (seq INTEGER PRIMARY KEY, seal TEXT, data BLOB)"
 
 
 def knowledge_before(campaign: Campaign, number: int | None, track: Track = untracked) -> Knowledge:
     """Just before an entry of the story, or with None after the last."""
-    with readmodels.current(campaign, track) as models:
+
+    def way_there(models: Models) -> tuple[int, int, Knowledge, list[Place]]:
         length = models.length if number is None else models.seq_of(number) - 1
         start, latest, known = _nearest(models, length)
-        places, made = models.places(start + 1, length), []
-        models.db.conn.rollback()  # while a read is under way, the campaign's file cannot be made whole
-        for seq, place in track(enumerate(places, start + 1), len(places), "Recalling what the players know"):
-            known, latest = knowing(known, order.entry_at(models.journal, place)), max(latest, place.source)
-            if seq % EVERY == 0:
-                data = zlib.compress(codec.encode(known), 1)
-                made.append((seq, _seal(models, seq, latest, data), data))
-        if made:
-            _keep(models, made)
-        return known
+        return start, latest, known, models.places(start + 1, length)
+
+    start, latest, known, places = readmodels.read(campaign, way_there, track)
+    journal, made = campaign.journal, []
+    for seq, place in track(enumerate(places, start + 1), len(places), "Recalling what the players know"):
+        known, latest = knowing(known, order.entry_at(journal, place)), max(latest, place.source)
+        if seq % EVERY == 0:
+            data = zlib.compress(codec.encode(known), 1)
+            made.append((seq, _seal(journal, seq, latest, data), data))
+    if journal.database:
+        journal.database.keep(_TABLE, _CREATION, made)
+    return known
 
 
 def _nearest(models: Models, length: int) -> tuple[int, int, Knowledge]:
@@ -49,25 +55,17 @@ def _nearest(models: Models, length: int) -> tuple[int, int, Knowledge]:
         with suppress(sqlite3.Error, zlib.error, *codec.UNREADABLE):  # it is missing or damaged
             seal, data = models.db.execute(f"SELECT seal, data FROM {_TABLE} WHERE seq = ?", (seq,)).fetchone()
             (latest,) = models.db.execute("SELECT max(source) FROM _story WHERE seq <= ?", (seq,)).fetchone()
-            if seal == _seal(models, seq, latest, data):
+            if seal == _seal(models.journal, seq, latest, data):
                 return seq, latest, codec.decode(zlib.decompress(data), Knowledge)
         seq, stride = seq - stride, 2 * stride
     return 0, 0, Knowledge()
 
 
-def _seal(models: Models, seq: int, latest: int, data: bytes) -> str:
-    return sha256(f"{_version()}:{seq}:{models.journal.row(latest).hash}:".encode() + data).hexdigest()
+def _seal(journal: Journal, seq: int, latest: int, data: bytes) -> str:
+    return sha256(f"{_version()}:{seq}:{journal.row(latest).hash}:".encode() + data).hexdigest()
 
 
 @cache
 def _version() -> str:
     sources = sorted(file.read_bytes() for file in resources.files(__package__).iterdir() if file.name.endswith(".py"))
     return f"{rows.FORMAT}:{sha256(b''.join(sources)).hexdigest()}"
-
-
-def _keep(models: Models, made: list[tuple[int, str, bytes]]) -> None:
-    """A checkpoint that a busy or read-only file does not take costs only time."""
-    with suppress(sqlite3.Error), models.db.conn:
-        models.db.execute("BEGIN")
-        models.db.execute(f"CREATE TABLE IF NOT EXISTS {_TABLE} (seq INTEGER PRIMARY KEY, seal TEXT, data BLOB)")
-        models.db.conn.executemany(f"INSERT OR REPLACE INTO {_TABLE} VALUES (?, ?, ?)", made)

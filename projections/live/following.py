@@ -60,7 +60,7 @@ class Follower:
         tip = campaign.tip
         if campaign.row(tip).hash == self._hash:
             return None
-        replaced = bool(self._tip) and (tip < self._tip or campaign.row(self._tip).hash != self._hash)
+        replaced = bool(self._tip) and not campaign.has_row(self._tip, self._hash)
         new = range(self._tip + 1, tip + 1)
         only_added = not replaced and len(new) <= REACH and all(campaign.row(each).kind == PLAY for each in new)
         point = self._reach(campaign, head, track)

@@ -1,9 +1,15 @@
-"""SQL tables of the story, kept in the campaign's own file. They are a cache, and catch up when queried."""
+"""SQL tables of the story, kept in the campaign's own file. They are a cache, and catch up when queried.
+
+A read of that file keeps every writer waiting. So each statement is a transaction of its own, and anything slow is
+given a private copy.
+"""
 
 import sqlite3
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from itertools import zip_longest
+from pathlib import Path
+from typing import TypeVar
 
 from sqlite_utils import Database
 
@@ -12,74 +18,88 @@ from ledger.campaign import Campaign
 from ledger.errors import StorageError
 from ledger.progress import Track, untracked
 from ledger.store import failures
-from ledger.store.connection import Connection
 from projections.readmodels import schema
-from projections.readmodels.catching_up import catch_up, position
+from projections.readmodels.catching_up import Mark, Overtaken, catch_up, position, reading_at
 from projections.readmodels.models import Models
+
+T = TypeVar("T")
+_TRIES = 3
 
 
 @contextmanager
-def _opened(campaign: Campaign, *, in_file: bool) -> Iterator[Models]:
-    """Outside the file, the tables live in a temporary database that SQLite deletes itself."""
+def _using(sql: sqlite3.Connection, campaign: Campaign) -> Iterator[Models]:
     database = campaign.journal.database
-    with ExitStack() as stack:
-        if database and in_file:
-            read_only = not database.connection.keeps_caches
-            file = stack.enter_context(closing(Connection(database.path, read_only=read_only)))
-            sql = file.sql
-            stack.callback(sql.set_progress_handler, None, 0)  # the limits of a GM's query would stop the checkpoint
-            stack.callback(sql.set_authorizer, None)
-        else:
-            sql = stack.enter_context(closing(sqlite3.connect("", isolation_level=None)))
+    with closing(sql), failures.translated(database.path if database else Path()):
         yield Models(Database(sql, execute_plugins=False), campaign.journal)
 
 
 @contextmanager
-def current(campaign: Campaign, track: Track = untracked) -> Iterator[Models]:
-    """The read models, up to date. Where the file cannot take them, they are built for the occasion."""
-    head, database = campaign.position.head, campaign.journal.database
-    if database:
-        with _opened(campaign, in_file=True) as models, failures.translated(database.path):
-            if _catch_up_in_file(models, head, track):
-                yield models
-                return
-    with _opened(campaign, in_file=False) as models:
-        catch_up(models, head, track)
+def _temporary(campaign: Campaign, *, copied: bool) -> Iterator[Models]:
+    """In a database that SQLite deletes itself: a copy of the campaign's file, or an empty one."""
+    with _using(sqlite3.connect("", isolation_level=None), campaign) as models:
+        if copied and campaign.journal.database:
+            campaign.journal.database.file.copy_into(models.db.conn)
         yield models
 
 
-def _catch_up_in_file(models: Models, head: int, track: Track) -> bool:
+def read(campaign: Campaign, question: Callable[[Models], T], track: Track = untracked) -> T:
+    """Ask the read models, up to date. If another process moves them meanwhile, the question is asked again."""
+    if database := campaign.journal.database:
+        with _using(database.file.connect_for_caches(), campaign) as models:
+            for _ in range(_TRIES):
+                if not (mark := _caught_up(models, campaign.position.head, track)):
+                    break
+                with suppress(Overtaken), reading_at(models, mark):
+                    return question(models)
+    return _read_privately(campaign, question, track)
+
+
+def read_copy(campaign: Campaign, question: Callable[[Models], T], track: Track = untracked) -> T:
+    """For a question that may take any time."""
+    if database := campaign.journal.database:
+        with _using(database.file.connect_for_caches(), campaign) as models:
+            _caught_up(models, campaign.position.head, track)
+    return _read_privately(campaign, question, track)
+
+
+def _read_privately(campaign: Campaign, question: Callable[[Models], T], track: Track) -> T:
+    with _temporary(campaign, copied=True) as models:
+        if _caught_up(models, campaign.position.head, track):
+            return question(models)
+    with _temporary(campaign, copied=False) as models:  # the file's own are too damaged to be dropped
+        catch_up(models, campaign.position.head, track)
+        return question(models)
+
+
+def _caught_up(models: Models, head: int, track: Track) -> Mark | None:
+    """None if their database is read-only, busy or damaged."""
     for afresh in (False, True):
         try:
             if afresh:
                 schema.reset(models.db)
-            catch_up(models, head, track)
+            return catch_up(models, head, track)
         except sqlite3.Error as error:
             if failures.is_locked(error):
-                return False
-        else:
-            return True
-    return False
+                break
+    return None
 
 
 def rebuild(campaign: Campaign, track: Track = untracked) -> None:
     """Call it after the snapshots have been rebuilt, which makes a backup a file that keeps caches."""
-    database = campaign.journal.database
-    assert database is not None
-    with _opened(campaign, in_file=True) as models, failures.translated(database.path):
+    assert campaign.journal.database is not None
+    with _using(campaign.journal.database.file.connect_for_caches(), campaign) as models:
         schema.reset(models.db)
         catch_up(models, campaign.position.head, track)
 
 
 def verify(campaign: Campaign, track: Track = untracked) -> bool:
     """Compare the stored tables with fresh ones for the same head. False if there are none to compare."""
-    with _opened(campaign, in_file=True) as stored, _opened(campaign, in_file=False) as fresh:
+    with _temporary(campaign, copied=True) as stored, _temporary(campaign, copied=False) as fresh:
         try:
-            stored.db.execute("BEGIN")  # one view of them, whoever else is catching up
             mark = position(stored)
-            if mark is None or not mark[3]:
+            if mark is None or not mark.complete:
                 return False
-            catch_up(fresh, mark[0], track)
+            catch_up(fresh, mark.head, track)
             for table in (name for name in schema.TABLES if name != "_words"):  # only a search fills that
                 # A checkpoint's bytes depend on the build of zlib, and each carries its own checksum.
                 query = f"SELECT {'seq' if table == '_checkpoints' else '*'} FROM {table} ORDER BY seq, rowid"
@@ -93,6 +113,5 @@ def verify(campaign: Campaign, track: Track = untracked) -> bool:
 
 
 def _indexed_words(models: Models) -> sqlite3.Cursor:
-    models.db.execute("PRAGMA query_only=OFF")  # it forbids even a temporary table
     models.db.execute("CREATE VIRTUAL TABLE temp.words USING fts5vocab(main, notes_fts, instance)")
     return models.db.execute("SELECT term, seq FROM temp.words LEFT JOIN notes ON notes.rowid = doc ORDER BY 1, 2")

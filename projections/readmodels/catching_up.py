@@ -1,10 +1,14 @@
 """Bringing the read models up to a head, rewriting only from the earliest entry that changed."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
+from typing import NamedTuple
 
 from ledger.entries import PLAY
 from ledger.model.state import State
 from ledger.progress import Track
+from ledger.store.connection import transaction
 from ledger.story import order
 from ledger.story.order import Place
 from projections.readmodels import schema
@@ -12,74 +16,104 @@ from projections.readmodels.models import Models
 from projections.readmodels.schema import POSITION, TABLES
 from projections.readmodels.tabulate import Batch
 
-_BATCH = 2_000
-"""Entries to a transaction, so that a long catch-up never keeps the table waiting."""
-Mark = tuple[int, str, int, int]
-"""The head that the tables follow, its hash, how many entries of its story they hold, and whether that is all."""
+BATCH = 1_000
+"""Entries to a transaction, so that a long catch-up never keeps the GM waiting."""
 
 
-class _Overtaken(Exception):
+class Mark(NamedTuple):
+    """How far the tables have got."""
+
+    head: int
+    hash: str  # of the head
+    length: int  # how many entries of its story they hold
+    complete: int  # 1 if that is all of them
+
+
+class Overtaken(Exception):
     """Another process moved the read models meanwhile."""
 
 
 def position(models: Models) -> Mark | None:
     """None if the tables are missing, of another version, or of another log."""
-    if not schema.is_sound(models.db):
+    models.db.execute("BEGIN")
+    with models.db.conn:
+        if not schema.is_sound(models.db):
+            return None
+        mark, length = _stored_mark(models), models.length
+    if not (isinstance(mark.head, int) and mark.length == length and mark.complete in (0, 1)):
         return None
-    head, digest, length, complete = models.db.execute(
-        f"SELECT head, hash, length, complete FROM {POSITION}"
-    ).fetchone()
-    if not (isinstance(head, int) and isinstance(digest, str) and length == models.length and complete in (0, 1)):
-        return None
-    if head > models.journal.tip:  # another process has written, and then moved the tables on
+    if mark.head > models.journal.tip:  # another process has written, and then moved the tables on
         models.journal.refresh()
-    if head and not (0 < head <= models.journal.tip and models.journal.row(head).hash == digest):
+    if mark.head and not (0 < mark.head <= models.journal.tip and models.journal.row(mark.head).hash == mark.hash):
         return None
-    return head, digest, length, complete
+    return mark
 
 
-def catch_up(models: Models, head: int, track: Track) -> None:
-    """It ends inside a read transaction, so that what the caller then reads is not moved by another process."""
-    while True:
-        models.db.execute("BEGIN")
-        try:
-            mark = position(models)
-        except BaseException:
-            models.db.conn.rollback()
+def _stored_mark(models: Models) -> Mark:
+    return Mark(*models.db.execute(f"SELECT head, hash, length, complete FROM {POSITION}").fetchone())
+
+
+@contextmanager
+def writing_at(models: Models, mark: Mark | None, then: Mark | None = None) -> Iterator[None]:
+    """A transaction on tables that are still at one mark, and that it may leave at another."""
+    with transaction(models.db.conn):
+        if _stored_mark(models) != mark:
+            raise Overtaken
+        if then:
+            models.db.execute(f"UPDATE {POSITION} SET (head, hash, length, complete) = (?, ?, ?, ?)", then)
+        yield
+
+
+@contextmanager
+def reading_at(models: Models, mark: Mark) -> Iterator[None]:
+    """Several reads, each its own transaction. Neither their result nor their failure counts if the tables moved."""
+    try:
+        yield
+    except Exception:
+        if position(models) == mark:
             raise
-        if mark and mark[0] == head and mark[3]:
-            return
-        models.db.conn.rollback()
+        raise Overtaken from None
+    if position(models) != mark:
+        raise Overtaken
+
+
+def catch_up(models: Models, head: int, track: Track) -> Mark:
+    while True:
+        mark = position(models)
+        if mark and mark.head == head and mark.complete:
+            return mark
         if mark is None:
             schema.reset(models.db)
         else:
             try:
                 _rewrite(models, mark, head, track)
-            except _Overtaken:
+            except Overtaken:
                 models.journal.refresh()
                 head = models.journal.head
 
 
 def _rewrite(models: Models, mark: Mark, head: int, track: Track) -> None:
-    db, journal = models.db, models.journal
-    seq = _first_change(models, mark[0], head)
-    tail, state = _story_from(models, seq, head), models.state_before(seq)
-    digest, last = journal.row(head).hash, seq + len(tail) - 1
+    with reading_at(models, mark):
+        seq = _first_change(models, mark.head, head)
+        tail, state = _story_from(models, seq, head), models.state_before(seq)
+    while mark.length >= seq:
+        first = max(seq, mark.length - 5 * BATCH)
+        with reading_at(models, mark):
+            before = state if first == seq else models.state_before(first)
+        moved = mark._replace(length=first - 1, complete=0)
+        with writing_at(models, mark, moved):
+            _rewind(models, first, before)
+        mark = moved
+    digest, last = models.journal.row(head).hash, seq + len(tail) - 1
     todo = iter(track(enumerate(tail, seq), len(tail), "Indexing the log"))
-    rewinding = True
-    while rewinding or not mark[3]:
-        batch, length = Batch(state), seq - 1 if rewinding else mark[2]
-        for length, place in islice(todo, _BATCH):
-            batch.add(length, place, order.entry_at(journal, place))
-        moved = (head, digest, length, int(length == last))
-        with db.atomic():
-            claim = f"UPDATE {POSITION} SET (head, hash, length, complete) = (?, ?, ?, ?)"
-            if not db.execute(f"{claim} WHERE (head, hash, length, complete) = (?, ?, ?, ?)", (*moved, *mark)).rowcount:
-                raise _Overtaken
-            if rewinding and seq <= mark[2]:
-                _rewind(models, seq, state)
-            batch.write(db)
-        mark, state, rewinding = moved, batch.state, False
+    while mark.head != head or not mark.complete:
+        batch, length = Batch(state), mark.length
+        for length, place in islice(todo, BATCH):
+            batch.add(length, place, order.entry_at(models.journal, place))
+        moved = Mark(head, digest, length, int(length == last))
+        with writing_at(models, mark, moved):
+            batch.write(models.db)
+        mark, state = moved, batch.state
 
 
 def _first_change(models: Models, old: int, new: int) -> int:

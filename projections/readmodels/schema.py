@@ -3,6 +3,7 @@
 from sqlite_utils import Database
 
 from ledger.store import rows, snapshots
+from ledger.store.connection import transaction
 
 TABLES_VERSION = 6
 """Raise it when a table or its meaning changes."""
@@ -71,9 +72,12 @@ def is_sound(db: Database) -> bool:
 
 
 def reset(db: Database) -> None:
-    with db.atomic():
-        for name in ("notes_fts", *TABLES, POSITION):
-            db.table(name).drop(ignore=True)
+    names = (POSITION, "notes_fts", *TABLES)
+    for name in names:  # one at a time, since dropping them all would keep the GM waiting
+        db.execute(f"DROP TABLE IF EXISTS {name}")
+    with transaction(db.conn):
+        for name in names:  # another process may have made them meanwhile
+            db.execute(f"DROP TABLE IF EXISTS {name}")
         for name, columns in TABLES.items():
             links = [("seq", "entries", "seq")] if name != "entries" and "fight" in columns else []
             table = db.table(name).create(columns, pk=_KEYS.get(name), foreign_keys=links)

@@ -3,6 +3,7 @@
 import re
 import sqlite3
 from contextlib import suppress
+from itertools import islice
 
 from ledger import names
 from ledger.entries import Entry
@@ -11,28 +12,26 @@ from ledger.story import order
 from ledger.story.order import Place
 from projections import outcomes
 from projections.narration import entries, sentences
-from projections.readmodels.catching_up import position
+from projections.readmodels.catching_up import BATCH, Overtaken, position, writing_at
 from projections.readmodels.models import Models
 
 
 def search(models: Models, text: str, track: Track = untracked) -> list[Place]:
     """The entries that have all these words, each in a note or in what is told of the entry.
 
-    Narrating is slow, so only a search does it, and keeps the words for the next. That ends the models' transaction.
+    Narrating is slow, so only a search does it, and keeps the words for the next.
     """
     wanted = [(_noting(models, word), _starts(word)) for word in names.clean_text(text).split()]
     if not wanted:
         return []
-    places = models.places(1, models.length)
+    mark, places = position(models), models.places(1, models.length)
     told = [words for (words,) in models.db.execute("SELECT words FROM _words ORDER BY seq")]
-    kept, mark = len(told), position(models)
-    models.db.conn.rollback()  # while a read is under way, the campaign's file cannot be made whole
-    for place in track(places[kept:], len(places) - kept, "Indexing the log's words"):
-        told.append(_words(order.entry_at(models.journal, place)))
-    with suppress(sqlite3.Error), models.db.conn:  # the file may be read-only, or another search may have got in first
-        models.db.execute("BEGIN")
-        if position(models) == mark:
-            models.db.conn.executemany("INSERT INTO _words VALUES (?, ?)", enumerate(told[kept:], kept + 1))
+    untold = iter(track(places[len(told) :], len(places) - len(told), "Indexing the log's words"))
+    for first in range(len(told), len(places), BATCH):
+        told += [_words(order.entry_at(models.journal, place)) for place in islice(untold, BATCH)]
+        with suppress(sqlite3.Error, Overtaken), writing_at(models, mark):  # it may be read-only, or done by another
+            if models.db.execute("SELECT coalesce(max(seq), 0) FROM _words").fetchone()[0] == first:
+                models.db.conn.executemany("INSERT INTO _words VALUES (?, ?)", enumerate(told[first:], first + 1))
     return [
         place
         for place, words in zip(places, told, strict=False)

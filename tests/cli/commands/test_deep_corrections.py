@@ -42,8 +42,8 @@ def test_flags_reads_the_log_once_however_many_there_are(long, monkeypatch):
     flagged = long.json(DEEP)["result"]["flagged"]
     counts, read = [], Database.read
 
-    def counted(self, after, until):
-        found = read(self, after, until)
+    def counted(*asked):
+        found = read(*asked)
         counts.append(len(found))
         return found
 

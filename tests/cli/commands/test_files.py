@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from ledger import Campaign
+from ledger import Campaign, StorageError, transfer
+from ledger.store import connection
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX modes or symbolic links")
 HOSTILE = "=cmd|'/c calc'!A1; <img src=x> [link](http://x) *bold* \x1b[2J"
@@ -80,29 +81,41 @@ def test_an_output_never_overwrites_a_campaign(played, path):
     assert {file: file.read_bytes() for file in Path().iterdir()} == before
 
 
-def test_an_open_campaign_can_be_backed_up_but_not_restored(played):
+def test_an_open_campaign_can_be_backed_up_and_restored_and_then_takes_no_stray_entry(played):
     with Campaign.open("campaign.db") as campaign:
         number = campaign.enter("note", text="Still open").number
         assert played.json("backup copy.db")["entries"] == number
-        assert "open in another program" in played.refused("restore copy.db")
-    assert played.json("-f copy.db verify")["entries"] == number
+        campaign.enter("note", text="After the backup")
+        kept = played.json("restore copy.db")["kept"]
+        with pytest.raises(StorageError, match="replaced while it was open"):
+            campaign.enter("note", text="Astray")
+    assert [played.json(f"-f {each} verify")["entries"] for each in ("campaign.db", kept)] == [number, number + 1]
 
 
-def test_restore_keeps_what_it_replaces_and_is_not_fooled_by_a_stale_log(played):
+@pytest.mark.skipif(sys.platform != "linux", reason="locks within one process differ by system")
+def test_no_entry_is_taken_while_a_restore_is_under_way(played, monkeypatch):
+    played.ok("backup copy.db")
+    monkeypatch.setattr(connection, "LOCK_SECONDS", 0)
+    refusals = []
+
+    def track(items, *_):
+        refusals.append(played.refused("note It would be set aside"))
+        return items
+
+    transfer.restore(Path("copy.db"), Path("campaign.db"), track)
+    assert "locked" in refusals[0]
+
+
+def test_restore_is_not_fooled_by_a_stale_write_ahead_log(played):
     receipt = played.json("backup copy.db")["receipt"]
-    with Campaign.open("campaign.db") as campaign, closing(sqlite3.connect("campaign.db")) as reader:
-        reader.execute("BEGIN")
-        reader.execute("SELECT count(*) FROM record").fetchall()  # which keeps the next entry in the log
-        later = campaign.enter("note", text="After the backup").number
+    with closing(sqlite3.connect("campaign.db", isolation_level=None)) as older:
+        older.execute("PRAGMA journal_mode=WAL")
+        older.execute("DROP TABLE stored_events")
         shutil.copy("campaign.db-wal", "stale")
-    kept = played.json("restore copy.db")["kept"]
-    assert played.json("receipt")["receipt"] == receipt
-    assert played.json(f"-f {kept} verify")["entries"] == later
-
     Path("campaign.db").unlink()
     Path("stale").rename("campaign.db-wal")
     played.ok("restore copy.db")
-    assert played.json("verify --receipt", receipt)["entries"] == later - 1
+    assert played.json("verify --receipt", receipt)["ok"]
 
 
 def test_restore_checks_the_backup_first(played):

@@ -36,8 +36,7 @@ def test_every_one_answers_or_refuses_cleanly(bare, seed):
         game = Game(Path(), campaign)
         for _ in range(4):
             game.play(dice, 25, corrections=0.1)
-            with readmodels.current(campaign):
-                pass
+            readmodels.read(campaign, lambda models: models.length)
         assert readmodels.verify(campaign)
         asked = list(questions(campaign, dice))
     for line in asked:

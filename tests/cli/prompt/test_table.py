@@ -1,6 +1,7 @@
 """The prompt without a terminal: short forms, questions, other writers, completion and history."""
 
 import io
+import json
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -305,7 +306,8 @@ def test_from_a_pipe_it_goes_line_by_line(hero, monkeypatch):
 
 def test_with_json_the_talk_goes_to_stderr(hero, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.StringIO("note hello\n"))
-    assert hero("play --json") == (0, '{"entries":2}\n', "#2  hello\n")
+    status, out, err = hero("play --json")
+    assert (status, json.loads(out)["entries"], err) == (0, 2, "#2  hello\n")
 
 
 def test_it_needs_a_campaign(bare):

@@ -1,31 +1,52 @@
 """The file is whole by itself, reading changes nothing, and only damage is called damage."""
 
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from ledger import Campaign, StorageError
-from ledger.errors import Corrupt, Damaged
+from ledger.errors import Corrupt, Damaged, Replaced
 from ledger.store import connection, failures, rows
-from ledger.store.connection import Connection
-from projections import readmodels
+from ledger.store.connection import CampaignFile
+from ledger.store.database import Database
+from projections.readmodels import query
 
-posix = pytest.mark.skipif(sys.platform == "win32", reason="Windows lets nobody move a file that is open")
 PATH = Path("campaign.db")
 
 
 def entries_in_a_copy():
-    """Another process copies it, since this one would drop its own locks."""
-    program = "import shutil; shutil.copyfile('campaign.db', 'copy.db')"
-    subprocess.run([sys.executable, "-S", "-c", program], check=True)
-    with Campaign.open("copy.db") as copy:
+    with Campaign.open(shutil.copyfile(PATH, "copy.db")) as copy:
         return copy.verify().entries
+
+
+def journal_mode(path=PATH):
+    with closing(sqlite3.connect(path)) as sql:
+        return sql.execute("PRAGMA journal_mode").fetchone()[0]
+
+
+@pytest.fixture
+def older(bare):
+    """A campaign as an older release left it after a crash, with its last entry only in the write-ahead log."""
+    bare.ok("-f source.db init")
+    bare.ok("-f source.db backup old.db")
+    bare.ok("-f source.db note Only in the log")
+    with closing(sqlite3.connect("source.db")) as source:
+        row = source.execute("SELECT * FROM stored_events WHERE rowid = 2").fetchone()
+    with closing(sqlite3.connect("old.db", isolation_level=None)) as sql:
+        sql.execute("PRAGMA journal_mode=WAL")
+        sql.execute("INSERT INTO stored_events VALUES (?, ?, ?, ?)", row)
+        for suffix in ("", "-wal"):
+            shutil.copyfile(f"old.db{suffix}", f"campaign.db{suffix}")
+    assert b"Only in the log" not in PATH.read_bytes()
+    return bare
 
 
 def version_of(path):
@@ -39,32 +60,110 @@ def test_a_copy_has_every_acknowledged_entry(hero):
             assert campaign.enter("note", text=text).number == entries_in_a_copy() == idle.tip_on_disk()
 
 
-@pytest.mark.parametrize("read_only", [False, True])
-def test_a_read_holds_up_no_writer_and_finishes_the_checkpoint_that_it_prevented(hero, read_only):
-    with Campaign.open(PATH) as campaign, closing(Connection(PATH, read_only=read_only)) as reader:
-        with reader.reading() as sql:
-            sql.execute("BEGIN")
-            sql.execute("SELECT count(*) FROM stored_events").fetchall()
-            campaign.enter("note", text="During the read")
-            assert entries_in_a_copy() == 1
-            sql.rollback()
-        assert entries_in_a_copy() == 2
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
+def test_nothing_is_held_open_between_commands(hero):
+    with Campaign.open(PATH) as campaign:
+        campaign.enter("note", text="One")
+        assert campaign.verify().entries == 2
+        assert PATH.resolve() not in {each.resolve() for each in Path("/proc/self/fd").iterdir()}
 
 
-def test_a_query_of_the_read_models_finishes_the_checkpoint_too(hero):
-    with Campaign.open(PATH) as campaign, Campaign.open(PATH) as other:
-        with readmodels.current(other):
-            campaign.enter("note", text="During the query")
-        assert entries_in_a_copy() == 2
+def test_an_older_campaign_is_converted_by_its_first_write_with_all_of_its_log(older):
+    assert older.json("note Next")["entry"] == 3
+    assert (journal_mode(), [each.name for each in Path().glob("campaign.db*")]) == ("delete", ["campaign.db"])
+    assert entries_in_a_copy() == 3
 
 
-def test_after_a_strangers_read_the_next_look_makes_the_file_whole(hero):
-    with Campaign.open(PATH) as campaign, closing(sqlite3.connect(PATH, isolation_level=None)) as stranger:
-        stranger.execute("BEGIN")
-        stranger.execute("SELECT count(*) FROM stored_events").fetchall()
-        campaign.enter("note", text="During the read")
-        stranger.rollback()
-        assert campaign.tip_on_disk() == entries_in_a_copy() == 2
+def test_an_older_campaign_that_another_program_has_open_is_read_but_not_written(older, monkeypatch):
+    monkeypatch.setattr(connection, "CONVERSION_SECONDS", 0)
+    older.ok("backup copy.db")
+    with closing(sqlite3.connect(PATH)) as other:
+        other.execute("SELECT * FROM record").fetchall()
+        assert older.json("sql 'select text from notes'") == [{"text": "Only in the log"}]
+        for line in ("note Next", "restore copy.db"):
+            assert "open in another program" in older.refused(line)
+    assert older.json("note Next")["entry"] == 3
+    assert (journal_mode("copy.db"), older.json("-f copy.db verify")["entries"]) == ("delete", 2)
+
+
+def test_writers_who_meet_on_an_older_campaign_all_get_in(older, hero_command):
+    writers = [subprocess.Popen([*hero_command, "note", "At once"], stdout=subprocess.DEVNULL) for _ in range(4)]
+    assert [each.wait() for each in writers] == [0] * 4
+    assert entries_in_a_copy() == 6
+
+
+def test_an_older_campaign_in_a_read_only_folder_is_read_whole(older, monkeypatch):
+    """SQLite cannot make its files there, though on Windows `os.access` says that it can."""
+    opened, before = CampaignFile._open, {each: each.read_bytes() for each in Path().iterdir()}
+
+    def denied(self, place, mode):
+        return sqlite3.connect("no/such/folder") if mode == "rw" else opened(self, place, mode)
+
+    monkeypatch.setattr(CampaignFile, "_open", denied)
+    assert older.json("sql 'select text from notes'") == [{"text": "Only in the log"}]
+    assert "read-only" in older.refused("note hello")
+    assert {each: each.read_bytes() for each in Path().iterdir()} == before
+
+
+@pytest.mark.parametrize("moment", ["before it is decided", "before it is written"])
+def test_no_entry_is_added_to_a_log_other_than_the_one_it_was_decided_from(hero, monkeypatch, moment):
+    shutil.copyfile(PATH, "twin.db")
+    hero.ok("-f twin.db add Ann STUN=50")
+    hero.ok("add Ann STUN=20")
+    append = Database.append
+    with Campaign.open(PATH) as campaign:
+        assert campaign.character("Ann").stun == 20
+        if moment == "before it is decided":
+            shutil.copyfile("twin.db", PATH)
+        monkeypatch.setattr(Database, "append", lambda *given: (shutil.copyfile("twin.db", PATH), append(*given)))
+        with pytest.raises(Replaced):
+            campaign.enter("adjust", target="Ann", stun=-1)
+    assert PATH.read_bytes() == Path("twin.db").read_bytes()
+
+
+def test_a_copy_is_made_whole_though_a_writer_gets_in_at_every_step(hero, monkeypatch):
+    hero.script(f"note {'word ' * 500}\n" * 30)
+    monkeypatch.setattr(connection, "_PAGES_AT_ONCE", 1)
+    monkeypatch.setattr(connection, "LOCK_SECONDS", 0)
+    written = []
+
+    class Interrupted(sqlite3.Connection):
+        def backup(self, target, *, pages, progress):
+            def after_step(*state):
+                progress(*state)
+                written.append(campaign.enter("note", text="Meanwhile").number)
+
+            super().backup(target, pages=pages, progress=after_step)
+
+    with Campaign.open(PATH) as campaign, monkeypatch.context() as patch:
+        patch.setattr(sqlite3, "connect", partial(sqlite3.connect, factory=Interrupted))
+        last = campaign.backup(Path("copy.db")).number
+    assert len(written) > 3
+    assert hero.json("-f copy.db verify")["entries"] == last == written[-2]
+
+
+@pytest.mark.parametrize(
+    "line", ["verify", "export", "report -o all.html", "sql 'select * from notes'", "log --search rain", "backup b.db"]
+)
+def test_no_reader_holds_the_file_while_it_works(hero, monkeypatch, line):
+    """Whenever it decodes a row or runs the GM's query, a writer who will not wait at all can get in."""
+    hero.script("add Ann\nfight start\n" + "note Rain\n" * 40)
+    hero.ok("fights")
+    hero.ok("note Rain")
+    tries = []
+
+    def after_trying_to_write(function):
+        def tried(*given):
+            with closing(sqlite3.connect(PATH, timeout=0)) as writer:
+                tries.append(writer.execute("BEGIN EXCLUSIVE"))
+            return function(*given)
+
+        return tried
+
+    monkeypatch.setattr(rows, "_decoded", after_trying_to_write(rows._decoded))
+    monkeypatch.setattr(query, "_authorise", after_trying_to_write(query._authorise))
+    hero.ok(line)
+    assert tries
 
 
 def test_a_read_only_campaign_follows_the_writers_and_cannot_write(hero):
@@ -75,7 +174,6 @@ def test_a_read_only_campaign_follows_the_writers_and_cannot_write(hero):
             view.enter("note", text="No")
 
 
-@posix
 def test_a_renamed_campaign_keeps_its_entries_and_takes_no_more(hero):
     with Campaign.open(PATH) as campaign:
         campaign.enter("note", text="One")
@@ -86,7 +184,6 @@ def test_a_renamed_campaign_keeps_its_entries_and_takes_no_more(hero):
     assert hero.json("-f moved.db verify")["entries"] == 3
 
 
-@posix
 @pytest.mark.parametrize("length", [0, 300])
 def test_a_file_moved_into_place_takes_nothing_from_the_one_that_was_open(hero, hero_command, length):
     with Campaign.create("other.db", title="Other") as other, other.batch():
@@ -105,7 +202,7 @@ def test_a_file_moved_into_place_takes_nothing_from_the_one_that_was_open(hero, 
     assert hero.json("-f moved.db verify")["entries"] == 101
 
 
-def test_every_connection_is_durable(hero, monkeypatch):
+def test_every_write_is_durable(hero, monkeypatch):
     said, connect = [], sqlite3.connect
 
     def traced(name, **settings):
@@ -118,20 +215,22 @@ def test_every_connection_is_durable(hero, monkeypatch):
     monkeypatch.setattr(sqlite3, "connect", traced)
     for line in ("note hello", "fights", "backup copy.db", "restore copy.db", "rebuild"):
         hero.ok(line)
-    assert len(said) > 5
-    assert all({"PRAGMA synchronous=FULL", "PRAGMA fullfsync=ON"} <= set(statements) for statements in said)
+    writers = [set(statements) for statements in said if "BEGIN IMMEDIATE" in statements]
+    assert len(writers) > 5
+    assert all({"PRAGMA synchronous=EXTRA", "PRAGMA fullfsync=ON"} <= statements for statements in writers)
+    assert journal_mode() == "delete"
 
 
 def test_reading_a_backup_changes_no_byte_and_playing_on_it_works(hero):
     hero.script("add Ann\nfight start\n" + "note Rain\n" * 80)
     with closing(sqlite3.connect(PATH, isolation_level=None)) as sql:
         sql.execute("DELETE FROM snapshots")
-        sql.execute("VACUUM INTO 'bare.db'")  # a backup with no caches, which reading would like to build
+    hero.ok("backup bare.db")  # it has no caches, which reading would like to build
     hero.ok("fights")
     hero.ok("backup full.db")
     for backup in (Path("bare.db"), Path("full.db")):
         before = backup.read_bytes(), set(Path().iterdir())
-        for line in ("status", "log", "fights", "stats", "verify", "export", "receipt", "log --search rain"):
+        for line in ("status", "log", "fights", "stats", "verify", "export", "receipt", "log --search rain", "recap"):
             hero.ok(f"-f {backup} {line}")
         assert (backup.read_bytes(), set(Path().iterdir())) == before
         hero.ok(f"-f {backup} note Onward")
@@ -211,20 +310,4 @@ def test_a_drive_with_poor_inode_numbers_gets_no_good_file_refused(hero, monkeyp
     hero.ok("export --format markdown -o empty.txt")
     hero.ok("backup copy.db")
     hero.ok("restore copy.db")
-    with Campaign.open(PATH) as campaign, closing(sqlite3.connect(PATH, isolation_level=None)) as stranger:
-        stranger.execute("BEGIN")
-        stranger.execute("SELECT count(*) FROM stored_events").fetchall()  # so that the log does not stay empty
-        assert [campaign.enter("note", text="More").number for _ in range(2)] == [3, 4]
-        assert "campaign's own file" in hero.refused("run campaign.db")
-
-
-def test_a_folder_that_only_seems_writable_can_be_read(hero, monkeypatch):
-    """As on Windows, where `os.access` says yes and SQLite then cannot make its write-ahead log."""
-    connect = connection._connect
-
-    def denied(path, mode, **settings):
-        return sqlite3.connect("no/such/folder") if mode == "mode=rw" else connect(path, mode, **settings)
-
-    monkeypatch.setattr(connection, "_connect", denied)
-    assert hero.json("sql 'select count(*) n from entries'") == [{"n": 1}]
-    assert "read-only" in hero.refused("note hello")
+    assert hero.json("note More")["entry"] == 3

@@ -33,7 +33,7 @@ def corrected(bare, master):
 def test_each_entry_of_a_long_row_is_found_as_it_is_stored(corrected):
     with Campaign.open("campaign.db") as campaign:
         journal = campaign.journal
-        assert journal.database.longest(journal.tip - 1, journal.tip) > LONG
+        assert len(journal.database.read(journal.tip - 1, journal.tip)[0].data) > LONG
         row = journal.row(journal.tip)
         assert [journal.entry(row.number, entry.number) for entry in row.entries] == list(row.entries)
         assert journal.entry(row.number, 2) is journal.entry(row.number, 10**6) is None
@@ -51,7 +51,7 @@ def test_a_dry_run_leaves_no_long_row_behind(corrected):
 def test_reading_past_long_rows_keeps_few_of_their_bytes(corrected):
     with Campaign.open("campaign.db") as campaign:
         journal = campaign.journal
-        one_row = journal.database.longest(0, journal.tip)
+        one_row = max(len(row.data) for row in journal.database.read(0, journal.tip))
         tracemalloc.start()
         try:
             history = forms(journal, journal.head, campaign.find(LENGTH).number)

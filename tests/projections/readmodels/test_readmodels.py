@@ -2,6 +2,7 @@ import random
 import sqlite3
 from collections import Counter
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -78,7 +79,7 @@ def random_line(dice, tip):
 
 @pytest.mark.parametrize("seed", range(2))
 def test_they_equal_a_rebuild_after_any_mix_of_play_and_corrections(hero, monkeypatch, seed):
-    monkeypatch.setattr(catching_up, "_BATCH", 7)
+    monkeypatch.setattr(catching_up, "BATCH", 2)
     hero.script("add Ash\nadd Birch\nadd Cedar --side foes\nsession start\nfight start\nphase 2")
     dice, done = random.Random(seed), Counter()
     with Campaign.open("campaign.db") as campaign:
@@ -87,8 +88,7 @@ def test_they_equal_a_rebuild_after_any_mix_of_play_and_corrections(hero, monkey
             line = random_line(dice, campaign.journal.tip)
             done[line.split()[0]] += hero(f"--seed {step} {line}").status == 0
             if dice.random() < 0.25:
-                with readmodels.current(campaign) as models:
-                    listed = [entry for (entry,) in models.db.execute("select entry from entries order by seq")]
+                listed = readmodels.read(campaign, partial(column, "select entry from entries order by seq"))
                 assert listed == [entry.number for entry in campaign.story()]
                 assert readmodels.verify(campaign)
     assert all(done[kind] for kind in ("undo", "retract", "amend", "insert"))
@@ -170,8 +170,7 @@ def test_altered_rows_are_reported_and_a_rebuild_mends_them(ambush, damage, repo
 def test_a_read_only_campaign_is_answered_without_writing(hero):
     hero.ok("note Reeds.")
     with Campaign.open("campaign.db", read_only=True) as campaign:
-        with readmodels.current(campaign) as models:
-            assert [place.number for place in search(models, "reed")] == [2]
+        assert [place.number for place in readmodels.read(campaign, partial(search, text="reed"))] == [2]
         assert readmodels.verify(campaign) is False
 
 
@@ -248,12 +247,25 @@ def test_a_damaged_story_table_is_not_blamed_on_the_log(hero, source):
     assert "`hero rebuild`" in hero.refused("log --fight 1")
 
 
-def test_a_reader_keeps_its_view_while_another_moves_the_tables_on(hero):
-    hero.script("add Ann\nadd Bob")
-    with Campaign.open("campaign.db") as campaign, readmodels.current(campaign) as models:
-        hero.ok("undo --steps 2")
-        assert hero.json("sql 'select * from characters'") == []
-        assert [name for (name,) in models.db.execute("SELECT name FROM characters ORDER BY seq")] == ["Ann", "Bob"]
+def column(query, models):
+    return [value for (value,) in models.db.execute(query)]
+
+
+@pytest.mark.parametrize("interruptions", [1, 99])
+def test_a_reader_has_one_view_though_another_moves_the_tables_on(hero, interruptions):
+    hero.ok("add Ann")
+    added = []
+
+    def twice(models):
+        first = column("SELECT name FROM characters", models)
+        if len(added) < interruptions:
+            added.append(hero.ok(f"add Bob{len(added)}") + hero.ok("fights"))
+        return first, column("SELECT name FROM characters", models)
+
+    with Campaign.open("campaign.db") as campaign:
+        first, second = readmodels.read(campaign, twice)
+    assert first == second
+    assert first[:2] == ["Ann", "Bob0"]
 
 
 def test_called_results_powers_effects_and_deeds_have_their_rows(hero):
