@@ -19,7 +19,7 @@ from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
-from benchmarks import live, simulation, waiting
+from benchmarks import crowds, live, simulation, waiting
 from benchmarks.campaigns import ATTACK, generate
 from cli.context import CommandContext
 from cli.prompt.table import Table
@@ -265,6 +265,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "footprint": Bench.footprint,
     "mooks": Bench.a_hundred_mooks,
     "days": Bench.long_days,
+    "crowds": partial(crowds.measure, hero=HERO),
     "correction": Bench.one_deep_correction,
     "corrections": Bench.twenty_deep_corrections,
 }

@@ -54,6 +54,8 @@ class Asker:
             if needed.member:
                 text = f"{needed.member}: {text}"
             wanted = Wanted.CHOICE if needed.dice is None else Wanted.ROLL
+            if needed.purpose == Purpose.DAMAGE:  # if it is being asked for again, so must this be
+                self._answers.pop((needed.member, Purpose.NORMAL_BODY, needed.nth), None)
             if needed.problem or not self._ahead:
                 self._ahead = _several((yield Question(text, wanted, needed.purpose, problem=needed.problem)))
             self._answers[needed.member, needed.purpose, needed.nth] = self._ahead.pop(0)

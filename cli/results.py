@@ -37,6 +37,7 @@ class Stream(NamedTuple):
 class Wanted(Enum):
     ROLL = auto()  # no answer lets the program roll
     CHOICE = auto()  # no answer takes the one in brackets
+    WORD = auto()  # the same, but any one word will do
 
 
 class Question(NamedTuple):

@@ -15,14 +15,14 @@ from ledger.commands.base import Command
 from ledger.engine import groups
 from ledger.engine.cup import Ask, Cup
 from ledger.engine.typed_dice import Die
-from ledger.entries import PLAY, Entry, EntryOptions, Ref, Row, StoryState, read_label
+from ledger.entries import PLAY, Entry, EntryOptions, Ref, Row, SidesNamed, StoryState, read_label
 from ledger.errors import Conflict, Refused
 from ledger.model.state import State
 from ledger.reader import CampaignReader, own_copy
 from ledger.store import snapshots
 from ledger.store.database import Database
 from ledger.store.journal import Journal
-from ledger.story import loading, moves, resolving
+from ledger.story import loading, moves, resolving, sides
 from ledger.story.loading import Position
 from ledger.written import NO_MARKS, Amendment, Written
 
@@ -128,20 +128,29 @@ class Campaign(CampaignReader):
                 return self._append(command, cup, marks)
 
             def write(own: Command, hand: Cup) -> State:
-                each.append(self._append(own, hand, marks, joined=bool(each)))
+                named = sides.of_group(command, state, group, is_first=not each)
+                each.append(self._append(own, hand, marks, named, joined=bool(each)))
                 return each[-1].after
 
             passed_over = groups.play_each(command, group, state, cup, write)
             entries = [written.row.entries[0] for written in each]
             return each[-1]._replace(before=each[0].before, entries=entries, passed_over=passed_over)
 
-    def _append(self, command: Command, cup: Cup, marks: EntryOptions, *, joined: bool = False) -> Written:
+    def _append(
+        self,
+        command: Command,
+        cup: Cup,
+        marks: EntryOptions,
+        group: tuple[SidesNamed, ...] = (),
+        *,
+        joined: bool = False,
+    ) -> Written:
         """Within a batch. Nothing is staged if it is refused."""
         head, story_state, unsaved = self.position
         if (command.kind == "init") != (head == 0):
             raise Refused("This campaign has already started.", "`rules PRESET` changes its rules.")
         entry = marks.on(resolving.blank(self.journal.tip + 1))
-        entry, state = resolving.declare(entry, command, story_state.state, cup)
+        entry, state = resolving.declare(entry, command, story_state.state, cup, group)
         row = self.journal.stage(PLAY, parent=head or None, entries=(entry,), joined=joined)
         after = StoryState(state, (*story_state.flags, row.number) if entry.in_doubt else story_state.flags)
         self._position = Position(row.number, after, unsaved + 1)
@@ -210,8 +219,13 @@ class Campaign(CampaignReader):
             before, head, fields = self.state, self.position.head, _why(reason, None)
             target = corrections.locate(self.journal, head, after)
             insertion = corrections.Insertion(target, self.tip + 1, marks)
-            group = groups.members(command, insertion.state, force=marks.force)
-            passed_over = groups.play_each(command, group, insertion.state, cup, insertion.add) if group else []
+            state = insertion.state
+            group = groups.members(command, state, force=marks.force)
+
+            def write(own: Command, hand: Cup) -> State:
+                return insertion.add(own, hand, sides.of_group(command, state, group, is_first=not insertion.entries))
+
+            passed_over = groups.play_each(command, group, state, cup, write) if group else []
             if not group:
                 insertion.add(command, cup)
             restated, after = insertion.restated(), target.entry.number

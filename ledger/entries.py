@@ -30,6 +30,16 @@ class Flag(NamedTuple):
 
 
 @record
+class SidesNamed:
+    """How one field of a command was typed, if it named a side. The command itself has the members."""
+
+    field: str
+    sides: tuple[str, ...]
+    others: tuple[Id, ...] = ()  # named besides
+    line: tuple[Id, ...] = ()  # those who need no part in it: on the first entry of a group's line, the whole group
+
+
+@record
 class Entry:
     """A story entry in one of its forms: the command as declared, its dice, and what came of them."""
 
@@ -48,6 +58,7 @@ class Entry:
     accepted: bool = False
     retracted: bool = False
     absent: tuple[Id, ...] = ()  # named with others, but left out since a correction took them or their item away
+    sides: tuple[SidesNamed, ...] = ()
 
     @property
     def command(self) -> "Command":

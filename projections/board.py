@@ -137,9 +137,13 @@ def forecast(state: State) -> Json:
                 "hours_to_rest": _or_none(healing.hours_to_rest(each)),
             }
             for each in state.characters.values()
-            if each.alive and (healing.wounds(each) or each.lte_lost)
+            if is_mending(each)
         ],
     }
+
+
+def is_mending(character: Character) -> bool:
+    return character.alive and bool(healing.wounds(character) or character.lte_lost)
 
 
 def _or_none(hours: Fraction | None) -> int | float | None:

@@ -3,19 +3,13 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator
 
-import attrs
-
-from ledger.commands.base import SetUp
-from ledger.commands.bestiary import Shelve
-from ledger.commands.enlist import Enlist
-from ledger.commands.roster import Add
-from ledger.entries import Entry
 from ledger.model import events as ev
-from ledger.model.state import Id, session_and_fight
+from ledger.model.state import session_and_fight
 from ledger.model.vocabulary import EffectChange
 from projections import outcomes
+from projections.audience.knowledge import band
 from projections.narration import entries, layout, magic, phrases
 from projections.narration.entries import Declared
 from projections.scope import Frame
@@ -55,7 +49,10 @@ def _cell(value: object) -> object:
 
 
 def table(frames: Iterable[Frame], declared: Declared) -> Iterator[str]:
-    """A row for each character whose numbers or effects an entry changed, or one for an entry that changed none."""
+    """A row for each character whose numbers or effects an entry changed, or one for an entry that changed none.
+
+    The players' entries have no commands, and another side no numbers. Those cells are left empty.
+    """
 
     def row(*cells: object) -> str:
         # Quoting all text keeps a semicolon in it from starting a cell where that is the separator.
@@ -70,42 +67,15 @@ def table(frames: Iterable[Frame], declared: Declared) -> Iterator[str]:
         session, fight = session_and_fight(before, after)
         when = (entry.number, entry.at, phrases.clock(after.hours), session or "", fight or "", after.turn or "")
         what = (declared(entry), " ".join(entries.words(entry, events, declared)), entry.note)
-        called_out = int(any(isinstance(event, ev.Declared) for event in events))
+        called_out = int(any(isinstance(event, ev.Declared) for event in events)) if what[0] else ""
         affected = (each.who for each in events if isinstance(each, ev.EffectSet) and each.why != EffectChange.COUNTED)
         net = outcomes.net_changes(events)
         changed = {who: net.get(who, {}) for who in (*net, *affected) if who in after.characters}
         for who, fields in changed.items():
             now = after.characters[who]
             gains = {field: fields[field][1] - fields[field][0] if field in fields else 0 for field in numbers}
-            values = (value for field in numbers for value in (gains[field], getattr(now, field)))
+            values = ("" if band(now) else value for field in numbers for value in (gains[field], getattr(now, field)))
             effects = "; ".join(map(magic.in_full, now.effects))
             yield row(*when, *what, now.name, *values, " ".join(now.conditions), effects, called_out)
         if not changed:
             yield row(*when, *what, *[""] * (2 * len(numbers) + 3), called_out)
-
-
-def only_models(story: Iterable[Entry]) -> set[Id]:
-    """Those who were set up and then shelved, without ever coming into play."""
-    shelved, played = set[Id](), set[Id]()
-    for entry in story:
-        if isinstance(command := entry.command, Shelve) and not entry.retracted:
-            shelved.update(command.actors)
-        elif not (isinstance(command, Add | Enlist | SetUp) or entry.retracted):
-            played.update(entry.names)
-    return shelved - played
-
-
-def open_entries(frames: Iterable[Frame], models: Set[Id]) -> Iterator[Frame]:
-    """Without secret entries, the bestiary or corrections. This is not the players' filter: every number is there."""
-    for frame in frames:
-        if frame.events and not frame.entry.secret and not _is_of_the_bestiary(frame, models):
-            used = {(each.purpose, each.index) for each in frame.events if isinstance(each, ev.Rolled | ev.Declared)}
-            dice = tuple(die for die in frame.entry.dice if (die.purpose, die.index) in used or die.purpose == "crit")
-            yield frame._replace(entry=attrs.evolve(frame.entry, flags=(), accepted=False, dice=dice))
-
-
-def _is_of_the_bestiary(frame: Frame, models: Set[Id]) -> bool:
-    """A `spawn` is not, as it brings its model into play."""
-    entry, _, before, after = frame
-    names_a_model = any(who in models or who in before.bestiary for who in (*entry.names, *entry.command.people()))
-    return before.bestiary != after.bestiary or (names_a_model and entry.kind != "spawn")

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ledger.model import events as ev
+from ledger.model.frozen import replace
 from ledger.model.sheet import PARTY
 from ledger.model.state import Character, Id, State
-from ledger.model.vocabulary import ASLEEP, DEAD, DYING, KO, PRONE
+from ledger.model.vocabulary import ASLEEP, DEAD, DYING, KO
 
 _DOWN = frozenset((KO, ASLEEP, DEAD))
 FATES = (KO, DYING, DEAD)
@@ -37,10 +38,17 @@ def winner(state: State) -> str | None:
     return up.pop() if len(up) == 1 else None
 
 
-def victor(state: State) -> str | None:
-    """Of a fight that the GM ends here. If several sides have someone up, one that lies all prone is beaten."""
-    standing = {each.sheet.side for each in state.characters.values() if is_up(each) and not each.has(PRONE)}
-    return winner(state) or (standing.pop() if len(standing) == 1 else None)
+def victor(events: Iterable[ev.Event], before: State, after: State) -> str | None:
+    """Of the fight that an entry ends: the GM's word, or its `winner` before or after the last Segment closed."""
+    for event in events:
+        if isinstance(event, ev.FightMarked) and event.won:
+            return event.won
+    fought = (
+        replace(each, fighting=True)
+        for who, each in after.characters.items()
+        if before.characters.get(who, each).fighting
+    )
+    return winner(before) or winner(replace(after, characters={each.id: each for each in fought}))
 
 
 class Fall(NamedTuple):

@@ -4,7 +4,7 @@ It is made only of what its audience was shown, so the players' recap holds noth
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from enum import IntEnum
 from fractions import Fraction
 from itertools import groupby
@@ -18,9 +18,10 @@ from ledger.model.state import Character, Id, State
 from ledger.model.vocabulary import DEAD, PRONE, Verdict
 from ledger.numbers import decimal
 from ledger.progress import Track, untracked
-from projections import fights, readmodels
+from projections import fights, readmodels, scope
 from projections.audience.knowledge import band
 from projections.audience.shown import Shown
+from projections.audience.views import view
 from projections.narration import falls, layout, phrases, sentences
 from projections.scope import Frame
 from projections.stats.fight_records import FightRecord, FightRecords
@@ -52,21 +53,30 @@ class _Leg(NamedTuple):
     entry: int
 
 
-def last_session(campaign: Campaign, track: Track = untracked) -> int | None:
-    """The last with more than setting up in it, as tonight's may have begun already. None if there are none."""
-    eventful = readmodels.read(campaign, lambda models: models.last_session_with(_EVENTFUL), track)
-    return eventful or campaign.state.sessions or None
+class Recap(NamedTuple):
+    session: int | None  # None if the campaign has no sessions, and this is all of it
+    passages: list[Passage]  # all that there is to tell, in order. `fitted` makes it short enough
 
 
-def recap(view: Iterable[Shown], session: int | None) -> list[Passage]:
-    """All that there is to tell, in order. `fitted` makes it short enough."""
-    story = _Story()
-    for shown in view:
+def recap(campaign: Campaign, session: int | None, track: Track = untracked, *, players: bool) -> Recap:
+    """Unless a session is named, it is the last with more than setting up in it, as tonight's may have begun."""
+    if session is None:
+        last = readmodels.read(
+            campaign, lambda models: models.last_session_with(_EVENTFUL, secret_too=not players), track
+        )
+        session = last or campaign.state.sessions or None
+    stretch, story = scope.select(campaign, session, track=track), _Story()
+    if stretch.start.fight_open:  # it began on an earlier evening
+        earlier = scope.select(campaign, fight=stretch.start.fights, last=stretch.places[0].number, track=track)
+        for shown in view(campaign, earlier._replace(places=earlier.places[:-1]), track, players=players):
+            story.see_fight(shown)
+    for shown in view(campaign, stretch, track, players=players):
         story.see(shown)
     if story.end is None:
-        return [Passage(Topic.HEADING, "There is nothing to tell.")]
+        return Recap(session, [Passage(Topic.HEADING, "There is nothing to tell.")])
     title = ": ".join(filter(None, (f"session {session}" if session else "the campaign", story.titles.get(session))))
-    return [Passage(Topic.HEADING, f"Previously, in {title}"), *story.passages(), *_standing(story.end)]
+    heading = Passage(Topic.HEADING, f"Previously, in {title}")
+    return Recap(session, [heading, *story.passages(), *_standing(story.end)])
 
 
 def fitted(passages: list[Passage], columns: int) -> list[str]:
@@ -104,16 +114,20 @@ class _Story:
         self._blows: dict[int, str] = {}  # what happened in each entry that might prove a turning point
         self._unresolved: dict[Id, list[int]] = {}  # the places in `_told` of each one's open fumbles
 
-    def see(self, shown: Shown) -> None:
-        frame = shown.frame
-        entry, self.end = frame.entry, frame.after
+    def see_fight(self, shown: Shown) -> bool:
+        """Whether the entry is part of one."""
         known = len(self._records.by_number)
-        record = self._records.see(frame)
+        record = self._records.see(shown.frame)
         if record and len(self._records.by_number) > known:
             self._told.append(record)
         if record:
-            self._blows[entry.number] = _blow(shown)
-        else:
+            self._blows[shown.frame.entry.number] = _blow(shown)
+        return record is not None
+
+    def see(self, shown: Shown) -> None:
+        frame = shown.frame
+        entry, self.end = frame.entry, frame.after
+        if not self.see_fight(shown):
             for fall in fights.falls(frame.events, frame.before, frame.after):
                 if fall.fate == DEAD:
                     self._tell(Topic.DEATH, f"{fall.name} died.", frame)
@@ -134,6 +148,8 @@ class _Story:
                 self.titles[event.number] = event.title
             case ev.Travelled():
                 self._told.append(_Leg(Fraction(event.km), event.terrain, entry.number))
+            case ev.DaysRepeated() if self._told and isinstance(leg := self._told[-1], _Leg):
+                self._told.append(leg._replace(km=Fraction(event.km)))
             case ev.Noted() if event.text and entry.kind in ("note", "travel"):  # players may be told a journey so
                 self._tell(Topic.NOTE if entry.kind == "note" else Topic.JOURNEY, event.text, frame)
             case ev.FumbleResolved():
@@ -165,7 +181,7 @@ class _Story:
         fallen = falls.fallen((fall.name, fall.fate) for fall in fights.worst(record.falls))
         title = record.title or f"Fight {record.number}"
         yield Passage(Topic.FIGHT, f"{title}: {outcome}. " + (f"Fell: {fallen}." if fallen else "Nobody fell."))
-        point = record.turning_point
+        point = record.turning_point if record.winner else None
         if point and (blow := self._blows[point.entry.number]):
             when = f"in Turn {point.turn}, " if point.turn else ""
             secret = "(Secret) " if point.entry.secret else ""
@@ -183,7 +199,8 @@ def _blow(shown: Shown) -> str:
         return f"{by} {'felled' if fell else 'struck'} {people}"
     if people:
         return f"{people} {'fell' if fell else 'took a blow'}"
-    revived = [now.name for who, now in after.characters.items() if now.stun > before.characters.get(who, now).stun]
+    changed = (after.characters[who] for who in called if who in after.characters)
+    revived = [now.name for now in changed if now.stun > before.characters.get(now.id, now).stun]
     return f"{names.listing(revived)} rallied" if revived else ""
 
 

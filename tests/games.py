@@ -58,6 +58,7 @@ class Dealer:
             return "Nobody"
         return {
             "me": lambda: mine(me.name),
+            "some": lambda: self.pick("foes", "party") if self.n(0, 3) == 0 else self["other"],
             "other": lambda: self.someone(lambda each: each is not me and each.alive),
             "dying": lambda: self.someone(lambda each: each.has("dying")),
             "fumbler": lambda: self.someone(lambda each: each.fumbles),
@@ -121,6 +122,7 @@ def _attack(dealer):
         f"--called {dealer.pick('head', 'low', 'body', '12')}",
         f"--crit {dealer.pick('max', 'vitals')}",
         "--deadly --surprise",
+        "--deadly --surprise {called}",
         "--with gun --shots 3",
         "--location 12",
         "--ambush --range 9m",
@@ -129,7 +131,7 @@ def _attack(dealer):
         dealer.pick("--thrown", "--as sweep --blows 2", "{other} --as sweep"),
         *[f"--with {dealer.pick('web', 'wither', 'bomb')}"] * 3,
     )
-    who = "{gunner} {other} --suppression" if dealer.n(0, 9) == 0 else "{group} {other}"
+    who = "{gunner} {other} --suppression" if dealer.n(0, 9) == 0 else "{group} {some}"
     return (f"{who} {special} {{roll}}", "--with {weapon}", "--ocv {n}", "--dcv -{n}")
 
 
@@ -175,7 +177,9 @@ _HARM = ("--killing", "--energy", "--piercing {n}", "--stun-only", "--sfx fire",
 LINES = {
     "rules": _rules,
     "add": lambda dealer: (
-        ("--file roster.csv --update",) if dealer.n(0, 3) == 0 else ("{new}", "STR=2{n}", "SPD={n}", "--count 2")
+        ("--file roster.csv --update",)
+        if dealer.n(0, 3) == 0
+        else ("{new}", "STR=2{n}", "SPD={n}", "--count 2", "--side party")
     ),
     "copy": ("{me} {new}", "--count 2"),
     "set": (
@@ -184,6 +188,7 @@ LINES = {
         "BODY=1{n}",
         "name={new}",
         "side=party",
+        "DEX=1{n}",
         "REC={n}",
         "STR+={n}",
         "PowD={n}",
@@ -201,7 +206,7 @@ LINES = {
     "shelve": ("{other}",),
     "spawn": ("{monster}:{n}", "--side party"),
     "effect": (
-        "{other} e{n}",
+        "{some} e{n}",
         "{change}",
         "{change}",
         "{change}",
@@ -216,7 +221,7 @@ LINES = {
     "escape": lambda dealer: dealer.pick(
         ("{caught}", "--by {me}", "--with sword"), ("{held} {other}", "--str-bonus {n}")
     ),
-    "presence": ("{me} {other}", "--dice {n}", "{other}", "--dice 6"),
+    "presence": ("{me} {some}", "--dice {n}", "{other}", "--dice 6"),
     "act": ("{group} {text}", "--half", "--end {n}"),
     "armour": ("{me} a{n} {n}", "--hardened 1", "--innate", "--while {power}", "--dcv 1", "--locations head,9-11"),
     "levels": lambda dealer: ("{me}", "--ocv {n}", dealer.pick("--dcv {n}", "--with {weapon} --dc {n}")),
@@ -226,7 +231,7 @@ LINES = {
     "equip": ("{me} {item}", "--default"),
     "terrain": ("bog 0.{n}",),
     "session": lambda dealer: (dealer.pick("start {text}", "start --date 2031-03-04", "end"),),
-    "fight": lambda dealer: ("end" if dealer.state.fight_open else "start", "--who {me},{other}"),
+    "fight": lambda dealer: ("end", "--won foes") if dealer.state.fight_open else ("start", "--who {me},{other}"),
     **dict.fromkeys(("join", "leave", "recover", "hold", "stand"), ("{me}",)),
     "phase": lambda dealer: (dealer.pick("", "{n}"),),
     "attack": _attack,
@@ -242,7 +247,7 @@ LINES = {
     "aim": ("{me} {other}",),
     "feint": ("{me} {roll}",),
     "dodge": ("{group} --abort", "--with {weapon}"),
-    "block": ("{me} {other} --abort {roll}",),
+    "block": ("{me} {other} --abort {roll}", "--versus fist"),
     "contest": ("{me} {other} {roll}",),
     "suppress": ("{armed} --with gun --shots 2 --area {text}",),
     "sustain": ("{me} {power} --end {n}",),
@@ -253,9 +258,11 @@ LINES = {
     "fumble": ("{fumbler}", "{text}", "--prone"),
     "stabilise": ("{me} {dying} {roll}",),
     "heal": ("{other} {dice}", "--by {me} --end 2"),
-    **dict.fromkeys(("mark", "unmark"), ("{other} {mark}",)),
+    **dict.fromkeys(("mark", "unmark"), ("{some} {mark}",)),
     "adjust": ("{other} --stun {signed}", "--body {signed}", "--end {signed}", "--lte-lost {signed}"),
-    **dict.fromkeys(("rest", "wait"), ("", "--hours {n}.5", "--days {n}")),
+    **dict.fromkeys(
+        ("rest", "wait"), lambda dealer: dealer.pick(("{n}min",), *[("", "--hours {n}.5", "--days {n}")] * 2)
+    ),
     "travel": _travel,
     "note": ("{text}",),
 }
@@ -267,7 +274,9 @@ WEIGHTS |= {"attack": 20, "effect": 3, "use": 3, "escape": 3, "power": 2, "trait
 def correction(dealer, numbers):
     """A line that corrects one of these entries, most often a recent one."""
     ref = dealer.pick(*numbers[-12:], *numbers[-3:], dealer.pick(*numbers), "last", "spot")
-    patch = dealer.pick("--roll 17", "--roll 4", "--target {other}", "--actor {me}", "--location 3", "DEX=2{n}")
+    patch = dealer.pick(
+        "--roll 17", "--roll 4", "--target {other}", "--actor {me}", "--location 3", "DEX=2{n}", "--side foes"
+    )
     cascade = dealer.some("--cascade", chance=0.5)
     return dealer.pick(
         f"retract {cascade} {ref}",

@@ -1,7 +1,7 @@
 """Random games in which every secret, and every sheet of another side, holds a word or number found nowhere else.
 
-Any command in `tests/games.py` is played here too, both openly and in secret. A command that stores a word or number
-of a new kind adds a row to `PLANTED`.
+Any command in `tests/games.py` is played here too, both openly and in secret. `PLANTED` has secrets that come out in
+the course of play. Those that a command names outright are derived from the grammar, in `test_named_secrets.py`.
 """
 
 import re

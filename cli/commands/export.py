@@ -13,14 +13,10 @@ from cli.click_ext import PATH, command, scoped
 from cli.context import CommandContext
 from cli.results import Outcome, Result, Stream
 from ledger import transfer
-from ledger.errors import Damaged, Untrusted
+from ledger.errors import Damaged, Refused, Untrusted
 from projections.narration.phrases import count, those
 
 _FORMATS = click.Choice(["jsonl", "session", "markdown", "csv"], case_sensitive=False)
-_EVERY_NUMBER = (
-    "This format leaves out secret entries, but it shows every side's numbers, and whatever a secret "
-    "entry brought about. For the group, use `--format markdown`, `replay --players` or `report --players`."
-)
 _NO_CHAIN = "A part of the record is no chain, so this is the story as in `log --json`, and `import` does not take it."
 _NO_START = "This is a part of the story. It plays only on a campaign that stands as this one did just before it."
 
@@ -28,8 +24,7 @@ _NO_START = "This is a part of the story. It plays only on a campaign that stand
 def _warnings(form: str, players: bool, is_part: bool) -> list[str]:
     """What an export cannot be used for."""
     return those(
-        (players and form != "markdown", _EVERY_NUMBER),
-        (is_part and form == "jsonl", _NO_CHAIN),
+        (is_part and form == "jsonl" and not players, _NO_CHAIN),
         (is_part and form == "session", _NO_START),
     )
 
@@ -39,16 +34,17 @@ def _story(context: CommandContext, form: str, session: int | None, fight: int |
     from cli.grammar import session_lines
     from cli.grammar.lines import as_declared
     from cli.render import json_forms
+    from cli.render import players as for_players
     from projections import exports
     from projections.audience.views import view
 
     stretch = context.stretch(session, fight)
-    if form == "markdown" and players:
-        shown = view(context.campaign, stretch, terminal.track, players=True)
-        return exports.markdown((each.frame for each in shown), as_declared)
-    frames = terminal.track(stretch.frames(), len(stretch.places), "Exporting")
     if players:
-        frames = exports.open_entries(frames, exports.only_models(context.campaign.story()))
+        shown = view(context.campaign, stretch, terminal.track, players=True)
+        if form == "jsonl":
+            return (terminal.to_json(for_players.as_json(each)) for each in shown)
+        return (exports.table if form == "csv" else exports.markdown)((each.frame for each in shown), lambda _: "")
+    frames = terminal.track(stretch.frames(), len(stretch.places), "Exporting")
     if form == "jsonl":
         return (terminal.to_json(json_forms.logged(frame.entry)) for frame in frames)
     if form == "session" and (session, fight) != (None, None):
@@ -64,7 +60,7 @@ def _story(context: CommandContext, form: str, session: int | None, fight: int |
 @click.option(
     "--players",
     is_flag=True,
-    help="Leave out secret entries and corrections. Only markdown also leaves out the other sides' numbers.",
+    help="Only what the players know. It does not go with --format session.",
 )
 @click.option("-o", "--output", "path", type=PATH, metavar="FILE", help="Write to this file, not the screen.")
 def export(
@@ -81,6 +77,11 @@ def export(
     `import` reads jsonl back, and `run` reads a session; neither makes a campaign of one fight or game session. From
     a damaged log, jsonl saves all before the damage.
     """
+    if players and form == "session":
+        raise Refused(
+            "A session file must hold every sheet in order to run, so there is none for the players.",
+            "Give them `--format markdown`, csv or jsonl, or `report --players`.",
+        )
     is_part = (session, fight) != (None, None)
     whole_record, warnings = form == "jsonl" and not (players or is_part), _warnings(form, players, is_part)
     if whole_record:

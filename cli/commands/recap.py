@@ -17,11 +17,8 @@ def recap(context: CommandContext, session: int | None, players: bool, as_json: 
     It is of the last session in which anything happened. Without --players it holds secrets, and marks them.
     """
     from projections import recap as telling
-    from projections.audience.views import view
 
-    campaign = context.campaign
-    session = telling.last_session(campaign, terminal.track) if session is None else session
-    passages = telling.recap(view(campaign, context.stretch(session, None), terminal.track, players=players), session)
+    session, passages = telling.recap(context.campaign, session, terminal.track, players=players)
     return Result(
         as_json,
         lambda: {

@@ -1,6 +1,6 @@
 """`init`, `rules` and `add`: the setting-up commands that do more than append what was typed."""
 
-from collections.abc import Mapping
+from collections.abc import Generator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +13,15 @@ from cli.grammar import verb_for, words
 from cli.grammar.lines import as_declared
 from cli.grammar.shared import Common
 from cli.render import json_forms
-from cli.results import Dialogue, Result
+from cli.results import Dialogue, Question, Result, Wanted
+from ledger import names
 from ledger.campaign import Campaign
 from ledger.commands.base import Command
+from ledger.commands.roster import Add
 from ledger.errors import Malformed
 from ledger.files import require_vacant
+from ledger.model.sheet import FOES, PARTY
+from ledger.model.state import State
 from ledger.rules import switches
 from projections.narration import entries
 
@@ -124,12 +128,37 @@ def _enlisting(paths: list[Path], fields: Mapping[str, Any], values: Mapping[str
 
 
 def _add(context: CommandContext, /, **values: Any) -> Dialogue:
-    command, remarks = addition(values, context.script.parent if context.script else Path())
+    folder, common = context.script.parent if context.script else Path(), Common.of(values)
+    command, remarks = addition(values, folder)
     if values["update"]:
         from cli.importers.former import with_former
 
         command = with_former(command, context.campaign, side_typed=bool(values["side"]))
-    return writing.write(context, command, (), Common.of(values), remarks)
+    elif context.can_ask and not common.auto and context.campaign.state.has_begun:
+        command = yield from _with_a_side(command, context.campaign.state)
+    return (yield from writing.write(context, command, (), common, remarks))
+
+
+def _with_a_side(command: Command, state: State) -> Generator[Question, str, Command]:
+    """Ask, if someone would otherwise join the party for want of a side."""
+    from ledger.commands.enlist import Enlist
+
+    bound = command.bind(state)
+    assert isinstance(bound, Add | Enlist)
+    lacking = [bound] if isinstance(bound, Add) else [each for each in bound.recruits if "side" not in each.values]
+    if bound.shelve or not lacking or (isinstance(bound, Add) and bound.names_a_side):
+        return command
+    others = [each.sheet.side for each in state.characters.values() if each.sheet.side != PARTY]
+    usual = others[-1] if others else FOES
+    sides = list(dict.fromkeys([PARTY, *others, usual]))
+    who = names.listing(each.name for each in lacking)
+    answer = yield Question(f"Which side for {who}: {', '.join(sides)} or a new one? [{usual}]", Wanted.WORD)
+    fitting = names.candidates(answer or usual, sides)
+    side = fitting[0] if len(fitting) == 1 else answer
+    if isinstance(bound, Add):
+        return attrs.evolve(bound, side=side)
+    recruits = (attrs.evolve(each, values={"side": side} | each.values) for each in bound.recruits)
+    return attrs.evolve(bound, recruits=tuple(recruits))
 
 
 init, rules, add = _INIT.for_click(), _RULES.for_click(), _ADD.for_click(add_params())

@@ -17,7 +17,7 @@ _CAUGHT = (
 )
 _DEFENDING = (
     switch("--abort", "Give up the next Phase to do it now."),
-    option("--with", "WEAPON", "A martial art, whose OCV, DCV and END are added.", field="weapon"),
+    option("--with", "WEAPON", "A weapon or martial art, whose OCV, DCV and END count.", field="weapon"),
     BURN,
 )
 _SPAN = (option("--days", "N", "Days; one if no time is given."), option("--hours", "H", "Hours."))
@@ -28,7 +28,7 @@ VERBS = table(
     )),
     Verb("fight", "Start or end a fight.", "fight start Ambush at the ford", (
         *_STEP, option("--who", "NAME,...", "Who is in it; otherwise everyone alive.", "group", "actors"),
-        *AT_TURNS_END,
+        option("--won", "SIDE", "With `end`: who won, if more than one side is still up."), *AT_TURNS_END,
     )),
     Verb("join", "Bring characters into the fight.", "join Gobbo", (ACTORS,)),
     Verb("leave", "Take characters out of the fight.", "leave Gobbo", (ACTORS,)),
@@ -83,7 +83,8 @@ VERBS = table(
     Verb("feint", "Feint with Acting, for half a Phase.", "feint Zosia --roll 8", (ACTOR, roll("check"))),
     Verb("dodge", "Dodge, for +3 DCV.", "dodge Zosia --abort", (ACTOR, *_DEFENDING)),
     Verb("block", "Block someone's next melee attack.", "block Zosia Gobbo --roll 12", (
-        ACTOR, arg("target", "ATTACKER"), roll("block"), number("--ocv", "A modifier to OCV."), *_DEFENDING,
+        ACTOR, arg("target", "ATTACKER"), roll("block"), number("--ocv", "A modifier to OCV."),
+        option("--versus", "WEAPON", "The attacker's weapon, if it is not their default one."), *_DEFENDING,
     )),
     Verb("contest", "Settle who goes first, DEX against DEX.", "contest Zosia Gobbo --roll 9 --roll 12", (
         ACTOR, _TARGET, option("--roll", "R", "Each one's 3d6, in turn.", "dice", "contest"),

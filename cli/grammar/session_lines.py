@@ -12,11 +12,11 @@ from ledger.commands.base import Command
 from ledger.commands.campaign import ChangeRules, Init
 from ledger.commands.enlist import Enlist
 from ledger.commands.powers import Use
-from ledger.commands.roster import Add, Remove
+from ledger.commands.roster import Add, Remove, numbered
 from ledger.engine.deciders.enlist import steps
 from ledger.entries import Entry
 from ledger.model import events as ev
-from ledger.model.state import State
+from ledger.model.state import Id, State
 from projections.scope import Frame
 
 _LIKE_AN_OPTION = re.compile(r"(?!--)[-‐‑‒–—−]{1,2}[A-Za-z][-A-Za-z]+(=.*)?")
@@ -48,6 +48,7 @@ def _only_shows_the_rules(entry: Entry) -> bool:
 def _lines(frame: Frame) -> Iterator[str]:
     entry, _, before, after = frame
     command, shared = entry.command, _shared_options(frame)
+    command = command.without([who for who in command.people() if not _is_there(who, before)]) or command
     name_of = entry.names | {
         who: each.name for who in command.people() if (each := (before.characters.get(who) or before.bestiary.get(who)))
     }
@@ -55,7 +56,7 @@ def _lines(frame: Frame) -> Iterator[str]:
         command = attrs.evolve(command, excess_only=True)
     rolls = lines.rolls_of(lines.dice_used(entry))
     for step in steps(command, before) if isinstance(command, Enlist) else [_readable(command, before, after)]:
-        for part in _in_groups(_with_literal_name(step), name_of, (before, after)):
+        for part in _in_groups(_with_literal_name(_with_its_side(step, frame)), name_of, (before, after)):
             yield _line(part, name_of, rolls, shared)
 
 
@@ -80,6 +81,22 @@ def _readable(command: Command, before: State, after: State) -> Command:
         sides = (character.sheet.side for character in before.characters.values())
         if names.candidates(command.side, sides) != [command.side]:
             return Remove(tuple(who for who in before.characters if who not in after.characters))
+    return command
+
+
+def _is_there(who: Id, state: State) -> bool:
+    return who in state.characters or who in state.bestiary
+
+
+def _with_its_side(command: Command, frame: Frame) -> Command:
+    """An `add` of an older release may have meant the party, where today it would be read otherwise."""
+    if not isinstance(command, Add) or command.names_a_side or not (command.shelve or frame.before.has_begun):
+        return command
+    first = numbered(command.name, command.count)[0]
+    for event in frame.events:
+        if isinstance(event, ev.CharacterAdded | ev.Shelved) and event.character.name == first:
+            assumed = isinstance(event, ev.CharacterAdded) and event.side_assumed
+            return command if assumed else attrs.evolve(command, side=event.character.sheet.side)
     return command
 
 

@@ -49,7 +49,7 @@ VERBS = table(
          "add Zosia STR=18 DEX=15 CON=15 SPD=4", (
         arg("name", "NAME", required=False),
         arg("values", "KEY=VALUE", "pairs", required=False),
-        option("--side", "SIDE", "Their side; party if left out."),
+        option("--side", "SIDE", "Their side; if left out, party, or foes with --shelve."),
         _COUNT, _SHELVE,
     )),
     Verb("copy", "Add unhurt copies of someone, with all their gear.", "copy Gobbo Goblin --count 6", (

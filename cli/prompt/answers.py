@@ -24,7 +24,12 @@ def is_command(typed: Sequence[str], asked: Question, state: State) -> bool:
     first = typed[0].lower()
     if len(typed) == 1:
         is_location = asked.purpose in COMPLETED_AS and names.candidates(first, [*LOCATIONS, "max"])
-        if is_location or first == "?" or (first == "n" and asked.wanted is Wanted.CHOICE):
+        if (
+            is_location
+            or first == "?"
+            or asked.wanted is Wanted.WORD
+            or (first == "n" and asked.wanted is Wanted.CHOICE)
+        ):
             return False
     if parts := short.read(typed, state):
         return len(parts.arguments) >= parts.form.after_name

@@ -204,7 +204,7 @@ class Table:
 
     def _ask_for_command(self, asked: results.Question) -> str:
         showing.introduce(asked)
-        hint = guide.CHOOSING if asked.wanted is results.Wanted.CHOICE else guide.ROLLING
+        hint = guide.ROLLING if asked.wanted is results.Wanted.ROLL else guide.CHOOSING
         answer = self._ask(Query(asked.text, hint, answers.COMPLETED_AS.get(asked.purpose, ())))
         if answer.lower() in ("u", "undo", "cancel"):
             raise _Abandoned

@@ -1,18 +1,17 @@
 """One character's sheet, the bestiary, and everyone's healing."""
 
 from collections.abc import Sequence
-from fractions import Fraction
-from typing import Any
 
 from cli.render import board
 from ledger.model.sheet import Weapon
 from ledger.model.state import Character, State
 from ledger.model.vocabulary import TraitKind
 from ledger.names import in_order_of_name
-from ledger.rules import characters, damage_classes, deadly_blow, effects, gear, traits, travel
+from ledger.rules import characters, damage_classes, deadly_blow, gear, travel
 from ledger.rules.current import current
 from projections import board as figures
 from projections.narration import layout, magic, phrases
+from projections.narration.healing import prognosis
 
 
 def sheet(character: Character, state: State) -> list[str]:
@@ -85,7 +84,7 @@ def _weapon(character: Character, weapon: Weapon) -> str:
         gear.reloads_left(character, weapon),
     )
     parts = phrases.those(
-        (True, f"{dice} normal" if is_fist else phrases.weapon(weapon)),
+        (True, f"{dice} normal" if is_fist else phrases.weapon(weapon, gear.reloads_left(character, weapon))),
         (ocv or dc, f"levels {ocv:+} OCV, {dc:+} DC"),
         (dice != weapon.damage and not is_fist, f"{dice} at this STR"),
         (reloads is not None, f"{phrases.count(reloads or 0, 'reload')} left"),
@@ -107,50 +106,12 @@ def _armour(character: Character) -> list[str]:
 
 
 def healing(state: State) -> list[str]:
-    patients = figures.forecast(state)["characters"]
+    patients = [each for each in state.characters.values() if figures.is_mending(each)]
     lines = [f"It is {phrases.clock(state.hours)}. Natural healing is REC BODY a {state.rules.healing}."]
     if not patients:
         return [*lines, "Nobody is wounded or short of Long Term END."]
-    by_name = {each.name: each for each in state.characters.values()}
     return lines + layout.columns(
-        ("" if nth else each["name"], text)
+        ("" if nth else each.name, text)
         for each in patients
-        for nth, text in enumerate(_prognosis(each, Fraction(state.hours)) + _allowances(by_name[each["name"]]))
+        for nth, text in enumerate(prognosis(each, state, lambda percent: board.bar(percent, 100) + " "))
     )
-
-
-def _allowances(patient: Character) -> list[str]:
-    """Whatever but their own REC the forecast goes by."""
-    lines, rec = [], current(patient).REC
-    if (trait := traits.regeneration(patient)) and trait.per_hours and patient.body < current(patient).BODY:
-        lines.append(f"Also {magic.trait(trait)}, which is counted.")
-    if rec != patient.sheet.REC:
-        lines.append(f"That is at REC {rec}, which holds only while an effect does.")
-    return lines
-
-
-def _prognosis(patient: dict[str, Any], now: Fraction) -> list[str]:
-    lines, body = [], f"BODY {patient['body']}/{patient['max_body']}"
-    if (each_turn := patient["regenerates_each_turn"]) and patient["hours_to_heal"]:
-        turns = phrases.count(round(patient["hours_to_heal"] * effects.HOUR / effects.TURN), "Turn")
-        lines.append(f"{body}, and regenerates {each_turn} a Turn.")
-        lines.append("Whole once any time passes" + ("." if patient["dying"] else f", or after {turns} of a fight."))
-    elif patient["hours_to_heal"] is None:
-        lines.append(
-            f"{body}, "
-            + ("DYING: `stabilise` or `heal` comes first." if patient["dying"] else "and REC 0 never heals.")
-        )
-    elif hours := patient["hours_to_heal"]:
-        percent = int(patient["healing_progress"] * 100)
-        next_point = phrases.duration(patient["hours_to_next_point"])
-        lines.append(f"{body}. Next point " + board.bar(percent, 100) + f" {percent}%, in {next_point}.")
-        lines.append(f"Whole in {phrases.duration(hours)}, on {phrases.clock(now + Fraction(hours))}.")
-    if patient["lte_lost"]:
-        rest = patient["hours_to_rest"]
-        when = (
-            f"after {phrases.duration(rest)} of rest, on {phrases.clock(now + Fraction(rest))}"
-            if rest
-            else "never, at REC 0"
-        )
-        lines.append(f"LTE lost {patient['lte_lost']}. Back {when}.")
-    return lines

@@ -15,13 +15,13 @@ from cli.backing_up import in_full
 from cli.grammar.lines import as_declared
 from cli.web.repairs import repairs
 from cli.web.watch import Scene
+from ledger import numbers
 from ledger.campaign import Campaign
 from ledger.errors import HeroError, Refused, StorageError
 from ledger.rules import characters, gear
 from ledger.rules.current import current
 from projections import readmodels, recap, scope
 from projections.audience.shown import Shown
-from projections.audience.views import view
 from projections.live import contents
 from projections.live.table import Table
 from projections.narration import magic, phrases
@@ -35,6 +35,7 @@ _TEMPLATES.globals |= {
     "phrases": phrases,
     "magic": magic,
     "gear": gear,
+    "number": numbers.number,
     "current": current,
     "PRIMARY": characters.PRIMARY,
 }
@@ -135,16 +136,11 @@ def _chapter(visit: _Visit, what: str, number: str) -> _Filling:
 
 
 def _recap(visit: _Visit, number: str | None) -> _Filling:
-    """Unless a session is named, it is of the one before tonight's. With no sessions, it is of the latest entries."""
-    table, state = visit.table, visit.table.state
-    latest = state.sessions - 1 if state.session_open and state.sessions > 1 else state.sessions
-    session = int(number) if number else latest
-    if session > state.sessions:
+    if int(number or 0) > visit.table.state.sessions:
         raise Refused(_NOWHERE)
     with visit.campaign() as campaign:
-        stretch = scope.select(campaign, session) if session else contents.ending(campaign)
-        passages = recap.recap(view(campaign, stretch, players=table.players), session or None)
-    return _Filling("recap.html", "Recap", {"passages": passages, "session": session})
+        session, passages = recap.recap(campaign, int(number) if number else None, players=visit.table.players)
+    return _Filling("recap.html", "Recap", {"passages": passages, "session": session or 0})
 
 
 def _cast(visit: _Visit) -> _Filling:

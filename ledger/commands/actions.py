@@ -81,6 +81,11 @@ class Block(Defend):
     rolls = (Purpose.BLOCK, Purpose.BURN)
     target: Id
     ocv: int = 0
+    versus: str | None = None  # the attacker's weapon
+
+    def normalise(self, state: State) -> Self:
+        versus = matching.match_weapon(state.characters[self.target], self.versus)
+        return attrs.evolve(Defend.normalise(self, state), versus=versus)
 
 
 @record

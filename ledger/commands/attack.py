@@ -55,17 +55,38 @@ class Attack(Command):
     thrown: bool = False
     blows: int | None = None
 
+    def bind(self, state: State) -> Self:
+        """A lone attacker is dealt the first of a side, as the first of a group would be."""
+        bound = Command.bind(self, state)
+        if len(bound.targets) > 1 and not bound._takes_several(state):
+            sides, _ = Finder(state).sides_and_others(self.targets)
+            return replace(bound, targets=bound.targets[:1]) if sides else bound
+        return bound
+
     def for_members(self, state: State, group: tuple[Id, ...]) -> list[Self]:
         """Targets are dealt round, but an area weapon takes them all."""
-        targets = tuple(Finder(state).each(self.targets))
+        finder = Finder(state)
+        targets, (sides, others) = tuple(finder.each(self.targets)), finder.sides_and_others(self.targets)
+        area = self.targets if sides and not others else targets
         return [
-            replace(self, actor=who, targets=targets if self._is_area(state.characters[who]) else (target,))
+            replace(self, actor=who, targets=area if self._is_area(state.characters[who]) else (target,))
             for who, target in zip(group, cycle(targets or ("",)), strict=False)
         ]
 
+    def side_fields(self, state: State) -> list[str]:
+        names_a_side = Finder(state).sides_and_others(self.targets)[0]
+        return ["targets"] if names_a_side and self.bind(state)._takes_several(state) else []
+
+    def takes_newcomers(self, state: State) -> bool:
+        return self.actor in state.characters and self._is_area(state.characters[self.actor])
+
+    def _takes_several(self, state: State) -> bool:
+        return bool(self.manoeuvre and MANOEUVRES[self.manoeuvre].sweeps) or self.takes_newcomers(state)
+
     def _is_area(self, attacker: Character) -> bool:
         weapons = gear.weapons(attacker)
-        named = names.candidates(self.weapon, weapons) if self.weapon else [gear.default_weapon(attacker).name]
+        default = attacker.suppress_with if self.suppression else gear.default_weapon(attacker).name
+        named = names.candidates(self.weapon or default or "", weapons)
         return len(named) == 1 and weapons[named[0]].area
 
     def normalise(self, state: State) -> Self:

@@ -26,13 +26,14 @@ class Command:
     kind: ClassVar[str]
     rolls: ClassVar[tuple[Purpose, ...]] = ()  # those that it can use
     sets_up: ClassVar[bool] = False  # it works on someone in the bestiary too
+    takes_the_dead: ClassVar[bool] = False  # a side's name stands for its dead too
     group: ClassVar[str] = ""  # the field that may name a group, for an entry each
     shared_rolls: ClassVar[tuple[Purpose, ...]] = ()  # those of which one serves a whole group
 
     def bind(self, state: State) -> Self:
         """This command as it is stored: characters as ids, and the rest in its usual spelling."""
         _check_sizes(self)
-        finder = Finder(state, shelved=self.sets_up)
+        finder = Finder(state, shelved=self.sets_up, dead_too=self.takes_the_dead)
         people: dict[str, Any] = {}
         texts: dict[str, Any] = {}
         for field, typed in vars(self).items():
@@ -51,6 +52,14 @@ class Command:
     def for_members(self, state: State, group: tuple[Id, ...]) -> list[Self]:
         """What each member of its group does."""
         return [replace(self, **{self.group: (who,) if self.group in SEVERAL_PEOPLE else who}) for who in group]
+
+    def side_fields(self, state: State) -> list[str]:
+        """Of a command as typed: the fields in which a side's name stands for all its members."""
+        return [field for field in SEVERAL_PEOPLE if field != self.group and vars(self).get(field)]
+
+    def takes_newcomers(self, state: State) -> bool:
+        """Whether it can reach one more member of a side that it named, with no more dice."""
+        return True
 
     def people(self) -> list[Id]:
         """Everyone that it names."""

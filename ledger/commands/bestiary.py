@@ -40,6 +40,9 @@ class Spawn(SetUp):
         side = self.side and str(characters.read_value("side", self.side)[1])
         return attrs.evolve(self, actors=tuple(wanted), counts=tuple(wanted.values()), side=side)
 
+    def side_fields(self, state: State) -> list[str]:
+        return []
+
     def without(self, absent: Collection[Id]) -> Self | None:
         rest = Command.without(self, absent)
         counts = (count for who, count in zip(self.actors, self.counts, strict=False) if who not in absent)

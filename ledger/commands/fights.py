@@ -6,6 +6,8 @@ import attrs
 
 from ledger.commands.base import Command
 from ledger.commands.campaign import start_or_end
+from ledger.commands.people import match_side
+from ledger.errors import Malformed
 from ledger.model.frozen import record
 from ledger.model.state import Id, State
 from ledger.model.vocabulary import Purpose
@@ -18,10 +20,13 @@ class Fight(Command):
     step: str
     title: str = ""
     actors: tuple[Id, ...] = ()
+    won: str | None = None
 
     def normalise(self, state: State) -> Self:
         step = start_or_end(self.kind, self.step, bool(self.title or self.actors))
-        return attrs.evolve(self, step=step)
+        if self.won and step == "start":
+            raise Malformed("--won goes with `fight end`.", "Try `fight end --won party`.")
+        return attrs.evolve(self, step=step, won=self.won and match_side(state, self.won))
 
 
 @record

@@ -9,10 +9,10 @@ from ledger.model.state import Id, State
 
 
 class Finder:
-    """With `shelved`, the full name of someone in the bestiary will do too."""
+    """With `shelved`, the full name of someone in the bestiary will do too. With `dead_too`, a side has its dead."""
 
-    def __init__(self, state: State, *, shelved: bool = False) -> None:
-        self._state, self._shelved = state, shelved
+    def __init__(self, state: State, *, shelved: bool = False, dead_too: bool = False) -> None:
+        self._state, self._shelved, self._dead_too = state, shelved, dead_too
 
     @cached_property
     def _board(self) -> dict[str, Id]:
@@ -50,6 +50,13 @@ class Finder:
                 found += (who for word in self._split(text) for who in self._meant(word))
         return found
 
+    def sides_and_others(self, typed: Iterable[str]) -> tuple[tuple[str, ...], tuple[Id, ...]]:
+        """The sides among some words, and, if there are any, those whom the other words name."""
+        words = [word for text in typed for word in ([text] if text in self._board else self._split(text))]
+        sides = {word: names.key(word) for word in words if self.is_side(word)}
+        others = self.several(word for word in words if word not in sides) if sides else ()
+        return tuple(dict.fromkeys(sides.values())), others
+
     def is_side(self, word: str) -> bool:
         """Whether a word stands for a side, as it does unless it fits just one character."""
         if word in self._board:
@@ -66,17 +73,17 @@ class Finder:
         if who := self._exact.get(names.key(word)):
             return [who]
         if self.is_side(word):
-            return self._living_of(names.key(word))
+            return self._members(names.key(word))
         if (who := self._bestiary.get(names.key(word))) and len(self._fits(word)) != 1:
             name, copies = self._state.bestiary[who].name, names.listing(self._fits(word)[:12], "or")
             hint = f"Name one on the board: {copies}. " if copies else ""
             raise Refused(f"{name} is in the bestiary, and not in play.", f"{hint}`spawn {name}` brings one on.")
         return [self._board[names.match(word, self._board, "character", self._if_unknown(word))]]
 
-    def _living_of(self, side: str) -> list[Id]:
-        members = [who for who, each in self._state.characters.items() if each.sheet.side == side and each.alive]
+    def _members(self, side: str) -> list[Id]:
+        members = on_side(self._state, side, dead_too=self._dead_too)
         if not members:
-            raise Refused(f"Nobody on the side '{side}' is alive.", f"Name them, or give `remove --side {side}`.")
+            raise Refused(f"Nobody on the side '{side}' is alive.", f"Name them, or give `remove {side}`.")
         return members
 
     def _if_unknown(self, typed: str) -> str:
@@ -101,6 +108,14 @@ class Finder:
             elif parts[0].strip():
                 yield from names.expand_range(parts[0].strip())
             del parts[: taken or 1]
+
+
+def on_side(state: State, side: str, *, dead_too: bool = False) -> list[Id]:
+    return [who for who, each in state.characters.items() if each.sheet.side == side and (dead_too or each.alive)]
+
+
+def match_side(state: State, typed: str) -> str:
+    return names.match(typed, dict.fromkeys(each.sheet.side for each in state.characters.values()), "side")
 
 
 def one_person(state: State, typed: str, *, shelved: bool = False) -> Id:

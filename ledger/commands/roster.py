@@ -9,8 +9,10 @@ from attrs import Factory
 from ledger import limits, names
 from ledger.commands import matching
 from ledger.commands.base import Command, SetUp, not_negative
+from ledger.commands.people import match_side
 from ledger.errors import Malformed, Refused
 from ledger.model.frozen import record
+from ledger.model.sheet import FOES
 from ledger.model.state import Id, State
 from ledger.rules import characters
 
@@ -42,7 +44,13 @@ class Add(Command):
         if "name" in values:
             raise Malformed("The name comes first, without `name=`.", "Try `add Zosia STR=18`.")
         side = self.side and str(characters.read_value("side", self.side)[1])
+        if self.shelve and not (side or "side" in values):
+            side = FOES
         return attrs.evolve(self, name=names.clean_name(self.name), values=values, side=side)
+
+    @property
+    def names_a_side(self) -> bool:
+        return bool(self.side) or "side" in self.values
 
 
 @record
@@ -75,14 +83,14 @@ class Set(SetUp):
 @record
 class Remove(SetUp):
     kind = "remove"
+    takes_the_dead = True
     actors: tuple[Id, ...] = ()
     side: str | None = None
 
     def normalise(self, state: State) -> Self:
         if not self.actors and not self.side:
             raise Malformed("`remove` needs names, or --side SIDE.", "Try `remove Goblin1-6`.")
-        sides = dict.fromkeys(character.sheet.side for character in state.characters.values())
-        return attrs.evolve(self, side=self.side and names.match(self.side, sides, "side"))
+        return attrs.evolve(self, side=self.side and match_side(state, self.side))
 
 
 @record

@@ -2,6 +2,7 @@
 
 from ledger.engine import timeline, vitals
 from ledger.engine.scene import Scene
+from ledger.engine.turn_order import to_act
 from ledger.errors import Refused
 from ledger.model.state import Id
 from ledger.model.vocabulary import (
@@ -64,8 +65,7 @@ def require_free(scene: Scene, who: Id, verb: str) -> None:
 def start_phase(scene: Scene, who: Id) -> None:
     """Start a dealt Phase, if there is one."""
     if scene[who].phase == PhaseLeft.DEALT:
-        for step in timeline.PHASE_STARTS:
-            step(scene, who)
+        timeline.start_phase(scene, who)
 
 
 def act(scene: Scene, who: Id, action: Action, cost: Cost | None, despite: tuple[str, ...] = ()) -> None:
@@ -98,7 +98,7 @@ def _refuse_for_phase(scene: Scene, who: Id, action: str, cost: Cost) -> None:
         hint = "`phase` opens the next Segment"
     else:
         message = f"{character.name} has no Phase to {action} with."
-        up = [each.name for each in phases.in_order(scene.fighters()) if each.phase]
+        up = [each.name for each in to_act(scene.state)]
         hint = "`phase` opens the next Segment"
         if up:
             hint = f"Still to act: {', '.join(up)}. {hint}"
@@ -118,7 +118,9 @@ def defend(scene: Scene, who: Id, action: Action, *, abort: bool) -> bool:
         why = "already acted in this Segment" if character.acted else "already given up their next Phase"
         scene.waivable(f"{character.name} cannot abort: they have {why}.", of_actor=True)
     act(scene, who, action, None)
-    scene.set(who, owes_phase=character.fighting)
+    if character.fighting:
+        scene.set(who, owes_phase=True, blocks=0)
+        timeline.start_phase(scene, who)  # the one that they give up
     return True
 
 

@@ -103,6 +103,12 @@ def plan_blow(attack: Attack, blows: int, actor: Character, target: Character, r
     return plan(replace(attack, targets=(target.id,), blows=blows), actor, [target], rules)
 
 
+def past_blocks(attack: Attack, planned: Plan, targets: list[Character]) -> Attack:
+    """An area attack that only some of its targets block goes on against the rest."""
+    blockers = [target.id for target in targets if attack.actor in target.blocking]
+    return (attack.without(blockers) if planned.blocked and not planned.blows else None) or attack
+
+
 def exposures(attack: Attack, targets: list[Character]) -> tuple[Exposure, ...]:
     no_luck = attack.no_luck or attack.surprise
     return tuple([Exposure.of(target, ambush=attack.ambush, no_luck=no_luck) for target in targets])
@@ -187,16 +193,13 @@ def require_located(harm: Harm, rules: Rules, what: str) -> None:
 
 
 def _ocv(attack: Attack, actor: Character, weapon: Weapon, strength: int, by_manoeuvre: int, rules: Rules) -> Terms:
-    with_weapon = (f"levels with {weapon.name}", gear.ocv_levels(actor, weapon))
     if weapon.mental:
+        with_weapon = (f"levels with {weapon.name}", gear.ocv_levels(actor, weapon))
         return hitting.terms(("ECV", current(actor).ECV), with_weapon, ("GM", attack.ocv))
     aim = actor.aim if actor.aim_at in attack.targets else 0
     called = locations.called_penalty(attack.called) if attack.called else 0
     working = hitting.terms(
-        ("OCV", current(actor).OCV),
-        ("levels", actor.ocv_levels),
-        with_weapon,
-        (weapon.name, weapon.ocv),
+        *gear.ocv_terms(actor, weapon),
         ("aim", aim),
         ("feint", actor.feint),
         (f"called {attack.called}", called),
@@ -211,10 +214,9 @@ def _ocv(attack: Attack, actor: Character, weapon: Weapon, strength: int, by_man
 
 
 def _dcv(attack: Attack, target: Character, weapon: Weapon) -> Dcv:
-    if weapon.mental:
-        return Dcv(current(target).ECV, (("ECV", current(target).ECV),))
-    if weapon.area:
-        terms = hitting.terms(("area", hitting.AREA_DCV), ("GM", attack.target_dcv))
+    if weapon.mental or weapon.area:
+        base = ("ECV", current(target).ECV) if weapon.mental else ("area", hitting.AREA_DCV)
+        terms = hitting.terms(base, ("GM", attack.target_dcv))
         return Dcv(max(0, hitting.total(terms)), terms)
     return hitting.current_dcv(target, attack.target_dcv, surprised=attack.surprise or attack.ambush)
 

@@ -127,8 +127,8 @@ class Cup:
     def given(self, purpose: Purpose | None = None) -> list[Die]:
         return [die for die in self._given.values() if purpose in (die.purpose, None)]
 
-    def vet(self, purpose: Purpose, dice: Dice | None, most: int = 1) -> None:
-        """Refuse typed dice that are impossible, even if they turn out not to be needed."""
+    def vet(self, purpose: Purpose, dice: Dice | None, most: int = 1, *, needs_body: bool = False) -> None:
+        """Refuse typed dice that are impossible, even if they turn out not to be needed. A bare total is possible."""
         for die in self.given(purpose) if self._given else ():
             if die.index >= most:
                 raise BadRoll(
@@ -136,7 +136,7 @@ class Cup:
                     "Give one for each hit, and `--shots N` for autofire.",
                 )
             if dice is not None:
-                fit(die, dice)
+                fit(die, dice, needs_body=needs_body, bare_will_do=True)
 
     def vet_repeats(self) -> None:
         for purpose, index in self._given:
@@ -187,6 +187,21 @@ class Cup:
         faces = tuple(map(throw, [dice.sides] * dice.size))
         self._dice[slot] = Die(*slot, faces=faces, typed=False)
         return dice.read(faces)
+
+    def leaves_out(self, purpose: Purpose) -> bool:
+        """Whether it was said, by a total of 0, that these dice are no part of the damage that was called out."""
+        die = self.held(purpose)
+        return die is not None and die.total == 0
+
+    def ask_again_without(self, purpose: Purpose, question: Question, refusal: Refused) -> Refused:
+        """Damage that was called out must not count these dice. It is asked for again, if anyone can be asked."""
+        if self._ask:
+            for declared in (Purpose.STUN, Purpose.BODY, Purpose.NORMAL_BODY):
+                self._dice.pop((declared, question.nth), None)
+                self._given.pop((declared, question.nth), None)
+            self._dice[purpose, 0] = Die(purpose, total=0)
+            self._ask(question._replace(problem=Refused(refusal.message)))  # the command starts again with the answer
+        return refusal
 
     def figure(self, question: Question, refusal: Refused) -> int:
         """A number that only a player knows, so that the program can never roll for it."""

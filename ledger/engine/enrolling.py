@@ -33,14 +33,17 @@ def unhurt(model: Character, who: Id, sheet: Sheet) -> Character:
     return Character(who, sheet, sheet.STUN, sheet.END, sheet.BODY, **kept)
 
 
-def enrol(scene: Scene, model: Character, new_names: Sequence[str], *, shelve: bool = False) -> None:
+def enrol(
+    scene: Scene, model: Character, new_names: Sequence[str], *, shelve: bool = False, side_assumed: bool = False
+) -> None:
     require_free(scene, new_names)
     require_room(scene, len(new_names), shelved=shelve)
     for name in new_names:
         character = unhurt(model, scene.new_id(), replace(model.sheet, name=name))
-        scene.emit(
-            ev.Shelved(character) if shelve else ev.CharacterAdded(replace(character, fighting=scene.state.fight_open))
-        )
+        if shelve:
+            scene.emit(ev.Shelved(character))
+        else:
+            scene.emit(ev.CharacterAdded(replace(character, fighting=scene.state.fight_open), side_assumed))
 
 
 def require_room(scene: Scene, more: int, *, shelved: bool) -> None:

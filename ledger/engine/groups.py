@@ -28,7 +28,7 @@ def members(command: Command, state: State, *, force: bool = False) -> tuple[Id,
     typed, finder = getattr(command, command.group), Finder(state)
     words = (typed,) if isinstance(typed, str) else typed
     found = finder.several(words)
-    if any(finder.is_side(part) for word in words for part in word.split(",")):
+    if finder.sides_and_others(words)[0]:
         return found
     if len(found) < 2 or (not isinstance(typed, str) and (force or is_legal(state, command.bind(state)))):
         return ()

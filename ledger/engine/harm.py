@@ -1,6 +1,6 @@
 """Rolling one hit and applying it, for attacks, falls and any other hurt."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ledger.commands.base import DECLARED_DAMAGE
@@ -30,8 +30,8 @@ class Blow(NamedTuple):
     effect: str = ""
 
 
-def vet(scene: Scene, dice: Dice | None, location_dice: Dice = THREE_DICE, hits: int = 1) -> None:
-    scene.cup.vet(Purpose.DAMAGE, dice, hits)
+def vet(scene: Scene, dice: Dice | None, location_dice: Dice = THREE_DICE, hits: int = 1, *, needs_body: bool) -> None:
+    scene.cup.vet(Purpose.DAMAGE, dice, hits, needs_body=needs_body)
     scene.cup.vet(Purpose.LOCATION, location_dice, hits)
     scene.cup.vet(Purpose.MULTIPLIER, damage.MULTIPLIER_DIE, hits)
     for purpose in DECLARED_DAMAGE:
@@ -84,20 +84,20 @@ def declared(scene: Scene, harm: Harm, dice: Dice | None, by: Id | None, index: 
     return Counted(stun, body if harm.does_body else 0, normal_body)
 
 
-def as_declared(scene: Scene, harm: Harm, counted: Counted, options: Sequence[Dice], location: int | None) -> Blow:
-    """A declared hit. It stands even if none of the dice in `options` could have rolled it, but with a warning."""
+def as_declared(scene: Scene, harm: Harm, counted: Counted, dice: Dice | None, location: int | None) -> Blow:
+    """A declared hit. It stands even if the dice could not have rolled it, but with a warning."""
     fixed = damage.fixed_multiplier(location, scene.rules)
     multipliers = [fixed] if fixed else range(1, damage.MULTIPLIER_DIE.greatest.total + 1)
-    if options and not any(damage.could_roll(counted, harm, dice, multipliers, scene.rules) for dice in options):
+    if dice is not None and not damage.could_roll(counted, harm, dice, multipliers, scene.rules):
         normal = (
             f" and {counted.normal_body} normal BODY" if harm.killing and harm.needs_normal_body(scene.rules) else ""
         )
         times = f", at x {damage.with_bonus(fixed, harm)} STUN," if harm.killing and fixed else ""
         scene.warn(
-            f"{options[-1]}{' killing' if harm.killing else ''}{times} cannot roll {counted.stun} STUN with "
+            f"{dice}{' killing' if harm.killing else ''}{times} cannot roll {counted.stun} STUN with "
             f"{counted.body} BODY{normal}. It stands as declared."
         )
-    return Blow(harm, str(options[-1]) if options else "", counted, location, declared=True)
+    return Blow(harm, "" if dice is None else str(dice), counted, location, declared=True)
 
 
 def power_roll(scene: Scene, purpose: Purpose, dice: Dice, by: Id, *, needs_body: bool) -> Roll:

@@ -2,55 +2,60 @@
 
 from bisect import bisect_left
 from fractions import Fraction
+from math import ceil
+from typing import NamedTuple
 
 from ledger import limits, names, numbers
 from ledger.engine import passing_time, vitals
-from ledger.engine.passing_time import DAY
+from ledger.engine.passing_time import HOURS_IN_A_DAY, MOST_HOURS, Clock
 from ledger.engine.scene import Scene
 from ledger.errors import Refused
 from ledger.model import events as ev
-from ledger.model.state import Id
+from ledger.model.state import Character, Id
 from ledger.rules import healing, travel
 from ledger.rules.current import current
 
 TOLD_IN_FULL = 1_000
 """Travellers times days. In a longer journey, once a day leaves everyone as it found them, its like are told as one."""
+_LIMIT_HINT = f"A journey may take {limits.DAYS:,}, even with --force. Check the distance and --weather."
+
+
+class _Dawn(NamedTuple):
+    elapsed: Fraction
+    everyone: dict[Id, Character]
 
 
 class Journey:
     """Each way of making it returns the hours walked on its last day."""
 
-    def __init__(self, scene: Scene, party: list[Id], weather: Fraction) -> None:
-        self._scene, self._party, self._weather = scene, party, weather
+    def __init__(self, scene: Scene, clock: Clock, party: list[Id], weather: Fraction) -> None:
+        self._scene, self._clock, self._party, self._weather = scene, clock, party, weather
 
     def by_days(self, terrain: str, km: Fraction, days: int | None) -> Fraction:
         """In equal legs, one a day."""
-        scene, legs, day = self._scene, days or 1, 1
+        legs, day = days or 1, 1
         advice = "Rest on the way, or spread it over more days with --days N"
         while True:
-            dawn, before = Fraction(scene.state.hours), dict(scene.state.characters)
+            dawn = self._dawn()
             hours = self._leg(terrain, km / legs, f"On day {day}, this" if days else "This", advice)
             if day == legs:
                 return hours
             self.camp(hours)
-            day += 1
-            if day < legs and legs * len(before) > TOLD_IN_FULL and scene.state.characters == before:
-                now, alike = Fraction(scene.state.hours), legs - day
-                scene.set(ev.CAMPAIGN, hours=str(now + alike * (now - dawn)))
-                scene.emit(ev.DaysRepeated(alike, str(alike * km / legs)))
-                day = legs
+            day += 1 + self._repeat(dawn, km / legs, legs - day - 1, legs)
 
     def by_hours(self, stretches: list[tuple[str, Fraction]], hours_a_day: Fraction) -> Fraction:
         """So many hours a day, over as many stretches as that reaches."""
         advice = "Give fewer --hours-a-day, or rest on the way"
-        self._require_an_end(stretches, hours_a_day)
+        days = self._require_an_end(stretches, hours_a_day)
         day, walked = 1, Fraction(0)
         for terrain, km in stretches:
+            dawn, part = None, km  # of a day that is spent wholly on this stretch
             while km:
                 if walked == hours_a_day:
                     self.camp(walked)
-                    day, walked = day + 1, Fraction(0)
-                    limits.within("The number of days on the road", day, 1, limits.DAYS)
+                    alike = self._repeat(dawn, part, ceil(km / part) - 1, days) if dawn else 0
+                    day, walked, km = day + 1 + alike, Fraction(0), km - alike * part
+                dawn = None if walked else self._dawn()
                 part = min(km, (hours_a_day - walked) * self._km_an_hour(terrain))
                 walked += self._leg(terrain, part, f"On day {day}, this", advice)
                 km -= part
@@ -58,13 +63,33 @@ class Journey:
 
     def camp(self, walked: Fraction) -> None:
         """Everyone rests for what is left of the day."""
-        if walked < DAY:
-            passing_time.rest(self._scene, DAY - walked)
+        if walked < HOURS_IN_A_DAY:
+            self._clock.rest(HOURS_IN_A_DAY - walked)
 
-    def _require_an_end(self, stretches: list[tuple[str, Fraction]], hours_a_day: Fraction) -> None:
+    def _dawn(self) -> _Dawn:
+        return _Dawn(self._clock.elapsed, dict(self._scene.state.characters))
+
+    def _repeat(self, dawn: _Dawn, km: Fraction, most: int, days_in_all: int) -> int:
+        """If the day left everyone as it found them, pass over as many more like it as can be. Returns how many."""
+        if days_in_all * len(dawn.everyone) <= TOLD_IN_FULL or self._scene.state.characters != dawn.everyone:
+            return 0
+        length = self._clock.elapsed - dawn.elapsed
+        if alike := self._clock.quiet_days(most, length):
+            self._require_time_for(alike * length)
+            self._clock.advance(alike * length)
+            self._scene.emit(ev.DaysRepeated(alike, str(alike * km)))
+        return alike
+
+    def _require_time_for(self, hours: Fraction) -> None:
+        if self._clock.elapsed + hours > MOST_HOURS:
+            days = ceil((self._clock.elapsed + hours) / HOURS_IN_A_DAY)
+            raise Refused(f"This journey would take at least {days:,} days.", _LIMIT_HINT)
+
+    def _require_an_end(self, stretches: list[tuple[str, Fraction]], hours_a_day: Fraction) -> int:
         days = sum(km / self._km_an_hour(terrain) for terrain, km in stretches) / hours_a_day
         if days > limits.DAYS:
-            raise Refused(f"This route would take {int(days):,} days.", f"A journey may take {limits.DAYS:,}.")
+            raise Refused(f"This route would take {int(days):,} days.", _LIMIT_HINT)
+        return ceil(days)
 
     def _km_per_mu(self, terrain: str) -> Fraction:
         return Fraction(travel.terrains(self._scene.state)[terrain]) * self._weather
@@ -79,11 +104,12 @@ class Journey:
     def _leg(self, terrain: str, km: Fraction, opening: str, advice: str) -> Fraction:
         scene = self._scene
         mu, pace = km / self._km_per_mu(terrain), self._pace()
+        self._require_time_for(travel.hours(mu, pace))
         self._require_walkable(mu, pace, self._km_per_mu(terrain), opening, advice)
         hours, marchers = travel.hours(mu, pace), []
         marches = {who: (travel.March.of(scene[who]), travel.bomr(current(scene[who]))) for who in self._party}
         ends = {who: start.extended(scene[who], mu) for who, (start, _) in marches.items()}
-        passing_time.run_out_effects(scene, hours, scene.state.characters)
+        self._clock.advance(hours)
         for who, (start, bomr) in marches.items():
             end = ends[who]
             scene.set(who, march_mu=str(end.mu), march_load=str(end.load), march_far=str(end.far))

@@ -4,6 +4,7 @@ from ledger.engine import harm, items, powers, skills, vitals
 from ledger.engine.attack_plan import Plan
 from ledger.engine.harm import Blow
 from ledger.engine.scene import Scene
+from ledger.errors import BadRoll, Refused
 from ledger.model import events as ev
 from ledger.model.sheet import Weapon
 from ledger.model.state import Id
@@ -79,19 +80,46 @@ def _roll_blow(scene: Scene, planned: Plan, attack: ev.Attacked, index: int, *, 
     deadly = planned.deadly if is_first else None
     if counted := harm.declared(scene, kind, None if maximum else dice, who, index):
         location = location or harm.roll_location(scene, kind, who, index, planned.location_dice)
-        options = [dice._replace(whole=dice.whole + deadly.dice.whole), dice] if deadly else [dice]
-        return harm.as_declared(scene, kind, counted, options, location)
+        if deadly and _deadly_is_in(scene, planned, attack, counted, location, index):
+            dice = dice._replace(whole=dice.whole + deadly.dice.whole)
+        return harm.as_declared(scene, kind, counted, dice, location)
     roll = dice.greatest if maximum else harm.roll_damage(scene, kind, dice, who, index)
     location = location or harm.roll_location(scene, kind, who, index, planned.location_dice)
     shown = str(dice)
-    if deadly and _deadly_works(scene, planned, attack, roll, location):
+    if deadly and not _deadly_failure(scene, planned, attack, roll, location):
         extra, needs_body = deadly.dice, kind.needs_normal_body(scene.rules)
         added = extra.greatest if maximum else scene.roll(Purpose.DEADLY, extra, who, needs_body=needs_body)
         roll, shown = deadly_blow.joined(roll, added), f"{dice} + {extra}"
     return harm.measure(scene, kind, shown, roll, location, who, index)._replace(maximum=maximum)
 
 
-def _deadly_works(scene: Scene, planned: Plan, attack: ev.Attacked, own: Roll, location: int | None) -> bool:
+def _deadly_is_in(
+    scene: Scene, planned: Plan, attack: ev.Attacked, counted: Counted, location: int | None, index: int
+) -> bool:
+    """Whether damage that was called out has the Blow's dice in it. If the Blow fails it must not."""
+    assert planned.deadly is not None
+    dice, left_out, failure = planned.deadly.dice, scene.cup.leaves_out(Purpose.DEADLY), ""
+    own = min(planned.dice.greatest.total, counted.body - (0 if left_out else dice.least.total))  # at the most
+    with scene.unless_unrolled():
+        failure = _deadly_failure(scene, planned, attack, Roll(own, counted.normal_body), location)
+    if left_out:
+        scene.emit(ev.Declared(Purpose.DEADLY, 0))
+    elif failure:
+        check = scene.cup.held(Purpose.ANATOMY)
+        same_check = f", and --anatomy-roll {check}" if check and not check.typed else ""
+        message = f"The Deadly Blow fails, as {failure}, so the damage must be given without its {dice}."
+        try:
+            scene.waivable(message, of_actor=True)
+        except Refused:
+            refusal = BadRoll(message, f"Give that damage, with --force to say that it leaves them out{same_check}.")
+            needs_body = planned.harm.needs_normal_body(scene.rules)
+            question = scene.question(Purpose.DAMAGE, planned.dice, attack.who, index, needs_body=needs_body)
+            raise scene.cup.ask_again_without(Purpose.DEADLY, question, refusal) from None
+    return not (left_out or failure)
+
+
+def _deadly_failure(scene: Scene, planned: Plan, attack: ev.Attacked, own: Roll, location: int | None) -> str:
+    """Try the Blow, and say why it adds nothing if it does not."""
     deadly = planned.deadly
     assert deadly is not None
     failure = deadly.failure(attack.margin)
@@ -103,12 +131,13 @@ def _deadly_works(scene: Scene, planned: Plan, attack: ev.Attacked, own: Roll, l
         elif skills.check(scene, attack.who, deadly.check, Purpose.ANATOMY).verdict not in hitting.SUCCEEDS:
             failure = "the anatomy check fails"
     scene.emit(ev.DeadlyBlowTried(attack.who, deadly.blow.form, str(deadly.dice), failure))
-    return not failure
+    return failure
 
 
 def _disarm(scene: Scene, who: Id, target: Id, strength: int) -> None:
     pull, grip = harm.strength_contest(scene, ((who, strength), (target, current(scene[target]).STR)))
-    held = next((weapon.name for weapon in gear.equipped(scene[target]) if gear.can_be_dropped(weapon)), None)
+    in_hand = (gear.default_weapon(scene[target]), *gear.equipped(scene[target]))
+    held = next((weapon.name for weapon in in_hand if gear.can_be_dropped(weapon)), None)
     if held and pull > grip:
         items.drop(scene, target, held)
     scene.emit(ev.Contested((who, target), (pull, grip), who if pull > grip else target, ContestOf.DISARM, held))

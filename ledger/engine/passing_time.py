@@ -1,23 +1,35 @@
 """What hours and days do to everyone: effects run out first, then wounds heal, and STUN and END return."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from fractions import Fraction
+from math import ceil
 
-from ledger import names
+from ledger import limits, names
 from ledger.engine import effects, vitals
 from ledger.engine.scene import Scene
 from ledger.errors import Refused
 from ledger.model import events as ev
-from ledger.model.state import Id
-from ledger.model.vocabulary import DYING, PRONE, STUNNED, SURPRISED, EffectChange, SpanUnit, Update
-from ledger.rules import endurance, healing, traits
+from ledger.model.state import Character, Id
+from ledger.model.vocabulary import DYING, KO, PRONE, STUNNED, SURPRISED, EffectChange, SpanUnit, Update
+from ledger.rules import endurance, gear, healing, recovering, traits
 from ledger.rules.current import current
-from ledger.rules.effects import HOUR
+from ledger.rules.effects import HOUR, TURN
 
-DAY = 24
+HOURS_IN_A_DAY = 24
+MOST_HOURS = HOURS_IN_A_DAY * limits.DAYS
 
 
-def require_peace(scene: Scene) -> None:
+@contextmanager
+def passing(scene: Scene, hours: Fraction | None = None) -> Iterator["Clock"]:
+    """One command's worth of time. `hours` is how long that is, if it is known beforehand."""
+    _require_peace(scene, hours)
+    clock = Clock(scene)
+    yield clock
+    clock.count_down_effects()
+
+
+def _require_peace(scene: Scene, hours: Fraction | None) -> None:
     if scene.state.fight_open:
         raise Refused("Time does not pass by the hour during a fight.", "`fight end` closes it.")
     for character in scene.living():
@@ -27,66 +39,133 @@ def require_peace(scene: Scene) -> None:
             scene.waivable(f"{name} is still being hurt by {names.listing(hurting)}.", hint)
             effects.end_those(scene, who, lambda effect: effect.hurts, EffectChange.LIFTED)
         if character.has(DYING) and not traits.regenerates_each_turn(character):
-            scene.waivable(
-                f"{name} is dying, and would not live through it.", f"`stabilise MEDIC {name}` or `heal` first"
-            )
-            vitals.change(scene, who, body=-character.sheet.BODY - character.body)
-            scene.emit(ev.Updated(who, Update.BLEED))
+            fatal = character.sheet.BODY + character.body
+            lost = fatal if hours is None else min(fatal, _turns_in(hours))
+            fate = "would not live through it" if lost == fatal else "loses 1 BODY each Turn"
+            scene.waivable(f"{name} is dying, and {fate}.", f"`stabilise MEDIC {name}` or `heal` first")
+            vitals.change(scene, who, body=-lost)
+            scene.emit_if_changed(ev.Updated(who, Update.BLEED))
 
 
-def run_out_effects(scene: Scene, hours: Fraction, people: Iterable[Id]) -> None:
-    for who in list(people):
-        if scene[who].effects:
+def _turns_in(hours: Fraction) -> int:
+    return hours * HOUR // TURN
+
+
+class Clock:
+    """It counts someone's effects down only when one of them is due to fade or end, and once more when time stops.
+
+    So a long span costs no more than what happens in it.
+    """
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self.elapsed = Fraction(0)  # hours
+        self._counted: dict[Id, Fraction] = {}  # how many of those each one's effects have been counted down by
+        self._due: dict[Id, Fraction] = {}  # when the first of them next changes
+        self._next_due: Fraction | None = None
+        for who in [each.id for each in scene.state.characters.values() if each.effects]:
             effects.end_those(scene, who, lambda effect: effect.sustained_by, EffectChange.LAPSED)
             effects.end_those(scene, who, lambda effect: effect.unit in effects.OF_A_FIGHT)
-            effects.count_down(scene, who, SpanUnit.SECONDS, hours * HOUR)
+            self._schedule(who)
+        self._next_due = min(self._due.values(), default=None)
+
+    def _schedule(self, who: Id) -> None:
+        timed = [Fraction(each.left) for each in self._scene[who].effects if each.unit == SpanUnit.SECONDS]
+        self._counted[who] = self.elapsed
+        if timed:
+            self._due[who] = self.elapsed + min(timed) / HOUR
+        else:
+            self._due.pop(who, None)
+
+    def count_down_effects(self, people: Iterable[Id] | None = None) -> None:
+        for who in list(self._due if people is None else people):
+            if uncounted := self.elapsed - self._counted[who]:
+                effects.count_down(self._scene, who, SpanUnit.SECONDS, uncounted * HOUR)
+                self._schedule(who)
+        self._next_due = min(self._due.values(), default=None)
+
+    def advance(self, hours: Fraction) -> list[Id]:
+        """Move the clock on, and return those whose effects faded or ended. The caller says how the time was spent."""
+        self.elapsed += hours
+        due = []
+        if self._next_due is not None and self._next_due <= self.elapsed:
+            due = [who for who, when in self._due.items() if when <= self.elapsed]
+            self.count_down_effects(due)
+        self._scene.set(ev.CAMPAIGN, hours=str(Fraction(self._scene.state.hours) + hours))
+        return due
+
+    def quiet_days(self, most: int, length: Fraction | int = HOURS_IN_A_DAY) -> int:
+        """How many days of this length can go by before the one on which an effect changes."""
+        return most if self._next_due is None else min(most, ceil((self._next_due - self.elapsed) / length) - 1)
+
+    def rest(self, hours: Fraction) -> None:
+        """A day at a time. Someone whom one day leaves just as they were is not looked at until an effect changes."""
+        scene = self._scene
+        days, over = divmod(hours, HOURS_IN_A_DAY)
+        changing = list(scene.state.characters)
+        for span in [Fraction(HOURS_IN_A_DAY)] * days + ([over] if over else []):
+            people = {who: scene[who] for who in (*changing, *self.advance(span))}
+            mend(scene, span, people, scene.state.characters.keys(), night=hours >= healing.NIGHT)
+            scene.emit(ev.Rested(str(span), healing.period(scene.rules)))
+            changing = [who for who, was in people.items() if scene[who] is not was]
+
+    def wait(self, hours: Fraction) -> None:
+        """All at once, but for each day on which an effect changes, since it may be on REC."""
+        scene = self._scene
+        while hours:
+            quiet = self.quiet_days(ceil(hours / HOURS_IN_A_DAY))
+            span = min(hours, Fraction(HOURS_IN_A_DAY * max(1, quiet)))
+            self.advance(span)
+            mend(scene, span, scene.state.characters, resting=(), night=False)
+            scene.emit(ev.Waited(str(span), healing.period(scene.rules)))
+            hours -= span
 
 
 def mend(scene: Scene, hours: Fraction, people: Iterable[Id], resting: Collection[Id], *, night: bool) -> None:
-    """Move the clock on. The caller emits the event that says how the time was spent."""
-    scene.set(ev.CAMPAIGN, hours=str(Fraction(scene.state.hours) + hours))
+    turns = _turns_in(hours)
     for who in list(people):
         if scene[who].alive:
-            _mend_one(scene, who, hours, resting=who in resting, night=night)
+            if who in resting:
+                _rest(scene, who, hours, night=night)
+            _heal(scene, who, hours, turns)
+            _recover(scene, who, turns, in_full=night and who in resting)
 
 
-def _mend_one(scene: Scene, who: Id, hours: Fraction, *, resting: bool, night: bool) -> None:
+def _rest(scene: Scene, who: Id, hours: Fraction, *, night: bool) -> None:
     was = scene[who]
-    wounds = healing.wounds(was)
-    body, progress = wounds, Fraction(0)
-    if wounds and not traits.regenerates_each_turn(was):
-        body, progress = healing.mend(wounds, Fraction(was.body_progress), healing.body_rate(was, scene.rules) * hours)
-    scene.set(who, body_progress=str(progress))
-    if resting and was.lte_lost:
+    if was.lte_lost:
         regained, progress = healing.mend(was.lte_lost, Fraction(was.lte_progress), healing.lte_rate(was) * hours)
         scene.set(who, lte_lost=was.lte_lost - regained, lte_progress=str(progress))
-    if resting and night:
+    if night:
         daily = {weapon.name for weapon in was.weapons if weapon.daily}
         scene.set(who, march_mu="0", march_load="0", march_far="0", blows_used=(), reloads=(), healed=())
         scene.set(who, fired=tuple(count for count in was.fired if count[0] not in daily))
-    vitals.change(scene, who, stun=current(was).STUN - was.stun, body=body)
-    vitals.mark(scene, who, remove=[STUNNED, PRONE, SURPRISED])
-    scene.set(who, end=endurance.ceiling(scene[who]), sustained=(), drawn=())
 
 
-def rest(scene: Scene, hours: Fraction) -> None:
-    """A day at a time. Someone whom one day leaves just as they were is not looked at again."""
-    days, over = divmod(hours, DAY)
-    changing = scene.living()
-    for span in [Fraction(DAY)] * days + ([over] if over else []):
-        people = [character.id for character in changing]
-        run_out_effects(scene, span, people)
-        mend(scene, span, people, scene.state.characters.keys(), night=hours >= healing.NIGHT)
-        scene.emit(ev.Rested(str(span), healing.period(scene.rules)))
-        changing = [scene[was.id] for was in changing if scene[was.id] is not was]
+def _heal(scene: Scene, who: Id, hours: Fraction, turns: int) -> None:
+    was = scene[who]
+    if not (wounds := healing.wounds(was)):
+        return
+    if each_turn := traits.regenerates_each_turn(was):
+        vitals.change(scene, who, body=each_turn * turns)
+    elif not was.has(DYING):
+        body, progress = healing.mend(wounds, Fraction(was.body_progress), healing.body_rate(was, scene.rules) * hours)
+        scene.set(who, body_progress=str(progress))
+        vitals.change(scene, who, body=body)
 
 
-def wait(scene: Scene, hours: Fraction) -> None:
-    """A day at a time for as long as an effect is running out, since it may be on REC, and then the rest at once."""
-    while hours:
-        running = any(effect.unit == SpanUnit.SECONDS for each in scene.living() for effect in each.effects)
-        span = min(hours, Fraction(DAY)) if running else hours
-        run_out_effects(scene, span, scene.state.characters)
-        mend(scene, span, scene.state.characters, resting=(), night=False)
-        scene.emit(ev.Waited(str(span), healing.period(scene.rules)))
-        hours -= span
+def _recover(scene: Scene, who: Id, turns: int, *, in_full: bool) -> None:
+    was = scene[who]
+    stun, end = (current(was).STUN, endurance.ceiling(was)) if in_full else recovering.after_turns(was, turns)
+    if stun != was.stun:
+        vitals.change(scene, who, stun=stun - was.stun)
+    vitals.mark(scene, who, remove=[STUNNED, SURPRISED] if scene[who].has(KO) else [STUNNED, SURPRISED, PRONE])
+    scene.set(who, end=end, sustained=(), drawn=_still_drawn(was, turns))
+
+
+def _still_drawn(character: Character, turns: int) -> tuple[tuple[str, int], ...]:
+    drawn = character.drawn
+    for reserve in character.reserves:
+        left = max(0, (gear.lookup(drawn, reserve.name) or 0) - reserve.rec * turns)
+        drawn = gear.with_count(drawn, reserve.name, left)
+    return drawn

@@ -27,6 +27,11 @@ def for_everyone(scene: Scene, steps: Iterable[Step]) -> None:
 # As a Phase starts
 
 
+def start_phase(scene: Scene, who: Id) -> None:
+    for step in PHASE_STARTS:
+        step(scene, who)
+
+
 def _start_afresh(scene: Scene, who: Id) -> None:
     scene.set(who, phase=phases.left(scene[who]), lingering=0, swept=False, suppress_with=None, suppress_shots=0)
     vitals.mark(scene, who, remove=[RECOVERING, SURPRISED])

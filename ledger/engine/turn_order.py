@@ -6,10 +6,15 @@ from ledger.rules import phases
 from ledger.rules.current import hindered
 
 
+def is_waiting(character: Character) -> bool:
+    """Whether they have some of this Segment's Phase left. The Segment's close sees to those who cannot use it."""
+    if not character.phase or character.phase in phases.HELD:
+        return False
+    return not (character.has(KO, ASLEEP) or hindered(character, Hindrance.NO_ACTION))
+
+
 def to_act(state: State) -> list[Character]:
-    """Those with some of this Segment's Phase left, in order. The Segment's close sees to those who cannot use it."""
-    dealt = [each for each in state.characters.values() if each.phase and each.phase not in phases.HELD]
-    return phases.in_order(each for each in dealt if not (each.has(KO, ASLEEP) or hindered(each, Hindrance.NO_ACTION)))
+    return phases.in_order(filter(is_waiting, state.characters.values()))
 
 
 def holding(state: State) -> list[Character]:

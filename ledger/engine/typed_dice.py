@@ -93,8 +93,11 @@ def read_dice(typed: Mapping[str, str | int | Sequence[str | int]]) -> tuple[Die
 
 
 @lru_cache(maxsize=4096)
-def fit(die: Die, dice: Dice, *, needs_body: bool = False) -> Roll:
-    """What a die comes to as a throw of these dice. It is refused if it cannot be one."""
+def fit(die: Die, dice: Dice, *, needs_body: bool = False, bare_will_do: bool = False) -> Roll:
+    """What a die comes to as a throw of these dice. It is refused if it cannot be one.
+
+    With `bare_will_do`, a total without its normal BODY passes for now, as the roll may never be used.
+    """
     low, high = dice.least.total, dice.greatest.total
 
     def impossible(problem: str) -> BadRoll:
@@ -102,6 +105,11 @@ def fit(die: Die, dice: Dice, *, needs_body: bool = False) -> Roll:
         if dice.size > 1:
             faces = f"{dice.size} faces from 1 to {dice.sides}{', the half die last' if dice.half else ''}"
             wanted = f"{faces}, or {wanted}{' with its normal BODY, as TOTAL/BODY' if needs_body else ''}"
+        if die.total is not None and (needs_body or die.body is not None):
+            bodies = [body for body in range(2 * dice.size + 1) if dice.can_show(die.total, body)]
+            if bodies and dice.sides == 6:
+                span = " to ".join(dict.fromkeys(f"{die.total}/{body}" for body in (bodies[0], bodies[-1])))
+                wanted = f"the faces, or the total with its normal BODY: for {die.total} that is {span}"
         return BadRoll(f"The {die.purpose} roll is {dice}: {problem}.", f"Give {wanted}.")
 
     if die.word is not None:
@@ -122,6 +130,6 @@ def fit(die: Die, dice: Dice, *, needs_body: bool = False) -> Roll:
     if dice.size == 1:
         throws = (dice.read([face]) for face in range(dice.sides, 0, -1))
         return next(roll for roll in throws if roll.total == die.total and die.body in (None, roll.body))
-    if needs_body and die.body is None and dice.size:
+    if needs_body and die.body is None and dice.size and not bare_will_do:
         raise impossible(f"the total {die.total} alone does not give its normal BODY")
     return Roll(die.total, die.body)

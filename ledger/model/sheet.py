@@ -6,6 +6,7 @@ from ledger.numbers import Exact
 
 PARTY = "party"
 """The players' side."""
+FOES = "foes"
 
 
 @record

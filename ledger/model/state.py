@@ -1,5 +1,8 @@
 """The game at one moment. It holds no history: that is the log's job."""
 
+from itertools import compress
+from operator import is_not
+
 from attrs import Factory
 
 from ledger.model.effects import Effect
@@ -148,9 +151,29 @@ class State:
     turn_ends: bool = False  # when the open Segment closes
     bestiary: dict[Id, Character] = Factory(dict)
 
+    @property
+    def has_begun(self) -> bool:
+        """Whether there has been a fight or a game session."""
+        return bool(self.fights or self.sessions)
+
     def anyone(self, who: Id) -> Character:
         """Someone on the board or in the bestiary."""
         return self.characters.get(who) or self.bestiary[who]
+
+
+def changed_between(before: State, after: State) -> list[Id]:
+    """Who came, went or may have changed. A reader that looks only at them costs no more in a crowd."""
+    was, now = before.characters, after.characters
+    if was is now:
+        return []
+    if list(was) == list(now):  # a character is frozen, so one that is the same object is unchanged
+        return list(compress(now, map(is_not, was.values(), now.values())))
+    return [who for who in now | was if was.get(who) is not now.get(who)]
+
+
+def added_by(who: Id) -> int:
+    """The number of the entry that made someone."""
+    return int(who[1:].partition(".")[0])
 
 
 def session_and_fight(before: State, after: State) -> tuple[int | None, int | None]:

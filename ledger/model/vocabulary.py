@@ -63,6 +63,7 @@ class Update(Word):
     ADJUST = "adjust"
     AIM_LOST = "aim-lost"
     BLEED = "bleed"
+    BLOCKED = "blocked"  # an area attack that goes on to its other targets
     CAPPED = "capped"
     CEASE_FIRE = "cease-fire"
     DRAW = "draw"
@@ -226,6 +227,7 @@ class FlagKind(Word):
     NO_EFFECT = "no-effect"
     NEEDS_DICE = "needs-dice"
     RULES_CHANGED = "rules-changed"
+    LEFT_OUT = "left-out"
 
 
 class Purpose(Word):

@@ -13,8 +13,10 @@ from ledger.rules.rounding import half_down, up
 DEFENDING = 1
 """The END for a dodge or a block."""
 RECOVERS_EACH_PHASE = -10
-RECOVERS_EACH_TURN = -20
-RECOVERS_EACH_FIFTH_TURN = -30
+_KO_RATES = ((-20, 1), (-30, 5))
+"""Down to each STUN, the Turns from one Recovery to the next."""
+_DEEPLY_OUT = 300
+"""The Turns for anyone below those. No fight is taken to last so long."""
 
 
 def ceiling(character: Character) -> int:
@@ -43,5 +45,16 @@ def burn_dice(short: int) -> Dice:
     return Dice(up(short, 2))
 
 
+def ko_rate(stun: int) -> tuple[int, int]:
+    """For someone knocked out: the Turns between Recoveries, and the STUN at which that changes or they wake."""
+    until = 1
+    for least, every in _KO_RATES:
+        if stun >= least:
+            return every, until
+        until = least
+    return _DEEPLY_OUT, until
+
+
 def ko_recovers_at_turn_end(stun: int, turns_out: int) -> bool:
-    return stun >= RECOVERS_EACH_TURN or (stun >= RECOVERS_EACH_FIFTH_TURN and turns_out % 5 == 0)
+    every, _ = ko_rate(stun)
+    return every != _DEEPLY_OUT and turns_out % every == 0

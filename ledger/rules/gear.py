@@ -5,7 +5,8 @@ from ledger.model.sheet import Weapon
 from ledger.model.state import Character, Terms
 from ledger.names import key
 from ledger.rules import characters, hitting
-from ledger.rules.damage_classes import FIST
+from ledger.rules.current import current
+from ledger.rules.damage_classes import FIST, too_weak
 
 
 def weapons(character: Character) -> dict[str, Weapon]:
@@ -85,6 +86,22 @@ def skill_roll(character: Character, skill: str) -> int | None:
 def ocv_levels(character: Character, weapon: Weapon) -> int:
     """Those that count with this weapon alone."""
     return lookup(character.item_ocv, weapon.name) or 0
+
+
+def ocv_terms(character: Character, weapon: Weapon) -> Terms:
+    """What the OCV of any attack with a weapon starts from."""
+    return hitting.terms(
+        ("OCV", current(character).OCV),
+        ("levels", character.ocv_levels),
+        (f"levels with {weapon.name}", ocv_levels(character, weapon)),
+        (weapon.name, weapon.ocv),
+    )
+
+
+def ocv_with(character: Character, weapon: Weapon) -> int:
+    """The OCV of a plain attack with a weapon, which is what a block must reach."""
+    weak = ("too weak", -too_weak(weapon, current(character).STR))
+    return hitting.total(hitting.with_hindrances(character, (*ocv_terms(character, weapon), weak)))
 
 
 def dc_levels(character: Character, weapon: Weapon) -> int:

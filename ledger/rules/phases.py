@@ -84,5 +84,10 @@ def acting_dex(character: Character) -> int:
     return current(character).DEX + character.sheet.initiative
 
 
+def rank(character: Character, more_dex: int = 0) -> tuple[object, ...]:
+    """The least acts first."""
+    return -acting_dex(character) - more_dex, -current(character).SPD, in_order_of_name(character.name)
+
+
 def in_order(characters: Iterable[Character]) -> list[Character]:
-    return sorted(characters, key=lambda each: (-acting_dex(each), -current(each).SPD, in_order_of_name(each.name)))
+    return sorted(characters, key=rank)

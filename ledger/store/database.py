@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -162,12 +163,13 @@ class Database:
         return int(number)
 
     def read(self, after: int, until: int, longest: int | None = None) -> list[Sealed]:
-        """Nothing if one of the rows has more bytes than `longest`, which is found without reading them."""
-        query = f"SELECT coalesce(max(length(state)), 0) FROM {LOG} WHERE rowid > ? AND rowid <= ?"
+        """Without any row of more bytes than `longest`, which is found without reading it."""
+        query = f"SELECT rowid FROM {LOG} WHERE rowid > ? AND rowid <= ? AND length(state) > ?"
+        found: list[Any] = []
         with self._transaction() as sql:
-            if longest is not None and sql.execute(query, (after, until)).fetchone()[0] > longest:
-                return []
-            found: list[Any] = list(_log(sql).get(STREAM, gt=after, lte=until))
+            too_long = [] if longest is None else [number for (number,) in sql.execute(query, (after, until, longest))]
+            for before, past in pairwise([after, *too_long, until + 1]):
+                found += _log(sql).get(STREAM, gt=before, lte=past - 1)
         return found
 
     def numbers_of(self, kinds: Sequence[str], until: int) -> list[int]:

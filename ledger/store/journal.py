@@ -98,7 +98,8 @@ class Journal:
         if number not in self._pages.get(page, ()) and self.database:
             if len(self._pages) >= _CACHED_PAGES:
                 self._pages.clear()
-            self._pages[page] = _read_page(self.database, page)
+            if number > max(self._pages.get(page, ()), default=0):  # the page is unread, or has grown
+                self._pages[page] = _read_page(self.database, page)
             if number not in self._pages[page]:
                 self._long_row = None  # let it go before the next is read
                 if alone := self.database.read(number - 1, number):
@@ -153,7 +154,7 @@ class Journal:
 
 
 def _read_page(database: Database, page: int) -> dict[int, Sealed]:
-    """Nothing if one of its rows is long or cannot be read: each is then read by itself."""
+    """Its short rows, or nothing if one cannot be read. Each of the others is then read by itself."""
     with suppress(StorageError):
         return {sealed.number: sealed for sealed in database.read(page * PAGE, (page + 1) * PAGE, LONG)}
     return {}

@@ -14,7 +14,7 @@ from ledger.model.events.base import Event
 from ledger.model.frozen import replace
 from ledger.store.upcasts import upcast
 
-FORMAT = 2
+FORMAT = 3
 _Numbered = TypeVar("_Numbered", Row, "_Link")
 
 

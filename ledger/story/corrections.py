@@ -7,7 +7,7 @@ import attrs
 
 from ledger.commands.base import Command
 from ledger.engine.cup import Cup
-from ledger.entries import Entry, EntryOptions, Ref
+from ledger.entries import Entry, EntryOptions, Ref, SidesNamed
 from ledger.errors import Missing, Refused
 from ledger.model.state import State
 from ledger.store.journal import Journal
@@ -97,10 +97,10 @@ class Insertion:
         self._old = self.state = after(target.before, target.entry)
         self.entries: list[Entry] = []
 
-    def add(self, command: Command, cup: Cup) -> State:
+    def add(self, command: Command, cup: Cup, group: tuple[SidesNamed, ...] = ()) -> State:
         _require_playable(command)
         blank = self._marks.on(resolving.blank(self._first + len(self.entries)))
-        entry, self.state = resolving.declare(blank, command, self.state, cup)
+        entry, self.state = resolving.declare(blank, command, self.state, cup, group)
         self.entries.append(entry)
         return self.state
 

@@ -10,12 +10,14 @@ from ledger.commands.base import Command
 from ledger.engine import Decision, decide
 from ledger.engine.cup import Cup
 from ledger.engine.scene import ids_of
-from ledger.entries import Entry, Flag
+from ledger.entries import Entry, Flag, SidesNamed
 from ledger.errors import HeroError, Missing
 from ledger.model import events as ev
+from ledger.model.evolve import fold
 from ledger.model.frozen import replace
 from ledger.model.state import Id, State
 from ledger.model.vocabulary import FlagKind
+from ledger.story import sides
 
 _ID = re.compile(rb'"(#[0-9]+\.[0-9]+)"')
 _ENROLMENTS = (ev.CharacterAdded, ev.Shelved)
@@ -25,10 +27,15 @@ def blank(number: int) -> Entry:
     return Entry(number, clock.now(), "", Raw(b"{}"), Raw(b"[]"))
 
 
-def declare(entry: Entry, command: Command, state: State, cup: Cup) -> tuple[Entry, State]:
-    """Give an entry a command as typed, which must be legal here. Also returns the state after it."""
-    bound = command.bind(state)
-    entry = replace(entry, kind=command.kind, args=Raw(codec.encode(bound)), absent=())
+def declare(
+    entry: Entry, command: Command, state: State, cup: Cup, group: tuple[SidesNamed, ...] = ()
+) -> tuple[Entry, State]:
+    """Give an entry a command as typed, which must be legal here. Also returns the state after it.
+
+    `group` has the sides that were named for the group, if the entry is one member's.
+    """
+    bound, named = command.bind(state), (*group, *sides.named_in(command, state, entry))
+    entry = replace(entry, kind=command.kind, args=Raw(codec.encode(bound)), absent=(), sides=named)
     return _decide(entry, bound, state, cup, played=False)
 
 
@@ -38,7 +45,15 @@ def again(entry: Entry, state: State) -> tuple[Entry, State]:
     Of several whom it names, any who are not there are left out. If it cannot do without them it raises `Missing`.
     Any other trouble is flagged.
     """
-    command = (replace(entry, absent=()) if entry.absent else entry).command
+    entry = replace(entry, absent=()) if entry.absent else entry
+    command, left_out = entry.command, list[Flag]()
+    try:
+        followed, left_out = sides.followed(entry, command, state)
+        sides.require_still_in_group(entry, command, state)
+    except HeroError as refusal:
+        return _without_effect(entry, state, refusal, left_out), state
+    if followed != command:
+        command, entry = followed, replace(entry, args=Raw(codec.encode(followed)))
     absent = [
         who
         for who in command.people()
@@ -46,28 +61,32 @@ def again(entry: Entry, state: State) -> tuple[Entry, State]:
     ]
     missing = None
     while rest := command.without(absent) if absent else command:
-        form, cup = replace(entry, absent=tuple(absent)), Cup(kept=entry.dice)
+        form = replace(entry, absent=tuple(absent))
         try:
-            return _decide(form, rest, state, cup, played=True)
+            return _decide(form, rest, state, Cup(kept=entry.dice), *left_out, played=True)
         except Missing as lack:
             if lack.whose not in rest.people():
                 raise
             absent.append(lack.whose)
             missing = lack
         except HeroError as refusal:
-            nothing = Decision(state, [], [], [])
-            return _outcome(form, state, nothing, cup, Flag(FlagKind.NO_EFFECT, refusal.message)), state
+            return _without_effect(form, state, refusal, left_out), state
     raise missing or Missing(f"{names.listing(entry.names.get(who, who) for who in absent)} would not be there.")
 
 
-def _decide(entry: Entry, command: Command, state: State, cup: Cup, *, played: bool) -> tuple[Entry, State]:
+def _without_effect(entry: Entry, state: State, refusal: HeroError, others: list[Flag]) -> Entry:
+    flag = Flag(FlagKind.NO_EFFECT, refusal.message)
+    return _outcome(entry, state, Decision(state, [], [], []), Cup(kept=entry.dice), flag, *others)
+
+
+def _decide(entry: Entry, command: Command, state: State, cup: Cup, *others: Flag, played: bool) -> tuple[Entry, State]:
     decision = decide(state, command, cup, entry.number, force=entry.force, played=played)
     if ids := _lasting_ids(entry, decision.events, by_position=played and entry.kind == "spawn"):
         decision = decide(state, command, cup, entry.number, force=entry.force, played=played, ids=ids)
     flags = [Flag(FlagKind.FORCED, excuse) for excuse in decision.excuses]
     if decision.unrolled:
         flags.append(Flag(FlagKind.NEEDS_DICE, f"Nobody rolled {names.listing(dict.fromkeys(decision.unrolled))}."))
-    return _outcome(entry, state, decision, cup, *flags), decision.state
+    return _outcome(entry, state, decision, cup, *flags, *others), decision.state
 
 
 def _added(events: Iterable[ev.Event]) -> dict[str, Id]:
@@ -95,6 +114,7 @@ def _lasting_ids(earlier: Entry, events: Iterable[ev.Event], *, by_position: boo
 
 def _outcome(entry: Entry, before: State, decision: Decision, cup: Cup, *flags: Flag) -> Entry:
     outcome = codec.encode_events(decision.events)
+    named = {who.decode() for who in _ID.findall(bytes(entry.args))} if entry.names else set()
     mentioned = map(bytes.decode, _ID.findall(bytes(entry.args) + bytes(outcome)))
     called = {}
     for who in dict.fromkeys(mentioned):
@@ -102,24 +122,27 @@ def _outcome(entry: Entry, before: State, decision: Decision, cup: Cup, *flags: 
             if who in people:
                 called[who] = people[who].name
                 break
-    called |= {who: entry.names[who] for who in entry.absent if who not in called}
+    called |= {who: name for who, name in entry.names.items() if who not in called and who in named}
     return replace(entry, outcome=outcome, dice=cup.dice, names=called, flags=flags, accepted=False)
 
 
 def same_outcome(a: Entry, b: Entry) -> bool:
     """Whether two forms of an entry tell the same thing, with the same doubts."""
     doubts = [[flag for flag in entry.flags if flag.kind != FlagKind.RULES_CHANGED] for entry in (a, b)]
-    return doubts[0] == doubts[1] and a.names == b.names and (a.outcome == b.outcome or a.events == b.events)
+    return (
+        doubts[0] == doubts[1]
+        and (a.names, a.absent) == (b.names, b.absent)
+        and (a.outcome == b.outcome or a.events == b.events)
+    )
 
 
-def same_ruling(a: Entry, b: Entry) -> bool:
-    """The same, but for warnings and wording, which a later release may change without changing a rule."""
-    return same_outcome(a, b) or _ruling(a) == _ruling(b)
+def same_ruling(a: Entry, b: Entry, before: State) -> bool:
+    """Whether they have the same verdicts and doubts, and leave the same game. Their working and wording may differ."""
+    return same_outcome(a, b) or _ruling(a, before) == _ruling(b, before)
 
 
-def _ruling(entry: Entry) -> list[object]:
-    events = (event for event in entry.events if not event.is_remark)
-    return [
-        [flag.kind for flag in entry.flags if flag.kind != FlagKind.RULES_CHANGED],
-        *((event.kind, {k: v for k, v in vars(event).items() if k not in ev.WORDING}) for event in events),
-    ]
+def _ruling(entry: Entry, before: State) -> tuple[object, ...]:
+    events = entry.events
+    doubts = [flag.kind for flag in entry.flags if flag.kind != FlagKind.RULES_CHANGED]
+    verdicts = [(event.kind, event.verdict) for event in events if hasattr(event, "verdict")]
+    return doubts, verdicts, fold(before, events)

@@ -52,9 +52,11 @@ def restate_one(entry: Entry, old: State, new: State) -> tuple[Restated | None, 
     if same_outcome(fresh, entry):
         return None, state
     today = as_of_today(entry, old)
-    drifted = today is None or not same_ruling(today, entry)
-    if today and same_outcome(today, fresh) and (not drifted or _still_applies(entry, old, new)):
-        return None, after(new, entry)
+    drifted = today is None or not same_ruling(today, entry, old)
+    if today and same_outcome(today, fresh):
+        as_stored = after(new, entry)
+        if _still_applies(entry, old, new) if drifted else as_stored == state:
+            return None, as_stored
     if drifted or (entry.in_doubt and any(flag.kind == RULES_CHANGED.kind for flag in entry.flags)):
         fresh = attrs.evolve(fresh, flags=(*fresh.flags, RULES_CHANGED))
     return Restated(entry, fresh), state
@@ -66,7 +68,7 @@ def played_today(entry: Entry, before: State) -> tuple[bool, State]:
         today, state = again(entry, before)
     except Missing:
         return False, after(before, entry)
-    return same_ruling(today, entry), state if today.outcome == entry.outcome else after(before, entry)
+    return same_ruling(today, entry, before), state if today.outcome == entry.outcome else after(before, entry)
 
 
 def as_of_today(entry: Entry, before: State) -> Entry | None:

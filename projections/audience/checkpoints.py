@@ -13,6 +13,8 @@ from importlib import resources
 
 from ledger import codec
 from ledger.campaign import Campaign
+from ledger.model.frozen import replace
+from ledger.model.state import Id, added_by
 from ledger.progress import Track, untracked
 from ledger.store import rows
 from ledger.store.journal import Journal
@@ -28,6 +30,10 @@ _TABLE = "_players_knowledge"
 _CREATION = f"CREATE TABLE IF NOT EXISTS {_TABLE} (seq INTEGER PRIMARY KEY, seal TEXT, data BLOB)"
 
 
+def at_the_start(campaign: Campaign, track: Track = untracked) -> Knowledge:
+    return Knowledge(leavers=readmodels.read(campaign, Models.early_leavers, track))
+
+
 def knowledge_before(campaign: Campaign, number: int | None, track: Track = untracked) -> Knowledge:
     """Just before an entry of the story, or with None after the last."""
 
@@ -41,8 +47,8 @@ def knowledge_before(campaign: Campaign, number: int | None, track: Track = untr
     for seq, place in track(enumerate(places, start + 1), len(places), "Recalling what the players know"):
         known, latest = knowing(known, order.entry_at(journal, place)), max(latest, place.source)
         if seq % EVERY == 0:
-            data = zlib.compress(codec.encode(known), 1)
-            made.append((seq, _seal(journal, seq, latest, data), data))
+            data = zlib.compress(codec.encode(replace(known, leavers={})), 1)
+            made.append((seq, _seal(journal, seq, latest, known.leavers, data), data))
     if journal.database:
         journal.database.keep(_TABLE, _CREATION, made)
     return known
@@ -50,19 +56,21 @@ def knowledge_before(campaign: Campaign, number: int | None, track: Track = untr
 
 def _nearest(models: Models, length: int) -> tuple[int, int, Knowledge]:
     """A checkpoint that still holds: how many entries it covers, their latest row, and its knowledge."""
-    seq, stride = length - length % EVERY, EVERY
+    seq, stride, leavers = length - length % EVERY, EVERY, models.early_leavers()
     while seq > 0:
         with suppress(sqlite3.Error, zlib.error, *codec.UNREADABLE):  # it is missing or damaged
             seal, data = models.db.execute(f"SELECT seal, data FROM {_TABLE} WHERE seq = ?", (seq,)).fetchone()
             (latest,) = models.db.execute("SELECT max(source) FROM _story WHERE seq <= ?", (seq,)).fetchone()
-            if seal == _seal(models.journal, seq, latest, data):
-                return seq, latest, codec.decode(zlib.decompress(data), Knowledge)
+            if seal == _seal(models.journal, seq, latest, leavers, data):
+                return seq, latest, replace(codec.decode(zlib.decompress(data), Knowledge), leavers=leavers)
         seq, stride = seq - stride, 2 * stride
-    return 0, 0, Knowledge()
+    return 0, 0, Knowledge(leavers=leavers)
 
 
-def _seal(journal: Journal, seq: int, latest: int, data: bytes) -> str:
-    return sha256(f"{_version()}:{seq}:{journal.row(latest).hash}:".encode() + data).hexdigest()
+def _seal(journal: Journal, seq: int, latest: int, leavers: dict[Id, int], data: bytes) -> str:
+    """Someone who leaves the party later changes what was known from the entry that added them."""
+    added = sorted(pair for pair in leavers.items() if added_by(pair[0]) <= latest)
+    return sha256(f"{_version()}:{seq}:{journal.row(latest).hash}:{added}:".encode() + data).hexdigest()
 
 
 @cache

@@ -93,7 +93,7 @@ def _to_hit(event: ev.Attacked, hearing: Hearing) -> str:
     attack, defence = ("ECV", "ECV") if event.mental else ("OCV", "DCV")
     reached = event.dcv + event.margin  # the roll and the attacker's own OCV: nothing of the target
     if event.declared == Purpose.HITS_DCV and hearing.owns(event.who):
-        return f": declared to hit {defence} {reached}"
+        return f": declared to hit {defence} {reached - event.added}"
     if event.declared:
         return ""
     if accounted_for(event, hearing.after):

@@ -1,17 +1,20 @@
 """The players' knowledge while one event is changing it."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import attrs
 
+from ledger.engine.turn_order import is_waiting
 from ledger.model.state import Character, Id
 from ledger.model.vocabulary import SpanUnit
+from projections.audience import aliases
 from projections.audience.knowledge import Knowledge, Person, on_the_board, stranger
 
 
 class Draft:
     def __init__(self, known: Knowledge) -> None:
-        self.known, self.order = known, known.order
+        self.known, self.order, self.done_in_secret = known, known.order, known.done_in_secret
         self.campaign: dict[str, Any] = {}
         self.changed: dict[Id, Person | None] = {}  # None for someone removed
 
@@ -30,8 +33,12 @@ class Draft:
     def set(self, who: Id, **fields: Any) -> None:
         self.describe(who, character=attrs.evolve(self.character(who), **fields))
 
+    def everyone(self) -> Iterator[Person]:
+        return filter(None, (self.known.people | self.changed).values())
+
     def meet(self, who: Id, name: str) -> None:
         if not self.character(who).name:
+            name = aliases.of_a_stranger(who, name, self.everyone())
             self.set(who, sheet=attrs.evolve(self.character(who).sheet, name=name))
         if not self.person(who).met or self.person(who).last_seen:
             self.describe(who, met=True, last_seen=None)
@@ -43,13 +50,15 @@ class Draft:
 
     def end_the_fight(self) -> None:
         self.campaign |= {"fight_open": False, "turn": None, "segment": None}
-        self.order = ()
+        self.order = self.done_in_secret = ()
         for who, person in self.known.people.items():
             if person.character.fighting:
                 lasting = (each for each in person.character.effects if each.unit in (None, SpanUnit.SECONDS))
                 self.set(who, fighting=False, phase=None, effects=tuple(lasting))
 
     def frozen(self) -> Knowledge:
+        if not (self.changed or self.campaign) and self.order is self.known.order:
+            return attrs.evolve(self.known, done_in_secret=self.done_in_secret)
         people, board = dict(self.known.people), dict(self.known.table.characters)
         for who, person in self.changed.items():
             if person:
@@ -60,4 +69,26 @@ class Draft:
                 board[who] = shown
             else:
                 board.pop(who, None)
-        return Knowledge(attrs.evolve(self.known.table, characters=board, **self.campaign), people, self.order)
+        table = attrs.evolve(self.known.table, characters=board, **self.campaign)
+        waiting = self.known.waiting
+        if flipped := {who for who in self.changed if (who in waiting) != (who in board and _waits(people[who]))}:
+            waiting ^= flipped
+        return Knowledge(table, people, self._in_order(people), waiting, self.done_in_secret, self.known.leavers)
+
+    def _in_order(self, people: dict[Id, Person]) -> tuple[Id, ...]:
+        """The order that was announced holds until an open entry changes someone's DEX, SPD or name."""
+        if self.order is not self.known.order:
+            return self.order
+        was = self.known.people
+        changed = (who for who, now in self.changed.items() if now and who in was and _may_move(was[who], now))
+        if not any(who in self.order and was[who].rank != people[who].rank for who in changed):
+            return self.order
+        return tuple(sorted(self.order, key=lambda who: (people.get(who) or stranger(who)).rank))
+
+
+def _waits(person: Person) -> bool:
+    return person.character.fighting and is_waiting(person.character)
+
+
+def _may_move(was: Person, now: Person) -> bool:
+    return was.character.sheet is not now.character.sheet or was.character.effects is not now.character.effects

@@ -40,7 +40,7 @@ class Hearing(NamedTuple):
         return self.after.owns(*people)
 
     def shows_sheet(self, who: Id) -> bool:
-        """Not before they come into play: an enemy whose side was forgotten starts out in the party."""
+        """Not before they come into play, since until then it is only setting up."""
         return self.before.owns(who) and self.after.owns(who) and self.after.people[who].met
 
     def accounts_for(self, *kinds: type[ev.Event]) -> bool:

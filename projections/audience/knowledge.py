@@ -6,11 +6,11 @@ import attrs
 from attrs import Factory
 
 from ledger.model.frozen import record
-from ledger.model.sheet import PARTY, Sheet
+from ledger.model.sheet import PARTY, Armour, Sheet, Weapon
 from ledger.model.state import Character, Id, State
-from ledger.model.vocabulary import ASLEEP, DEAD, DYING, KO
+from ledger.model.vocabulary import DEAD, DYING, KO
 from ledger.names import key
-from ledger.rules import phases
+from ledger.rules import characters, phases
 from ledger.rules.current import current
 from projections.audience.effects import from_outside
 
@@ -38,11 +38,20 @@ class Person:
     most_body: int = 0
     in_company: bool = False  # they went with the party on its latest journey
     last_seen: Character | None = None  # how they looked, if time has passed since and they have not been met again
+    side_assumed: bool = False  # they are in the party only because no side was given
+    leaves_at: int = 0  # the entry that will move them out of the party before they have ever acted
+    unexplained_dex: int = 0  # how far their place in the open Segment's order is from what their known DEX gives
 
     @property
     def is_own(self) -> bool:
         """Whether the players hold this sheet."""
-        return self.has_sheet and not self.shelved and key(self.character.sheet.side) == PARTY
+        in_doubt = self.shelved or self.side_assumed or self.leaves_at
+        return self.has_sheet and not in_doubt and key(self.character.sheet.side) == PARTY
+
+    @property
+    def rank(self) -> tuple[object, ...]:
+        """Their place in the order of acting."""
+        return phases.rank(self.character, self.unexplained_dex)
 
 
 @record
@@ -52,6 +61,9 @@ class Knowledge:
     table: State = Factory(State)
     people: dict[Id, Person] = Factory(dict)
     order: tuple[Id, ...] = ()  # those dealt a Phase in the open Segment
+    waiting: frozenset[Id] = frozenset()  # those on the board who are known to have some of a Phase left
+    done_in_secret: tuple[Id, ...] = ()  # those who can no longer use theirs, which nothing open has yet shown
+    leavers: dict[Id, int] = Factory(dict)  # each one's `leaves_at`, looked up beforehand in the whole story
 
     def owns(self, *people: Id | None) -> bool:
         return all(who in self.people and self.people[who].is_own for who in people if who)
@@ -65,9 +77,7 @@ class Knowledge:
     @property
     def to_act(self) -> tuple[Id, ...]:
         """Those with some of this Segment's Phase left, in order."""
-        dealt = (self.table.characters[who] for who in self.order if self.sees(who))
-        awake = (each for each in dealt if not each.has(KO, ASLEEP))
-        return tuple(each.id for each in awake if each.phase and each.phase not in phases.HELD)
+        return tuple(filter(self.waiting.__contains__, self.order))
 
 
 def stranger(who: Id) -> Person:
@@ -96,10 +106,22 @@ def on_the_board(person: Person) -> Character | None:
 def own_sheets(known: Knowledge) -> dict[Id, Character]:
     """The players' own characters: as on the board, and with the gear and healing that open entries gave them."""
     own = (person.character for person in known.people.values() if person.is_own)
-    return {
-        each.id: attrs.evolve(known.table.characters[each.id], **{field: getattr(each, field) for field in _OWN})
-        for each in own
-    }
+    return {each.id: _with_gear(known.table.characters[each.id], each) for each in own}
+
+
+def _with_gear(shown: Character, known: Character) -> Character:
+    gear = {field: getattr(known, field) for field in _OWN}
+    gear |= {field: tuple(as_shown(item, known) for item in gear[field]) for field in ("weapons", "armour")}
+    return attrs.evolve(shown, **gear)
+
+
+def as_shown(item: Any, owner: Character) -> Any:
+    """An item without the name of a skill or a power that it needs, until an open entry has named that too."""
+    if isinstance(item, Weapon) and item.requires and key(item.requires) not in map(key, characters.rolls(owner)):
+        return attrs.evolve(item, requires="a skill")
+    if isinstance(item, Armour) and item.power and key(item.power) not in map(key, (item.name, *dict(owner.sustained))):
+        return attrs.evolve(item, power="a power")
+    return item
 
 
 def band(shown: Character) -> str:

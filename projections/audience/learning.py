@@ -14,12 +14,12 @@ from ledger.entries import Entry
 from ledger.model import events as ev
 from ledger.model.sheet import Armour, DeadlyBlow, Reserve, Trait, Weapon
 from ledger.model.state import DERIVED, MARKABLE, Character, Id, Rules, Terms
-from ledger.model.vocabulary import Cause, EffectChange, PhaseLeft, TraitKind, Update
+from ledger.model.vocabulary import ASLEEP, KO, Cause, EffectChange, PhaseLeft, TraitKind, Update
 from ledger.names import key
 from ledger.numbers import decimal
-from ledger.rules import gear
+from ledger.rules import gear, phases
 from ledger.rules.effects import labelled
-from projections.audience import effects
+from projections.audience import aliases, effects
 from projections.audience.draft import Draft
 from projections.audience.knowledge import Knowledge, Person
 
@@ -114,7 +114,7 @@ def _follow_the_roster(draft: Draft, event: ev.Event, entry: Entry) -> None:
         case ev.RulesChosen():
             draft.campaign["rules"] = _rules_after(event, draft.known.table.rules)
         case ev.CharacterAdded() | ev.Shelved():
-            _add(draft, event.character, entry, shelved=isinstance(event, ev.Shelved))
+            _add(draft, event, entry)
         case ev.CharacterRemoved() if entry.kind == "shelve":
             draft.describe(event.who, shelved=True, met=False)
         case ev.CharacterRemoved():
@@ -126,6 +126,10 @@ def _follow_the_roster(draft: Draft, event: ev.Event, entry: Entry) -> None:
             if was.has_sheet:
                 most_stun, most_body = values.get("STUN", was.most_stun), values.get("BODY", was.most_body)
                 draft.describe(event.who, most_stun=most_stun, most_body=most_body)
+            if "side" in values:
+                draft.describe(event.who, side_assumed=False)
+            if was.leaves_at == entry.number:
+                draft.describe(event.who, leaves_at=0)
             if draft.own(event.who):
                 draft.describe(event.who, last_seen=None)
         case _ if isinstance(event, Definition):
@@ -163,23 +167,39 @@ def _values_set(event: ev.SheetChanged, entry: Entry, known: Character) -> dict[
     return values
 
 
-def _add(draft: Draft, added: Character, entry: Entry, *, shelved: bool) -> None:
+def _add(draft: Draft, event: ev.CharacterAdded | ev.Shelved, entry: Entry) -> None:
     """`add` gives a sheet itself. Anyone else is a copy of what is known of their model, who may be a stranger."""
+    added, name, side = event.character, event.character.name, getattr(entry.command, "side", None)
     if entry.kind in ("add", "enlist"):
-        model = Person(Character(added.id, added.sheet, 0, 0, 0), has_sheet=True)
+        assumed = isinstance(event, ev.CharacterAdded) and event.side_assumed
+        model = Person(Character(added.id, added.sheet, 0, 0, 0), has_sheet=True, side_assumed=assumed)
     else:
-        model = draft.person(_model_of(added, entry))
+        model = draft.person(source := _model_of(added, entry))
+        if entry.kind == "spawn":
+            real = entry.names[source]
+            name = aliases.of_a_copy(model.character.name or real, int(name[len(real) :]), draft.everyone())
+        elif entry.kind == "shelve":
+            name = model.character.name
     known = model.character.sheet
-    sheet = attrs.evolve(known, name=added.name, side=getattr(entry.command, "side", None) or known.side)
+    sheet = attrs.evolve(known, name=name, side=side or known.side)
     copied = {field: getattr(model.character, field) for field in _COPIED}
-    character = Character(added.id, sheet, sheet.STUN, sheet.END, sheet.BODY, fighting=added.fighting, **copied)
-    draft.changed[added.id] = Person(character, model.has_sheet, added.fighting, shelved, sheet.STUN, sheet.BODY)
+    draft.changed[added.id] = Person(
+        Character(added.id, sheet, sheet.STUN, sheet.END, sheet.BODY, fighting=added.fighting, **copied),
+        model.has_sheet,
+        met=added.fighting,
+        shelved=isinstance(event, ev.Shelved),
+        most_stun=sheet.STUN,
+        most_body=sheet.BODY,
+        side_assumed=model.side_assumed and not side,
+        leaves_at=draft.known.leavers.get(added.id, 0),
+    )
 
 
 def _model_of(added: Character, entry: Entry) -> Id:
     """Someone spawned has their model's name and a number. Someone shelved is their own model."""
     if entry.kind == "spawn":
-        models = (who for who in getattr(entry.command, "actors", ()) if added.name.startswith(entry.names[who]))
+        called = ((who, entry.names[who]) for who in getattr(entry.command, "actors", ()))
+        models = (who for who, name in called if added.name.startswith(name) and added.name[len(name) :].isdecimal())
         return max(models, key=lambda who: len(entry.names[who]), default="")
     return getattr(entry.command, "actor", "") if entry.kind == "copy" else added.id
 
@@ -214,7 +234,10 @@ def _follow_the_fight(draft: Draft, event: ev.Event) -> None:
                 draft.end_the_fight()
                 draft.campaign |= {"fight_open": True, "fights": table.fights + 1}
             draft.campaign |= {"turn": event.turn, "segment": event.segment}
-            draft.order = tuple(who for who, _ in event.order)
+            draft.order, draft.done_in_secret = tuple(who for who, _ in event.order), ()
+            for who, dex in event.order:
+                if (unexplained := dex - phases.acting_dex(draft.character(who))) != draft.person(who).unexplained_dex:
+                    draft.describe(who, unexplained_dex=unexplained)
             for who in filter(draft.known.owns, draft.order):
                 draft.bring_into_the_fight(who)
         case ev.SegmentClosed():
@@ -224,6 +247,22 @@ def _follow_the_fight(draft: Draft, event: ev.Event) -> None:
         case ev.Acted() | ev.Attacked() if table.fight_open:
             for who in _on_stage(event) if isinstance(event, ev.Attacked) else (event.who,):
                 draft.bring_into_the_fight(who)
+            for who in filter(draft.known.sees, draft.done_in_secret):  # play has plainly gone on without them
+                draft.set(who, phase=None)
+            draft.done_in_secret = ()
+
+
+def note_secret_turns(known: Knowledge, events: Iterable[ev.Event]) -> Knowledge:
+    """All that is taken from a secret entry: whose Phase it ended. It shows nothing until someone openly acts."""
+    done = dict.fromkeys(known.done_in_secret)
+    for event in events:
+        if isinstance(event, ev.CharacterRemoved):
+            done[event.who] = None
+        for who, field, _, new in event.changes:
+            is_out = field == "conditions" and isinstance(new, tuple) and (KO in new or ASLEEP in new)
+            if is_out or (field == "phase" and (new is None or new in phases.HELD)):
+                done[who] = None
+    return attrs.evolve(known, done_in_secret=tuple(who for who in done if who in known.order))
 
 
 def _follow_the_campaign(draft: Draft, change: ev.Change) -> None:

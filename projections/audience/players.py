@@ -8,12 +8,12 @@ from msgspec import Raw
 from ledger import codec
 from ledger.entries import Entry
 from ledger.model import events as ev
-from ledger.model.state import State
+from ledger.model.state import State, changed_between
 from projections import outcomes
 from projections.audience import shown
 from projections.audience.hearing import Hearing
 from projections.audience.knowledge import Knowledge, band
-from projections.audience.learning import learn
+from projections.audience.learning import learn, note_secret_turns
 from projections.audience.magic import powers_dropped
 from projections.audience.parting import part
 from projections.audience.retelling import retold
@@ -43,7 +43,7 @@ class Players:
 def knowing(known: Knowledge, entry: Entry) -> Knowledge:
     """What `hear` leaves them knowing, without the cost of telling it."""
     events = _open_events(entry)
-    known = part(known, events)
+    known = _before_hearing(known, entry, events)
     for event in events:
         known = learn(known, event, entry)
     return known
@@ -52,7 +52,7 @@ def knowing(known: Knowledge, entry: Entry) -> Knowledge:
 def hear(known: Knowledge, entry: Entry) -> tuple[Knowledge, Shown | None]:
     """What the players know after an entry, and what they are shown of it, if anything."""
     start, events, told = known.table, _open_events(entry), list[ev.Event]()
-    known = part(known, events)
+    known = _before_hearing(known, entry, events)
     if changes := _visible_changes(start, known.table):  # someone who was out of sight has come along
         told.append(attrs.evolve(_SILENCE, changes=changes))
     true_crux, crux = headlines.crux(events), 0
@@ -80,6 +80,12 @@ def hear(known: Knowledge, entry: Entry) -> tuple[Knowledge, Shown | None]:
     return known, Shown(frame, known.to_act, shown.highlights(events, net), shown.attacks(events), hits, crux)
 
 
+def _before_hearing(known: Knowledge, entry: Entry, events: list[ev.Event]) -> Knowledge:
+    if entry.secret and known.order and not entry.retracted:
+        return note_secret_turns(known, entry.events)
+    return part(known, events)
+
+
 def _open_events(entry: Entry) -> list[ev.Event]:
     return [] if entry.secret or entry.retracted else entry.events
 
@@ -90,9 +96,9 @@ def _visible_changes(before: State, after: State) -> tuple[ev.Change, ...]:
         return ()
     pairs = ((field, getattr(before, field), getattr(after, field)) for field in ("title", "hours"))
     changes = [ev.Change(ev.CAMPAIGN, *pair) for pair in pairs]
-    for who, now in after.characters.items():
-        was = before.characters.get(who) or attrs.evolve(now, conditions=())  # they have just come into sight
-        if was is not now:
+    for who in changed_between(before, after):
+        if now := after.characters.get(who):
+            was = before.characters.get(who) or attrs.evolve(now, conditions=())  # they have just come into sight
             fields = ("conditions",) if band(was) or band(now) else outcomes.VITALS
             changes += [ev.Change(who, field, getattr(was, field), getattr(now, field)) for field in fields]
     return tuple(change for change in changes if change.old != change.new)

@@ -16,6 +16,7 @@ from ledger.rules import gear, travel
 from projections.audience import deeds, magic
 from projections.audience.figures import accounted_for
 from projections.audience.hearing import Hearing, Retold, only
+from projections.audience.knowledge import as_shown
 from projections.audience.learning import GEAR, Definition, is_learned, known_item
 from projections.narration import phrases
 
@@ -37,7 +38,8 @@ def _of_the_campaign(event: ev.Event, hearing: Hearing) -> Retold:
         case ev.SessionMarked():
             return only(event, "number begins title date")
         case ev.FightMarked():
-            return only(event, "number begins title")
+            sides = {each.sheet.side for each in hearing.after.table.characters.values()}
+            return only(event, "number begins title", won=event.won if event.won in sides else None)
         case ev.SegmentOpened():
             return _segment(event, hearing)
         case ev.TurnEnded():
@@ -83,13 +85,16 @@ def _of_the_roster(event: ev.Event, hearing: Hearing) -> Retold:
             return ev.Updated(event.character.id, Update.JOIN)
         case ev.CharacterRemoved() if hearing.before.sees(event.who):
             return only(event, "who")
+        case ev.SheetChanged() if hearing.owns(event.who) and not hearing.before.sees(event.who):
+            return f"{hearing.name(event.who)} joins the party."
         case ev.SheetChanged() if hearing.before.sees(event.who):
             return _sheet(event, hearing)
         case _ if isinstance(event, Definition):
             item = event.new or event.old
             old = item and known_item(hearing.was(event.who), GEAR[type(event)], item)
             if hearing.shows_sheet(event.who) and (event.new or old) and is_learned(event, hearing.was(event.who)):
-                return only(event, "who new", old=old)
+                owner = hearing.was(event.who)
+                return only(event, "who", new=as_shown(event.new, owner), old=as_shown(old, owner))
         case ev.Updated() if hearing.after.sees(event.who):
             return _seen_by_all(event, hearing) or (_of_their_own(event, hearing) if hearing.owns(event.who) else None)
     return None
@@ -106,7 +111,7 @@ def _sheet(event: ev.SheetChanged, hearing: Hearing) -> Retold:
 def _seen_by_all(event: ev.Updated, hearing: Hearing) -> Retold:
     was, now = hearing.was(event.who), hearing.after.table.characters[event.who]
     match event.what:
-        case Update.JOIN | Update.STABILISED:
+        case Update.JOIN | Update.STABILISED | Update.BLOCKED:
             told = True
         case Update.UNSTUNNED | Update.BLEED:  # as a Segment closes, these would name someone who joined in secret
             told = now.fighting or hearing.entry.kind != "phase"

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ledger.engine.turn_order import to_act
+from ledger.engine.turn_order import is_waiting
 from ledger.model import events as ev
-from ledger.model.state import Id
+from ledger.model.state import Id, State, changed_between
 from ledger.model.vocabulary import DEAD, KO, Verdict
+from ledger.rules import phases
 from projections import outcomes
 from projections.narration import headlines
 from projections.scope import Frame
@@ -33,8 +34,28 @@ class Shown(NamedTuple):
     crux: int  # the place among the frame's events of the one that it is chiefly about
 
 
-def to_the_gm(frame: Frame) -> Shown:
-    events, waiting = frame.events, tuple(each.id for each in to_act(frame.after))
+class TurnOrder:
+    """`to_act` for one state after another, looking only at who has changed."""
+
+    def __init__(self) -> None:
+        self._state = State()
+        self._ranks: dict[Id, tuple[object, ...]] = {}  # of those who are waiting
+        self._order: list[Id] = []
+
+    def at(self, state: State) -> tuple[Id, ...]:
+        for who in changed_between(self._state, state):
+            if (now := state.characters.get(who)) and is_waiting(now):
+                if self._ranks.get(who) != (rank := phases.rank(now)):
+                    self._ranks[who], self._order = rank, []
+            elif self._ranks.pop(who, None) and self._order:
+                self._order.remove(who)
+        self._state, self._order = state, self._order or sorted(self._ranks, key=self._ranks.__getitem__)
+        return tuple(self._order)
+
+
+def to_the_gm(frame: Frame, order: TurnOrder | None = None) -> Shown:
+    """Give the same `order` for each of a run of frames."""
+    events, waiting = frame.events, (order or TurnOrder()).at(frame.after)
     marked = highlights(events, outcomes.net_changes(events))
     return Shown(frame, waiting, marked, attacks(events), hits(events), headlines.crux(events))
 

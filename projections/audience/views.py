@@ -1,18 +1,17 @@
 """A stretch of the story, as the GM or the players are shown it."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from ledger.campaign import Campaign
 from ledger.progress import Track, untracked
 from projections.audience.players import Players
-from projections.audience.shown import Shown, to_the_gm
+from projections.audience.shown import Shown, TurnOrder, to_the_gm
 from projections.scope import Stretch
 
 
 def players_at(campaign: Campaign, stretch: Stretch, track: Track = untracked) -> Players:
     """The players as a stretch begins, knowing all that the story before it told them."""
-    if stretch.places[0].number == 1:
-        return Players()
     from projections.audience.checkpoints import knowledge_before
 
     return Players(knowledge_before(campaign, stretch.places[0].number, track))
@@ -22,4 +21,4 @@ def view(campaign: Campaign, stretch: Stretch, track: Track = untracked, *, play
     size = len(stretch.places)
     if players:
         return players_at(campaign, stretch, track).follow(track(stretch.entries(), size, "Replaying"))
-    return map(to_the_gm, track(stretch.frames(), size, "Replaying"))
+    return map(partial(to_the_gm, order=TurnOrder()), track(stretch.frames(), size, "Replaying"))

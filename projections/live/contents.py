@@ -2,10 +2,8 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from itertools import islice
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from ledger.campaign import Campaign
 from ledger.entries import Entry
 from ledger.errors import Refused
 from ledger.model import events as ev
@@ -16,13 +14,12 @@ from projections.audience.shown import Shown, to_the_gm
 from projections.narration import phrases
 from projections.readmodels.models import Models
 from projections.readmodels.search import search
-from projections.scope import Frame, Stretch, select
+from projections.scope import Frame
 
 T = TypeVar("T")
 LEAF = 30
 _MOST_SEARCHED = 2_000
 """How many entries are read for one character's, before the rest are left to the next leaf."""
-_MOST_RECAPPED = 300
 _NO_BOUND = 1 << 62
 
 
@@ -88,12 +85,6 @@ def departed(models: Models, until: int | None) -> Leaf[Member]:
     """Those who are no longer on the roster."""
     rows, earlier = _rows(models, "characters", "rowid", until, "removed_seq")
     return Leaf([Member(row["id"], row["name"], row["side"]) for row in rows], earlier)
-
-
-def ending(campaign: Campaign) -> Stretch:
-    """The end of the story, for a campaign that is not divided into sessions."""
-    *_, first = islice((entry for entry in campaign.newest_first() if not entry.retracted), _MOST_RECAPPED)
-    return select(campaign, first=first.number)
 
 
 def name_of(models: Models, who: Id) -> str:

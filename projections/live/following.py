@@ -3,13 +3,14 @@
 from typing import NamedTuple
 
 from ledger.campaign import Campaign
-from ledger.entries import PLAY, Entry
+from ledger.entries import CORRECTIONS, PLAY, Entry
 from ledger.model.evolve import fold
 from ledger.model.state import State
 from ledger.progress import Track, untracked
 from ledger.story import loading, order
 from ledger.story.order import RowPassed
-from projections.audience.checkpoints import knowledge_before
+from projections import leavers
+from projections.audience.checkpoints import at_the_start, knowledge_before
 from projections.audience.knowledge import Knowledge, own_sheets
 from projections.audience.players import hear
 from projections.audience.shown import Shown, to_the_gm
@@ -53,6 +54,7 @@ class Follower:
     def __init__(self) -> None:
         self._points: dict[str, _Point] = {}  # by the hash of their row, oldest first
         self._tip, self._hash = 0, ""
+        self._start = Knowledge()
 
     def look(self, campaign: Campaign, track: Track = untracked) -> News | None:
         """None if nothing has been written since the last look."""
@@ -63,6 +65,10 @@ class Follower:
         replaced = bool(self._tip) and not campaign.has_row(self._tip, self._hash)
         new = range(self._tip + 1, tip + 1)
         only_added = not replaced and len(new) <= REACH and all(campaign.row(each).kind == PLAY for each in new)
+        if replaced or not self._tip or len(new) > REACH or any(_may_change_leavers(campaign, each) for each in new):
+            start, self._start = self._start, at_the_start(campaign, track)
+            if start != self._start:  # all that the players were ever shown of someone is taken back, or given back
+                self._points, only_added = {}, False
         point = self._reach(campaign, head, track)
         if point is None:
             return self.look(campaign, track)
@@ -78,7 +84,7 @@ class Follower:
     def _reach(self, campaign: Campaign, head: int, track: Track) -> _Point | None:
         """None if the story moved while the caches were being asked."""
         journal, steps, passed = campaign.journal, list[RowPassed](), 0
-        point = _Point(State(), Knowledge())
+        point = _Point(State(), self._start)
         for step in order.backward(journal, head):
             if step.untouched and (found := self._points.get(journal.row(step.row).hash)):
                 point = found
@@ -98,3 +104,10 @@ class Follower:
                 self._points[journal.row(step.row).hash] = point
         self._points = dict(list(self._points.items())[-2 * REACH :])
         return point
+
+
+def _may_change_leavers(campaign: Campaign, number: int) -> bool:
+    row = campaign.row(number)
+    if row.kind == PLAY:
+        return any(leavers.leaving(entry.events) for entry in row.entries)
+    return row.kind in CORRECTIONS or any(_may_change_leavers(campaign, each) for each in row.stepped)

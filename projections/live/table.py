@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import groupby
-from typing import Any, NamedTuple
-
-import attrs
+from typing import NamedTuple
 
 from ledger.model.state import Character, Id, State
 from ledger.names import gathered
@@ -12,6 +10,7 @@ from ledger.rules import phases
 from projections import board
 from projections.audience.shown import Shown
 from projections.narration import phrases
+from projections.narration.healing import prognosis
 from projections.report.board import BoardRow, board_row
 
 _FEWEST_FOLDED = 3
@@ -56,10 +55,8 @@ class Table(NamedTuple):
     def row(self, character: Character, *without: str) -> BoardRow:
         return board_row(character, self.state, self.to_act, players=self.players, without=without)
 
-    def healing(self, character: Character) -> dict[str, Any] | None:
-        """Their part of `board.forecast`, if they lack BODY or Long Term END."""
-        alone = attrs.evolve(self.state, characters={character.id: character})
-        return next(iter(board.forecast(alone)["characters"]), None)
+    def healing(self, character: Character) -> list[str]:
+        return prognosis(character, self.state) if board.is_mending(character) else []
 
     def _seats(self, side: list[Character]) -> Iterator[Seat]:
         """A run of mooks who stand alike shares one."""

@@ -113,7 +113,13 @@ def charges(item: Weapon, number: int) -> str:
     return count(number, "use" if item.is_power else "shot")
 
 
-def weapon(item: Weapon) -> str:
+def _clips(item: Weapon, reloads_left: int | None) -> str:
+    if reloads_left in (None, (item.clips or 0) - 1):
+        return count(item.clips or 0, "clip")
+    return f"{reloads_left or 'no'} more clip{'' if reloads_left == 1 else 's'} to load"
+
+
+def weapon(item: Weapon, reloads_left: int | None = None) -> str:
     flags = ("energy", "ranged", "no_str", "area", "mental", "stun_only", "no_defence")
     damage = power(item) if item.is_power else f"{item.damage} {'killing' if item.killing else 'normal'}"
     return ", ".join(
@@ -140,7 +146,7 @@ def weapon(item: Weapon) -> str:
             (item.grab_str, f"+{item.grab_str} STR to hold"),
             (item.escape_str, f"+{item.escape_str} STR to escape"),
             (item.ammo_from, f"{'uses' if item.is_power else 'shots'} from {item.ammo_from}"),
-            (item.clips, count(item.clips or 0, "clip")),
+            (item.clips, _clips(item, reloads_left)),
             (item.daily, "daily"),
             (item.activation, f"activation {item.activation}-"),
             (item.requires, f"requires {item.requires}{f' {item.requires_mod:+}' if item.requires_mod else ''}"),

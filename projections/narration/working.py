@@ -69,9 +69,8 @@ def _attack(event: ev.Attacked) -> list[str]:
         f"Margin: {_roll(event.roll, low=event.low)} + {ocv} - 10 - {event.dcv} = {event.margin}: {event.verdict}.",
     ]
     if event.declared == Purpose.HITS_DCV:
-        lines[2] = (
-            f"Margin: the declared DCV {event.dcv + event.margin} - {event.dcv} = {event.margin}: {event.verdict}."
-        )
+        declared = f"{event.dcv + event.margin - event.added}{f', GM {event.added:+},' if event.added else ''}"
+        lines[2] = f"Margin: the declared DCV {declared} - {event.dcv} = {event.margin}: {event.verdict}."
     if event.declared:
         lines[0] = f"By the sheet, not used: {phrases.sum_of(event.ocv)} = {ocv}."
     if event.declared == Purpose.VERDICT:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ledger.commands.attack import Attack
 from ledger.commands.powers import Use
 from ledger.engine import items
-from ledger.engine.attack_plan import Plan, plan, plan_blow
+from ledger.engine.attack_plan import Plan, past_blocks, plan, plan_blow
 from ledger.model.sheet import Weapon
 from ledger.model.state import Id, State
 from ledger.model.vocabulary import Verdict
@@ -79,7 +79,7 @@ class UseOdds(NamedTuple):
 
 def odds(state: State, attack: Attack) -> Odds:
     """The odds of a bound attack. It is refused as `attack` would refuse its options, or as `TooLarge`."""
-    whole, planned = _plans(state, attack)
+    attack, whole, planned = _plans(state, attack)
     weapon, rolls = planned.weapon, attack_rolls(planned, state.rules)
     works = _SURE if attack.suppression else chance_it_works(state.characters[attack.actor], weapon)
     hit, critical, fumble = (
@@ -128,7 +128,7 @@ def expected_damage(state: State, attack: Attack) -> tuple[Fraction, Fraction]:
 
     It is much cheaper than `odds`, and raises as it does.
     """
-    whole, planned = _plans(state, attack)
+    attack, whole, planned = _plans(state, attack)
     targets = [state.characters[who] for who in attack.targets]
     if whole.blows:
         targets = [next((target for target in targets if target.alive), targets[0])]
@@ -147,14 +147,16 @@ def expected_damage(state: State, attack: Attack) -> tuple[Fraction, Fraction]:
     return stun, body
 
 
-def _plans(state: State, attack: Attack) -> tuple[Plan, Plan]:
-    """Of the whole attack, and of its first roll to hit. They differ only for a Sweep."""
+def _plans(state: State, attack: Attack) -> tuple[Attack, Plan, Plan]:
+    """The attack without those who block it, its plan, and that of its first roll to hit, which a Sweep's is not."""
     actor, targets = state.characters[attack.actor], [state.characters[who] for who in attack.targets]
     whole = plan(attack, actor, targets, state.rules)
+    if whole.blocked and (rest := past_blocks(attack, whole, targets)) is not attack:
+        return _plans(state, rest)
     if not whole.blows:
-        return whole, whole
+        return attack, whole, whole
     first = next((target for target in targets if target.alive), targets[0])
-    return whole, plan_blow(attack, len(whole.blows), actor, first, state.rules, first=True)
+    return attack, whole, plan_blow(attack, len(whole.blows), actor, first, state.rules, first=True)
 
 
 def _fate(toll: Toll, works: Fraction, knockback: tuple[Fraction, Fraction], hit: Fraction) -> Fate:

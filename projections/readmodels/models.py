@@ -99,10 +99,15 @@ class Models:
             span["fell"] = [{"name": f.name, "side": f.side, "fate": f.fate} for f in worst(fell[span["number"]])]
         return spans
 
-    def last_session_with(self, commands: Sequence[str]) -> int | None:
-        query = f"SELECT max(session) FROM entries WHERE command IN ({','.join('?' * len(commands))})"
-        found = self.db.execute(query, commands).fetchone()[0]
-        return int(found) if found else None
+    def last_session_with(self, commands: Sequence[str], *, secret_too: bool) -> int | None:
+        wanted = f"session AND secret <= ? AND command IN ({','.join('?' * len(commands))})"
+        query = f"SELECT session FROM entries WHERE {wanted} ORDER BY seq DESC LIMIT 1"
+        return next((int(found) for (found,) in self.db.execute(query, (secret_too, *commands)).fetchall()), None)
+
+    def early_leavers(self) -> dict[Id, int]:
+        """Those who were moved out of the party before they had ever acted, each with the last entry that did so."""
+        acted = "SELECT 1 FROM _party_acts a WHERE a.id = l.id AND a.seq < l.seq"
+        return dict(self.db.execute(f"SELECT id, entry FROM _party_leavers l WHERE NOT EXISTS ({acted}) ORDER BY seq"))
 
     def people(self, typed: str) -> list[Id]:
         """Everyone who has gone by a name, oldest first.

@@ -5,7 +5,7 @@ from sqlite_utils import Database
 from ledger.store import rows, snapshots
 from ledger.store.connection import transaction
 
-TABLES_VERSION = 6
+TABLES_VERSION = 7
 """Raise it when a table or its meaning changes."""
 
 
@@ -51,6 +51,9 @@ TABLES: dict[str, dict[str, type]] = {
     # For looking back: every name that anyone has had, and each entry's words, up to the last search.
     "_names": {"seq": int, "id": str, "name": str},
     "_words": {"seq": int, "words": str},
+    # For the players' filter: each open action of someone in the party, and each open move out of it.
+    "_party_acts": {"seq": int, "id": str},
+    "_party_leavers": {"seq": int, "entry": int, "id": str},
 }
 POSITION = "_position"
 _SEARCH = ("notes_fts", "notes_ai", "notes_ad")  # the index, and the triggers that fill and empty it
@@ -84,5 +87,6 @@ def reset(db: Database) -> None:
             if _KEYS.get(name) != "seq":
                 table.create_index(["seq"])
         db.table("_story").create_index(["entry"])
+        db.table("_party_acts").create_index(["id", "seq"])
         db.table("notes").enable_fts(["text"], create_triggers=True, tokenize="porter")
         db.table(POSITION).insert({"version": version(), "head": 0, "hash": "", "length": 0, "complete": 0})

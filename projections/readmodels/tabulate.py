@@ -14,7 +14,7 @@ from ledger.model.evolve import fold
 from ledger.model.state import State, session_and_fight
 from ledger.store import snapshots
 from ledger.story.order import Place
-from projections import fights
+from projections import fights, leavers
 from projections.readmodels.event_rows import row_of
 from projections.readmodels.schema import TABLES
 
@@ -49,12 +49,16 @@ class Batch:
                 self._rows[found[0]].append((seq, entry.number, fight, *found[1]))
             else:
                 self._follow(event, seq, entry, session, before)
+        if not entry.secret:
+            self._rows["_party_acts"] += [(seq, who) for who in leavers.party_acting(events, before)]
+            self._rows["_party_leavers"] += [(seq, entry.number, who) for who in leavers.leaving(events)]
         if entry.kind == "travel":
             self._rows["journeys"] += [(seq, entry.number, *leg) for leg in _legs(events)]
         for who, name, side, fate, by in fights.falls(events, before, after):
             self._rows["falls"].append((seq, entry.number, fight, name, who, side, fate, entry.names.get(by or ""), by))
         if before.fight_open and not after.fight_open:
-            self._updates.append(("UPDATE fights SET winner = ? WHERE number = ?", (fights.victor(before), fight)))
+            won = fights.victor(events, before, after)
+            self._updates.append(("UPDATE fights SET winner = ? WHERE number = ?", (won, fight)))
 
     def _follow(self, event: ev.Event, seq: int, entry: Entry, session: int | None, before: State) -> None:
         """Sessions, fights and characters each last over many entries."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ledger.model import events as ev
 from ledger.model.frozen import replace
-from ledger.model.state import Character, Id
+from ledger.model.state import Character, Id, State, changed_between
 from ledger.rules.current import current
 from projections.audience.knowledge import band
 from projections.narration import phrases
@@ -40,7 +40,8 @@ class Days:
     def __init__(self) -> None:
         self._points: dict[Id, list[Point]] = {}
         self._latest: dict[Id, Character] = {}
-        self._until: dict[Id, float] = {}
+        self._state, self._watched = State(), set[Id]()
+        self._until: dict[Id, float] = {}  # for those who are no longer watched
         self._first: float | None = None
         self._last = 0.0
 
@@ -48,9 +49,16 @@ class Days:
         """A day of rest is an event of its own, so a long rest is drawn a day at a time."""
         now = float(Fraction(frame.before.hours))
         self._first = now if self._first is None else self._first
-        watched = {who: each for who, each in frame.before.characters.items() if not band(each)}
-        for who, each in watched.items():
-            self._reach(who, now, Point(now, each.body, each.lte_lost))
+        watched = self._watched
+        for who in changed_between(self._state, frame.before):
+            if (each := frame.before.characters.get(who)) and not band(each):
+                watched.add(who)
+                self._latest[who] = each
+                self._reach(who, now, Point(now, each.body, each.lte_lost))
+            elif who in watched:
+                watched.remove(who)
+                self._until[who] = self._last
+        self._state = frame.before
         for event in frame.events:
             began, changed = now, dict[Id, dict[str, int]]()
             for who, field, _, new in event.changes:
@@ -62,8 +70,6 @@ class Days:
                 was = self._points[who][-1]
                 self._reach(who, began, Point(now, fields.get("body", was.body), fields.get("lte_lost", was.lte_lost)))
         self._last = float(Fraction(frame.after.hours))
-        self._latest |= watched
-        self._until |= dict.fromkeys(watched, self._last)
 
     def _reach(self, who: Id, since: float, point: Point) -> None:
         points = self._points.setdefault(who, [point])
@@ -76,7 +82,7 @@ class Days:
         """Of the living who lacked BODY or Long Term END while time passed. None if there are none."""
         first, shown = self._first or 0, []
         for who, points in self._points.items():
-            points = [*points, points[-1]._replace(hours=self._until[who])]
+            points = [*points, points[-1]._replace(hours=self._last if who in self._watched else self._until[who])]
             each = self._latest[who]
             passing = (pair for pair in pairwise(points) if pair[0].hours < pair[1].hours)
             if each.alive and any(p.body < each.sheet.BODY or p.lte_lost for pair in passing for p in pair):

@@ -1,10 +1,11 @@
 """A fight's replay: its entries, and each fighter's row of the board whenever that changed."""
 
+from collections.abc import Iterable
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from ledger.model import events as ev
-from ledger.model.state import Id
+from ledger.model.state import Id, State, changed_between
 from ledger.names import gathered
 from projections import outcomes
 from projections.audience.shown import Shown
@@ -38,7 +39,7 @@ class FightReplay:
         self.cards: list[Card] = []
         self._players = players
         self._fighters: dict[Id, Fighter] = {}
-        self._bases: dict[Id, object] = {}  # all that each one's last row was made from
+        self._last: tuple[State, tuple[Id, ...]] = State(), ()  # and who was up
 
     @property
     def turns(self) -> list[tuple[int | None, int, int]]:
@@ -69,19 +70,24 @@ class FightReplay:
             if isinstance(event, ev.FightMarked) and event.begins:
                 self.title = event.title
         changed = outcomes.net_changes(shown.frame.events)
-        for who, character in state.characters.items():
-            if who not in self._fighters and (character.fighting or who in changed):
-                self._fighters[who] = Fighter([], [])
-        for who, fighter in self._fighters.items():
+        for who in self._to_draw_again(shown, changed):
             now = state.characters.get(who)
-            aimed_at = state.characters.get((now and now.aim_at) or "")
-            basis = (now, who in shown.to_act[:1], state.fight_open, state.rules, aimed_at)
-            if self._bases.get(who) == basis:
+            if who not in self._fighters and not (now and (now.fighting or who in changed)):
                 continue
-            self._bases[who] = basis
+            fighter = self._fighters.setdefault(who, Fighter([], []))
             row = board_row(now, state, shown.to_act, players=self._players) if now else None
             if not fighter.rows or fighter.rows[-1][1] != row:
                 fighter.rows.append((at, row))
         for who, what in shown.highlights:
             if who in self._fighters:
                 self._fighters[who].highlights.append((at, what))
+
+    def _to_draw_again(self, shown: Shown, hurt: Iterable[Id]) -> Iterable[Id]:
+        """Those whose row may differ from the last entry's. A row also shows who is up, and at whom they aim."""
+        (was, was_up), now = self._last, shown.frame.after
+        self._last = now, shown.to_act[:1]
+        changed = changed_between(was, now)
+        names = ([who in state.characters and state.characters[who].name for who in changed] for state in (was, now))
+        if (was.fight_open, was.rules) != (now.fight_open, now.rules) or next(names) != next(names):
+            return now.characters | was.characters
+        return dict.fromkeys([*changed, *hurt, *was_up, *shown.to_act[:1]])

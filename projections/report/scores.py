@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from ledger.model import events as ev
-from ledger.model.state import Character, Id
+from ledger.model.state import Character, Id, State, changed_between
 from ledger.model.vocabulary import PURPOSES
 from projections.audience.knowledge import band
 from projections.audience.shown import AttackMade, HitTaken, Shown
@@ -19,11 +19,17 @@ class Scores:
         self.hits: list[HitTaken] = []
         self.highlights = Counter[tuple[Id, str]]()
         self.open_dice = Fairness()  # leaving out those whose number tells of a sheet
+        self._last = State()
 
     def see(self, shown: Shown) -> None:
         entry, events, before, after = shown.frame
-        self.cast |= before.characters | after.characters
-        self.withheld.update(who for who, each in after.characters.items() if band(each))
+        for state in (before, after):
+            changed = {
+                who: state.characters[who] for who in changed_between(self._last, state) if who in state.characters
+            }
+            self.cast |= changed
+            self.withheld.update(who for who, each in changed.items() if band(each))
+            self._last = state
         for attack in shown.attacks:
             self.attacks[attack.who].append(attack)
         self.hits += shown.hits

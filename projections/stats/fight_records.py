@@ -32,7 +32,7 @@ class FightRecord:
         self.falls += fights.falls(events, before, after)
         self._turning_points.see(frame)
         if not after.fight_open:
-            self.is_over, self.winner = True, fights.victor(before)
+            self.is_over, self.winner = True, fights.victor(events, before, after)
 
 
 class FightRecords:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -35,6 +36,42 @@ def spawn(hero_command):
         )
 
     return start
+
+
+@pytest.fixture
+def answered(table, monkeypatch):
+    """Run a line as at a terminal, and give the questions that were put."""
+
+    def run(line, *answers):
+        asked, left = [], list(answers)
+        monkeypatch.setattr(terminal, "is_interactive", lambda: True)
+        monkeypatch.setattr(terminal, "read_line", lambda question: asked.append(question) or left.pop(0))
+        outcome = table(line)
+        assert (outcome.status, left) == (0, [])
+        return asked, outcome
+
+    return run
+
+
+def test_called_damage_is_asked_for_again_when_the_deadly_blow_fails(table, answered):
+    table.script("deadly-blow Ann skill 1d6 --end 1\nset Ann END=30 --refigure")
+    asked, outcome = answered("attack Ann Bob --deadly --hits-dcv 4 --stun 33 --body 11 --location chest", "21s7b")
+    assert asked == ["Hit. Damage, 1½d6?"]
+    assert "fails, as it needs a margin of 5, so the damage must be given without its 1d6" in outcome.err
+    assert (table.character("Bob")["body"], table.json("verify")["rules_changed"]) == (33, [])
+    assert table.json("insert 4 set Bob STUN=300")["result"]["flagged"] == []
+    table.ok("export --format session -o story.hero")
+    assert table.json("replay story.hero")[-1]["result"]["targets"] == [{"name": "Bob", "stun": 21, "body": 7}]
+
+
+@pytest.mark.parametrize(("answer", "side"), [("", "raiders"), ("p", "party"), ("Wolves", "wolves")])
+def test_once_play_has_begun_someone_with_no_side_is_asked_about(table, answered, answer, side):
+    Path("band.csv").write_text("name,side\nRat,\nCat,pets\n")
+    for line in ("add Cy", "session start", "add Orc --side raiders", "add Imp --shelve", "add Di --auto"):
+        assert answered(line)[0] == []
+    assert answered("add Lich", answer)[0] == ["Which side for Lich: party, raiders or a new one? [raiders]"]
+    answered("add band.csv", answer)
+    assert [table.json("sheet", name)["side"] for name in ("Lich", "Rat", "Cat", "Imp")] == [side, side, "pets", "foes"]
 
 
 def test_a_typed_roll_is_followed_by_questions_and_a_bad_answer_is_asked_again(table, spawn):

@@ -10,7 +10,7 @@ import ledger
 ROOT = Path(ledger.__file__).parent
 DECIDING = sorted(path for part in ("model", "rules", "commands", "engine") for path in (ROOT / part).rglob("*.py"))
 PURE = {"attrs", "bisect", "collections", "contextlib", "enum", "fractions", "functools", "importlib", "itertools"}
-PURE |= {"msgspec", "operator", "re", "threading", "typing"}
+PURE |= {"math", "msgspec", "operator", "re", "threading", "typing"}
 OURS = {"commands", "engine", "errors", "limits", "model", "names", "numbers", "rules"}
 
 

@@ -24,12 +24,15 @@ from ledger.story import loading
 from projections import scope
 from projections.narration import entries
 from projections.narration.working import working
-from tests.games import LINES, Dealer, Game
+from tests.games import LINES, OPENING, Dealer, Game
 
 
 @pytest.fixture(scope="module")
 def frames(tmp_path_factory):
-    """Each game ends with time passing, which the fights and the dying seldom allow before."""
+    """Each game ends with time passing, which the fights and the dying seldom allow before.
+
+    One more is scripted, for the events that chance seldom brings.
+    """
     folder, frames = tmp_path_factory.mktemp("games"), []
     for dice in map(random.Random, range(12)):
         game = Game(folder).play(dice, 250)
@@ -37,7 +40,15 @@ def frames(tmp_path_factory):
         for command in dice.sample(["wait", "travel", "rest"], 3):
             game.attempt(Dealer(dice, game.campaign.state).line(command) + " --force")
         frames += scope.select(game.campaign).frames()
-    return frames
+    rare = [
+        "spend Ann --end 9",
+        "phase 3",
+        "recover Ann",
+        "spend Ann --end 1",
+        "fight end",
+        "travel 400km road --days 400",
+    ]
+    return frames + list(scope.select(Game(folder, opening=[*OPENING, *rare]).campaign).frames())
 
 
 def test_the_generator_plays_every_command_and_reaches_every_event(frames):

@@ -7,7 +7,8 @@ import pytest
 
 from tests.magic_fight import MAGIC
 
-FORMATS = ["jsonl", "session", "markdown", "csv"]
+FOR_PLAYERS = ["jsonl", "markdown", "csv"]
+FORMATS = [*FOR_PLAYERS, "session"]
 SETTING_UP = "add Ann\nadd Orc STUN=731 --side foes\n"
 STORY = """
 session start Dawn
@@ -31,13 +32,22 @@ def played(hero):
     return hero
 
 
-@pytest.mark.parametrize("form", FORMATS)
-def test_players_get_no_secrets_and_no_corrections_and_the_gm_is_warned_of_the_rest(played, form):
-    assert "butler" in played.ok("export --format", form)
-    status, shown, warning = played("export --players --format", form)
-    assert (status, "Ann" in shown) == (0, True)
-    assert not any(word in shown for word in ("butler", "Misheard", "3,3"))
-    assert ("731" in shown) == ("every side's numbers" in warning) == (form != "markdown")
+@pytest.mark.parametrize("form", FOR_PLAYERS)
+def test_players_get_no_secrets_no_corrections_and_no_enemys_sheet(played, form):
+    played.script(
+        "weapon Orc soulrend 2d6 --no-str --secret\nattack Orc Ann --with soulrend --hit --damage 1,2 --location 10"
+    )
+    assert all(word in played.ok("export --format", form) for word in ("butler", "731", "soulrend"))
+    shown = played.ok("export --players --format", form)
+    assert "Orc attacks Ann" in shown
+    assert not any(word in shown for word in ("butler", "Misheard", "3,3", "731", "725", "soulrend"))
+
+
+def test_the_players_formats_hold_what_they_are_shown_elsewhere(played):
+    assert [json.loads(line) for line in played.ok("export --players").splitlines()] == played.json("replay --players")
+    rows = list(csv.DictReader(io.StringIO(played.ok("export --players --format csv"))))
+    assert [(row["character"], row["stun"]) for row in rows if row["character"]] == [("Ann", "18")]
+    assert "none for the players" in played.refused("export --players --format session")
 
 
 @pytest.mark.parametrize("options", ["--players", "--fight 1"])
@@ -87,7 +97,7 @@ def test_effects_and_called_results_are_in_the_table_and_the_write_up(hero):
     assert all(words in story for words in ("Fizzle", "Drain of 4 points", "free of web", "regenerates"))
 
 
-@pytest.mark.parametrize("form", FORMATS)
+@pytest.mark.parametrize("form", FOR_PLAYERS)
 def test_players_get_nothing_of_a_monster_that_was_only_ever_a_model(hero, form):
     hero.script(
         "add Ann\nadd Orc --side foes\nadd Dragon --side foes\nweapon Dragon breath 9d6\nrest\n"
@@ -98,6 +108,7 @@ def test_players_get_nothing_of_a_monster_that_was_only_ever_a_model(hero, form)
     assert [word for word in ("Ann", "Orc", "Dragon", "breath") if word in shown] == ["Ann", "Orc"]
 
 
-def test_the_players_session_file_keeps_what_was_declared(hero):
-    hero.script("add Ash\nadd Gob STUN=40 --side foes" + MAGIC + "fight start\nattack Gob Ash --hits-dcv 0 --force")
-    assert hero("export --players --format session").out == hero.ok("export --format session")
+def test_a_session_file_names_nobody_who_was_retracted(hero):
+    hero.script("add Ann\nadd Bo --label bo\neffect Ann hex STR+1\nlift Ann Bo hex\nretract bo")
+    hero.ok("export --format session -o story.hero")
+    assert hero.json("replay story.hero")[-1]["command"] == hero.json("log")[-1]["command"] == "lift Ann hex"

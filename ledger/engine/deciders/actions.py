@@ -139,6 +139,9 @@ def _dodge(scene: Scene, command: Dodge) -> None:
 @decides(Block)
 def _block(scene: Scene, command: Block) -> None:
     who, attacker, item = command.actor, scene[command.target], _item(scene, command)
+    versus = items.find_weapon(attacker, command.versus) if command.versus else gear.default_weapon(attacker)
+    if not versus.is_attack:
+        raise Refused(f"{attacker.name}'s {versus.name} is not an attack.", "Name a weapon with --versus.")
     earlier, aborted = scene[who].blocks, False
     if earlier:
         acting.act(scene, who, Action.BLOCK, None)
@@ -149,18 +152,20 @@ def _block(scene: Scene, command: Block) -> None:
     scene.emit(ev.Acted(who, Action.BLOCK, attacker.id, aborted=aborted))
     terms = hitting.terms(
         *hitting.ocv_terms(scene[who]),
+        (f"levels with {item.name}", gear.ocv_levels(scene[who], item) if item.name == command.weapon else 0),
         (item.name, item.ocv),
         ("further block", hitting.FURTHER_BLOCK_OCV * earlier),
         ("GM", command.ocv),
     )
-    roll, against = scene.roll(Purpose.BLOCK, THREE_DICE, who).total, hitting.current_ocv(attacker)
+    roll, against = scene.roll(Purpose.BLOCK, THREE_DICE, who).total, gear.ocv_with(scene[attacker.id], versus)
     margin = hitting.margin(roll, hitting.total(terms), against, scene.rules)
     if margin < 0:
         scene.set(who, blocks=0)
     elif scene[who].fighting:
         scene.set(who, blocks=earlier + 1, blocking=tuple(dict.fromkeys((*scene[who].blocking, attacker.id))))
     verdict = Verdict.SUCCESS if margin >= 0 else Verdict.FAILURE
-    scene.emit(ev.Checked(who, "Block", terms, roll, margin, verdict, against, scene.rules.attack_roll == "low"))
+    low, moved = scene.rules.attack_roll == "low", against != hitting.current_ocv(scene[attacker.id])
+    scene.emit(ev.Checked(who, "Block", terms, roll, margin, verdict, against, low, versus.name if moved else ""))
     _pay(scene, command, item)
 
 

@@ -3,7 +3,7 @@
 from ledger import numbers
 from ledger.commands.attack import Attack
 from ledger.engine import acting, harm, items, landing, skills, vitals
-from ledger.engine.attack_plan import Plan, exposures, plan, plan_blow, require_located
+from ledger.engine.attack_plan import Plan, exposures, past_blocks, plan, plan_blow, require_located
 from ledger.engine.deciders import decides
 from ledger.engine.scene import Scene
 from ledger.model import events as ev
@@ -12,6 +12,7 @@ from ledger.model.state import Character, Id
 from ledger.model.vocabulary import Action, FumbleOf, Purpose, Update, Verdict
 from ledger.rules import hitting, knockback, phases
 from ledger.rules.dice import THREE_DICE
+from ledger.rules.powers import needs_normal_body
 
 
 @decides(Attack)
@@ -30,7 +31,7 @@ def _attack(scene: Scene, attack: Attack) -> None:
         if planned.blows:
             blows = _sweep(scene, attack, actor, planned)
         else:
-            _blow(scene, attack, planned)
+            _blow(scene, *_after_blocks(scene, attack, actor, planned))
         if scene.rules.knockback:
             landing.knock_back(scene, planned.weapon)
     if planned.blows:
@@ -79,14 +80,31 @@ def _vet_dice(scene: Scene, attack: Attack, planned: Plan) -> None:
         scene.cup.vet(Purpose.CRIT, None, rolls)
         scene.cup.vet(Purpose.KNOCKBACK, knockback.dice_against(planned.weapon), len(attack.targets))
         if not planned.manoeuvre.harmless:
-            harm.vet(scene, planned.dice, planned.location_dice, len(planned.blows) or planned.shots)
+            weapon, hits = planned.weapon, len(planned.blows) or planned.shots
+            needs_body = needs_normal_body(weapon) if weapon.is_power else planned.harm.needs_normal_body(scene.rules)
+            harm.vet(scene, planned.dice, planned.location_dice, hits, needs_body=needs_body)
         if any(die.word != "max" for die in scene.cup.given(Purpose.CRIT)):
             require_located(planned.harm, scene.rules, "Picking a critical's location")
     if planned.deadly:
-        scene.cup.vet(Purpose.DEADLY, planned.deadly.dice)
+        dice = None if scene.cup.leaves_out(Purpose.DEADLY) else planned.deadly.dice
+        scene.cup.vet(Purpose.DEADLY, dice, needs_body=planned.harm.needs_normal_body(scene.rules))
         scene.cup.vet(Purpose.ANATOMY, THREE_DICE)
     elif scene.cup.held(Purpose.DEADLY) or scene.cup.held(Purpose.ANATOMY):
         scene.warn("A Deadly Blow was rolled but not declared: it counts only with --deadly.")
+
+
+def _after_blocks(scene: Scene, attack: Attack, actor: Character, planned: Plan) -> tuple[Attack, Plan]:
+    rest = past_blocks(attack, planned, [scene[target] for target in attack.targets]) if planned.blocked else attack
+    if rest is attack:
+        return attack, planned
+    for blocker in (target for target in attack.targets if target not in rest.targets):
+        _spend_block(scene, blocker, attack.actor)
+        scene.emit(ev.Updated(blocker, Update.BLOCKED))
+    return rest, plan(rest, actor, [scene[target] for target in rest.targets], scene.rules)
+
+
+def _spend_block(scene: Scene, blocker: Id, attacker: Id) -> None:
+    scene.set(blocker, blocking=tuple(other for other in scene[blocker].blocking if other != attacker))
 
 
 def _sweep(scene: Scene, attack: Attack, actor: Character, planned: Plan) -> int:
@@ -117,9 +135,9 @@ def _blow(scene: Scene, attack: Attack, planned: Plan, index: int = 0) -> bool:
     return bool(made.hits)
 
 
-def _margin(scene: Scene, who: Id, planned: Plan, index: int) -> tuple[int | None, int, Purpose | None]:
+def _margin(scene: Scene, attack: Attack, planned: Plan, index: int) -> tuple[int | None, int, Purpose | None]:
     """The roll if there is one, the margin, and how that was declared if it was."""
-    ocv, dcv = hitting.total(planned.ocv), planned.dcv.value
+    who, ocv, dcv = attack.actor, hitting.total(planned.ocv), planned.dcv.value
     called = scene.declared(Purpose.ATTACK, THREE_DICE, who, index)
     if not called:
         roll = scene.roll(Purpose.ATTACK, THREE_DICE, who, index).total
@@ -127,21 +145,24 @@ def _margin(scene: Scene, who: Id, planned: Plan, index: int) -> tuple[int | Non
     result = next(iter(called.values()))
     if isinstance(result, str):
         return None, 0 if result == Verdict.HIT else -1, Purpose.VERDICT
+    margin = result + attack.ocv - dcv
     if not scene.cup.held(Purpose.ATTACK, index):
-        return None, result - dcv, Purpose.HITS_DCV
+        return None, margin, Purpose.HITS_DCV
     roll = scene.roll(Purpose.ATTACK, THREE_DICE, who, index).total
-    if (by_sheet := hitting.margin(roll, ocv, 0, scene.rules)) != result:
-        scene.warn(f"By the sheet, {roll} and OCV {ocv} hit DCV {by_sheet}, not {result}. It stands as declared.")
-    return roll, result - dcv, Purpose.HITS_DCV
+    own = ocv - attack.ocv
+    if (by_sheet := hitting.margin(roll, own, 0, scene.rules)) != result:
+        scene.warn(f"By the sheet, {roll} and OCV {own} hit DCV {by_sheet}, not {result}. It stands as declared.")
+    return roll, margin, Purpose.HITS_DCV
 
 
 def _roll_to_hit(scene: Scene, attack: Attack, planned: Plan, index: int) -> ev.Attacked:
     who, weapon, rules = attack.actor, planned.weapon, scene.rules
-    roll, margin, declared = _margin(scene, who, planned, index)
+    roll, margin, declared = _margin(scene, attack, planned, index)
+    by_the_player = {"range": attack.range, "called shot": attack.called} if declared == Purpose.HITS_DCV else {}
     verdict = Verdict.BLOCKED if planned.blocked else hitting.verdict(roll, margin, rules)
     if planned.blocked:
         for target in attack.targets:
-            scene.set(target, blocking=tuple(other for other in scene[target].blocking if other != who))
+            _spend_block(scene, target, who)
     if verdict == Verdict.FUMBLE:
         skills.open_fumble(scene, who, FumbleOf.RANGED if planned.afar else FumbleOf.MELEE, weapon.name)
     event = ev.Attacked(
@@ -166,6 +187,8 @@ def _roll_to_hit(scene: Scene, attack: Attack, planned: Plan, index: int) -> ev.
         plus_ten=rules.dcv_display == "plus-ten" and not weapon.mental,
         declared=declared,
         thrown=attack.thrown,
+        added=attack.ocv if declared == Purpose.HITS_DCV else 0,
+        left_to_player=tuple([what for what, given in by_the_player.items() if given]),
     )
     scene.emit(event)
     return event

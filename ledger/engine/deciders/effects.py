@@ -88,7 +88,7 @@ def _break_the_entangle(scene: Scene, command: Escape) -> None:
     scene.emit(ev.Acted(doer, Action.ESCAPE, who))
     strength = current(scene[doer]).STR
     dice, _ = damage_classes.attack_dice(weapon, strength, levels=gear.dc_levels(scene[doer], weapon))
-    harm.vet(scene, dice)
+    harm.vet(scene, dice, needs_body=kind.needs_normal_body(scene.rules))
     body = (
         harm.declared(scene, kind, dice, doer) or damage.count(harm.roll_damage(scene, kind, dice, doer), kind)
     ).body

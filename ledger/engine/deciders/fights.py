@@ -37,7 +37,7 @@ _FRESH_SEGMENT: dict[str, ev.Value] = {
 @decides(Fight)
 def _fight(scene: Scene, command: Fight) -> None:
     if command.step == "end":
-        _end_fight(scene)
+        _end_fight(scene, command.won)
         return
     chosen = [scene[who] for who in command.actors] or scene.living()
     if scene.state.fight_open:
@@ -51,7 +51,7 @@ def _fight(scene: Scene, command: Fight) -> None:
         cautions.warn_of_speed(scene, character)
 
 
-def _end_fight(scene: Scene) -> None:
+def _end_fight(scene: Scene, won: str | None) -> None:
     acting.require_fight(scene, "fight end")
     _close_segment(scene)
     for character in scene.living():
@@ -60,7 +60,7 @@ def _end_fight(scene: Scene) -> None:
         if character.fighting:
             _stand_down(scene, who)
     scene.set(ev.CAMPAIGN, fight_open=False, turn=None, segment=None, turn_ends=False)
-    scene.emit(ev.FightMarked(scene.state.fights, begins=False))
+    scene.emit(ev.FightMarked(scene.state.fights, begins=False, won=won))
     for character in scene.living():
         _warn_if_dying(scene, character.id)
 

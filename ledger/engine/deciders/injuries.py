@@ -19,11 +19,9 @@ def _suffer(
     scene: Scene, who: Id, kind: Harm, dice: Dice | None, exposure: Exposure, cause: Cause, by: Id | None
 ) -> None:
     vitals.require_alive(scene, who)
-    harm.vet(scene, dice)
+    harm.vet(scene, dice, needs_body=kind.needs_normal_body(scene.rules))
     if counted := harm.declared(scene, kind, dice, by):
-        blow = harm.as_declared(
-            scene, kind, counted, [] if dice is None else [dice], harm.roll_location(scene, kind, by)
-        )
+        blow = harm.as_declared(scene, kind, counted, dice, harm.roll_location(scene, kind, by))
     elif dice is None:
         raise BadRoll(
             "`hurt` needs DICE, or --stun and --body.", "Try `hurt Zosia 3d6`, or `hurt Zosia --stun 12 --body 3`."
@@ -64,7 +62,7 @@ def _heal(scene: Scene, command: Heal) -> None:
         acting.act(scene, command.actor, Action.HEAL, phases.HALF)
         scene.emit(ev.Acted(command.actor, Action.HEAL, command.target))
     dice = damage_dice(command.dice)
-    scene.cup.vet(Purpose.HEAL, dice)
+    scene.cup.vet(Purpose.HEAL, dice, needs_body=True)
     with scene.unless_unrolled():
         roll = scene.roll(Purpose.HEAL, dice, command.actor, needs_body=True)
         vitals.change(scene, command.target, stun=roll.total, body=roll.body or 0)

@@ -59,7 +59,7 @@ def _use(scene: Scene, command: Use) -> None:
         hint = f"Give `attack {scene[who].name} TARGET --with {power.name}`."
         raise Refused(f"The {power.name} is an attack, and needs a roll to hit.", hint)
     dice = parse_dice(power.damage)
-    scene.cup.vet(Purpose.POWER, dice)
+    scene.cup.vet(Purpose.POWER, dice, needs_body=needs_normal_body(power))
     acting.act(scene, who, Action.USE, phases.FINAL)
     items.require_equipped(scene, who, power.name)
     items.fire(scene, who, power, 1)

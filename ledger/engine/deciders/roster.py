@@ -1,17 +1,21 @@
 """Commands that make, change and remove characters."""
 
 from ledger import names
+from ledger.commands.people import on_side
 from ledger.commands.roster import Add, Copy, Levels, Remove, Set, Skill, Values, numbered
 from ledger.engine import cautions, enrolling, items, vitals
 from ledger.engine.deciders import decides
 from ledger.engine.scene import Scene
 from ledger.errors import Refused
 from ledger.model import events as ev
-from ledger.model.sheet import Sheet
+from ledger.model.sheet import PARTY, Sheet
 from ledger.model.state import Character
 from ledger.model.vocabulary import KO, Measure, Update
 from ledger.rules import characters, gear
 from ledger.rules.current import combat_value
+
+_IN_THE_PARTY = ("side", PARTY, PARTY)
+"""It changes nothing, but is recorded: it is how the GM says that the players may see a sheet."""
 
 
 def _warn_of(scene: Scene, character: Character, given: Values, *, new: bool = False) -> None:
@@ -34,10 +38,9 @@ def _warn_of_figured(scene: Scene, sheet: Sheet, given: Values) -> None:
 def _add(scene: Scene, command: Add) -> None:
     sheet = characters.figure(command.name, command.values | ({"side": command.side} if command.side else {}))
     model = Character("", sheet, 0, 0, 0)
-    enrolling.enrol(scene, model, numbered(command.name, command.count), shelve=command.shelve)
+    assumed = scene.state.has_begun and not (command.names_a_side or command.shelve)
+    enrolling.enrol(scene, model, numbered(command.name, command.count), shelve=command.shelve, side_assumed=assumed)
     _warn_of(scene, model, command.values, new=True)
-    if command.shelve and not (command.side or "side" in command.values):
-        scene.warn(f"No side was given, so copies will join the party. `set {command.name} side=foes` changes that.")
 
 
 @decides(Copy)
@@ -59,7 +62,9 @@ def _set(scene: Scene, command: Set) -> None:
         if int(given.get("martial", largest)) < largest:
             scene.warn(f"{was.name} has a martial slot of {largest} Active Points, more than the Multipower.")
         values = ((key, getattr(was.sheet, key), new) for key, new in given.items())
-        scene.emit(ev.SheetChanged(who, tuple(value for value in values if value[1] != value[2])))
+        scene.emit(
+            ev.SheetChanged(who, tuple(value for value in values if value[1] != value[2] or value == _IN_THE_PARTY))
+        )
         if command.refigure and was.alive:
             _rise_with_the_maxima(scene, was)
         vitals.follow_the_sheet(scene, who)
@@ -79,7 +84,7 @@ def _rise_with_the_maxima(scene: Scene, was: Character) -> None:
 
 @decides(Remove)
 def _remove(scene: Scene, command: Remove) -> None:
-    of_side = [who for who, character in scene.state.characters.items() if character.sheet.side == command.side]
+    of_side = on_side(scene.state, command.side or "", dead_too=True)
     leaving = dict.fromkeys([*(scene[who].id for who in command.actors), *of_side])
     if not leaving:
         raise Refused(f"Nobody is on the side '{command.side}'.", "`hero status` shows the sides.")

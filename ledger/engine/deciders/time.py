@@ -6,7 +6,7 @@ from ledger import limits, numbers
 from ledger.commands.time import PassTime, Rest, Travel, Wait
 from ledger.engine import journeys, passing_time, vitals
 from ledger.engine.deciders import decides
-from ledger.engine.passing_time import DAY
+from ledger.engine.passing_time import HOURS_IN_A_DAY, MOST_HOURS
 from ledger.engine.scene import Scene
 from ledger.errors import Refused
 from ledger.model.vocabulary import KO
@@ -15,9 +15,9 @@ from ledger.rules import travel
 
 def _length(command: PassTime) -> Fraction:
     if command.days is None and command.hours is None:
-        return Fraction(DAY)
-    hours = DAY * numbers.amount(command.days or 0, "--days") + numbers.hours(command.hours or 0, "--hours")
-    if not 0 < hours <= DAY * limits.DAYS:
+        return Fraction(HOURS_IN_A_DAY)
+    hours = HOURS_IN_A_DAY * numbers.amount(command.days or 0, "--days") + numbers.hours(command.hours or 0, "--hours")
+    if not 0 < hours <= MOST_HOURS:
         raise Refused(
             f"Time cannot pass by {numbers.decimal(hours)} hours.",
             f"Give more than none, and at most {limits.DAYS:,} days.",
@@ -28,26 +28,29 @@ def _length(command: PassTime) -> Fraction:
 @decides(Rest)
 def _rest(scene: Scene, command: Rest) -> None:
     hours = _length(command)
-    passing_time.require_peace(scene)
-    passing_time.rest(scene, hours)
+    with passing_time.passing(scene, hours) as clock:
+        clock.rest(hours)
 
 
 @decides(Wait)
 def _wait(scene: Scene, command: Wait) -> None:
     hours = _length(command)
-    passing_time.require_peace(scene)
-    passing_time.wait(scene, hours)
+    with passing_time.passing(scene, hours) as clock:
+        clock.wait(hours)
 
 
 @decides(Travel)
 def _travel(scene: Scene, command: Travel) -> None:
     for who in command.actors:
         vitals.require_alive(scene, who)
-    stretches = command.stretches()
-    for terrain, _ in stretches:
+    for terrain, _ in command.stretches():
         if terrain not in travel.terrains(scene.state):
             raise Refused(f"There is no terrain called '{terrain}'.", "`terrain` defines one.")
-    passing_time.require_peace(scene)
+    with passing_time.passing(scene) as clock:
+        _set_out(scene, command, clock)
+
+
+def _set_out(scene: Scene, command: Travel, clock: passing_time.Clock) -> None:
     party = [
         each for each in scene.living() if (each.id in command.actors if command.actors else each.sheet.side == "party")
     ]
@@ -56,6 +59,7 @@ def _travel(scene: Scene, command: Travel) -> None:
     for walker in party:
         if walker.has(KO):
             scene.warn(f"{walker.name} is knocked out, and is counted as walking. Name the others to spare them.")
+    stretches = command.stretches()
     by_hours = bool(command.route or command.hours_a_day)
     if (by_hours or command.days) and any(walker.march_mu != "0" for walker in party):
         scene.warn(
@@ -63,7 +67,7 @@ def _travel(scene: Scene, command: Travel) -> None:
             "If they slept, `undo` and `rest --hours 8` first; --camp ends a journey with its night."
         )
     journey = journeys.Journey(
-        scene, [walker.id for walker in party], numbers.amount(command.weather or 1, "--weather")
+        scene, clock, [walker.id for walker in party], numbers.amount(command.weather or 1, "--weather")
     )
     if by_hours:
         walked = journey.by_hours(stretches, numbers.amount(command.hours_a_day or travel.HOURS_A_DAY, "--hours-a-day"))

@@ -9,8 +9,6 @@ from ledger.model.state import Id
 
 Value = bool | int | str | tuple[str | tuple[int | str, ...], ...] | None
 CAMPAIGN = ""
-WORDING = ("text", "detail", "failure", "dcv_cut")
-"""Fields that are words for a reader. Putting them otherwise is no change of rules."""
 
 
 class Change(NamedTuple):
@@ -29,7 +27,6 @@ KINDS: dict[str, type["Event"]] = {}
 class Event:
     kind: ClassVar[str]
     derived: ClassVar[tuple[str, ...]] = ()  # properties that are public as its fields are, but are not stored
-    is_remark: ClassVar[bool] = False  # it only tells the GM something, so a release may add it with no change of rules
     changes: tuple[Change, ...] = field(default=(), kw_only=True)
 
     def __init_subclass__(cls) -> None:
@@ -45,7 +42,6 @@ class Noted(Event):
 @record
 class Warned(Event):
     kind = "warning"
-    is_remark = True
     text: str
 
 

@@ -21,6 +21,7 @@ class FightMarked(Event):
     number: int
     begins: bool
     title: str = ""
+    won: str | None = None  # the side that won, by the GM's word
 
 
 @record

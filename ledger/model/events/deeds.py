@@ -70,6 +70,8 @@ class Attacked(Event):
     plus_ten: bool = False
     declared: Purpose | None = None  # how the margin was called out, if it was
     thrown: bool = False
+    added: int = 0  # the GM's own modifier, to a DCV that was declared hit
+    left_to_player: tuple[str, ...] = ()  # modifiers that were given, and that such a DCV is taken to count already
 
 
 @record
@@ -77,7 +79,6 @@ class Scattered(Event):
     """Where a missed area attack goes. `weapon` has the dice that it would roll."""
 
     kind = "scatter"
-    is_remark = True
     who: Id
     inches: Exact
     weapon: Weapon
@@ -166,6 +167,7 @@ class Checked(Event):
     verdict: Verdict
     against: int | None = None  # for a block, the attacker's OCV
     low: bool = False
+    versus: str = ""  # the attacker's weapon, if it moved that OCV
 
 
 @record

@@ -19,6 +19,7 @@ class RulesChosen(Event):
 class CharacterAdded(Event):
     kind = "added"
     character: Character
+    side_assumed: bool = False  # play had begun and no side was given, so they may not belong in the party
 
 
 @record

@@ -42,7 +42,8 @@ def _checked(event: ev.Checked, t: Telling) -> Said:
     total, verdict = sum(term for _, term in event.terms), phrases.verdict(event.verdict)
     if event.against is not None:
         roll = f"{event.roll} low" if event.low else event.roll
-        return f"{roll} + OCV {total} blocks OCV {event.against + event.margin}, against {event.against}. " + verdict
+        against = f"{event.against} with the {event.versus}" if event.versus else event.against
+        return f"{roll} + OCV {total} blocks OCV {event.against + event.margin}, against {against}. " + verdict
     how = f"by {abs(event.margin)}" if event.margin else "exactly"
     if event.verdict in ("success", "failure"):
         verdict = phrases.verdict(event.verdict, how)

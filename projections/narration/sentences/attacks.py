@@ -38,10 +38,15 @@ def _to_hit(event: ev.Attacked) -> str:
         return "by the GM's word"
     ocv, dcv = ("ECV", "ECV") if event.mental else ("OCV", "DCV")
     roll, total = f"{event.roll} low" if event.low else event.roll, sum(term for _, term in event.ocv)
-    reached = event.dcv + event.margin
+    reached = event.dcv + event.margin - event.added
     hit, against = (f"{value} ({value + 10})" if event.plus_ten else value for value in (reached, event.dcv))
     if event.declared:
-        return f"declared to hit {dcv} {hit}{f' on a roll of {roll}' if event.roll else ''}, against {against}"
+        besides = phrases.those(
+            (event.roll, f" on a roll of {roll}"),
+            (event.left_to_player, f" (the player counts the {listing(event.left_to_player)})"),
+            (event.added, f", GM {event.added:+}"),
+        )
+        return f"declared to hit {dcv} {hit}{''.join(besides)}, against {against}"
     return f"{roll} + {ocv} {total} hits {dcv} {hit}, against {against}"
 
 

@@ -12,6 +12,8 @@ def _marked(event: ev.SessionMarked | ev.FightMarked, t: Telling) -> Said:
     text = f"{event.kind.title()} {event.number} {'begins' if event.begins else 'ends'}"
     if isinstance(event, ev.SessionMarked) and event.date:
         text += f" (played {event.date})"
+    if isinstance(event, ev.FightMarked) and event.won:
+        text += f", won by {phrases.side_name(event.won)}"
     return f"{text}: {event.title}" if event.title else f"{text}."
 
 

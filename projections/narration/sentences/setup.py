@@ -26,6 +26,13 @@ def _added(event: ev.CharacterAdded | ev.Shelved, t: Telling) -> Said:
     sheet = event.character.sheet
     shown = ", ".join(f"{key} {getattr(sheet, key)}" for key in ("STUN", "END", "BODY", "OCV", "DCV", "SPD", "PD"))
     where = f"in the bestiary, for {sheet.side}" if isinstance(event, ev.Shelved) else f"added to {sheet.side}"
+    if isinstance(event, ev.CharacterAdded) and event.side_assumed:
+        assumed = [
+            each.character.name for each in t.events if isinstance(each, ev.CharacterAdded) and each.side_assumed
+        ]
+        them = phrases.group(assumed).replace(", ", ",") if len(assumed) > 1 else sheet.name
+        them = f'"{them}"' if " " in them else them
+        shown += f". No side was given, so the players get none of their numbers until `set {them} side=party`"
     return About(sheet.name, f"{where}. {shown}.")
 
 
@@ -37,7 +44,9 @@ def _removed(event: ev.CharacterRemoved, t: Telling) -> Said:
 @tells(ev.SheetChanged)
 def _sheet(event: ev.SheetChanged, t: Telling) -> Said:
     maximums = {key: f"full {key}" for key in ("STUN", "END", "BODY")}
-    changes = (f"{maximums.get(key, key)} {old} -> {new}" for key, old, new in event.values)
+    changes = (
+        f"{maximums.get(key, key)} {old} -> {new}" if old != new else f"in the {new}" for key, old, new in event.values
+    )
     return About(t.names[event.who], f"{', '.join(changes) or 'no change'}.")
 
 

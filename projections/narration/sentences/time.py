@@ -11,8 +11,11 @@ from projections.narration.sentences.telling import Said, Telling, new_value, te
 
 def _until(event: ev.Event, t: Telling) -> str:
     """The clock, after the entry's last stretch of time."""
-    now = new_value(event, "hours")
-    return f" It is {phrases.clock(now)}." if now == new_value(t.events[-1], "hours") else ""
+    now, last = (
+        new_value(event, "hours"),
+        next(filter(None, (new_value(each, "hours") for each in reversed(t.events))), ""),
+    )
+    return f" It is {phrases.clock(now)}." if now == last else ""
 
 
 @tells(ev.Rested, ev.Waited)

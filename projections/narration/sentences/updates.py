@@ -14,6 +14,7 @@ _UPDATES = {
     "unmark": "no longer {}.",
     "inflicted": "left {}.",
     "woken": "woken.",
+    "blocked": "blocks it.",
     "adjust": "adjusted by the GM.",
     "spend": "spends {}.",
     "sustain": "sustains {}.",

@@ -98,5 +98,5 @@ def test_healing_allows_for_regeneration(hero):
     assert (troll["regenerates_each_turn"], troll["hours_to_heal"]) == (2, 3 * 12 / 3600)
     assert (newt["regenerates_each_hour"], newt["hours_to_heal"]) == (1 / 24, 5 * 12)
     told = hero.ok("healing")
-    assert "Whole once any time passes, or after 3 Turns of a fight." in told
+    assert "Whole after 3 Turns." in told
     assert "Also regenerates 1 BODY a day, which is counted." in told

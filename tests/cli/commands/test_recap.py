@@ -97,9 +97,51 @@ def test_fights_says_who_won_and_who_fell_and_follows_a_correction(story):
     assert story.json("verify")["read_models"]
 
 
-def test_a_side_that_lies_all_prone_at_the_end_is_beaten(hero):
-    hero.script("add Ann\nadd Orc --side foes\nfight start\nmark Orc prone\nfight end")
+def test_a_prone_side_is_not_beaten_unless_the_gm_says_so(hero):
+    hero.script("add Ann\nadd Orc --side foes\nfight start\nhurt Orc --by Ann --stun 14 --location 10\nmark Orc prone")
+    assert "no side called" in hero.refused("fight end --won pirates")
+    hero.ok("fight end")
+    assert hero.json("fights")[0]["winner"] is None
+    assert ("undecided" in hero.ok("recap"), "It turned" in hero.ok("recap")) == (True, False)
+    assert "won by the party" in hero.ok("amend last --won par")
     assert hero.json("fights")[0]["winner"] == "party"
+    for audience in ("", "--players"):
+        assert "the party won. Nobody fell.\n  It turned when Ann struck Orc." in hero.ok(f"recap {audience}")
+    hero.ok("amend last --unset won")
+    assert hero.json("fights")[0]["winner"] is None
+    assert "goes with `fight end`" in hero.refused("fight start --won party", status=2)
+
+
+def test_poison_that_fells_the_last_foe_as_the_fight_ends_wins_it(hero):
+    hero.script(
+        "add Ann\nadd Orc --side foes\nfight start\neffect Orc venom --hurts 99 --no-defence\nphase 1\nfight end"
+    )
+    assert hero.json("fights")[0]["winner"] == "party"
+
+
+@pytest.mark.parametrize("audience", ["", "--players"])
+def test_a_fight_over_two_sessions_is_told_whole_in_the_second(hero, audience):
+    hero.script("""
+        add Ann
+        add Orc --side foes --count 2
+        session start
+        note A raven.
+        fight start The ford
+        hurt Orc1 --by Ann --stun 40 --location 10
+        session end
+        session start
+        hurt Orc2 --by Ann --stun 40 --location 10
+        fight end
+    """)
+    assert "The ford: it is still going on. Fell: Orc1 " in hero.ok(f"recap --session 1 {audience}")
+    told = hero.ok(f"recap {audience}")
+    assert "The ford: the party won. Fell: Orc1, Orc2 " in told
+    assert "raven" not in told
+
+
+def test_a_journey_has_all_its_days(hero):
+    hero.script("add Ann --count 5\ntravel --km 3000 --terrain road --days 300")
+    assert "They travelled 3000 km (road)." in hero.ok("recap").replace(",", "")
 
 
 def test_fights_are_compared(story):

@@ -33,7 +33,6 @@ def warnings(hero, line):
         ("hurt Post 2d6 --stun 12 --body 1", "2d6 cannot roll 12 STUN with 1 BODY"),
         ("hurt Post 1d6 --killing --penetrating --stun 9 --body 3 --normal-body 30 --location 10", "30 normal BODY"),
         ("attack Ann Post --as grab --hit --stun 5", "The stun 5 was not used"),
-        ("add Wolf --shelve", "`set Wolf side=foes`"),
         ("set Ann xp=+5", "To add that much, give xp+=5."),
     ],
 )

@@ -30,7 +30,7 @@ def test_a_player_has_their_numbers_ammunition_and_healing_and_no_one_elses(hero
     hero.script(f"{SHOT}\nadjust Wren --body -3\nsustain Wren ward --end 1 --force")
     site.look()
     own = site.get(f"{site.players}character/2.0").words
-    for shown in ("BODY 9 /12", "11 left", "ward sustained", "The next BODY in", "DEX 18"):
+    for shown in ("BODY 9 /12", "11 left", "ward sustained", "Next point 0%, in", "DEX 18"):
         assert shown in own
     other, nobody = (site.get(f"{site.players}character/{who}") for who in ("4.0", "9.0"))
     assert (other.status, other.text) == (404, nobody.text)
@@ -82,23 +82,51 @@ def test_an_evening_typed_up_later_has_the_date_given_unless_that_is_secret(hero
         assert re.findall(r"2019-03-(\d+)", site.get(f"{root}fights").words) == days
 
 
-def test_the_recap_is_of_the_session_before_tonights(hero, site):
-    hero.script("note A heron.\nnote A plot. --secret\nfight end\nsession start Dawn\nnote An owl.")
+def test_a_players_page_counts_clips_down_and_qualifies_healing_as_the_terminal_does(hero, site):
+    hero.script("weapon Wren gun 1d6 --ammo 2 --clips 3\nreload Wren gun\nreload Wren gun\nadjust Wren --body -3")
+    hero.ok("effect Wren tonic REC+5 --for 1h")
     site.look()
-    gm, players = (site.get(f"{root}recap").words for root in (site.gm, site.players))
-    assert re.search("Previously, in session 1: Dusk .* A heron. It is now", players)
-    assert "(Secret) A plot." in gm
-    assert "An owl." in site.get(f"{site.players}recap/2").words
+    for shown in (site.get(f"{site.players}character/2.0").words, " ".join(hero.ok("sheet Wren").split())):
+        assert "2 shots, no more clips to load" in shown
+    for shown in (site.get(f"{site.players}character/2.0").words, hero.ok("healing")):
+        assert "which holds only while an effect does" in shown
+
+
+@pytest.mark.parametrize("tonight", ["", "note An owl.", "note A trap. --secret", "session end\nsession start"])
+def test_the_recap_is_the_one_that_the_terminal_gives(hero, site, tonight):
+    hero.script(f"note A heron.\nnote A plot. --secret\nfight end\nsession start Dawn\n{tonight}")
+    site.look()
+    for root, audience in ((site.gm, ""), (site.players, "--players")):
+        assert (
+            " ".join(each["text"] for each in hero.json(f"recap {audience}")["passages"])
+            in site.get(f"{root}recap").words
+        )
+    assert ("A heron." in site.get(f"{site.players}recap").words) == ("owl" not in tonight)
     hero.ok("session start Trap --secret")
     site.look()
-    assert (site.get(f"{site.players}recap").words, site.get(f"{site.players}recap/3").status) == (players, 404)
+    assert site.get(f"{site.players}recap/{hero.json('status')['campaign']['session']}").status == 404
 
 
-def test_with_no_sessions_the_recap_is_of_the_latest_entries(hero, monkeypatch):
-    monkeypatch.setattr(contents, "_MOST_RECAPPED", 2)
-    hero.script("note A heron.\nnote An owl.\nnote A wren.")
+def test_a_sheet_that_was_in_the_party_by_mistake_leaves_every_page_that_showed_it(hero):
+    hero.script("add Ann\nadd Lich STUN=7319\nfight start\nweapon Lich soulrend 2d6\nphase 1\nhurt Lich 1d6\nfight end")
     with served() as site:
-        assert "the campaign An owl. A wren." in site.get(f"{site.players}recap").words
+
+        def is_shown():
+            site.look()
+            pages = "".join(answer.raw for answer in site.crawl(site.players, ["character/3.0"]).values())
+            return [word in pages for word in ("7319", "soulrend")]
+
+        assert is_shown() == [True, True]
+        hero.ok("set Lich side=foes")
+        assert is_shown() == [False, False]
+        hero.ok("undo")
+        assert is_shown() == [True, True]
+
+
+def test_with_no_sessions_the_recap_is_of_the_campaign(hero):
+    hero.script("note A heron.\nnote An owl.")
+    with served() as site:
+        assert "the campaign A heron. An owl." in site.get(f"{site.players}recap").words
 
 
 def numbers(answer):

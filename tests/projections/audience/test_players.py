@@ -1,3 +1,4 @@
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -81,7 +82,7 @@ def test_a_fight_begun_in_secret_is_followed_from_its_first_phase(hero):
 
 def test_only_a_hit_between_the_players_own_has_its_steps(hero):
     blows = (f"hurt {pair} 3d6 --damage 9/3 --general" for pair in ("Ann --by Bo", "Ann --by Orc", "Orc --by Ann"))
-    hero.script(f"{DUEL}add Bo\narmour Ann mail 2\n" + "\n".join(blows))
+    hero.script(f"{DUEL}add Bo --side party\narmour Ann mail 2\n" + "\n".join(blows))
     with Campaign.open("campaign.db") as campaign:
         events = [event for each in Players().follow(campaign.story()) for event in each.frame.events]
     (hit,) = (event for event in events if isinstance(event, ev.Struck))
@@ -203,3 +204,64 @@ def test_a_monster_spawned_in_secret_is_not_met_by_being_in_the_fight(hero, line
     assert "Wolf" not in told(hero)
     hero.ok(line)
     assert "Wolf1" in told(hero)
+
+
+def up(hero):
+    with Campaign.open("campaign.db") as campaign:
+        known = checkpoints.knowledge_before(campaign, None)
+    return [known.table.characters[who].name for who in known.to_act]
+
+
+def test_an_enemy_who_acted_in_secret_is_passed_once_someone_openly_acts(hero):
+    hero.script("add Ann DEX=14\nadd Bo DEX=12\nadd Orc DEX=20 --side foes\nfight start\nphase 1")
+    hero.ok("act Orc slips away --secret")
+    assert up(hero) == ["Orc", "Ann", "Bo"]
+    hero.ok("dodge Ann")
+    assert up(hero) == ["Bo"]
+
+
+@pytest.mark.parametrize("begun", ["session start", "fight start\nfight end"])
+@pytest.mark.parametrize("adding", ["add Lich STUN=7319", "add lich.csv"])
+def test_someone_added_with_no_side_once_play_has_begun_is_withheld_until_the_gm_says(hero, begun, adding):
+    Path("lich.csv").write_text("name,STUN\nLich,7319\n")
+    hero.script(f"add Ann\n{begun}")
+    assert "until `set Lich side=party`" in hero.ok(adding)
+    hero.script("copy Lich Twin\nfight start\nphase 1\nattack Lich Ann --miss\nhurt Lich,Twin 2d6")
+    assert (hero.character("Lich")["side"], "7319" in everything(hero)) == ("party", False)
+    assert "Lich: in the party." in hero.ok("set Lich side=party")
+    assert "7319" in everything(hero)
+
+
+@pytest.mark.parametrize(
+    ("lines", "still_shown"),
+    [
+        ("set Lich side=foes", False),
+        ("set Lich side=foes\ndodge Lich", False),
+        ("set Lich side=foes\nset Lich side=party\nset Lich side=undead", False),
+        ("dodge Lich --label acted\nset Lich side=foes\nretract acted", False),
+        ("dodge Lich\nset Lich side=foes", True),
+        ("set Lich side=foes --secret", True),
+    ],
+)
+@pytest.mark.parametrize("part", ["", "--fight 2"])
+def test_a_sheet_that_leaves_the_party_before_it_acts_is_taken_out_of_the_past(
+    hero, monkeypatch, lines, still_shown, part
+):
+    monkeypatch.setattr(checkpoints, "EVERY", 2)
+    hero.script("add Ann\nadd Lich STUN=7319\nfight start\nfight end\nfight start\nphase 1\nhurt Lich 1d6")
+    assert "7319" in everything(hero, part)
+    hero.script(lines)
+    assert ("7319" in everything(hero, part)) == still_shown
+
+
+def test_a_number_in_a_name_tells_of_no_hidden_others(hero):
+    hero.script("add Ann\nadd Gob --shelve\nfight start\nspawn Gob:5 --secret\nspawn Gob:2\njoin Ann")
+    hero.script("\n".join(f"attack Gob{n} Ann --miss --force" for n in (4, 1, 2)))
+    seen = re.findall(r"Gob ?\w", everything(hero))
+    assert list(dict.fromkeys(re.findall(r"Gob ?\w", told(hero)))) == ["Gob A", "Gob B", "Gob C", "Gob1", "Gob2"]
+    assert len(set(seen)) == 5
+
+
+def test_copies_go_by_the_name_that_the_players_knew_their_model_by(hero):
+    hero.script("add Villager --shelve\nset Villager name=Werewolf --secret\nfight start\nspawn Werewolf:2")
+    assert ("Villager1, Villager2" in told(hero), "Werewolf" in everything(hero)) == (True, False)

@@ -8,9 +8,10 @@ import attrs
 import pytest
 
 from ledger import Campaign, codec
+from ledger.engine import to_act
 from projections import scope
 from projections.audience import checkpoints
-from projections.audience.knowledge import Knowledge, band, own_sheets
+from projections.audience.knowledge import Knowledge, as_shown, band, own_sheets
 from projections.audience.players import Players, hear
 from projections.audience.views import view
 from tests.games import Dealer, Game
@@ -31,7 +32,7 @@ def views(hero, options):
     yield re.sub(
         r"<style>.*?</style>|<script>.*?</script>", "", Path("report.html").read_text("utf-8"), flags=re.DOTALL
     )
-    for command in ("export --format markdown", "replay", "replay --json"):
+    for command in ("export", "export --format csv", "export --format markdown", "replay", "replay --json"):
         yield hero.ok(f"{command} {options}")
     if "--fight" not in options:
         yield hero.ok(f"recap --json {options}")
@@ -96,7 +97,7 @@ def test_a_part_agrees_with_the_whole_however_the_story_is_corrected(tmp_path, m
         for _ in range(5):
             with campaign.batch():
                 game.play(dice, 35, corrections=0.15)
-            players = Players()
+            players = Players(checkpoints.at_the_start(campaign))
             whole = {each.frame.entry.number: each for each in players.follow(campaign.story())}
             assert checkpoints.knowledge_before(campaign, None) == players.knowledge
             for bounds in scopes(campaign)[1:]:
@@ -115,10 +116,11 @@ def test_with_no_secrets_the_players_board_is_true_and_can_be_stored_at_every_en
         known, _ = hear(known, entry)
         assert codec.decode(codec.encode(known), Knowledge) == known
         assert (known.table.hours, known.table.turn, known.table.rules) == (state.hours, state.turn, state.rules)
+        assert list(known.to_act) == [each.id for each in to_act(state)]
         assert known.table.characters.keys() <= state.characters.keys()
         for who, true in state.characters.items():
             shown = known.table.characters.get(who)
-            if true.sheet.side == "party":
+            if true.sheet.side == "party" and not known.people[who].side_assumed:
                 assert shown.sheet == true.sheet
                 assert not true.alive or (shown.stun, shown.end, shown.body) == (true.stun, true.end, true.body)
                 own = own_sheets(known)[who]
@@ -126,7 +128,8 @@ def test_with_no_secrets_the_players_board_is_true_and_can_be_stored_at_every_en
                 assert [attrs.evolve(each, sustained_by=None, power="") for each in own.effects] == [
                     attrs.evolve(each, sustained_by=None, power="") for each in true.effects
                 ]
-                assert (own.weapons, own.fired, own.body_progress) == (true.weapons, true.fired, true.body_progress)
+                assert own.weapons == tuple(as_shown(each, true) for each in true.weapons)
+                assert (own.fired, own.body_progress) == (true.fired, true.body_progress)
             elif known.has_lost_sight_of(who):
                 assert band(shown)
                 assert not true.fighting
@@ -135,3 +138,20 @@ def test_with_no_secrets_the_players_board_is_true_and_can_be_stored_at_every_en
                 assert band(shown)
                 assert [each.label for each in shown.effects] == [each.label for each in true.effects]
             assert shown.conditions == true.conditions if shown else not true.fighting
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_with_no_secrets_the_players_are_told_rightly_who_is_up(tmp_path, seed):
+    """These games are rich in what moves someone in the order, or takes them out of it."""
+    game, dice = Game(tmp_path), random.Random(seed)
+    moving = ("effect {other} e{n} DEX{signed:+}", "effect {other} s SPD+{n}", "presence {me} {other} --dice 9")
+    for _ in range(120):
+        dealer = Dealer(dice, game.campaign.state)
+        line = dealer.pick(*moving).format_map(dealer) if dice.random() < 0.2 else dealer.any_line()
+        game.attempt(line.replace("--secret", ""))
+    frames = list(scope.select(game.campaign).frames())
+    assert sum(bool(to_act(frame.after)) for frame in frames) > 10
+    known = Knowledge()
+    for entry, _, _, state in frames:
+        known, _ = hear(known, entry)
+        assert list(known.to_act) == [each.id for each in to_act(state)], entry.number

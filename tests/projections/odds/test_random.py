@@ -28,7 +28,7 @@ from projections.odds.counting import throws
 from tests import brute_force
 from tests.games import OPENING, Dealer, Game
 
-SEEDS = range(4)
+SEEDS = range(16)
 OFTEN = 1
 MOST_PLAYS = 200
 MORE_OPENING = [
