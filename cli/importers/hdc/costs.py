@@ -36,11 +36,28 @@ def dice_and_points(item: Item, price: Price) -> tuple[Dice, int]:
     return dice, price.die * whole + extra + int(others)
 
 
+def has_dice(item: Item) -> bool:
+    return bool(item.count() or item.detail(*_PARTS_OF_A_DIE))
+
+
 def _adder_cost(adder: Entry) -> Fraction:
     """One that is not selected is only a heading for those inside it."""
+    counts = adder.flag("SELECTED", absent=True) and not _is_discount(adder)
+    return (_own_cost(adder) if counts else Fraction(0)) + sum(map(_adder_cost, adder.adders))
+
+
+def _own_cost(adder: Entry) -> Fraction:
     steps = up(adder.count(), max(1, adder.count("LVLVAL")))
-    own = adder.amount("BASECOST") + steps * adder.amount("LVLCOST")
-    return (own if adder.flag("SELECTED", absent=True) else Fraction(0)) + sum(map(_adder_cost, adder.adders))
+    return adder.amount("BASECOST") + steps * adder.amount("LVLCOST")
+
+
+def _is_discount(adder: Entry) -> bool:
+    """With a negative custom adder the player pays less, but the power is as strong as before."""
+    return adder.kind == "ADDER" and _own_cost(adder) < 0
+
+
+def is_limitation(entry: Entry) -> bool:
+    return entry.element.tag == "MODIFIER" and entry.amount("BASECOST") < 0
 
 
 def _value(modifier: Entry, edition: int) -> Fraction:

@@ -45,9 +45,7 @@ def _add_reserve(draft: Draft, item: Item) -> None:
     item.take(name)
     recovery = item.detail("ENDURANCERESERVEREC")
     rec = max(0, recovery.count()) if recovery else 0
-    if item.has("LIMITEDRECOVERY", "SLOWRECOVERY") or (
-        recovery and any(each.amount("BASECOST") < 0 for each in recovery.details)
-    ):
+    if item.has("LIMITEDRECOVERY", "SLOWRECOVERY") or (recovery and any(map(costs.is_limitation, recovery.details))):
         draft.leave_out(f"{name}: its REC of {rec} is limited, so it regains nothing in a fight.")
         rec = 0
     item.apply(recovery)

@@ -33,7 +33,7 @@ _STANDARD_DIE = 3
 def read(draft: Draft) -> None:
     for item in draft.untaken(*_PRICES):
         effects = _effects(draft, item)
-        if not effects or not (item.count() or item.adders):
+        if not effects or not costs.has_dice(item):
             continue
         price = _SIXTH_EDITION_AID if (item.kind, draft.edition) == ("AID", 6) else _PRICES[item.kind]
         dice, points = costs.dice_and_points(item, price)

@@ -137,6 +137,25 @@ def test_a_reserve_that_recovers_slowly_does_not_in_a_fight():
     assert only(fifth(powers=reserve(modifier("SLOWRECOVERY", basecost=-1)))).reserves == (Reserve("mana", 40, 0),)
 
 
+DISCOUNT = adder("ADDER", alias="Custom Adder", basecost=-40)
+
+
+def test_a_discount_leaves_the_end_the_skill_penalty_and_the_martial_slot_alone():
+    arts = tag("MULTIPOWER", id=1, name="Martial Arts", basecost=40)
+    reading = fifth(skills=MAGIC, powers=arts + blast(DISCOUNT, modifier("REQUIRESASKILLROLL"), parentid=1))
+    (weapon,) = only(reading).weapons
+    assert (weapon.end, weapon.requires_mod, weapon.martial, reading.left_out) == (4, -4, 40, ("it: Custom Adder.",))
+
+
+def test_a_discount_does_not_limit_a_reserves_recovery():
+    assert only(fifth(powers=reserve(DISCOUNT))).reserves == (Reserve("mana", 40, 5),)
+
+
+@pytest.mark.parametrize(("extra", "dice"), [(DISCOUNT, []), (adder("PLUSONEHALFDIE"), ["½d6"])])
+def test_only_part_of_a_die_makes_a_power_of_no_whole_dice(extra, dice):
+    assert [each.damage for each in only(fifth(powers=power("DRAIN", "it", extra, input="STR"))).weapons] == dice
+
+
 def vulnerability(to, option, words):
     return tag("DISAD", modifier("MULTIPLIER", optionid=option, option_alias=words), xmlid="VULNERABILITY", input=to)
 
