@@ -14,6 +14,12 @@ _NOT_PAID_FOR_IN_END = ("CHARGES", "REDUCEDEND", "INCREASEDEND", "COSTSEND")
 _QUARTERS_A_LEVEL = {"ARMORPIERCING": 2, "PENETRATING": 2, "HARDENED": 1, "INCREASEDSTUNMULTIPLIER": 1}
 _METRES_FOR_A_QUARTER = {"RADIUS": 4, "CONE": 8, "LINE": 16}
 _PARTS_OF_A_DIE = ("PLUSONEHALFDIE", "MINUSONEPIP", "PLUSONEPIP")
+_LIMITATIONS = (
+    *("ACTIVATIONROLL", "CONDITIONALPOWER", "LIMITEDPOWER", "LIMITEDRECOVERY", "LOCKOUT", "NOFIGURED", "NORANGE"),
+    *("NOSTRBONUS", "REALARMOR", "REALWEAPON", "REQUIRESASKILLROLL", "SELFONLY", "SIDEEFFECTS", "SLOWRECOVERY"),
+    *("STRMINIMUM", "STUNONLY"),
+)
+"""These are Limitations whatever value the file gives. Requires A Roll 14- is stored as +1/4, for example."""
 
 
 class Price(NamedTuple):
@@ -57,7 +63,7 @@ def _is_discount(adder: Entry) -> bool:
 
 
 def is_limitation(entry: Entry) -> bool:
-    return entry.element.tag == "MODIFIER" and entry.amount("BASECOST") < 0
+    return entry.element.tag == "MODIFIER" and (entry.kind in _LIMITATIONS or entry.amount("BASECOST") < 0)
 
 
 def _value(modifier: Entry, edition: int) -> Fraction:
@@ -72,8 +78,15 @@ def _value(modifier: Entry, edition: int) -> Fraction:
         quarters = 1 if (edition, modifier.kind) == (6, "ARMORPIERCING") else _QUARTERS_A_LEVEL.get(modifier.kind, 0)
         value = Fraction(quarters * max(1, modifier.count()), 4)
     value += sum(map(_adder_cost, modifier.adders))
-    inner = [each.amount("BASECOST") for each in modifier.details if each.element.tag == "MODIFIER"]
-    return value * (1 + sum(each for each in inner if each > 0)) / (1 - sum(each for each in inner if each < 0))
+    nested = [each for each in modifier.details if each.element.tag == "MODIFIER"]
+    inner = [_signed(each, each.amount("BASECOST")) for each in nested]
+    value *= Fraction(1 + sum(each for each in inner if each > 0), 1 - sum(each for each in inner if each < 0))
+    return _signed(modifier, value)
+
+
+def _signed(modifier: Entry, value: Fraction) -> Fraction:
+    """A Limitation never adds to Active Points, except for Charges, which adders can turn into an Advantage."""
+    return min(Fraction(0), value) if is_limitation(modifier) and modifier.kind != "CHARGES" else value
 
 
 def advantages(draft: Draft, modifiers: Collection[Entry]) -> Fraction:

@@ -89,6 +89,29 @@ def test_end_comes_from_active_points(children, edition, end):
     assert weapon("ENERGYBLAST", children, edition=edition, levels=8).end == end
 
 
+EASY_ROLL = modifier("REQUIRESASKILLROLL", optionid=14, basecost=0.25)
+
+
+@pytest.mark.parametrize(
+    "limit",
+    [
+        EASY_ROLL,
+        modifier("REQUIRESASKILLROLL", adder("BURNOUT", basecost=0.25), optionid=13, basecost=0),
+        modifier("ACTIVATIONROLL", adder("BURNOUT", basecost=0.5), optionid=15, basecost=-0.25),
+        modifier("SIDEEFFECTS", adder("PREDEFINED", basecost=0.5), basecost=-0.25),
+        modifier("UNHEARD_OF", adder("MILDER", basecost=0.5), basecost=-0.25),
+        modifier("LIMITEDPOWER", basecost=0.5),
+        modifier("MODIFIER", alias="Real Weapon", basecost=0.25),
+    ],
+)
+def test_a_limitation_is_never_an_advantage(limit):
+    assert weapon("ENERGYBLAST", limit, edition=sixth, levels=8).end == 4
+
+
+def test_a_limitation_on_an_advantage_does_not_raise_it():
+    assert weapon("ENERGYBLAST", modifier("AOE", EASY_ROLL, basecost=1), edition=sixth, levels=8).end == 8
+
+
 @pytest.mark.parametrize(
     ("minimum", "least", "guessed"),
     [

@@ -96,6 +96,10 @@ def blast(*children, name="it", **attributes):
         (modifier("REQUIRESASKILLROLL", adder("MINUS1PER20")), {"requires_mod": -2}),
         (modifier("REQUIRESASKILLROLL", adder("NOAPPENALTY")), {"requires": "Magic", "requires_mod": 0}),
         (modifier("REQUIRESASKILLROLL") + modifier("REDUCEDEND", basecost=0.5), {"requires_mod": -6}),
+        (
+            modifier("REQUIRESASKILLROLL") + modifier("CHARGES", adder("CONTINUING", basecost=1), basecost=-0.5),
+            {"requires_mod": -6},
+        ),
         (modifier("REQUIRESASKILLROLL", optionid="ONELUCK"), {"requires": None}),
         (modifier("CHARGES", adder("CLIPS", levels=2), option_alias=6), {"ammo": 6, "clips": 4, "daily": True}),
         (modifier("CHARGES", adder("NEVERRECOVER"), option_alias=6), {"ammo": 6, "daily": False}),
@@ -133,8 +137,11 @@ def test_a_reserve_serves_what_is_marked_to_use_it():
     assert (recruit.reserves, [each.reserve for each in recruit.weapons]) == ((Reserve("mana", 40, 5),), ["mana", None])
 
 
-def test_a_reserve_that_recovers_slowly_does_not_in_a_fight():
-    assert only(fifth(powers=reserve(modifier("SLOWRECOVERY", basecost=-1)))).reserves == (Reserve("mana", 40, 0),)
+@pytest.mark.parametrize(
+    "limit", [modifier("SLOWRECOVERY", basecost=-1), modifier("REQUIRESASKILLROLL", optionid=14, basecost=0.25)]
+)
+def test_a_reserve_whose_recovery_is_limited_regains_nothing_in_a_fight(limit):
+    assert only(fifth(powers=reserve(limit))).reserves == (Reserve("mana", 40, 0),)
 
 
 DISCOUNT = adder("ADDER", alias="Custom Adder", basecost=-40)
