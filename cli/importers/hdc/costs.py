@@ -79,6 +79,10 @@ def _value(modifier: Entry, edition: int) -> Fraction:
         value = Fraction(quarters * max(1, modifier.count()), 4)
     value += sum(map(_adder_cost, modifier.adders))
     nested = [each for each in modifier.details if each.element.tag == "MODIFIER"]
+    if modifier.kind == "DAMAGEOVERTIME" and modifier.detail("ONEDEFENSE"):
+        # Defences that apply only once double the price of the increments, and of nothing else.
+        value += sum(_adder_cost(each) for each in modifier.adders if each.kind == "INCREMENTS")
+        nested = [each for each in nested if each.kind != "ONEDEFENSE"]
     inner = [_signed(each, each.amount("BASECOST")) for each in nested]
     value *= Fraction(1 + sum(each for each in inner if each > 0), 1 - sum(each for each in inner if each < 0))
     return _signed(modifier, value)

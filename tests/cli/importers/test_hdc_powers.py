@@ -110,6 +110,17 @@ def test_limits(limit, expected):
     assert {field: getattr(weapon, field) for field in expected} == expected
 
 
+@pytest.mark.parametrize(
+    ("increments", "interval", "once", "points"),
+    [(0.5, 0.5, False, 120), (0.5, 0.5, True, 140), (1, 0.25, True, 170), (1, -2, True, 80), (0.25, -2, True, 40)],
+)
+def test_defences_that_apply_once_double_only_the_increments_of_damage_over_time(increments, interval, once, points):
+    parts = adder("INCREMENTS", basecost=increments) + adder("TIMEBETWEEN", basecost=interval)
+    over_time = modifier("DAMAGEOVERTIME", parts, modifier("ONEDEFENSE", basecost=1) * once, basecost=1)
+    (weapon,) = only(sixth(skills=MAGIC, powers=blast(over_time, modifier("REQUIRESASKILLROLL")))).weapons
+    assert (weapon.end, weapon.requires_mod) == (points // 10, -points // 10)
+
+
 def test_a_roll_of_a_skill_that_is_not_there_is_told():
     reading = fifth(powers=blast(modifier("REQUIRESASKILLROLL", alias="Requires A Faith Roll")))
     assert (only(reading).weapons[0].requires, reading.left_out) == (None, ("it: Requires A Faith Roll.",))

@@ -43,3 +43,9 @@ def test_the_values_are_those_that_the_sources_state(name):
     (character,) = enlist(read_characters(FOLDER / name)).characters.values()
     found = {key: getattr(character.sheet, key.upper()) for key in EXPECTED[name] if key != "running"}
     assert found | {"running": character.sheet.running * (2 if "-6e-" in name else 1)} == EXPECTED[name]
+
+
+def test_a_skill_penalty_agrees_with_hero_designers_export():
+    """The export gives 60 Active Points, at -1 for each 20."""
+    (darci,) = read_characters(FOLDER / "roll20-6e-darci-v2.4.hdc").recruits
+    assert [each.requires_mod for each in darci.weapons if each.name == "Bile and Acid"] == [-3]
