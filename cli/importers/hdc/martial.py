@@ -102,17 +102,20 @@ def _condition(effect: str) -> str | None:
 
 def _manoeuvre(draft: Draft, item: Item, effect: str, classes: int, arm: Weapon | None) -> Weapon:
     ocv, dcv = _modifier(item, "OCV"), _modifier(item, "DCV")
+    adds_str = item.flag("ADDSTR", absent=True) and "[flashdc]" not in effect
     if "[nnddc]" in effect:
         dice = Dice(classes // 2, half=bool(classes % 2))
-        weapon = Weapon("", str(dice), no_str=True, no_defence=True, end=endurance.DEFENDING)
+        weapon = _without_str(Weapon("", str(dice), no_defence=True))
     elif "[flashdc]" in effect and classes and not re.search(OTHER_SENSES, f"{item.label} {item.wording}".lower()):
         weapon = Weapon("", str(Dice(classes)), flash=True, end=endurance.DEFENDING)
     elif not _does_damage(effect):
         weapon = Weapon("", "0", ranged=bool(arm and arm.ranged))
     elif arm:
-        weapon = _armed(draft, arm, classes)
+        weapon = _armed(draft, arm if adds_str else _without_str(arm), classes)
     else:
-        weapon = _unarmed(draft, classes, killing="killingdc" in effect, adds_str=item.flag("ADDSTR", absent=True))
+        weapon = _unarmed(draft, classes, killing="killingdc" in effect)
+    if not (adds_str or _is_defence(effect)):  # a dodge or a block has its own END cost, and none for STR
+        weapon = _without_str(weapon)
     name = draft.new_name(item.label)
     if _is_defence(effect) and "dodge" in effect:
         draft.note(f"{name} is listed as {dcv - hitting.DODGE_DCV:+} DCV, which with a dodge's own makes {dcv:+}.")
@@ -133,10 +136,16 @@ def _killing_classes(draft: Draft, classes: int) -> int:
     return classes // 2 if draft.edition == 5 else classes
 
 
-def _unarmed(draft: Draft, classes: int, *, killing: bool, adds_str: bool) -> Weapon:
+def _without_str(weapon: Weapon) -> Weapon:
+    """A manoeuvre that uses no STR costs no END for STR, but still costs as much as a dodge."""
+    if not uses_str(weapon):
+        return weapon
+    return attrs.evolve(weapon, no_str=True, hand=False, end=max(weapon.end, endurance.DEFENDING))
+
+
+def _unarmed(draft: Draft, classes: int, *, killing: bool) -> Weapon:
     dice = killing_dice(max(1, _killing_classes(draft, classes))) if killing else Dice(classes)
-    end = 0 if adds_str else endurance.DEFENDING
-    return Weapon("", str(dice), killing=killing, hand=adds_str and not killing, no_str=not adds_str, end=end)
+    return Weapon("", str(dice), killing=killing, hand=not killing)
 
 
 def _armed(draft: Draft, arm: Weapon, classes: int) -> Weapon:

@@ -3,6 +3,8 @@
 import pytest
 
 from ledger.model.sheet import Weapon
+from ledger.model.state import Rules
+from ledger.rules import endurance
 from ledger.rules.damage_classes import FIST, attack_dice
 from ledger.rules.manoeuvres import STRIKE
 from tests.cli.importers.hdc_files import adder, fifth, manoeuvre, modifier, only, power, sixth, skill, tag
@@ -172,6 +174,32 @@ def test_manoeuvres(effect, classes, expected):
     recruit = only(fifth(martialarts=arts))
     assert recruit.weapons[-1] == Weapon("it", ocv=-1, dcv=2, martial=15, **expected)
     assert recruit.values["martial"] == 15
+
+
+@pytest.mark.parametrize(
+    ("effect", "attributes", "dice"),
+    [
+        ("[FLASHDC]", {"input": "Hearing", "addstr": "No"}, "0"),
+        ("[FLASHDC]", {"input": "Hearing"}, "0"),
+        ("[FLASHDC]", {"input": "Hearing", "useweapon": "Yes"}, "0"),
+        ("[FLASHDC]", {"input": "Sight", "addstr": "No"}, "2d6"),
+        ("[NNDDC]", {"addstr": "No"}, "1d6"),
+        ("Target Falls", {"addstr": "No"}, "0"),
+        ("Strike", {"addstr": "No"}, "2d6"),
+        ("Strike", {"addstr": "No", "useweapon": "Yes"}, "5d6"),
+    ],
+)
+def test_a_manoeuvre_that_uses_no_str_neither_adds_it_nor_pays_for_it(effect, attributes, dice):
+    club = power("HANDTOHANDATTACK", "club", FREE, levels=3)
+    recruit = only(fifth(STR=30, equipment=club, martialarts=manoeuvre("it", effect, dc=2, **attributes)))
+    (art,) = (each for each in recruit.weapons if each.name == "it")
+    paid = sum(amount for _, amount in endurance.for_attack(art, 40, 1, Rules()))
+    assert (str(attack_dice(art, 40)[0]), paid) == (dice, 1)
+
+
+def test_a_block_that_uses_no_str_costs_no_more_than_any_block():
+    recruit = only(fifth(martialarts=manoeuvre("Parry", "Block, Abort", addstr="No")))
+    assert recruit.weapons[-1] == Weapon("Parry", "0", martial=1)
 
 
 def test_a_dodge_keeps_its_total_and_is_never_the_default():
