@@ -1,9 +1,11 @@
 """Combat Skill Levels, and OCV and DCV that are built into a weapon or a shield."""
 
 import re
+from functools import lru_cache
+from typing import NamedTuple
 
 from cli.importers.hdc.draft import Attack, Draft
-from cli.importers.hdc.items import Item
+from cli.importers.hdc.items import ITEMS, Item
 from ledger import limits, names
 
 KINDS = ("COMBAT_LEVELS", "OCV", "DCV")
@@ -11,10 +13,29 @@ POINTS = 5
 """The Active Points of one level."""
 _MENTAL = ("MENTAL", "DECV")
 _FOR_ANY_ATTACK = ("ALL", "HTH", "RANGED", "HTHRANGED", "HTHMENTAL", "MENTALRANGED")
-_FILLER = r"\b(with|all|any|the|a|an|his|her|only|ocv|attacks?|group|(?<!^with )multipower)\b|[+0-9]"
+_SMALL_WORDS = "with|all|any|the|a|an|his|her|only|ocv"
+_FILLER = rf"\b({_SMALL_WORDS}|attacks?|group|(?<!^with )multipower)\b|[+0-9]"
+_SCOPE_WORDS = {
+    *("single", "one", "two", "three", "specific", "small", "large", "tight", "broad", "of"),
+    *("combat", "skill", "level", "weapon", "power", "maneuver", "manoeuvre"),
+}
+"""These say how wide a level is, as in `with any single attack`, and by themselves name no attack."""
+_ALL_MARTIAL = r"\bmartial( (arts?|attacks|combat|levels?|man(eu|oeu)v\w+)\b|\s*([,;/&)]|and\b|$))"
+_PHRASES_IN_A_NAME = 4
 _FAMILIES = ("sword", "axe", "hammer", "spear", "staff", "knife", "gun", "longbow", "shortbow")
 """Words that end the names of their kinds, as in `Broadsword`."""
 _CLASSES_OF_A_WEAPON_MASTER = 3
+
+
+class _Named(NamedTuple):
+    """The names of the attacks that a text points to."""
+
+    exact: set[str]  # by their full names
+    partial: set[str]  # by a word of their names, their kind or their framework
+
+    @property
+    def all(self) -> set[str]:
+        return self.exact | self.partial
 
 
 def is_mental(item: Item) -> bool:
@@ -88,20 +109,57 @@ def _served(draft: Draft, item: Item) -> list[str]:
     """The attacks that levels are tied to, by their kind or by name."""
     if is_defensive(item) or (item.option in _FOR_ANY_ATTACK and item.kind == "COMBAT_LEVELS"):
         return []
-    attacks = [each for each in draft.attacks if _rolls_to_hit(each) and (each.weapon.mental or not is_mental(item))]
-    served: set[str] = set()
-    for text in (item.text("OPTION_ALIAS"), item.text("INPUT"), item.text("NAME")):
-        served = served or _named(text, attacks)
-    for adder in item.adders:
-        if found := _named(adder.alias, attacks):
-            item.apply(adder)
-            served |= found
-    if not served and (item.option == "MARTIAL" or "martial" in item.wording):
-        served = {each.weapon.name for each in attacks if each.weapon.martial}
-    all_mental = is_mental(item) and not item.option.startswith(("SINGLE", "TIGHT"))
-    if not served and (all_mental or re.search(r"\b(mental|psionic) (powers|attacks)", item.wording)):
-        served = {each.weapon.name for each in attacks if each.weapon.mental}
-    return [each.weapon.name for each in attacks if {each.weapon.name, each.made_with} & served]
+    attacks = [each for each in draft.attacks if _can_serve(item, each)]
+    if item.option.startswith("SINGLE"):
+        served = _one_attack(draft, item)
+    else:
+        served = _group(draft, item) or _whole_class(item, attacks)
+    chosen = [each.weapon.name for each in attacks if {each.weapon.name, each.made_with} & served]
+    item.apply(*(adder for adder in item.adders if _named(draft, item, adder.alias).all.intersection(chosen)))
+    return chosen
+
+
+def _one_attack(draft: Draft, item: Item) -> set[str]:
+    """A full name counts first, and adders before other texts. Part of a name counts only if it fits one attack."""
+    texts = (_adder_names(item), item.text("OPTION_ALIAS"), item.text("INPUT"), item.text("NAME"))
+    by_adder, *by_text = (_named(draft, item, text) for text in texts)
+    found = [by_adder] if by_adder.all else by_text
+    if exact := next((each.exact for each in found if each.exact), None):
+        return exact
+    partial = next((each.partial for each in found if each.partial), set())
+    # A manoeuvre that is made with a weapon gets that weapon's levels, so it is not a rival to it.
+    rivals = [each for each in draft.attacks if each.weapon.name in partial and each.made_with not in partial]
+    if len({each.item.label for each in rivals}) > 1:
+        fitting = names.listing([each.weapon.name for each in rivals])
+        draft.guess(f"Levels for one attack fit {fitting}, so they are on none: `levels --with` puts them on one.")
+        return set()
+    return partial
+
+
+def _group(draft: Draft, item: Item) -> set[str]:
+    """The level's own name is only a label, so it counts when nothing else names an attack."""
+    texts = (_adder_names(item), item.text("OPTION_ALIAS"), item.text("INPUT"), item.text("NAME"))
+    by_adder, by_option, by_input, by_name = (_named(draft, item, text).all for text in texts)
+    return (by_adder | (by_option or by_input)) or by_name
+
+
+def _adder_names(item: Item) -> str:
+    return "; ".join(adder.alias for adder in item.adders)
+
+
+def _whole_class(item: Item, attacks: list[Attack]) -> set[str]:
+    """All martial arts or all mental attacks. `Martial Dodge` is one manoeuvre, and does not mean them all."""
+    martial = {each.weapon.name for each in attacks if each.weapon.martial}
+    if martial and (item.option == "MARTIAL" or re.search(_ALL_MARTIAL, item.wording)):
+        return martial
+    all_mental = is_mental(item) and not item.option.startswith("TIGHT")
+    if all_mental or re.search(r"\b(mental|psionic) (powers|attacks)", item.wording):
+        return {each.weapon.name for each in attacks if each.weapon.mental}
+    return set()
+
+
+def _can_serve(item: Item, attack: Attack) -> bool:
+    return _rolls_to_hit(attack) and (attack.weapon.mental or not is_mental(item))
 
 
 def _rolls_to_hit(attack: Attack) -> bool:
@@ -110,14 +168,35 @@ def _rolls_to_hit(attack: Attack) -> bool:
     return attack.weapon.is_attack and not (defends or attack.weapon.escape_str)
 
 
-def _named(text: str, attacks: list[Attack]) -> set[str]:
-    """Those that a list such as `with swords and the Long Bow` names: exactly, or else by their kind or framework."""
-    found: set[str] = set()
-    for phrase in re.split(r"[,/&;()]|\band\b|\bor\b", names.key(text)):
-        if wanted := "".join(_words(re.sub(_FILLER, " ", phrase))):
-            exact = {each.weapon.name for each in attacks if "".join(_words(each.item.label)) == wanted}
-            found |= exact or {each.weapon.name for each in attacks if _is_of_kind(each.item, wanted)}
+def _named(draft: Draft, item: Item, text: str) -> _Named:
+    """Those that a list such as `with swords and the Long Bow` names."""
+    known: dict[str, set[str]] = {}
+    for each in draft.attacks:
+        for name in (each.item.label, each.weapon.name):
+            known.setdefault(_spelling(name), set()).add(each.weapon.name)
+    known.pop("", None)
+    found = _Named(set(), set())
+    phrases = re.split(r"[,/&;()]|\band\b|\bor\b", names.key(text))
+    while phrases:
+        # A name such as `Fire and Ice` runs over several phrases, so the longest reading is tried first.
+        sizes = range(min(len(phrases), _PHRASES_IN_A_NAME), 0, -1)
+        size = next((size for size in sizes if _spelling(" ".join(phrases[:size])) in known), 1)
+        phrase, phrases = " ".join(phrases[:size]), phrases[size:]
+        words = _words(re.sub(_FILLER, " ", phrase))
+        wanted = "" if set(words) <= _SCOPE_WORDS else "".join(words)
+        if exact := known.get(_spelling(phrase)) or known.get(wanted):
+            found.exact.update(exact)
+        elif wanted:
+            fitting = (each for each in draft.attacks if _can_serve(item, each) and _is_of_kind(each.item, wanted))
+            found.partial.update(each.weapon.name for each in fitting)
     return found
+
+
+@lru_cache(maxsize=ITEMS * 2)
+def _spelling(name: str) -> str:
+    """A full name, to compare with another: without a bonus such as `+2`, small words, spaces or plurals."""
+    text = re.sub(rf"\+[0-9]+|\b({_SMALL_WORDS}|and|or)\b", " ", names.key(name))
+    return "".join(_words(text) + re.findall(r"[0-9]+", text))
 
 
 def _words(text: str) -> list[str]:

@@ -292,3 +292,66 @@ def test_mental_levels_are_never_offered_as_physical_ones(option, scope):
     reading = fifth(skills=skill("COMBAT_LEVELS", optionid=option, option_alias=scope, levels=2), equipment=ARMOURY)
     assert (only(reading).item_ocv, reading.to_finish) == ((), ())
     assert reading.left_out[0].startswith("Skills: Combat Levels 2")
+
+
+LOOKALIKES = (
+    *("Single Bolt", "Single Dart", "Small Axe", "Dagger", "Silver Dagger", "Fire Bolt", "Fire Wall"),
+    *("Mind Attack", "Mind Blade", "Salt and Ash", "Ash Cloud", "Ray 1", "Ray 2", "Parry Knife"),
+)
+
+
+def with_levels(option, scope, name="", *adders):
+    named = (adder("GENERIC_OBJECT", alias=each) for each in adders)
+    return fifth(
+        skills=tag("SKILL", *named, xmlid="COMBAT_LEVELS", optionid=option, option_alias=scope, name=name, levels=2),
+        powers="".join(power("RKA", each, levels=1) for each in LOOKALIKES),
+        martialarts=manoeuvre("Kick", "Strike") + manoeuvre("Parry", "Block") + manoeuvre("Martial Dodge", "Dodge"),
+    )
+
+
+@pytest.mark.parametrize(
+    ("level", "served"),
+    [
+        (("SINGLE", "with any single attack", "Single Attack Level", "Dagger"), ["Dagger"]),
+        (("SINGLE", "with any single attack"), []),
+        (("SINGLE", "with any single attack", "Dagger"), ["Dagger"]),
+        (("SINGLE", "with Fire Bolt", "", "Dagger"), ["Dagger"]),
+        (("SINGLE", "", "", "Dagger", "Fire Bolt"), ["Dagger", "Fire Bolt"]),
+        (("SINGLE", "with Single Bolt"), ["Single Bolt"]),
+        (("SINGLE", "with Fire", "Fire Wall"), ["Fire Wall"]),
+        (("SINGLE", "with Axes"), ["Small Axe"]),
+        (("SINGLE", "with Dagger (silver)"), ["Dagger"]),
+        (("SINGLE", "with Mind Attack"), ["Mind Attack"]),
+        (("SINGLE", "+2 OCV with Ray 2"), ["Ray 2"]),
+        (("SINGLE", "with Parry"), []),
+        (("SINGLE", "with Martial Strike"), []),
+        (("SINGLESINGLE", "with Fire"), []),
+        (("TIGHT", "with Fire"), ["Fire Bolt", "Fire Wall"]),
+        (("TIGHT", "", "Fire"), ["Fire Bolt", "Fire Wall"]),
+        (("TIGHT", "", "Fire", "Fire Bolt", "Dagger"), ["Dagger", "Fire Bolt"]),
+        (("TIGHT", "with Axes", "", "Dagger"), ["Small Axe", "Dagger"]),
+        (("TIGHT", "with Salt and Ash, and the Dagger"), ["Dagger", "Salt and Ash"]),
+        (("TIGHT", "with a small group of attacks", "Small Group"), []),
+        (("TIGHT", "with Martial Dodge and Martial Block"), []),
+        (("TIGHT", "with Martial Maneuvers"), ["Kick"]),
+    ],
+)
+def test_levels_stay_off_attacks_that_only_share_a_word(level, served):
+    reading = with_levels(*level)
+    assert dict(only(reading).item_ocv) == dict.fromkeys(served, 2)
+    assert bool(reading.to_finish) == (not served)
+
+
+def test_a_level_for_one_attack_that_fits_several_says_so():
+    assert with_levels("SINGLE", "with Fire").guessed[-1] == (
+        "Levels for one attack fit Fire Bolt and Fire Wall, so they are on none: `levels --with` puts them on one."
+    )
+
+
+def test_a_level_with_a_weapon_serves_the_manoeuvres_made_with_it():
+    reading = fifth(
+        skills=skill("COMBAT_LEVELS", optionid="SINGLE", option_alias="with Sword", levels=1),
+        equipment=power("HKA", "Long Sword", levels=1),
+        martialarts=manoeuvre("Sword Cut", "Strike", useweapon="Yes") + manoeuvre("Kick", "Strike"),
+    )
+    assert only(reading).item_ocv == (("Long Sword", 1), ("Sword Cut", 1))
