@@ -1,6 +1,7 @@
 """What the GM is told about the automatic backups: that one was made or failed, and which to restore after damage."""
 
 import os
+import shlex
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,7 +49,10 @@ def restoring(backup: Path, campaign: Path | None) -> str:
 
 
 def _quoted(path: object) -> str:
-    return str(path) if all(each.isalnum() or each in "-_./:" for each in str(path)) else f'"{path}"'
+    text = f"./{path}" if str(path).startswith("-") else str(path)
+    if all(each.isalnum() or each in "-_./:" for each in text):
+        return text
+    return shlex.quote(text) if os.name == "posix" and set(text) & set('"$`!\\') else f'"{text}"'
 
 
 def hint_for(error: HeroError, campaign: Path, *, at_prompt: bool = False) -> str:
@@ -63,7 +67,7 @@ def hint_for(error: HeroError, campaign: Path, *, at_prompt: bool = False) -> st
     elif isinstance(error, NoCampaign):
         return error.hint
     else:
-        advice = "There is no good automatic backup. `hero restore FILE` takes one of your own."
+        advice = f"There is no good automatic backup of {campaign}. `hero restore FILE` takes one of your own."
     return f"{advice} {error.hint}".strip()
 
 

@@ -28,7 +28,7 @@ def replacing(path: Path, campaign: Path) -> Iterator[BinaryIO]:
         with path.open("wb") as stream:
             yield stream
         return
-    path = path.resolve()
+    path = Path(os.path.realpath(path))
     if path.is_dir():
         raise Refused(f"{path} is a folder.", "Give the name of a file.")
     if not path.parent.is_dir():

@@ -38,8 +38,8 @@ class Backup(NamedTuple):
 
 
 def folder_of(campaign: Path) -> Path:
-    campaign = campaign.resolve() if campaign.is_symlink() else campaign
-    return campaign.parent / f"{campaign.stem}-backups"
+    campaign = sqlite_file.followed(campaign)
+    return campaign.parent / f"{campaign.name.removesuffix('.db')}-backups"
 
 
 def listed(campaign: Path) -> list[Backup]:
@@ -48,7 +48,15 @@ def listed(campaign: Path) -> list[Backup]:
 
 
 def newest_good(campaign: Path) -> Backup | None:
-    return next((each for each in listed(campaign) if each.is_good), None)
+    """Not one of another campaign that once had this name, if enough can be read to tell."""
+    first = _first_row(campaign)
+    return next((each for each in listed(campaign) if first in (None, _first_row(each.path)) and each.is_good), None)
+
+
+def _first_row(path: Path) -> bytes | None:
+    with suppress(HeroError):
+        return next(transfer.export_record(path))
+    return None
 
 
 def is_due(campaign: Campaign) -> bool:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ledger.errors import Refused
-from ledger.store.sqlite_file import COMPANION_SUFFIXES, drafted, require_vacant, same_file, stamp
+from ledger.store.sqlite_file import COMPANION_SUFFIXES, drafted, is_database, require_vacant, same_file, stamp
 
 __all__ = ["drafted", "refuse_database", "require_vacant", "stamp"]
 
@@ -14,7 +14,5 @@ def refuse_database(path: Path, campaign: Path) -> None:
     beside = path.name.endswith(COMPANION_SUFFIXES) and path.with_name(path.name.rsplit("-", 1)[0]).exists()
     if beside or same_file(path, campaign):
         raise Refused(f"{path} is a campaign's own file, and is never overwritten.", hint)
-    if path.is_file():
-        with path.open("rb") as file:
-            if file.read(16) == b"SQLite format 3\0":
-                raise Refused(f"{path} is a campaign or another database, and is never overwritten.", hint)
+    if path.is_file() and is_database(path):
+        raise Refused(f"{path} is a campaign or another database, and is never overwritten.", hint)

@@ -44,6 +44,8 @@ def _salvage(path: Path) -> Iterator[bytes]:
                 found = _rows_from(file, number, 1)
         except Corrupt as error:
             raise Damaged(number, str(error.__cause__)) from None
+        if not found and number == 1:
+            raise Damaged(1, "it is missing")
         if not found:
             return
         yield from found
@@ -88,7 +90,7 @@ def backup(database: Database, path: Path, track: Track = untracked) -> Row:
     sqlite_file.require_vacant(path)
     with sqlite_file.drafted(path) as draft:
         draft.touch()
-        _keep_private(draft, like=database.file.place)
+        sqlite_file.keep_private(draft, like=database.file.place)
         database.file.copy_as_backup(draft)
         check(draft, track)
         copy = Database(draft, read_only=True)
@@ -106,6 +108,9 @@ def restore(source: Path, path: Path, track: Track = untracked) -> tuple[Row, Pa
         raise Refused(f"There is no backup at {source}.", "`hero restore` by itself lists the automatic ones.")
     if path.exists() and (not path.is_file() or sqlite_file.same_file(source, path)):
         raise Refused(f"{path} cannot be restored from {source}.", "Name the backup; -f names the campaign to replace.")
+    if not sqlite_file.is_database(source):
+        hint = "`hero restore` by itself lists the backups. An export goes to `hero -f new.db import FILE`."
+        raise Refused(f"{source} is not a backup of a campaign. Nothing was changed.", hint)
     try:
         return _replace(source, path, track)
     except Damaged as damage:
@@ -121,18 +126,10 @@ def remake(path: Path, track: Track = untracked) -> Path | None:
 
 def _replace(source: Path, path: Path, track: Track) -> tuple[Row, Path | None]:
     """No entry is taken meanwhile, since it would be set aside with the old file."""
-    path, kept = path.resolve() if path.is_symlink() else path, None
-    with sqlite_file.drafted(path) as draft, CampaignFile(path).writers_held_off() as before_renaming:
+    path = sqlite_file.followed(path)
+    with sqlite_file.drafted(path) as draft, CampaignFile(path).replacing() as put:
         last = import_record(track(_salvage(source), 0, "Checking the log"), draft, track)
         if path.exists():
-            _keep_private(draft, like=path)
-            before_renaming()
-            kept = sqlite_file.set_aside(path)
+            return last, put(draft)
         sqlite_file.place(draft, path)
-    return last, kept
-
-
-def _keep_private(draft: Path, like: Path) -> None:
-    """A copy is open to no more people than the original, and always to its owner."""
-    with suppress(OSError):  # some drives keep no modes
-        draft.chmod(like.stat().st_mode & 0o666 | 0o600)
+        return last, None

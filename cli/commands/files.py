@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
@@ -102,6 +103,10 @@ def restore(context: CommandContext, file: Path | None, as_json: bool) -> Result
     return _report(as_json, last, context.path, *lines, kept=str(kept) if kept else None)
 
 
+def _trouble(file: str) -> str:
+    return "DAMAGED" if os.access(file, os.R_OK) else "NO ACCESS"
+
+
 def _listing(campaign: Path, as_json: bool) -> Result:
     found = [
         {
@@ -115,6 +120,8 @@ def _listing(campaign: Path, as_json: bool) -> Result:
     ]
 
     def lines() -> list[str]:
+        if (folder := backups.folder_of(campaign)).exists() and not os.access(folder, os.R_OK):
+            return [f"You may not read the folder {folder}, which has the automatic backups."]
         if not found:
             return [
                 f"There are no automatic backups in {backups.folder_of(campaign)} yet. "
@@ -122,7 +129,11 @@ def _listing(campaign: Path, as_json: bool) -> Result:
                 "`hero restore FILE` takes one of your own.",
             ]
         rows = [
-            (each["file"], each["entries"], when(str(each["last_at"]))[:16] if each["good"] else "DAMAGED")
+            (
+                each["file"],
+                each["entries"],
+                when(str(each["last_at"]))[:16] if each["good"] else _trouble(str(each["file"])),
+            )
             for each in found
         ]
         good = [Path(str(each["file"])) for each in found if each["good"]]

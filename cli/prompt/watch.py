@@ -7,7 +7,7 @@ from cli.context import CommandContext
 from cli.grammar.lines import as_declared
 from ledger.campaign import Campaign, Written
 from ledger.entries import PLAY, Row
-from ledger.errors import HeroError, Replaced
+from ledger.errors import HeroError, Replaced, Restorable
 from ledger.model.state import Id
 from projections.narration import consequences, entries
 
@@ -49,7 +49,7 @@ class Watch:
         try:
             told = self._look_aside() if self._busy else self._look(own)
         except HeroError as error:
-            self.trouble = error.message
+            self.trouble = error.message + (" `restore` lists the backups." if isinstance(error, Restorable) else "")
             return []
         self.trouble = ""
         return told

@@ -25,7 +25,9 @@ def fresh() -> Keys:
 
 def kept(campaign: Path, *, renew: bool) -> tuple[Keys, list[str]]:
     """Those of last time, or new ones, with a warning if they cannot be kept."""
-    file = Path(click.get_app_dir("heroledger"), "links", sha256(os.fsencode(campaign.resolve())).hexdigest()[:32])
+    file = Path(
+        click.get_app_dir("heroledger"), "links", sha256(os.fsencode(os.path.realpath(campaign))).hexdigest()[:32]
+    )
     with suppress(OSError):
         found = _KEY.findall(file.read_text("ascii", "replace"))
         if len(set(found)) == len(found) == 2 and not renew:

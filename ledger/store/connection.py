@@ -89,16 +89,44 @@ class CampaignFile:
             copy.execute(f"DROP VIEW IF EXISTS {_IN_PLAY}")
 
     @contextmanager
-    def writers_held_off(self) -> Iterator[Callable[[], None]]:
-        """For replacing the file, whatever state it is in. Call what it yields just before renaming the file."""
+    def replacing(self) -> Iterator[Callable[[Path], Path]]:
+        """Hold off all writers. What it yields puts another database here, and returns where the old one is kept.
+
+        The pages are replaced, and not the file: a connection left with a renamed file would take the new one's
+        journal for its own. Only a file that nobody can write to is renamed.
+        """
         with ExitStack() as lock:
+            held = None
             try:
                 lock.enter_context(closing(sql := self._connect_to_write()))
-                sql.execute("BEGIN IMMEDIATE")
+                sql.executescript("BEGIN IMMEDIATE; PRAGMA locking_mode=EXCLUSIVE; ROLLBACK")  # the lock is kept
+                held = sql
             except (HeroError, sqlite3.Error, OSError, UnicodeDecodeError) as error:
                 if failures.is_locked(error):  # any other fault is a reason to replace it
                     raise (error if isinstance(error, Locked) else failures.locked(self.path)) from None
-            yield lock.close if sys.platform == "win32" else lambda: None  # Windows renames no file that is open
+
+            def put(draft: Path) -> Path:
+                if held:
+                    return self._overwrite(held, draft)
+                lock.close()
+                sqlite_file.keep_private(draft, like=self.path)
+                kept = sqlite_file.set_aside(self.path)
+                sqlite_file.place(draft, self.path)
+                return kept
+
+            yield put
+
+    def _overwrite(self, sql: sqlite3.Connection, draft: Path) -> Path:
+        kept = sqlite_file.spare_name(self.path)
+        with sqlite_file.drafted(kept) as old:
+            old.touch()
+            sqlite_file.keep_private(old, like=self.path)
+            with closing(sqlite3.connect(old)) as copy:
+                _copied(sql, copy, -1, self.path)
+            sqlite_file.place(old, kept)
+        with closing(sqlite3.connect(draft)) as new:
+            _copied(new, sql, -1, self.path)
+        return kept
 
     def _connect(self) -> sqlite3.Connection:
         if not self.place.is_file():

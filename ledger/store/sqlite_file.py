@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from ledger.errors import Locked, Refused
@@ -18,6 +19,16 @@ def companions(path: Path) -> list[Path]:
     return [path.with_name(path.name + suffix) for suffix in COMPANION_SUFFIXES]
 
 
+def followed(path: Path) -> Path:
+    """The file itself, if this is a link to it."""
+    return Path(os.path.realpath(path)) if path.is_symlink() else path
+
+
+def is_database(path: Path) -> bool:
+    with translated(path), path.open("rb") as file:
+        return file.read(16) == b"SQLite format 3\0"
+
+
 def is_marked_for_wal(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(20)[18:] == b"\2\2"
@@ -26,7 +37,7 @@ def is_marked_for_wal(path: Path) -> bool:
 def stamp(path: Path) -> tuple[tuple[int, int, int], ...]:
     """It changes when a database is written to, replaced or removed, and is read without opening anything."""
     found = []
-    for file in (path, companions(path.resolve())[0]):
+    for file in (path, companions(followed(path))[0]):
         with suppress(OSError):
             if (status := file.stat()).st_size:  # a mere reader of an older campaign makes an empty write-ahead log
                 found.append((status.st_ino, status.st_size, status.st_mtime_ns))
@@ -39,7 +50,7 @@ def same_file(one: Path, other: Path) -> bool:
         status = one.stat()
         if status.st_ino and status.st_size and os.path.samestat(status, other.stat()):
             return True
-    return one.resolve() == other.resolve()
+    return os.path.realpath(one) == os.path.realpath(other)
 
 
 @contextmanager
@@ -82,12 +93,21 @@ def place(draft: Path, path: Path) -> None:
             os.close(folder)
 
 
+def keep_private(draft: Path, like: Path) -> None:
+    """A copy is open to no more people than the original, and always to its owner."""
+    with suppress(OSError):  # some drives keep no modes
+        draft.chmod(like.stat().st_mode & 0o666 | 0o600)
+
+
+def spare_name(path: Path) -> Path:
+    """For keeping a database that is replaced."""
+    names = (path.with_name(f"{path.stem}.replaced-{n}{path.suffix}") for n in count(1))
+    return next(name for name in names if not any(map(os.path.lexists, (name, *companions(name)))))
+
+
 def set_aside(path: Path) -> Path:
     """Rename a database together with its companions, and return the new name."""
-    for n in range(1, 100_000):
-        kept = path.with_name(f"{path.stem}.replaced-{n}{path.suffix}")
-        if not any(file.exists() for file in (kept, *companions(kept))):
-            break
+    kept = spare_name(path)
     for old, new in zip((path, *companions(path)), (kept, *companions(kept)), strict=True):
         if old.exists():
             _rename(old, new)

@@ -70,6 +70,7 @@ def reading_at(models: Models, mark: Mark) -> Iterator[None]:
     try:
         yield
     except Exception:
+        models.db.conn.rollback()  # a failed query of sqlite-utils leaves its transaction open
         if position(models) == mark:
             raise
         raise Overtaken from None

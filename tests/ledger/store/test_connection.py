@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from ledger import Campaign, StorageError
+from ledger import Campaign, StorageError, backups
 from ledger.errors import Corrupt, Damaged, Replaced
 from ledger.store import connection, failures, rows
 from ledger.store.connection import CampaignFile
@@ -311,3 +311,31 @@ def test_a_drive_with_poor_inode_numbers_gets_no_good_file_refused(hero, monkeyp
     hero.ok("backup copy.db")
     hero.ok("restore copy.db")
     assert hero.json("note More")["entry"] == 3
+
+
+def test_restore_leaves_no_connection_with_a_file_that_has_lost_its_name(hero):
+    hero.ok("backup early.db")
+    hero.ok("note later")
+    with closing(sqlite3.connect("campaign.db")) as open_meanwhile:
+        assert open_meanwhile.execute("SELECT count(*) FROM record").fetchall() == [(2,)]
+        hero.ok("restore early.db")
+        assert open_meanwhile.execute("SELECT count(*) FROM record").fetchall() == [(1,)]
+    assert "later" in hero.ok("-f campaign.replaced-1.db log")
+
+
+def test_a_file_cut_off_before_its_first_entry_never_replaces_an_export(hero):
+    hero.ok("export -o saved.jsonl")
+    saved = Path("saved.jsonl").read_bytes()
+    Path("cut.db").write_bytes(Path("campaign.db").read_bytes()[:5000])
+    assert "damaged" in hero.refused("-f cut.db export -o saved.jsonl")
+    assert Path("saved.jsonl").read_bytes() == saved
+    assert "import" in hero.refused("restore saved.jsonl")
+
+
+def test_another_campaigns_backup_is_not_offered_after_damage(hero):
+    hero.ok("session start")
+    hero.ok("session end")
+    Path("campaign.db").unlink()
+    hero.ok("init --title Another")
+    assert (backups.newest_good(Path("campaign.db")), len(backups.listed(Path("campaign.db")))) == (None, 1)
+    assert backups.folder_of(Path("game.mon")) != backups.folder_of(Path("game.fri"))
