@@ -74,9 +74,25 @@ def recap(campaign: Campaign, session: int | None, track: Track = untracked, *, 
         story.see(shown)
     if story.end is None:
         return Recap(session, [Passage(Topic.HEADING, "There is nothing to tell.")])
+    if session and story.end.fight_open and not story.end.session_open:
+        rest = scope.select(campaign, first=stretch.places[-1].number, track=track)
+        for shown in _until_it_ends(view(campaign, rest, track, players=players), stretch.places[-1].number):
+            story.see_fight(shown)
     title = ": ".join(filter(None, (f"session {session}" if session else "the campaign", story.titles.get(session))))
     heading = Passage(Topic.HEADING, f"Previously, in {title}")
     return Recap(session, [heading, *story.passages(), *_standing(story.end)])
+
+
+def _until_it_ends(later: Iterator[Shown], session_end: int) -> list[Shown]:
+    """The rest of a fight that outlasted its session, if it ends before another session begins."""
+    rest = []
+    for shown in (each for each in later if each.frame.entry.number != session_end):
+        if shown.frame.after.session_open:
+            break
+        rest.append(shown)
+        if not shown.frame.after.fight_open:
+            return rest
+    return []
 
 
 def fitted(passages: list[Passage], columns: int) -> list[str]:

@@ -152,8 +152,10 @@ def _with_a_side(command: Command, state: State) -> Generator[Question, str, Com
     usual = others[-1] if others else FOES
     sides = list(dict.fromkeys([PARTY, *others, usual]))
     who = names.listing(each.name for each in lacking)
-    answer = yield Question(f"Which side for {who}: {', '.join(sides)} or a new one? [{usual}]", Wanted.WORD)
-    fitting = names.candidates(answer or usual, sides)
+    question = Question(f"Which side for {who}: {', '.join(sides)} or a new one? [{usual}]", Wanted.WORD)
+    while names.key(answer := (yield question)) in ("n", "no"):
+        pass
+    fitting = names.candidates(usual if names.key(answer) in ("", "y", "yes") else answer, sides)
     side = fitting[0] if len(fitting) == 1 else answer
     if isinstance(bound, Add):
         return attrs.evolve(bound, side=side)

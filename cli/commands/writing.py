@@ -1,5 +1,6 @@
 """Running a command that appends a story entry."""
 
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from functools import partial
@@ -15,6 +16,8 @@ from cli.grammar.shared import Common
 from cli.grammar.verb import Verb
 from cli.render import json_forms
 from cli.results import Dialogue, Result
+from ledger import names
+from ledger.campaign import Campaign
 from ledger.commands.base import Command
 from ledger.engine.cup import Cup
 from ledger.engine.typed_dice import Die, read_dice
@@ -49,6 +52,8 @@ def write(
 ) -> Dialogue:
     campaign, asker = context.campaign, Asker()
     cup = fill_cup(context, common, asker, dice)
+    command, aliases = _by_real_names(command, campaign)
+    remarks = [*remarks, *(f"The players' {alias} is {name}." for alias, name in aliases.items())]
     with campaign.batch(keep=False) if common.dry_run else nullcontext():
         written = yield from asker.through(lambda: campaign.play(command, cup, common.marks))
     entry = written.row.entries[0]
@@ -76,6 +81,21 @@ def write(
 
         return back_up(context).added_to(result)
     return result
+
+
+def _by_real_names(command: Command, campaign: Campaign) -> tuple[Command, dict[str, str]]:
+    """The players may know Gob6 as Gob A, and the GM types what they call out."""
+    lettered = [typed for typed in command.people() if re.fullmatch(r"(?i).+ [a-z]{1,2}", typed)]
+    if not lettered:
+        return command, {}
+    from projections.audience.checkpoints import knowledge_before
+
+    roster = campaign.state.characters
+    unknown = [typed for typed in lettered if not names.candidates(typed, (each.name for each in roster.values()))]
+    seen = knowledge_before(campaign, None).table.characters if unknown else {}
+    real = {names.key(each.name): roster[who].name for who, each in seen.items() if who in roster}
+    aliases = {typed: real[names.key(typed)] for typed in unknown if names.key(typed) in real}
+    return command.renaming(aliases), aliases
 
 
 def ending(common: Common) -> list[str]:

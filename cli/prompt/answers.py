@@ -27,7 +27,7 @@ def is_command(typed: Sequence[str], asked: Question, state: State) -> bool:
         if (
             is_location
             or first == "?"
-            or asked.wanted is Wanted.WORD
+            or (asked.wanted is Wanted.WORD and not any(first in each for each in catalogue.TASKS.values()))
             or (first == "n" and asked.wanted is Wanted.CHOICE)
         ):
             return False

@@ -9,7 +9,7 @@ from ledger.commands.base import DECLARED_DAMAGE, LIMIT_ROLLS, Command, not_nega
 from ledger.commands.people import Finder
 from ledger.model.frozen import record, replace
 from ledger.model.state import Character, Id, State
-from ledger.model.vocabulary import Purpose
+from ledger.model.vocabulary import KO, Purpose
 from ledger.rules import gear, locations
 from ledger.rules.manoeuvres import MANOEUVRES
 
@@ -56,12 +56,15 @@ class Attack(Command):
     blows: int | None = None
 
     def bind(self, state: State) -> Self:
-        """A lone attacker is dealt the first of a side, as the first of a group would be."""
+        """A lone attacker is dealt the first of a side who is in the fight and still up."""
         bound = Command.bind(self, state)
-        if len(bound.targets) > 1 and not bound._takes_several(state):
-            sides, _ = Finder(state).sides_and_others(self.targets)
-            return replace(bound, targets=bound.targets[:1]) if sides else bound
-        return bound
+        if len(bound.targets) < 2 or bound.reaches_whole_side(state):
+            return bound
+        if not Finder(state).sides_and_others(self.targets)[0]:
+            return bound
+        targets = (state.characters[who] for who in bound.targets)
+        first = min(targets, key=lambda each: (state.fight_open and not each.fighting, each.has(KO)))
+        return replace(bound, targets=(first.id,))
 
     def for_members(self, state: State, group: tuple[Id, ...]) -> list[Self]:
         """Targets are dealt round, but an area weapon takes them all."""
@@ -73,14 +76,10 @@ class Attack(Command):
             for who, target in zip(group, cycle(targets or ("",)), strict=False)
         ]
 
-    def side_fields(self, state: State) -> list[str]:
-        names_a_side = Finder(state).sides_and_others(self.targets)[0]
-        return ["targets"] if names_a_side and self.bind(state)._takes_several(state) else []
-
     def takes_newcomers(self, state: State) -> bool:
         return self.actor in state.characters and self._is_area(state.characters[self.actor])
 
-    def _takes_several(self, state: State) -> bool:
+    def reaches_whole_side(self, state: State) -> bool:
         return bool(self.manoeuvre and MANOEUVRES[self.manoeuvre].sweeps) or self.takes_newcomers(state)
 
     def _is_area(self, attacker: Character) -> bool:

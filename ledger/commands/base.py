@@ -1,6 +1,6 @@
 """What every command shares: a permanent name, and the binding of typed names."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any, ClassVar, Self
 
 import attrs
@@ -54,8 +54,12 @@ class Command:
         return [replace(self, **{self.group: (who,) if self.group in SEVERAL_PEOPLE else who}) for who in group]
 
     def side_fields(self, state: State) -> list[str]:
-        """Of a command as typed: the fields in which a side's name stands for all its members."""
+        """Of a command as typed: the fields, other than its group's, in which a side may be named."""
         return [field for field in SEVERAL_PEOPLE if field != self.group and vars(self).get(field)]
+
+    def reaches_whole_side(self, state: State) -> bool:
+        """Whether a side's name means all its members, and not just one of them."""
+        return True
 
     def takes_newcomers(self, state: State) -> bool:
         """Whether it can reach one more member of a side that it named, with no more dice."""
@@ -65,6 +69,13 @@ class Command:
         """Everyone that it names."""
         one = (getattr(self, field, None) for field in ONE_PERSON)
         return [*filter(None, one), *(who for field in SEVERAL_PEOPLE for who in getattr(self, field, ()))]
+
+    def renaming(self, new: Mapping[str, str]) -> Self:
+        """The same, with other words for some of those that it names."""
+        one = {field: new[typed] for field in ONE_PERSON if (typed := getattr(self, field, "")) in new}
+        named = {field: getattr(self, field) for field in SEVERAL_PEOPLE if getattr(self, field, ())}
+        several = {field: tuple(new.get(typed, typed) for typed in people) for field, people in named.items()}
+        return replace(self, **one, **several)
 
     def without(self, absent: Collection[Id]) -> Self | None:
         """The same for the rest of those it names. None if it cannot do without the absent."""

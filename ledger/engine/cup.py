@@ -71,6 +71,8 @@ def _outlasting(kept: Iterable[Die], given: Mapping[Slot, Die]) -> Iterator[Die]
     """The kept dice that no given result takes the place of, and the kept results that no given dice do."""
     displaced = {slot for die in given.values() for slot in _replaced_by(die) if _clashes(die, slot)}
     for die in kept:
+        if die.purpose == Purpose.DEADLY and die.total == 0 and (Purpose.BODY, 0) in given:
+            continue  # it spoke of the damage that was called out before
         replaced = any(slot in given and _clashes(die, slot) for slot in _replaced_by(die))
         if not (replaced or (die.purpose, die.index) in displaced):
             yield die
@@ -193,13 +195,16 @@ class Cup:
         die = self.held(purpose)
         return die is not None and die.total == 0
 
+    def leave_out(self, purpose: Purpose) -> None:
+        self._dice[purpose, 0] = Die(purpose, total=0)
+
     def ask_again_without(self, purpose: Purpose, question: Question, refusal: Refused) -> Refused:
         """Damage that was called out must not count these dice. It is asked for again, if anyone can be asked."""
         if self._ask:
             for declared in (Purpose.STUN, Purpose.BODY, Purpose.NORMAL_BODY):
                 self._dice.pop((declared, question.nth), None)
                 self._given.pop((declared, question.nth), None)
-            self._dice[purpose, 0] = Die(purpose, total=0)
+            self.leave_out(purpose)
             self._ask(question._replace(problem=Refused(refusal.message)))  # the command starts again with the answer
         return refusal
 

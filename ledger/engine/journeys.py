@@ -1,6 +1,7 @@
 """A party on the road: its legs, its pace, and the nights between."""
 
 from bisect import bisect_left
+from collections.abc import Iterable
 from fractions import Fraction
 from math import ceil
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from ledger.engine.passing_time import HOURS_IN_A_DAY, MOST_HOURS, Clock
 from ledger.engine.scene import Scene
 from ledger.errors import Refused
 from ledger.model import events as ev
-from ledger.model.state import Character, Id
+from ledger.model.state import Character, Id, State
 from ledger.rules import healing, travel
 from ledger.rules.current import current
 
@@ -23,6 +24,24 @@ _LIMIT_HINT = f"A journey may take {limits.DAYS:,}, even with --force. Check the
 class _Dawn(NamedTuple):
     elapsed: Fraction
     everyone: dict[Id, Character]
+
+
+def _km_per_mu(state: State, terrain: str, weather: Fraction) -> Fraction:
+    return Fraction(travel.terrains(state)[terrain]) * weather
+
+
+def _pace(party: Iterable[Character]) -> int:
+    """The party's BOMR. Forced along, those with no move left go at the others' pace."""
+    return min(filter(None, (travel.bomr(current(each)) for each in party)), default=1)
+
+
+def hours_on_foot(
+    state: State, party: list[Character], stretches: list[tuple[str, Fraction]], weather: Fraction
+) -> Fraction:
+    """At the pace at which they set out."""
+    return travel.hours(
+        sum((km / _km_per_mu(state, terrain, weather) for terrain, km in stretches), Fraction(0)), _pace(party)
+    )
 
 
 class Journey:
@@ -92,14 +111,13 @@ class Journey:
         return ceil(days)
 
     def _km_per_mu(self, terrain: str) -> Fraction:
-        return Fraction(travel.terrains(self._scene.state)[terrain]) * self._weather
+        return _km_per_mu(self._scene.state, terrain, self._weather)
 
     def _km_an_hour(self, terrain: str) -> Fraction:
         return self._km_per_mu(terrain) / travel.hours(Fraction(1), self._pace())
 
     def _pace(self) -> int:
-        """The party's BOMR. Forced along, those with no move left go at the others' pace."""
-        return min(filter(None, (travel.bomr(current(self._scene[who])) for who in self._party)), default=1)
+        return _pace(self._scene[who] for who in self._party)
 
     def _leg(self, terrain: str, km: Fraction, opening: str, advice: str) -> Fraction:
         scene = self._scene

@@ -99,12 +99,20 @@ def _deadly_is_in(
     """Whether damage that was called out has the Blow's dice in it. If the Blow fails it must not."""
     assert planned.deadly is not None
     dice, left_out, failure = planned.deadly.dice, scene.cup.leaves_out(Purpose.DEADLY), ""
-    own = min(planned.dice.greatest.total, counted.body - (0 if left_out else dice.least.total))  # at the most
+    own = min(
+        planned.dice.greatest.total, counted.body - (0 if left_out or scene.force else dice.least.total)
+    )  # at the most
     with scene.unless_unrolled():
         failure = _deadly_failure(scene, planned, attack, Roll(own, counted.normal_body), location)
-    if left_out:
-        scene.emit(ev.Declared(Purpose.DEADLY, 0))
-    elif failure:
+    if left_out and not failure:
+        if scene.cup.given(Purpose.DEADLY):
+            raise BadRoll(
+                f"The Deadly Blow succeeds, so the damage must count its {dice}.", "Leave out --deadly-roll 0."
+            )
+        scene.unrolled.append(f"{Purpose.DEADLY} ({dice})")
+    elif failure and scene.force:
+        scene.cup.leave_out(Purpose.DEADLY)
+    elif failure and not left_out:
         check = scene.cup.held(Purpose.ANATOMY)
         same_check = f", and --anatomy-roll {check}" if check and not check.typed else ""
         message = f"The Deadly Blow fails, as {failure}, so the damage must be given without its {dice}."
@@ -115,6 +123,8 @@ def _deadly_is_in(
             needs_body = planned.harm.needs_normal_body(scene.rules)
             question = scene.question(Purpose.DAMAGE, planned.dice, attack.who, index, needs_body=needs_body)
             raise scene.cup.ask_again_without(Purpose.DEADLY, question, refusal) from None
+    if failure and scene.cup.leaves_out(Purpose.DEADLY):
+        scene.emit(ev.Declared(Purpose.DEADLY, 0))
     return not (left_out or failure)
 
 

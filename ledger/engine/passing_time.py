@@ -21,15 +21,15 @@ MOST_HOURS = HOURS_IN_A_DAY * limits.DAYS
 
 
 @contextmanager
-def passing(scene: Scene, hours: Fraction | None = None) -> Iterator["Clock"]:
-    """One command's worth of time. `hours` is how long that is, if it is known beforehand."""
+def passing(scene: Scene, hours: Fraction) -> Iterator["Clock"]:
+    """One command's worth of time, which will be at least so many hours."""
     _require_peace(scene, hours)
     clock = Clock(scene)
     yield clock
     clock.count_down_effects()
 
 
-def _require_peace(scene: Scene, hours: Fraction | None) -> None:
+def _require_peace(scene: Scene, hours: Fraction) -> None:
     if scene.state.fight_open:
         raise Refused("Time does not pass by the hour during a fight.", "`fight end` closes it.")
     for character in scene.living():
@@ -40,7 +40,7 @@ def _require_peace(scene: Scene, hours: Fraction | None) -> None:
             effects.end_those(scene, who, lambda effect: effect.hurts, EffectChange.LIFTED)
         if character.has(DYING) and not traits.regenerates_each_turn(character):
             fatal = character.sheet.BODY + character.body
-            lost = fatal if hours is None else min(fatal, _turns_in(hours))
+            lost = min(fatal, _turns_in(hours))
             fate = "would not live through it" if lost == fatal else "loses 1 BODY each Turn"
             scene.waivable(f"{name} is dying, and {fate}.", f"`stabilise MEDIC {name}` or `heal` first")
             vitals.change(scene, who, body=-lost)

@@ -6,9 +6,12 @@ from typing import NamedTuple
 import attrs
 
 from ledger.commands.base import Command
+from ledger.commands.roster import Add
 from ledger.engine.cup import Cup
 from ledger.entries import Entry, EntryOptions, Ref, SidesNamed
 from ledger.errors import Missing, Refused
+from ledger.model import events as ev
+from ledger.model.sheet import PARTY
 from ledger.model.state import State
 from ledger.store.journal import Journal
 from ledger.story import loading, order, refs, resolving
@@ -86,7 +89,18 @@ def amend(
     if command is None:
         return [Restated(target.entry, entry)]
     _require_playable(command)
-    return _replace(target, resolving.declare(entry, command, target.before, cup)[0])
+    return _replace(target, resolving.declare(entry, _keeping_side(command, target), target.before, cup)[0])
+
+
+def _keeping_side(command: Command, target: CorrectionTarget) -> Command:
+    """Before format 3, no side always meant the party. An amendment to something else leaves that as it was stored."""
+    was = target.entry.command
+    if not (isinstance(command, Add) and isinstance(was, Add)) or command.names_a_side or was.names_a_side:
+        return command
+    is_assumed = any(isinstance(event, ev.CharacterAdded) and event.side_assumed for event in target.entry.events)
+    if command.shelve == was.shelve and not is_assumed and (was.shelve or target.before.has_begun):
+        return attrs.evolve(command, values=command.values | {"side": PARTY})
+    return command
 
 
 class Insertion:

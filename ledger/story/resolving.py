@@ -34,7 +34,7 @@ def declare(
 
     `group` has the sides that were named for the group, if the entry is one member's.
     """
-    bound, named = command.bind(state), (*group, *sides.named_in(command, state, entry))
+    bound, named = command.bind(state), tuple(dict.fromkeys([*group, *sides.named_in(command, state, entry)]))
     entry = replace(entry, kind=command.kind, args=Raw(codec.encode(bound)), absent=(), sides=named)
     return _decide(entry, bound, state, cup, played=False)
 

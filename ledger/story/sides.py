@@ -42,7 +42,8 @@ def _members(named: SidesNamed, command: Command, state: State) -> list[Id]:
 def of_group(command: Command, state: State, group: tuple[Id, ...], *, is_first: bool) -> tuple[SidesNamed, ...]:
     """For one member's entry. The first of the line also keeps who was in it."""
     named = _named(command, command.group, state)
-    return (replace(named, line=group if is_first else ()),) if named else ()
+    dealt = filter(None, (_named(command, field, state) for field in command.side_fields(state)))
+    return (*([replace(named, line=group if is_first else ())] if named else []), *dealt)
 
 
 def _named(command: Command, field: str, state: State) -> SidesNamed | None:
@@ -63,11 +64,15 @@ def followed(entry: Entry, command: Command, state: State) -> tuple[Command, lis
         accounted_for, staying = {*stored, *named.line}, {*members, *named.others}
         newcomers = [who for who in members if who not in accounted_for]
         if named.field != command.group:
+            if not command.reaches_whole_side(state):
+                staying |= {who for side in named.sides for who in on_side(state, side, dead_too=True)}
+                newcomers = []
             now = [who for who in stored if who in staying or who not in state.characters]
             if command.takes_newcomers(state):
                 now, newcomers = [*now, *newcomers], []
             if not now:
-                raise Refused(f"Nobody on the side {_listed(named)} is there for it now.")
+                gone = names.listing(state.characters[who].name for who in stored)
+                raise Refused(f"{gone} {'is' if len(stored) == 1 else 'are'} no longer on the side {_listed(named)}.")
             command = replace(command, **{named.field: tuple(now)})
         if newcomers:
             flags.append(_left_out([state.characters[who].name for who in newcomers], named))

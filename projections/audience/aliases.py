@@ -22,11 +22,11 @@ def of_a_copy(model: str, number: int, people: Iterable[Person]) -> str:
     return next(name for letters in _letters() if key(name := f"{model} {letters}") not in known)
 
 
-def of_a_stranger(who: Id, name: str, people: Iterable[Person]) -> str:
-    """For someone added in secret. A number in the name counts others if they came in a batch, or from the bestiary."""
-    people, found = list(people), _NUMBERED.fullmatch(name)
-    if found and (not who.endswith(".0") or any(each.shelved and each.character.name == found[1] for each in people)):
-        return of_a_copy(found[1], int(found[2]), people)
+def of_a_stranger(who: Id, name: str, model: str, people: Iterable[Person]) -> str:
+    """For someone added in secret. A number in the name counts others if they came in a batch, or from a `model`."""
+    found = _NUMBERED.fullmatch(name)
+    if found and (model or not who.endswith(".0")):
+        return of_a_copy(model or found[1], int(found[2]), people)
     return name
 
 

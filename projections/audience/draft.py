@@ -38,7 +38,7 @@ class Draft:
 
     def meet(self, who: Id, name: str) -> None:
         if not self.character(who).name:
-            name = aliases.of_a_stranger(who, name, self.everyone())
+            name = aliases.of_a_stranger(who, name, self.known.unmet_copies.get(who, ""), self.everyone())
             self.set(who, sheet=attrs.evolve(self.character(who).sheet, name=name))
         if not self.person(who).met or self.person(who).last_seen:
             self.describe(who, met=True, last_seen=None)
@@ -73,7 +73,8 @@ class Draft:
         waiting = self.known.waiting
         if flipped := {who for who in self.changed if (who in waiting) != (who in board and _waits(people[who]))}:
             waiting ^= flipped
-        return Knowledge(table, people, self._in_order(people), waiting, self.done_in_secret, self.known.leavers)
+        order, done = self._in_order(people), self.done_in_secret
+        return Knowledge(table, people, order, waiting, done, self.known.leavers, self.known.unmet_copies)
 
     def _in_order(self, people: dict[Id, Person]) -> tuple[Id, ...]:
         """The order that was announced holds until an open entry changes someone's DEX, SPD or name."""

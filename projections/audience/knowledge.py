@@ -64,6 +64,7 @@ class Knowledge:
     waiting: frozenset[Id] = frozenset()  # those on the board who are known to have some of a Phase left
     done_in_secret: tuple[Id, ...] = ()  # those who can no longer use theirs, which nothing open has yet shown
     leavers: dict[Id, int] = Factory(dict)  # each one's `leaves_at`, looked up beforehand in the whole story
+    unmet_copies: dict[Id, str] = Factory(dict)  # those spawned in secret, and what the players call their model
 
     def owns(self, *people: Id | None) -> bool:
         return all(who in self.people and self.people[who].is_own for who in people if who)

@@ -252,17 +252,26 @@ def _follow_the_fight(draft: Draft, event: ev.Event) -> None:
             draft.done_in_secret = ()
 
 
-def note_secret_turns(known: Knowledge, events: Iterable[ev.Event]) -> Knowledge:
-    """All that is taken from a secret entry: whose Phase it ended. It shows nothing until someone openly acts."""
+def note_in_secret(known: Knowledge, entry: Entry) -> Knowledge:
+    """All that is taken from a secret entry: whose Phase it ended, and what to call those whom it spawned.
+
+    Neither shows until someone openly acts.
+    """
     done = dict.fromkeys(known.done_in_secret)
-    for event in events:
+    copies = {who: model for who, model in known.unmet_copies.items() if not known.sees(who)}
+    for event in entry.events:
+        if isinstance(event, ev.CharacterAdded) and entry.kind == "spawn":
+            source = _model_of(event.character, entry)
+            model = known.people.get(source)
+            copies[event.character.id] = (model and model.character.name) or entry.names[source]
         if isinstance(event, ev.CharacterRemoved):
             done[event.who] = None
+            copies.pop(event.who, None)
         for who, field, _, new in event.changes:
             is_out = field == "conditions" and isinstance(new, tuple) and (KO in new or ASLEEP in new)
             if is_out or (field == "phase" and (new is None or new in phases.HELD)):
                 done[who] = None
-    return attrs.evolve(known, done_in_secret=tuple(who for who in done if who in known.order))
+    return attrs.evolve(known, done_in_secret=tuple(who for who in done if who in known.order), unmet_copies=copies)
 
 
 def _follow_the_campaign(draft: Draft, change: ev.Change) -> None:

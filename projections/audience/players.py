@@ -13,7 +13,7 @@ from projections import outcomes
 from projections.audience import shown
 from projections.audience.hearing import Hearing
 from projections.audience.knowledge import Knowledge, band
-from projections.audience.learning import learn, note_secret_turns
+from projections.audience.learning import learn, note_in_secret
 from projections.audience.magic import powers_dropped
 from projections.audience.parting import part
 from projections.audience.retelling import retold
@@ -81,8 +81,8 @@ def hear(known: Knowledge, entry: Entry) -> tuple[Knowledge, Shown | None]:
 
 
 def _before_hearing(known: Knowledge, entry: Entry, events: list[ev.Event]) -> Knowledge:
-    if entry.secret and known.order and not entry.retracted:
-        return note_secret_turns(known, entry.events)
+    if entry.secret and not entry.retracted:
+        return note_in_secret(known, entry)
     return part(known, events)
 
 

@@ -64,7 +64,7 @@ def test_called_damage_is_asked_for_again_when_the_deadly_blow_fails(table, answ
     assert table.json("replay story.hero")[-1]["result"]["targets"] == [{"name": "Bob", "stun": 21, "body": 7}]
 
 
-@pytest.mark.parametrize(("answer", "side"), [("", "raiders"), ("p", "party"), ("Wolves", "wolves")])
+@pytest.mark.parametrize(("answer", "side"), [("", "raiders"), ("y", "raiders"), ("p", "party"), ("Wolves", "wolves")])
 def test_once_play_has_begun_someone_with_no_side_is_asked_about(table, answered, answer, side):
     Path("band.csv").write_text("name,side\nRat,\nCat,pets\n")
     for line in ("add Cy", "session start", "add Orc --side raiders", "add Imp --shelve", "add Di --auto"):

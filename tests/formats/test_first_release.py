@@ -45,3 +45,12 @@ def test_the_same_outcome_of_a_correction(first, correction, restated, flagged, 
 
 def test_its_session_file_keeps_aim_called_off(first):
     assert "rules house aim-called=off" in first.ok("export --format session")
+
+
+def test_amending_someone_added_with_no_side_leaves_them_in_the_party(hero, monkeypatch):
+    with monkeypatch.context() as old_release:
+        old_release.setattr("ledger.commands.roster.FOES", None)
+        old_release.setattr("ledger.model.state.State.has_begun", False)
+        hero.script("session start\nadd Gob --shelve --label gob\nspawn Gob\nadd Bo STUN=7319 --label bo")
+    hero.script("amend gob DEX=18\namend bo DEX=18")
+    assert (hero.character("Gob1")["side"], "7319" in hero.ok("replay --players")) == ("party", True)

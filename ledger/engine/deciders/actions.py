@@ -8,6 +8,7 @@ from ledger.engine.scene import Scene
 from ledger.errors import Refused
 from ledger.model import events as ev
 from ledger.model.sheet import Weapon
+from ledger.model.state import Character
 from ledger.model.vocabulary import (
     GRABBED,
     KO,
@@ -136,12 +137,21 @@ def _dodge(scene: Scene, command: Dodge) -> None:
     _pay(scene, command, item)
 
 
+def _can_be_blocked(weapon: Weapon) -> bool:
+    return weapon.is_attack and not gear.reaches_afar(weapon)
+
+
+def _melee_weapon(attacker: Character) -> Weapon:
+    in_hand = (gear.default_weapon(attacker), *gear.equipped(attacker))
+    return next(filter(_can_be_blocked, in_hand), damage_classes.FIST)
+
+
 @decides(Block)
 def _block(scene: Scene, command: Block) -> None:
     who, attacker, item = command.actor, scene[command.target], _item(scene, command)
-    versus = items.find_weapon(attacker, command.versus) if command.versus else gear.default_weapon(attacker)
-    if not versus.is_attack:
-        raise Refused(f"{attacker.name}'s {versus.name} is not an attack.", "Name a weapon with --versus.")
+    versus = items.find_weapon(attacker, command.versus) if command.versus else _melee_weapon(attacker)
+    if not _can_be_blocked(versus):
+        raise Refused(f"{attacker.name}'s {versus.name} is not a melee attack.", "Name one with --versus.")
     earlier, aborted = scene[who].blocks, False
     if earlier:
         acting.act(scene, who, Action.BLOCK, None)
@@ -154,6 +164,7 @@ def _block(scene: Scene, command: Block) -> None:
         *hitting.ocv_terms(scene[who]),
         (f"levels with {item.name}", gear.ocv_levels(scene[who], item) if item.name == command.weapon else 0),
         (item.name, item.ocv),
+        ("too weak", -damage_classes.too_weak(item, current(scene[who]).STR)),
         ("further block", hitting.FURTHER_BLOCK_OCV * earlier),
         ("GM", command.ocv),
     )

@@ -16,7 +16,7 @@ from ledger.engine.deciders import decides, play
 from ledger.engine.scene import Scene
 from ledger.errors import Refused
 from ledger.model import events as ev
-from ledger.model.sheet import Sheet
+from ledger.model.sheet import PARTY, Sheet
 from ledger.model.state import Character, State
 from ledger.rules import characters, gear, locations
 from ledger.rules.current import current
@@ -71,7 +71,10 @@ def steps(command: Enlist, state: State) -> Iterator[Command]:
                 yield from _replacing(old, recruit, state)
             else:
                 made.remove(name)
-                yield from _changing(old, merging.merged(old, former.get(names.key(name)), recruit), state)
+                before = former.get(names.key(name))
+                if before and "side" not in before.values and recruit.values.get("side") == old.sheet.side == PARTY:
+                    yield roster.Set((old.name,), {"side": PARTY})  # so that the players may see the sheet
+                yield from _changing(old, merging.merged(old, before, recruit), state)
         if made:
             yield from _equipping(tuple(made), recruit)
 

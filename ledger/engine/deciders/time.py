@@ -9,6 +9,8 @@ from ledger.engine.deciders import decides
 from ledger.engine.passing_time import HOURS_IN_A_DAY, MOST_HOURS
 from ledger.engine.scene import Scene
 from ledger.errors import Refused
+from ledger.model.sheet import PARTY
+from ledger.model.state import Character
 from ledger.model.vocabulary import KO
 from ledger.rules import travel
 
@@ -46,14 +48,20 @@ def _travel(scene: Scene, command: Travel) -> None:
     for terrain, _ in command.stretches():
         if terrain not in travel.terrains(scene.state):
             raise Refused(f"There is no terrain called '{terrain}'.", "`terrain` defines one.")
-    with passing_time.passing(scene) as clock:
-        _set_out(scene, command, clock)
+    weather = numbers.amount(command.weather or 1, "--weather")
+    hours = journeys.hours_on_foot(scene.state, _travellers(scene, command), command.stretches(), weather)
+    nights = (command.days or 1) - 1 + command.camp
+    with passing_time.passing(scene, max(hours, Fraction(HOURS_IN_A_DAY * nights))) as clock:
+        _set_out(scene, command, clock, weather)
 
 
-def _set_out(scene: Scene, command: Travel, clock: passing_time.Clock) -> None:
-    party = [
-        each for each in scene.living() if (each.id in command.actors if command.actors else each.sheet.side == "party")
-    ]
+def _travellers(scene: Scene, command: Travel) -> list[Character]:
+    named = command.actors
+    return [each for each in scene.living() if (each.id in named if named else each.sheet.side == PARTY)]
+
+
+def _set_out(scene: Scene, command: Travel, clock: passing_time.Clock, weather: Fraction) -> None:
+    party = _travellers(scene, command)
     if not party:
         raise Refused("Nobody is travelling: no one alive is on the side 'party'.", "Name the travellers.")
     for walker in party:
@@ -66,9 +74,7 @@ def _set_out(scene: Scene, command: Travel, clock: passing_time.Clock) -> None:
             "This carries on a march, with no night's rest since the last leg, which can cost Long Term END. "
             "If they slept, `undo` and `rest --hours 8` first; --camp ends a journey with its night."
         )
-    journey = journeys.Journey(
-        scene, clock, [walker.id for walker in party], numbers.amount(command.weather or 1, "--weather")
-    )
+    journey = journeys.Journey(scene, clock, [walker.id for walker in party], weather)
     if by_hours:
         walked = journey.by_hours(stretches, numbers.amount(command.hours_a_day or travel.HOURS_A_DAY, "--hours-a-day"))
     else:

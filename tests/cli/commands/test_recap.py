@@ -164,3 +164,11 @@ def test_a_career(story):
     assert "Felled in fight 1: Orc2 (dead); Orc1 (knocked out)." in page
     assert "Experience: 3 (+3 at #" in page
     assert "Killed" not in page
+
+
+def test_a_fight_that_is_ended_between_sessions_is_told_in_the_one_before(hero):
+    hero.script("session start\nadd Ann\nadd Orc --side foes\nfight start\nadjust Orc --stun -40\nsession end")
+    assert "still going on" in hero.ok("recap --session 1")
+    hero.script("fight end\nsession start")
+    said = hero.ok("recap --session 1")
+    assert ("still going on" in said, "won" in said) == (False, True)

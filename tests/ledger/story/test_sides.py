@@ -76,7 +76,7 @@ def test_a_groups_entry_for_someone_who_has_left_the_side_does_nothing(hero):
 def test_a_side_that_is_left_empty_does_not_come_to_mean_everyone(hero):
     hero.script("add Ann\nadd Orc --side foes --label orc\nfight start --who foes\namend orc --side party")
     assert hero.json("status")["campaign"]["fight"] is None
-    assert "Nobody on the side 'foes'" in hero.ok("flags")
+    assert "Orc is no longer on the side 'foes'" in hero.ok("flags")
 
 
 def test_remove_takes_a_sides_dead_too(hero):
@@ -90,3 +90,18 @@ def test_one_attacker_is_dealt_the_first_of_a_side_and_the_hint_names_only_those
     assert [each["name"] for each in hero.json("attack Gob1 party --with fist --miss")["result"]["targets"]] == ["Ann"]
     assert "Still to act: Ann, Orc. " in hero.refused("attack Gob1 Ann")
     assert "takes one target" in hero.refused("attack Ann Orc Gob1 --with fist")
+
+
+@pytest.mark.parametrize("attackers", ["Ann", "party"])
+def test_a_blow_dealt_to_a_side_is_not_left_on_someone_who_has_changed_sides(hero, attackers):
+    hero.script("add Ann\nadd Orc --side foes --label orc\nadd Gob --side foes --label gob")
+    hero.ok(f"attack {attackers} foes --hit --damage 8/2 --location 10")
+    hero.ok("amend gob --count 2")
+    assert hero.json("flags") == []
+    hero.ok("amend orc --side cult")
+    assert (hero.character("Orc")["stun"], "Orc is no longer on the side 'foes'" in hero.ok("flags")) == (20, True)
+
+
+def test_a_lone_attacker_is_dealt_someone_who_is_in_the_fight_and_up(hero):
+    hero.script("add A\nadd B\nadd C\nadd Orc --side foes\nfight start --who B,C,Orc\nadjust B --stun -25\nphase 1")
+    assert "Orc attacks C" in hero.ok("attack Orc party --miss")

@@ -265,3 +265,30 @@ def test_a_number_in_a_name_tells_of_no_hidden_others(hero):
 def test_copies_go_by_the_name_that_the_players_knew_their_model_by(hero):
     hero.script("add Villager --shelve\nset Villager name=Werewolf --secret\nfight start\nspawn Werewolf:2")
     assert ("Villager1, Villager2" in told(hero), "Werewolf" in everything(hero)) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("lines", "real", "shown"),
+    [
+        ("add Man --shelve\nset Man name=Wolf --secret\nspawn Wolf:2 --secret", "Wolf1", "Man1"),
+        ("add Gob --shelve --secret\nspawn Gob:5 --secret\nspawn Gob --secret", "Gob6", "Gob A"),
+    ],
+)
+def test_a_secret_spawn_gives_away_no_name_or_number_when_it_is_met(hero, lines, real, shown):
+    hero.script(f"add Ann\n{lines}\nattack {real} Ann --miss")
+    assert (f"{shown} attacks Ann" in told(hero), real in everything(hero)) == (True, False)
+
+
+def test_the_gm_can_use_the_letter_that_the_players_call_out(hero):
+    hero.script("add Ann\nadd Gob --shelve\nspawn Gob:5 --secret\nattack Gob4 Ann --miss")
+    said = hero.ok("attack Ann 'gob a' --miss")
+    assert ("Ann attacks Gob4" in said, "The players' gob a is Gob4." in said) == (True, True)
+    assert "no character called 'Gob B'" in hero.refused("attack Ann 'Gob B' --miss")
+
+
+def test_an_update_that_names_the_party_shows_the_sheet(hero):
+    Path("bo.csv").write_text("name,STUN\nBo,7319\n")
+    hero.script("add Ann\nsession start\nadd bo.csv")
+    assert "7319" not in everything(hero)
+    hero.ok("add bo.csv --update --side party")
+    assert "7319" in everything(hero)
