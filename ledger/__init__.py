@@ -7,7 +7,7 @@ from ledger.errors import Conflict, HeroError, Malformed, Refused, StorageError
 
 if TYPE_CHECKING:
     from ledger.campaign import Campaign
-    from ledger.entries import EntryOptions as Marks
+    from ledger.entries import Marks
 
 __all__ = ["Campaign", "Conflict", "HeroError", "Malformed", "Marks", "Refused", "StorageError"]
 
@@ -15,5 +15,5 @@ __all__ = ["Campaign", "Conflict", "HeroError", "Malformed", "Marks", "Refused",
 def __getattr__(name: str) -> Any:
     """The store is loaded on first use, so that `--help` and the rules do without it."""
     if name in __all__:
-        return getattr(import_module("ledger.campaign"), "EntryOptions" if name == "Marks" else name)
+        return getattr(import_module("ledger.campaign"), name)
     raise AttributeError(f"module 'ledger' has no attribute '{name}'")

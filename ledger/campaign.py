@@ -15,7 +15,7 @@ from ledger.commands.base import Command
 from ledger.engine import groups
 from ledger.engine.cup import Ask, Cup
 from ledger.engine.typed_dice import Die
-from ledger.entries import PLAY, Entry, EntryOptions, Ref, Row, SidesNamed, StoryState, read_label
+from ledger.entries import PLAY, Entry, Marks, Ref, Row, SidesNamed, StoryState, read_label
 from ledger.errors import Conflict, Refused
 from ledger.model.state import State
 from ledger.reader import CampaignReader, own_copy
@@ -104,14 +104,14 @@ class Campaign(CampaignReader):
         return Cup(given, kept, partial(self._random.randint, 1), ask)
 
     def enter(
-        self, kind: str, /, rolls: Mapping[str, Any] | None = None, marks: EntryOptions = NO_MARKS, **fields: Any
+        self, kind: str, /, rolls: Mapping[str, Any] | None = None, marks: Marks = NO_MARKS, **fields: Any
     ) -> Written:
         """Write a command given by its name and fields, with typed rolls by purpose."""
         from ledger.engine.building import build, dice_for
 
         return self.play(build(kind, fields), self.cup(dice_for(kind, rolls or {})), marks)
 
-    def play(self, command: Command, cup: Cup, marks: EntryOptions = NO_MARKS) -> Written:
+    def play(self, command: Command, cup: Cup, marks: Marks = NO_MARKS) -> Written:
         """If another writer gets in first, the command is decided again, with the same dice."""
         for _ in range(ATTEMPTS - 1):
             try:
@@ -120,7 +120,7 @@ class Campaign(CampaignReader):
                 continue
         return self._play(command, cup, marks)
 
-    def _play(self, command: Command, cup: Cup, marks: EntryOptions) -> Written:
+    def _play(self, command: Command, cup: Cup, marks: Marks) -> Written:
         with self.batch():
             state, each = self.position.story_state.state, list[Written]()
             group = groups.members(command, state, force=marks.force)
@@ -140,7 +140,7 @@ class Campaign(CampaignReader):
         self,
         command: Command,
         cup: Cup,
-        marks: EntryOptions,
+        marks: Marks,
         group: tuple[SidesNamed, ...] = (),
         *,
         joined: bool = False,
@@ -208,7 +208,7 @@ class Campaign(CampaignReader):
         after: Ref,
         command: Command,
         cup: Cup,
-        marks: EntryOptions = NO_MARKS,
+        marks: Marks = NO_MARKS,
         reason: str = "",
         *,
         cascade: bool = False,
@@ -278,8 +278,9 @@ class Campaign(CampaignReader):
 
 def _is_unchanged(old: Entry, new: Entry) -> bool:
     """What is stored is compared as it reads, since an older format has other bytes for the same thing."""
-    rest = attrs.evolve(new, args=old.args, outcome=old.outcome, accepted=old.accepted)
-    return rest == old and new.command == old.command and new.events == old.events
+    rest = attrs.evolve(new, args=old.args, outcome=old.outcome, accepted=old.accepted, dice=old.dice)
+    dice = [[attrs.evolve(die, owner="") for die in each.dice] for each in (old, new)]
+    return rest == old and dice[0] == dice[1] and new.command == old.command and new.events == old.events
 
 
 def _why(reason: str, label: str | None) -> dict[str, Any]:

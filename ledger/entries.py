@@ -9,7 +9,7 @@ from msgspec import Raw
 
 from ledger import codec, names
 from ledger.commands import command_class
-from ledger.engine.typed_dice import Die
+from ledger.engine.typed_dice import SET_ASIDE, Die
 from ledger.errors import Malformed
 from ledger.model.events import Event
 from ledger.model.frozen import record, replace
@@ -71,6 +71,11 @@ class Entry:
         return codec.decode_events(self.outcome)
 
     @property
+    def dice_on_line(self) -> list[Die]:
+        """Without those that a correction has set aside."""
+        return [die for die in self.dice if die.index != SET_ASIDE]
+
+    @property
     def in_doubt(self) -> bool:
         return bool(self.flags) and not (self.accepted or self.retracted)
 
@@ -117,7 +122,7 @@ class StoryState:
 
 
 @record
-class EntryOptions:
+class Marks:
     """What any writing command may carry besides its own options."""
 
     label: str | None = None
@@ -128,7 +133,7 @@ class EntryOptions:
     def on(self, entry: Entry, unset: Collection[str] = ()) -> Entry:
         """The entry with these marks added to its own, other than those named in `unset`."""
         if unset:
-            entry = replace(entry, **{mark: getattr(EntryOptions(), mark) for mark in unset})
+            entry = replace(entry, **{mark: getattr(Marks(), mark) for mark in unset})
         return replace(
             entry,
             label=entry.label if self.label is None else read_label(self.label),

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, NamedTuple
 from ledger.commands.base import Command
 from ledger.engine.cup import Cup
 from ledger.engine.groups import PassedOver
-from ledger.entries import Entry, EntryOptions, Row
+from ledger.entries import Entry, Marks, Row
 from ledger.model.state import State
 
 if TYPE_CHECKING:
     from ledger.story.corrections import CorrectionTarget
     from ledger.story.restating import Restated
 
-NO_MARKS = EntryOptions()
+NO_MARKS = Marks()
 
 
 class Written(NamedTuple):
@@ -36,7 +36,7 @@ class Amendment(NamedTuple):
 
     command: Command | None  # None changes only the marks, so nothing is played again
     cup: Cup
-    marks: EntryOptions = NO_MARKS
+    marks: Marks = NO_MARKS
     unset: tuple[str, ...] = ()  # the entry's own marks that go
 
     def apply(self, target: "CorrectionTarget") -> list["Restated"]:

@@ -12,6 +12,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from cli.shell import hero as shell
+from ledger.model import frozen
 
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores Ctrl-C, and so would its children
 gc.set_threshold(50_000)  # much as `hero` itself does
@@ -19,6 +20,16 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def _updated_strictly(original, values, quickly=frozen.updated):
+    assert values.keys() <= vars(original).keys(), (
+        f"{type(original).__name__} has no {values.keys() - vars(original).keys()}"
+    )
+    return quickly(original, values)
+
+
+frozen.updated = _updated_strictly  # `replace` then refuses a misspelt field
 
 
 class Outcome(NamedTuple):

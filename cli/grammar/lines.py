@@ -22,7 +22,7 @@ def as_declared(entry: Entry) -> str:
         line = words.join(["add", "--file", command.source])
         line = f"{line} --shelve" if command.shelve else line
         return f"{line} --update" if command.update else line
-    rolls = rolls_of(die for die in entry.dice if die.typed)
+    rolls = rolls_of(die for die in entry.dice_on_line if die.typed)
     return words.join(verb_for(entry.kind).words(entry.command, entry.names, rolls))
 
 
@@ -41,7 +41,10 @@ def dice_used(entry: Entry) -> list[Die]:
     used = {(die.purpose, die.index): die for event in events if (die := _as_typed(event))}
     critical = any(isinstance(event, ev.Attacked) and event.verdict == Verdict.CRITICAL for event in events)
     located = any(isinstance(event, ev.Struck) and event.cause == Cause.ATTACK and event.place for event in events)
-    return [*used.values(), *(die for die in entry.dice if die.purpose == Purpose.CRIT and critical and located)]
+    return [
+        *used.values(),
+        *(die for die in entry.dice_on_line if die.purpose == Purpose.CRIT and critical and located),
+    ]
 
 
 def _as_typed(event: ev.Event) -> Die | None:

@@ -9,7 +9,7 @@ from cli.click_ext import Function, Shared, given_twice
 from ledger.errors import Malformed
 
 if TYPE_CHECKING:
-    from ledger.entries import EntryOptions
+    from ledger.entries import Marks
 
 HELP = [
     ("--json", "Print one JSON value, as any command can."),
@@ -64,10 +64,10 @@ class Common(NamedTuple):
         return self.label is not None or self.note is not None or self.secret
 
     @property
-    def marks(self) -> "EntryOptions":
-        from ledger.entries import EntryOptions
+    def marks(self) -> "Marks":
+        from ledger.entries import Marks
 
-        return EntryOptions(self.label, self.note or "", self.secret, self.force)
+        return Marks(self.label, self.note or "", self.secret, self.force)
 
     @property
     def why(self) -> str:

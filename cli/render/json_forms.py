@@ -7,7 +7,7 @@ import attrs
 
 from ledger.entries import Entry, Row
 from ledger.model import events as ev
-from ledger.model.hit import Step
+from ledger.model.events import Step
 from ledger.model.state import Id
 from projections import outcomes
 
@@ -22,7 +22,9 @@ def _plain(value: Any, names: Mapping[Id, str]) -> Any:
     if isinstance(value, str):
         return names.get(value, value)
     if attrs.has(type(value)):
-        fields = attrs.asdict(value, recurse=False)
+        fields = attrs.asdict(
+            value, recurse=False, filter=lambda field, _: field.name not in getattr(value, "private", ())
+        )
         fields |= {name: getattr(value, name) for name in getattr(value, "derived", ())}
         return {name: held if name in _PROSE else _plain(held, names) for name, held in fields.items()}
     if isinstance(value, ev.Change):
@@ -63,7 +65,9 @@ def logged(entry: Entry) -> Json:
     from cli.grammar.lines import as_declared
 
     marks = {name: getattr(entry, name) for name in ("label", "note", "secret", "force", "accepted", "retracted")}
-    dice = [{"purpose": die.purpose, "index": die.index, "roll": str(die), "typed": die.typed} for die in entry.dice]
+    dice = [
+        {"purpose": die.purpose, "index": die.index, "roll": str(die), "typed": die.typed} for die in entry.dice_on_line
+    ]
     heading = {"entry": entry.number, "at": entry.at, "command": as_declared(entry), "kind": entry.kind}
     return heading | _outcome(entry) | marks | {"dice": dice}
 

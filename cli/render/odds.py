@@ -9,7 +9,7 @@ from cli.render.fitting import fitted
 from ledger.commands.attack import Attack
 from ledger.commands.powers import Use
 from ledger.model.sheet import Weapon
-from ledger.model.state import State, Terms
+from ledger.model.state import State, Working
 from ledger.names import listing
 from ledger.numbers import number
 from ledger.rules import hitting
@@ -43,7 +43,7 @@ def _cells(fate: Fate) -> list[str]:
     return [*chances, f"{float(fate.mean_stun):.1f}", f"{float(fate.mean_body):.1f}"]
 
 
-def _cv(terms: Terms, value: int, cut: str = "") -> str:
+def _cv(terms: Working, value: int, cut: str = "") -> str:
     if cut:
         return f"{value} ({phrases.sum_of(terms)}; {cut})"
     return f"{value} ({phrases.sum_of(terms)})" if len(terms) > 1 else str(value)
@@ -62,7 +62,7 @@ def _heading(state: State, attack: Attack, odds: Odds) -> str:
         "Penetrating" if plan.harm.penetrating and plan.does_damage else "",
         "thrown" if attack.thrown else "",
         f"piercing {plan.harm.piercing}" if plan.harm.piercing and plan.does_damage else "",
-        f"{plan.shots} shots" if plan.shots > 1 else "",
+        f"{plan.changes.shots} shots" if plan.changes.shots > 1 else "",
         f"{attack.manoeuvre} of {len(plan.blows)} blows" if plan.blows else attack.manoeuvre,
         attack.called and f"called {attack.called}",
         plan.deadly and f"Deadly Blow +{plan.deadly.dice}",
@@ -81,7 +81,7 @@ def _to_hit(odds: Odds) -> list[str]:
     ocv, dcv = ("ECV", "ECV") if plan.weapon.mental else ("OCV", "DCV")
     verdicts = (("critical", odds.critical), ("fumble", odds.fumble))
     extremes = [f"{name} {percent(chance)}" for name, chance in verdicts if chance]
-    burst = f" Mean hits: {float(odds.mean_hits):.1f}." if plan.shots > 1 or plan.blows else ""
+    burst = f" Mean hits: {float(odds.mean_hits):.1f}." if plan.changes.shots > 1 or plan.blows else ""
     offence, defence = _cv(plan.ocv, hitting.total(plan.ocv)), _cv(plan.dcv.terms, plan.dcv.value, plan.dcv.cut)
     return [
         f"{'The first blow: ' if plan.blows else ''}{ocv} {offence} against {dcv} {defence}.",
@@ -183,8 +183,8 @@ def ranked(state: State, comparison: "Comparison") -> list[str]:
     for place, (each, odds) in enumerate(choices, 1):
         if place <= _MOST_RANKED or each.called is None:
             weapon = odds.plan.weapon.name
-            if odds.plan.shots > 1:
-                weapon += f" x{odds.plan.shots}"
+            if odds.plan.changes.shots > 1:
+                weapon += f" x{odds.plan.changes.shots}"
             rows.append([place, weapon, each.called or "-", percent(odds.hit), *_cells(odds.targets[0])])
     table = fitting.table([["", "weapon", "called", "hit", *_HEADINGS], *rows], names=1, right=(0, *range(3, 10)))
     first = f", for {state.characters[attack.targets[0]].name}" if len(attack.targets) > 1 else ""
@@ -200,8 +200,8 @@ def ranked(state: State, comparison: "Comparison") -> list[str]:
     return [*fitted([heading]), "", *table, "", *fitted(notes)]
 
 
-def _figures(of: Odds | UseOdds | Fate) -> dict[str, Any]:
-    exact = {name: value for name, value in of._asdict().items() if isinstance(value, Fraction)}
+def _figures(*sources: Odds | UseOdds | Fate) -> dict[str, Any]:
+    exact = {name: value for each in sources for name, value in each._asdict().items() if isinstance(value, Fraction)}
     return {name: number(value) for name, value in exact.items()} | {
         "exact": {name: str(value) for name, value in exact.items()}
     }
@@ -215,12 +215,12 @@ def as_json(state: State, attack: Attack, odds: Odds) -> dict[str, Any]:
         "called": attack.called,
         "damage": str(plan.dice),
         "killing": plan.harm.killing,
-        "shots": plan.shots,
+        "shots": plan.changes.shots,
         "ocv": hitting.total(plan.ocv),
         "dcv": plan.dcv.value,
         "hits_on": odds.hits_on,
         "blocked": plan.blocked,
-        **_figures(odds),
+        **_figures(odds.targets[0], odds),
         "blows": [number(chance) for chance in odds.blows],
         "power": _kind(plan.weapon),
         "targets": [_target(state, fate.who, odds.spreads) | _figures(fate) for fate in odds.targets],
@@ -239,7 +239,7 @@ def use_json(state: State, use: Use, odds: UseOdds) -> dict[str, Any]:
 
 
 def _kind(weapon: Weapon) -> str | None:
-    return weapon.does[0] if weapon.is_power else None
+    return weapon.does if weapon.is_power else None
 
 
 def _target(state: State, who: str, spreads: list[Spread]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """`attack`: the roll to hit, and all that follows from it."""
 
 from itertools import cycle
-from typing import Self
+from typing import NamedTuple, Self
 
 from ledger import limits, names, numbers
 from ledger.commands import matching
@@ -12,6 +12,23 @@ from ledger.model.state import Character, Id, State
 from ledger.model.vocabulary import KO, Purpose
 from ledger.rules import gear, locations
 from ledger.rules.manoeuvres import MANOEUVRES
+
+ROLLS_OF_A_BLOW = (
+    *(Purpose.ATTACK, Purpose.HITS_DCV, Purpose.CRIT),
+    *(Purpose.DAMAGE, Purpose.LOCATION, Purpose.MULTIPLIER, *DECLARED_DAMAGE),
+)
+
+
+class Blow(NamedTuple):
+    """One roll to hit of a Sweep."""
+
+    target: Id
+    nth: int  # at that target
+
+    @property
+    def owner(self) -> str:
+        """Of its dice."""
+        return f"{self.target} {self.nth}"
 
 
 @record
@@ -55,6 +72,13 @@ class Attack(Command):
     thrown: bool = False
     blows: int | None = None
 
+    @property
+    def sweep(self) -> tuple[Blow, ...]:
+        """Its blows in order, if it is one."""
+        if not (self.manoeuvre and MANOEUVRES[self.manoeuvre].sweeps):
+            return ()
+        return tuple([Blow(target, nth) for target in self.targets for nth in range(self.blows or 1)])
+
     def bind(self, state: State) -> Self:
         """A lone attacker is dealt the first of a side who is in the fight and still up."""
         bound = Command.bind(self, state)
@@ -80,7 +104,7 @@ class Attack(Command):
         return self.actor in state.characters and self._is_area(state.characters[self.actor])
 
     def reaches_whole_side(self, state: State) -> bool:
-        return bool(self.manoeuvre and MANOEUVRES[self.manoeuvre].sweeps) or self.takes_newcomers(state)
+        return bool(self.sweep) or self.takes_newcomers(state)
 
     def _is_area(self, attacker: Character) -> bool:
         weapons = gear.weapons(attacker)

@@ -58,13 +58,13 @@ def _with_limits(item: Weapon) -> Weapon:
 
 
 def read_power(item: Weapon) -> Weapon:
-    if len(item.does) != 1:
-        options = names.listing((f"--{kind}" for kind in PowerKind), "or")
+    if len(item.powers) != 1:
+        options = names.listing((f"--{kind}" for kind in PowerKind if kind != PowerKind.DAMAGE), "or")
         raise Refused(f"A power does exactly one thing: {options}.", "One that does damage is a `weapon`.")
     if extra := [field for field in _ONLY_FOR_WEAPONS if getattr(item, field)]:
         raise Refused(f"A power cannot have {extra[0].replace('_', '-')}.", "That is for a `weapon`.")
     fade = effects.read_span(item.fade) if item.fade else None
-    if fade and not (item.aid or item.drain):
+    if fade and not item.characteristic:
         raise Refused("Only an Aid or a Drain fades.", "Leave out --fade.")
     if fade and fade.unit != SpanUnit.SECONDS:
         raise Refused(

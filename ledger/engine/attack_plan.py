@@ -1,46 +1,50 @@
 """All that is known of an attack before any die is rolled. `attack` plays a plan, and `odds` counts one."""
 
+from fractions import Fraction
 from typing import NamedTuple
 
-from ledger import limits, names, numbers
-from ledger.commands.attack import Attack
-from ledger.engine import items
+from ledger import limits, numbers
+from ledger.commands.attack import Attack, Blow
+from ledger.engine import deadly_blows, items
+from ledger.engine.deadly_blows import Deadly
 from ledger.errors import Refused
 from ledger.model.frozen import replace
-from ledger.model.sheet import DeadlyBlow, Weapon
-from ledger.model.state import Character, Id, Rules, Terms
-from ledger.model.vocabulary import SURPRISED, DeadlyForm
-from ledger.rules import damage_classes, deadly_blow, endurance, gear, hitting, locations
+from ledger.model.sheet import Delivery, Weapon
+from ledger.model.state import Character, Rules, Terms, Working
+from ledger.model.vocabulary import OPEN, SHEET
+from ledger.rules import damage_classes, endurance, gear, hitting, locations
 from ledger.rules.current import current
 from ledger.rules.damage import Harm
 from ledger.rules.defence import Exposure
-from ledger.rules.dice import THREE_DICE, Dice, parse_dice
+from ledger.rules.dice import THREE_DICE, Dice
 from ledger.rules.hitting import Dcv
 from ledger.rules.manoeuvres import MANOEUVRES, STRIKE, Manoeuvre
 
 
-class Deadly(NamedTuple):
-    blow: DeadlyBlow
-    dice: Dice
-    check: Terms = ()  # for the anatomy form
-    helpless: bool = False
+class Changes(NamedTuple):
+    """What the line changes for this one attack, read into numbers."""
 
-    def failure(self, margin: int) -> str:
-        """Why it cannot work at this margin, before damage and any check are rolled."""
-        if self.blow.form == DeadlyForm.SKILL and margin < deadly_blow.SKILL_MARGIN:
-            return f"it needs a margin of {deadly_blow.SKILL_MARGIN}"
-        if self.blow.form == DeadlyForm.ANATOMY and not self.helpless:
-            return "the target is neither surprised nor at DCV 0"
-        return ""
+    strength: int
+    shots: int
+    velocity: int
+    range: Fraction | None  # in inches
+
+    @classmethod
+    def of(cls, attack: Attack, actor: Character) -> "Changes":
+        return cls(
+            strength=current(actor).STR if attack.strength is None else attack.strength,
+            shots=attack.shots or (actor.suppress_shots if attack.suppression else 1),
+            velocity=int(numbers.inches(attack.velocity, "The velocity")) if attack.velocity else 0,
+            range=numbers.inches(attack.range, "The range") if attack.range else None,
+        )
 
 
 class Plan(NamedTuple):
     weapon: Weapon
     manoeuvre: Manoeuvre
+    changes: Changes
     harm: Harm
-    strength: int
-    shots: int
-    ocv: Terms
+    ocv: Working
     dcv: Dcv
     dice: Dice
     dice_terms: Terms
@@ -50,8 +54,8 @@ class Plan(NamedTuple):
     blocked: bool
     deadly: Deadly | None
     end: Terms  # for a Sweep, of each blow
-    afar: bool = False  # it is shot or thrown
-    blows: tuple[Id, ...] = ()  # for a Sweep, the target of each. The rest of the plan is for the first
+    afar: bool  # it is shot or thrown
+    blows: tuple[Blow, ...]  # of a Sweep. The rest of the plan is for the first
 
     @property
     def does_damage(self) -> bool:
@@ -60,29 +64,28 @@ class Plan(NamedTuple):
 
 def plan(attack: Attack, actor: Character, targets: list[Character], rules: Rules) -> Plan:
     manoeuvre = MANOEUVRES[attack.manoeuvre] if attack.manoeuvre else STRIKE
-    weapon = _weapon(attack, actor, manoeuvre)
-    harm = Harm.of(weapon)
-    strength = current(actor).STR if attack.strength is None else attack.strength
-    shots = attack.shots or (actor.suppress_shots if attack.suppression else 1)
-    velocity = int(numbers.inches(attack.velocity, "The velocity")) if attack.velocity else 0
+    weapon, changes = _weapon(attack, actor, manoeuvre), Changes.of(attack, actor)
     _check(attack, actor, weapon, manoeuvre, rules)
-    items.check_burst(weapon, shots)
+    items.check_burst(weapon, changes.shots)
     blows = _blows(attack, weapon, manoeuvre)
     afar = gear.reaches_afar(weapon) or attack.thrown
 
-    dice, dice_terms = damage_classes.attack_dice(weapon, strength, manoeuvre, velocity, gear.dc_levels(actor, weapon))
+    levels = gear.dc_levels(actor, weapon)
+    dice, dice_terms = damage_classes.attack_dice(weapon, changes.strength, manoeuvre, changes.velocity, levels)
     if manoeuvre.harmless:
         dice, dice_terms = Dice(0), ()
     special = locations.SPECIAL_SHOTS.get(attack.called or "")
-    deadly = _deadly(attack, actor, targets, weapon, manoeuvre) if attack.deadly else None
-    end = () if attack.suppression else endurance.for_attack(weapon, strength, shots, rules)
+    deadly = (
+        deadly_blows.declare(attack, actor, targets, weapon, harmless=manoeuvre.harmless) if attack.deadly else None
+    )
+    end = () if attack.suppression else endurance.for_attack(weapon, changes.strength, changes.shots, rules)
+    by_manoeuvre = manoeuvre.ocv_at(changes.velocity) + hitting.sweep_penalty(len(blows))
     return Plan(
         weapon,
         manoeuvre,
-        harm,
-        strength,
-        shots,
-        _ocv(attack, actor, weapon, strength, manoeuvre.ocv_at(velocity) + hitting.sweep_penalty(len(blows)), rules),
+        changes,
+        Harm.of(weapon),
+        _ocv(attack, changes, actor, weapon, by_manoeuvre, rules),
         _dcv(attack, targets[0], weapon),
         dice,
         dice_terms,
@@ -171,7 +174,7 @@ def _check_throw(attack: Attack, weapon: Weapon, manoeuvre: Manoeuvre) -> None:
         )
 
 
-def _blows(attack: Attack, weapon: Weapon, manoeuvre: Manoeuvre) -> tuple[Id, ...]:
+def _blows(attack: Attack, weapon: Delivery, manoeuvre: Manoeuvre) -> tuple[Blow, ...]:
     if not manoeuvre.sweeps:
         if attack.blows is not None:
             raise Refused("--blows is for a Sweep or Rapid Fire.", "Add --as sweep.")
@@ -182,7 +185,7 @@ def _blows(attack: Attack, weapon: Weapon, manoeuvre: Manoeuvre) -> tuple[Id, ..
     limits.within("The number of blows", len(attack.targets) * each, 2, limits.SHOTS)
     if weapon.area or attack.shots or attack.deadly:
         raise Refused("A Sweep takes no area weapon, --shots or --deadly.", "Leave out --as sweep.")
-    return tuple(target for target in attack.targets for _ in range(each))
+    return attack.sweep
 
 
 def require_located(harm: Harm, rules: Rules, what: str) -> None:
@@ -192,62 +195,32 @@ def require_located(harm: Harm, rules: Rules, what: str) -> None:
         raise Refused(f"{what} is no use here: this attack does general damage.", "Leave it out.")
 
 
-def _ocv(attack: Attack, actor: Character, weapon: Weapon, strength: int, by_manoeuvre: int, rules: Rules) -> Terms:
+def _ocv(
+    attack: Attack, changes: Changes, actor: Character, weapon: Delivery, by_manoeuvre: int, rules: Rules
+) -> Working:
+    by_the_gm = ("GM", attack.ocv, OPEN)
     if weapon.mental:
-        with_weapon = (f"levels with {weapon.name}", gear.ocv_levels(actor, weapon))
-        return hitting.terms(("ECV", current(actor).ECV), with_weapon, ("GM", attack.ocv))
+        return hitting.terms(*gear.ocv_terms(actor, weapon), by_the_gm)
     aim = actor.aim if actor.aim_at in attack.targets else 0
     called = locations.called_penalty(attack.called) if attack.called else 0
     working = hitting.terms(
         *gear.ocv_terms(actor, weapon),
-        ("aim", aim),
-        ("feint", actor.feint),
-        (f"called {attack.called}", called),
-        ("aim at the location", min(aim, -called) if rules.aim_called else 0),
-        ("range", hitting.range_penalty(numbers.inches(attack.range, "The range")) if attack.range else 0),
-        ("too weak", -damage_classes.too_weak(weapon, strength)),
-        (attack.manoeuvre or "", by_manoeuvre),
-        ("suppression", hitting.SUPPRESSION_OCV if attack.suppression else 0),
-        ("GM", attack.ocv),
+        ("aim", aim, OPEN),
+        ("feint", actor.feint, OPEN),
+        (f"called {attack.called}", called, OPEN),
+        ("aim at the location", min(aim, -called) if rules.aim_called else 0, OPEN),
+        ("range", hitting.range_penalty(changes.range) if changes.range else 0, OPEN),
+        gear.weakness_term(weapon, changes.strength, SHEET if attack.strength is None else OPEN),
+        (attack.manoeuvre or "", by_manoeuvre, OPEN),
+        ("suppression", hitting.SUPPRESSION_OCV if attack.suppression else 0, OPEN),
+        by_the_gm,
     )
     return hitting.with_hindrances(actor, working, afar=weapon.ranged or attack.thrown)
 
 
-def _dcv(attack: Attack, target: Character, weapon: Weapon) -> Dcv:
+def _dcv(attack: Attack, target: Character, weapon: Delivery) -> Dcv:
     if weapon.mental or weapon.area:
-        base = ("ECV", current(target).ECV) if weapon.mental else ("area", hitting.AREA_DCV)
-        terms = hitting.terms(base, ("GM", attack.target_dcv))
+        base = ("ECV", current(target).ECV, SHEET) if weapon.mental else ("area", hitting.AREA_DCV, OPEN)
+        terms = hitting.terms(base, ("GM", attack.target_dcv, OPEN))
         return Dcv(max(0, hitting.total(terms)), terms)
     return hitting.current_dcv(target, attack.target_dcv, surprised=attack.surprise or attack.ambush)
-
-
-def _deadly(attack: Attack, actor: Character, targets: list[Character], weapon: Weapon, manoeuvre: Manoeuvre) -> Deadly:
-    blow = deadly_blow.for_weapon(actor, weapon.name)
-    if blow is None:
-        raise Refused(f"{actor.name} has no Deadly Blow for the {weapon.name}.", "`deadly-blow` defines one.")
-    if not weapon.killing or manoeuvre.harmless:
-        raise Refused("A Deadly Blow adds only to an attack that does killing damage.", "Leave out --deadly.")
-    if deadly_blow.uses_left(actor, blow) == 0:
-        raise Refused(f"{actor.name}'s Deadly Blow has no uses left.", "A night's rest, 8 hours, brings them back.")
-    for target in targets:
-        if blow.versus and target.sheet.species not in blow.versus:
-            raise Refused(
-                f"{actor.name}'s Deadly Blow works only on {names.listing(blow.versus, 'or')}, "
-                f"and {target.name} is {target.sheet.species}.",
-                f"Leave out --deadly, or `set {target.name} species=...`.",
-            )
-    if blow.form != DeadlyForm.ANATOMY:
-        return Deadly(blow, parse_dice(blow.damage))
-    if len(targets) > 1:
-        raise Refused("A Deadly Blow by anatomy needs a single target.", "Leave out --deadly.")
-    target = targets[0]
-    skill = f"anatomy:{attack.anatomy or target.sheet.species}"
-    roll = gear.skill_roll(actor, skill)
-    if roll is None:
-        raise Refused(
-            f"A Deadly Blow by anatomy needs the skill {skill}, which {actor.name} lacks.",
-            "For a related species, add --anatomy SPECIES --anatomy-mod N.",
-        )
-    surprised = attack.surprise or attack.ambush or target.has(SURPRISED)
-    helpless = surprised or hitting.current_dcv(target, attack.target_dcv).value == 0
-    return Deadly(blow, parse_dice(blow.damage), hitting.terms((skill, roll), ("GM", attack.anatomy_mod)), helpless)

@@ -1,6 +1,7 @@
 """Warnings of what was typed, on a sheet or as dice, and does not count."""
 
 from ledger.engine.scene import Scene
+from ledger.engine.typed_dice import SET_ASIDE
 from ledger.model import events as ev
 from ledger.model.state import Character
 from ledger.model.vocabulary import Purpose
@@ -38,7 +39,9 @@ def warn_of_unused_dice(scene: Scene) -> None:
     """On a miss it goes without saying. A critical's choice is only given in case, and a Deadly Blow says its own."""
     if scene.cup.only_throws:
         return
-    typed = [die for die in scene.cup.dice if die.typed and not die.owner and die.purpose not in _SAID_ELSEWHERE]
+    typed = [
+        die for die in scene.cup.dice if die.typed and die.index != SET_ASIDE and die.purpose not in _SAID_ELSEWHERE
+    ]
     if not typed:
         return
     hit = any(_is_a_hit(event) for event in scene.events)

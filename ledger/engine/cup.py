@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ledger.engine.typed_dice import Die, fit, read_answer, read_die
+from ledger.engine.typed_dice import SET_ASIDE, Die, fit, read_answer, read_die
 from ledger.errors import BadRoll, HeroError, Refused
 from ledger.model.events import Event
 from ledger.model.frozen import replace
@@ -81,6 +81,7 @@ def _outlasting(kept: Iterable[Die], given: Mapping[Slot, Die]) -> Iterator[Die]
 class Cup:
     """A `given` die that does not fit is refused; a `kept` one counts as missing.
 
+    A given die goes by its place on the line. A kept die that has an owner goes only to a roll for that owner.
     A result that is given takes the place of the dice that were kept for it, and the other way round.
     """
 
@@ -92,36 +93,46 @@ class Cup:
         ask: Ask | None = None,
     ) -> None:
         self._given = {(die.purpose, die.index): die for die in given}
-        if self._given:
-            _require_agreement(self._given)
-            kept = _outlasting(kept, self._given)
-        self._dice: dict[Slot, Die] = {}
-        self._owned: dict[tuple[Purpose, str], Die] = {}  # kept for owners who have not yet claimed them
-        for die in kept:
-            if die.owner:
-                self._owned[die.purpose, die.owner] = die
-            else:
-                self._dice[die.purpose, die.index] = die
-        self._dice |= self._given
+        _require_agreement(self._given)
+        self.kept: Sequence[Die] = tuple(kept)
+        self._is_addressed = False
+        self._arrange()
         self._owners: dict[Slot, str] = {}
         self._throw, self._ask = throw, ask
-        self.only_throws = not (self._dice or self._owned or ask)  # nothing was typed or kept, and nobody is asked
+        self.only_throws = not (self._given or self.kept or ask)  # nothing was typed or kept, and nobody is asked
         self._declined: set[Slot] = set()
         self._hands: dict[int, Cup] = {}
 
+    def _arrange(self) -> None:
+        self._unclaimed = {(die.purpose, die.owner): die for die in self.kept if die.owner}
+        self._dice: dict[Slot, Die] = {}
+        self._place(die for die in self.kept if not die.owner)
+
+    def _place(self, kept: Iterable[Die]) -> None:
+        self._dice |= {(die.purpose, die.index): die for die in _outlasting(kept, self._given)} | self._given
+
+    def address(self, with_owners: Callable[[Sequence[Die]], Sequence[Die]]) -> None:
+        """Say whom the kept dice are for, before any is used. A command that is tried again finds it done."""
+        if not self._is_addressed:
+            self.kept, self._is_addressed = with_owners(self.kept), True
+            self._arrange()
+
+    def claim(self, purposes: Iterable[Purpose], index: int, owner: str) -> None:
+        """Say whom the rolls with this index are for. They get the dice that were kept for that owner."""
+        for purpose in purposes:
+            self._owners[purpose, index] = owner
+            if kept := self._unclaimed.pop((purpose, owner), None):
+                self._place([replace(kept, index=index)])
+
     @property
     def dice(self) -> tuple[Die, ...]:
-        if not (self._owners or self._owned):
+        """All that is to be stored. The dice of an owner who had no roll are set aside, for a later correction."""
+        if not (self._owners or self._unclaimed):
             return tuple(self._dice.values())
+        order = {(die.purpose, die.owner or die.index): nth for nth, die in enumerate(self.kept)}
         placed = [replace(die, owner=self._owners.get(slot, "")) for slot, die in self._dice.items()]
-        after = 1 + max((die.index for die in placed), default=-1)
-        return (*placed, *(replace(die, index=index) for index, die in enumerate(self._owned.values(), after)))
-
-    def claim(self, slot: Slot, owner: str) -> None:
-        """Say whom a roll is for. If an earlier one is no longer made, this one still gets the die that it had."""
-        self._owners[slot] = owner
-        if (kept := self._owned.pop((slot[0], owner), None)) and slot not in self._given:
-            self._dice[slot] = replace(kept, index=slot[1])
+        placed.sort(key=lambda die: order.get((die.purpose, die.owner or die.index), len(order)))
+        return (*placed, *(replace(die, index=SET_ASIDE) for die in self._unclaimed.values()))
 
     def held(self, purpose: Purpose, index: int = 0) -> Die | None:
         return self._dice.get((purpose, index))

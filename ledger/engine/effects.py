@@ -2,20 +2,36 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from typing import NamedTuple
 
 from ledger import limits
 from ledger.engine import vitals
 from ledger.engine.scene import Scene
 from ledger.errors import Refused
 from ledger.model import events as ev
-from ledger.model.effects import Effect
+from ledger.model.effects import Effect, EffectKind
 from ledger.model.frozen import replace
 from ledger.model.state import Id
 from ledger.model.vocabulary import KO, EffectChange, Measure, SpanUnit, Update
 from ledger.rules import effects, gear, powers
 from ledger.rules.current import current
 
-OF_A_FIGHT = (SpanUnit.SEGMENTS, SpanUnit.PHASES, SpanUnit.FIGHT)
+
+class Expiry(NamedTuple):
+    """Which effects end on some occasion, and the reason that is recorded."""
+
+    ends: Callable[[Effect], object]
+    why: EffectChange = EffectChange.RAN_OUT
+
+
+AS_A_SEGMENT_CLOSES = (Expiry(lambda effect: effect.unit == SpanUnit.PHASES and effect.left == "0"),)
+ON_LEAVING_A_FIGHT = (Expiry(lambda effect: effect.is_for_a_fight),)
+AS_TIME_PASSES = (Expiry(lambda effect: effect.sustained_by, EffectChange.LAPSED), *ON_LEAVING_A_FIGHT)
+
+
+def expire(scene: Scene, who: Id, occasion: tuple[Expiry, ...]) -> None:
+    for ends, why in occasion if scene[who].effects else ():
+        end_those(scene, who, ends, why)
 
 
 def begin(scene: Scene, who: Id, effect: Effect) -> None:
@@ -57,9 +73,7 @@ def _gain(before: int, after: int) -> int:
     return (min(0, after) - min(0, before)) + max(0, max(0, after) - max(0, before))
 
 
-def end_those(
-    scene: Scene, who: Id, test: Callable[[Effect], object], why: EffectChange = EffectChange.RAN_OUT
-) -> None:
+def end_those(scene: Scene, who: Id, test: Callable[[Effect], object], why: EffectChange) -> None:
     for effect in scene[who].effects:
         if test(effect) and effect in scene[who].effects:
             put(scene, who, effect, None, why)
@@ -71,7 +85,7 @@ def count_down(scene: Scene, who: Id, unit: SpanUnit, amount: Fraction | int) ->
         if effect.unit != unit or effect not in scene[who].effects:
             continue
         left = Fraction(effect.left) - amount
-        if effect.points:
+        if effect.kind == EffectKind.POINTS:
             new = powers.faded(effect, Fraction(amount))
         else:
             new = replace(effect, left=str(max(0, left))) if left > 0 or unit == SpanUnit.PHASES else None

@@ -8,11 +8,8 @@ from ledger.errors import Refused
 from ledger.model import events as ev
 from ledger.model.frozen import replace
 from ledger.model.sheet import Sheet
-from ledger.model.state import Character, Id
+from ledger.model.state import BELONGINGS, Character, Id
 from ledger.model.vocabulary import Update
-
-_KEPT = ("weapons", "armour", "skills", "blows", "unequipped", "preferred", "traits", "reserves")
-_LEVELS = ("ocv_levels", "dcv_levels", "item_ocv", "item_dc")
 
 
 def require_free(scene: Scene, wanted: Sequence[str], but: Id | None = None) -> None:
@@ -29,7 +26,7 @@ def require_free(scene: Scene, wanted: Sequence[str], but: Id | None = None) -> 
 
 def unhurt(model: Character, who: Id, sheet: Sheet) -> Character:
     """Someone fresh, with this sheet and the gear, traits and levels of `model`."""
-    kept = {field: getattr(model, field) for field in (*_KEPT, *_LEVELS)}
+    kept = {field: getattr(model, field) for field in BELONGINGS}
     return Character(who, sheet, sheet.STUN, sheet.END, sheet.BODY, **kept)
 
 

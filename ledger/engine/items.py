@@ -5,9 +5,9 @@ from ledger.engine import skills
 from ledger.engine.scene import Scene
 from ledger.errors import Missing, Refused
 from ledger.model import events as ev
-from ledger.model.sheet import Weapon
+from ledger.model.sheet import Delivery, Limits, Weapon
 from ledger.model.state import Character, Id
-from ledger.model.vocabulary import Purpose, Update, Verdict
+from ledger.model.vocabulary import SHEET, Purpose, Update, Verdict
 from ledger.rules import gear, hitting
 from ledger.rules.dice import THREE_DICE
 
@@ -32,13 +32,13 @@ def require_equipped(scene: Scene, who: Id, item: str) -> None:
         scene.waivable(f"{name}'s {item} is not equipped.", f"`equip {name} {item}` readies it")
 
 
-def check_burst(weapon: Weapon, shots: int) -> None:
+def check_burst(weapon: Delivery, shots: int) -> None:
     if shots > max(1, weapon.autofire):
         most = f"at most {weapon.autofire} shots" if weapon.autofire > 1 else "one shot"
         raise Refused(f"The {weapon.name} fires {most} at a time, not {shots}.", "`weapon --autofire N` sets that.")
 
 
-def require_supplies(scene: Scene, who: Id, weapon: Weapon, shots: int) -> None:
+def require_supplies(scene: Scene, who: Id, weapon: Limits, shots: int) -> None:
     """The ammunition and the reserve for so many shots."""
     character = scene[who]
     name, left = character.name, gear.shots_left(character, weapon)
@@ -50,11 +50,11 @@ def require_supplies(scene: Scene, who: Id, weapon: Weapon, shots: int) -> None:
         scene.waivable(message, "It regains its REC at each Turn's end")
 
 
-def reserve_left(character: Character, weapon: Weapon) -> int:
+def reserve_left(character: Character, weapon: Limits) -> int:
     return gear.lookup(gear.reserves_left(character), weapon.reserve or "") or 0
 
 
-def use_up(scene: Scene, who: Id, weapon: Weapon, shots: int) -> None:
+def use_up(scene: Scene, who: Id, weapon: Limits, shots: int) -> None:
     """Spend ammunition and a reserve's END, as far as they go."""
     character = scene[who]
     source, left = gear.magazine(character, weapon), gear.shots_left(character, weapon)
@@ -67,13 +67,13 @@ def use_up(scene: Scene, who: Id, weapon: Weapon, shots: int) -> None:
         scene.emit(ev.Updated(who, Update.DRAW, f"{weapon.reserve} {stored} -> {stored - cost} END"))
 
 
-def fire(scene: Scene, who: Id, weapon: Weapon, shots: int) -> None:
+def fire(scene: Scene, who: Id, weapon: Limits, shots: int) -> None:
     if weapon.ammo is not None or weapon.ammo_from or weapon.reserve:
         require_supplies(scene, who, weapon, shots)
         use_up(scene, who, weapon, shots)
 
 
-def works(scene: Scene, who: Id, weapon: Weapon, targets: tuple[Id, ...] = ()) -> bool:
+def works(scene: Scene, who: Id, weapon: Limits, targets: tuple[Id, ...] = ()) -> bool:
     """Make its activation roll and then its skill roll, if it has them. If either fails it fizzles."""
     skill = gear.required_check(scene[who], weapon)
     scene.cup.vet(Purpose.ACTIVATION, THREE_DICE)
@@ -81,7 +81,7 @@ def works(scene: Scene, who: Id, weapon: Weapon, targets: tuple[Id, ...] = ()) -
     passed = True
     if weapon.activation is not None:
         roll = scene.roll(Purpose.ACTIVATION, THREE_DICE, who).total
-        passed, terms = hitting.activates(roll, weapon.activation), (("Activation", weapon.activation),)
+        passed, terms = hitting.activates(roll, weapon.activation), (("Activation", weapon.activation, SHEET),)
         verdict = Verdict.SUCCESS if passed else Verdict.FAILURE
         scene.emit(ev.Checked(who, "Activation", terms, roll, weapon.activation - roll, verdict))
     if passed and skill:

@@ -12,7 +12,7 @@ from ledger.errors import Refused
 from ledger.model import events as ev
 from ledger.model.state import Character, Id
 from ledger.model.vocabulary import DYING, KO, PRONE, STUNNED, SURPRISED, EffectChange, SpanUnit, Update
-from ledger.rules import endurance, gear, healing, recovering, traits
+from ledger.rules import damage, endurance, gear, healing, recovering, traits
 from ledger.rules.current import current
 from ledger.rules.effects import HOUR, TURN
 
@@ -39,7 +39,7 @@ def _require_peace(scene: Scene, hours: Fraction) -> None:
             scene.waivable(f"{name} is still being hurt by {names.listing(hurting)}.", hint)
             effects.end_those(scene, who, lambda effect: effect.hurts, EffectChange.LIFTED)
         if character.has(DYING) and not traits.regenerates_each_turn(character):
-            fatal = character.sheet.BODY + character.body
+            fatal = character.body - damage.fatal_body(character)
             lost = min(fatal, _turns_in(hours))
             fate = "would not live through it" if lost == fatal else "loses 1 BODY each Turn"
             scene.waivable(f"{name} is dying, and {fate}.", f"`stabilise MEDIC {name}` or `heal` first")
@@ -64,8 +64,7 @@ class Clock:
         self._due: dict[Id, Fraction] = {}  # when the first of them next changes
         self._next_due: Fraction | None = None
         for who in [each.id for each in scene.state.characters.values() if each.effects]:
-            effects.end_those(scene, who, lambda effect: effect.sustained_by, EffectChange.LAPSED)
-            effects.end_those(scene, who, lambda effect: effect.unit in effects.OF_A_FIGHT)
+            effects.expire(scene, who, effects.AS_TIME_PASSES)
             self._schedule(who)
         self._next_due = min(self._due.values(), default=None)
 

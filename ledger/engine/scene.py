@@ -1,7 +1,6 @@
 """The workbench of `decide`: the state so far, the events so far, and the dice."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 from itertools import chain, count
 
 from ledger import limits
@@ -15,7 +14,6 @@ from ledger.model.vocabulary import PURPOSES, Purpose
 from ledger.rules.dice import Dice, Roll
 
 _UPHOLD_EFFECTS = ("sustained", "conditions")
-_change = partial(tuple.__new__, ev.Change)  # twice as quick as calling the class
 
 
 def ids_of(number: int, first: int = 0) -> Iterator[Id]:
@@ -89,7 +87,7 @@ class Scene:
         for field, new in values.items():
             if (old := was[field]) != new:
                 key = who, field
-                changes[key] = _change((who, field, changes[key].old if key in changes else old, new))
+                changes[key] = ev.Change(who, field, changes[key].old if key in changes else old, new)
                 if field in _UPHOLD_EFFECTS:
                     self._unsettled = True
         if not isinstance(subject, Character):
@@ -145,7 +143,7 @@ class Scene:
     def next_index(self, purpose: Purpose, owner: str) -> int:
         """For dice that are given once for each roll that turns out to be made."""
         index = self._made[purpose] = self._made.get(purpose, -1) + 1
-        self.cup.claim((purpose, index), owner)
+        self.cup.claim([purpose], index, owner)
         return index
 
     def question(

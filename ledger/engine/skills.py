@@ -2,13 +2,13 @@
 
 from ledger.engine.scene import Scene
 from ledger.model import events as ev
-from ledger.model.state import Id, Terms
+from ledger.model.state import Id, Working
 from ledger.model.vocabulary import FumbleOf, Purpose, Verdict
 from ledger.rules import hitting
 from ledger.rules.dice import THREE_DICE
 
 
-def check(scene: Scene, who: Id, terms: Terms, purpose: Purpose = Purpose.CHECK) -> ev.Checked:
+def check(scene: Scene, who: Id, terms: Working, purpose: Purpose = Purpose.CHECK) -> ev.Checked:
     """Roll 3d6 against the sum of `terms`, the first of which is the skill."""
     roll = scene.roll(purpose, THREE_DICE, who).total
     margin = hitting.total(terms) - roll

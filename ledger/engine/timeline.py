@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
+from functools import partial
 
-from ledger.engine import effects, harm, vitals
+from ledger.engine import effects, hits, vitals
 from ledger.engine.scene import Scene
 from ledger.model import events as ev
 from ledger.model.state import Id
@@ -59,11 +60,6 @@ def segments_go_by(scene: Scene, segments: Fraction | int) -> None:
             effects.count_down(scene, character.id, SpanUnit.SEGMENTS, segments)
 
 
-def _end_spans_in_phases(scene: Scene, who: Id) -> None:
-    if scene[who].effects:
-        effects.end_those(scene, who, lambda effect: effect.unit == SpanUnit.PHASES and effect.left == "0")
-
-
 # As a Turn ends
 
 
@@ -84,7 +80,7 @@ def _suffer_effects(scene: Scene, who: Id) -> None:
         if effect.hurts and effect in scene[who].effects:
             scene.hurting = effect.label
             with scene.unless_unrolled():
-                harm.suffer_effect(scene, who, effect.hurts)
+                hits.suffer_effect(scene, who, effect.hurts)
             scene.hurting = ""
 
 
@@ -122,7 +118,7 @@ def _count_the_turn(scene: Scene, who: Id) -> None:
 
 
 PHASE_STARTS: tuple[Step, ...] = (_start_afresh, _pay_for_sustained, _count_the_phase)
-SEGMENT_CLOSES: tuple[Step, ...] = (_end_spans_in_phases,)
+SEGMENT_CLOSES: tuple[Step, ...] = (partial(effects.expire, occasion=effects.AS_A_SEGMENT_CLOSES),)
 TURN_ENDS: tuple[Step, ...] = (
     _regenerate,
     _bleed,

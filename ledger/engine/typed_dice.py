@@ -14,6 +14,8 @@ from ledger.rules.dice import Dice, Roll
 
 NOT_GIVEN = "auto"
 """Holds a place among repeated options: `--damage auto --damage 5` gives only the second hit's. So does `?`."""
+SET_ASIDE = -1
+"""The index of a die whose owner has no roll in the entry as it now stands."""
 _FIGURES = {Purpose.STUN: "STUN", Purpose.BODY: "BODY", Purpose.NORMAL_BODY: "Normal BODY"}
 _STUN_AND_BODY = r"(?:([+-]?[0-9]+) *s(?:tun)?)?[, ]*(?:([+-]?[0-9]+) *b(?:ody)?)?"
 _VERDICTS = (Verdict.HIT, Verdict.MISS)
@@ -30,7 +32,7 @@ class Die:
     body: int | None = None
     word: str | None = None
     typed: bool = True
-    owner: str = ""  # what it was rolled for, where that is not settled by its index
+    owner: str = ""  # whom it was rolled against, and for which blow or effect, where an entry has several
 
     def __str__(self) -> str:
         if self.total is None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ledger.engine.scene import Scene
 from ledger.model import events as ev
-from ledger.model.state import Id, Terms
+from ledger.model.state import COMPOSURE, Id, Terms
 from ledger.model.vocabulary import (
     ASLEEP,
     DEAD,
@@ -25,18 +25,6 @@ from ledger.rules import damage, endurance
 from ledger.rules.current import current
 
 _ORDER = (DEAD, STUNNED, KO, PRONE, RECOVERING, DYING, STABLE)
-COMPOSURE: dict[str, ev.Value] = {
-    "aim": 0,
-    "aim_at": None,
-    "feint": 0,
-    "lingering": 0,
-    "swept": False,
-    "sustained": (),
-    "blocks": 0,
-    "suppress_with": None,
-    "suppress_shots": 0,
-}
-"""What is lost on being stunned, knocked out or put to sleep, and at the end of a fight."""
 
 
 def require_alive(scene: Scene, who: Id) -> None:
@@ -78,7 +66,7 @@ def change(scene: Scene, who: Id, *, stun: int = 0, body: int = 0) -> None:
     elif was.has(KO) and not damage.knocked_out(now.stun):
         mark(scene, who, remove=[KO])
         scene.set(who, end=min(now.stun, endurance.ceiling(now)), ko_turns=0)
-    if damage.dead(now.body, now):
+    if now.body <= damage.fatal_body(now):
         scene.set(who, **COMPOSURE, conditions=(DEAD,), phase=None, owes_phase=False)
     elif not damage.dying(now.body):
         mark(scene, who, remove=[DYING, STABLE])

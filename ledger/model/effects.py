@@ -1,9 +1,20 @@
 """An effect: something named that is on one character for a while."""
 
+from enum import Enum, auto
+
 from ledger.model.frozen import record
 from ledger.model.sheet import Weapon
 from ledger.model.vocabulary import Hindrance, SpanUnit
 from ledger.numbers import Exact
+
+
+class EffectKind(Enum):
+    """How an effect wears off."""
+
+    SPAN = auto()  # its span runs out, or it is lifted
+    FLASH = auto()  # the same, but its length tells of the defence that it met
+    POINTS = auto()  # an Aid or a Drain, which fades
+    ENTANGLE = auto()  # it is broken
 
 
 @record
@@ -28,3 +39,14 @@ class Effect:
     # An Entangle
     body: int = 0
     defence: int = 0
+
+    @property
+    def kind(self) -> EffectKind:
+        if self.points or self.body:
+            return EffectKind.POINTS if self.points else EffectKind.ENTANGLE
+        is_flash = Hindrance.BLIND in self.hindrances and self.unit == SpanUnit.SEGMENTS
+        return EffectKind.FLASH if is_flash else EffectKind.SPAN
+
+    @property
+    def is_for_a_fight(self) -> bool:
+        return self.unit in (SpanUnit.SEGMENTS, SpanUnit.PHASES, SpanUnit.FIGHT)

@@ -18,7 +18,7 @@ _finishing = RLock()  # a class finishes its bases first
 
 
 def replace(original: T, **values: Any) -> T:
-    """`attrs.evolve` for a record, about ten times as fast. It trusts the names that it is given."""
+    """`attrs.evolve` for a record, about ten times as fast. The names are checked only in the tests."""
     return updated(original, values)
 
 

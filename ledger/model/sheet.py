@@ -1,5 +1,8 @@
 """What is written on a character's sheet: characteristics and gear."""
 
+from itertools import compress
+from operator import attrgetter
+
 from ledger.model.frozen import record
 from ledger.model.vocabulary import DamageType, Measure, PowerKind, TraitKind
 from ledger.numbers import Exact
@@ -44,68 +47,108 @@ class Sheet:
     xp: int = 0
 
 
-@record
-class Weapon:
-    """Any attack or power: a blade, a spell or a martial art. `ammo` of None is unlimited."""
+_POWERS = [kind for kind in PowerKind if kind != PowerKind.DAMAGE]
+_power_fields = attrgetter(*(kind.name.lower() for kind in _POWERS))
 
+
+@record
+class Item:
     name: str
-    damage: str
+    damage: str  # its dice, whatever they are for
+
+
+@record
+class Payload(Item):
+    """What a weapon or power does to a target."""
+
+    # Damage
     killing: bool = False
     energy: bool = False
-    ranged: bool = False
-    no_str: bool = False
-    hand: bool = False
-    area: bool = False
-    mental: bool = False
     stun_only: bool = False
     no_defence: bool = False
-    str_min: int = 0
-    ocv: int = 0
-    dcv: int = 0
-    end: int = 0
     piercing: int = 0
-    stun_bonus: int = 0
-    autofire: int = 0
-    ammo: int | None = None
-    inflicts: str | None = None
-    martial: int = 0
-    sfx: tuple[str, ...] = ()
     penetrating: bool = False
-    if_body: bool = False
+    stun_bonus: int = 0
+    sfx: tuple[str, ...] = ()
+    no_str: bool = False
+    hand: bool = False
     str_per_dc: str = "5"
+    inflicts: str | None = None
+    if_body: bool = False
     grab_str: int = 0  # added to its owner's STR, to keep hold of someone
     escape_str: int = 0  # and to get out of someone's hold
 
-    # Limits
-    activation: int | None = None
-    requires: str | None = None
-    requires_mod: int = 0
-    reserve: str | None = None
-    ammo_from: str | None = None
-    clips: int | None = None
-    daily: bool = False
-
-    # A power has exactly one of these six, and a weapon has none. `aid` and `drain` name a characteristic.
+    # A power has exactly one of these, and a weapon has none. `aid` and `drain` name a characteristic.
     aid: str | None = None
     drain: str | None = None
     heals: bool = False
     heals_body: bool = False
     flash: bool = False
     entangle: bool = False
+
     fade: str | None = None
 
     @property
-    def is_power(self) -> bool:
-        return bool(self.aid or self.drain or self.heals or self.heals_body or self.flash or self.entangle)
+    def powers(self) -> list[PowerKind]:
+        return list(compress(_POWERS, _power_fields(self)))
 
     @property
-    def does(self) -> list[PowerKind]:
-        return [kind for kind in PowerKind if getattr(self, kind.name.lower())]
+    def does(self) -> PowerKind:
+        return next(compress(_POWERS, _power_fields(self)), PowerKind.DAMAGE)
+
+    @property
+    def is_power(self) -> bool:
+        return any(_power_fields(self))
 
     @property
     def is_attack(self) -> bool:
         """Whether it is made with `attack`. The rest are made with `use`."""
-        return not (self.aid or self.heals or self.heals_body)
+        return NEEDS_A_ROLL_TO_HIT[self.does]
+
+    @property
+    def characteristic(self) -> str:
+        """The one that it raises or lowers, if any."""
+        return self.aid or self.drain or ""
+
+
+NEEDS_A_ROLL_TO_HIT = {
+    **dict.fromkeys((PowerKind.DAMAGE, PowerKind.DRAIN, PowerKind.FLASH, PowerKind.ENTANGLE), True),
+    **dict.fromkeys((PowerKind.AID, PowerKind.HEALS, PowerKind.HEALS_BODY), False),
+}
+
+
+@record
+class Delivery(Item):
+    """How a weapon or power reaches its targets."""
+
+    ranged: bool = False
+    area: bool = False
+    mental: bool = False
+    autofire: int = 0
+    ocv: int = 0
+    dcv: int = 0
+    str_min: int = 0
+    martial: int = 0
+
+
+@record
+class Limits(Item):
+    """What it takes to use a weapon or power. `ammo` of None is unlimited."""
+
+    end: int = 0
+    reserve: str | None = None
+    ammo: int | None = None
+    ammo_from: str | None = None
+    clips: int | None = None
+    daily: bool = False
+    activation: int | None = None
+    requires: str | None = None
+    requires_mod: int = 0
+
+
+@record
+class Weapon(Limits, Delivery, Payload):
+    """Any attack or power: a blade, a spell or a martial art. A rule asks for the part that it needs."""
 
 
 @record

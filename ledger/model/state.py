@@ -2,6 +2,7 @@
 
 from itertools import compress
 from operator import is_not
+from typing import Any
 
 from attrs import Factory
 
@@ -20,6 +21,7 @@ from ledger.model.vocabulary import (
     STABLE,
     STUNNED,
     SURPRISED,
+    TermKind,
     TraitKind,
 )
 from ledger.numbers import Exact
@@ -28,6 +30,10 @@ Id = str
 """A character's identity: the entry that made them and an index, as in `#12.0`."""
 
 Terms = tuple[tuple[str, int], ...]
+"""Names, each with a number."""
+Term = tuple[str, int, TermKind]
+Working = tuple[Term, ...]
+"""The terms that add up to an OCV, a DCV or the roll that a check needs."""
 
 DERIVED = (STUNNED, KO, RECOVERING, DYING, STABLE, DEAD)
 MARKABLE = (PRONE, SURPRISED, GRABBED, RESTRAINED, ASLEEP)
@@ -133,6 +139,24 @@ class Character:
     def marks(self) -> tuple[str, ...]:
         """The GM's own words among the conditions, which no rule reads."""
         return tuple(word for word in self.conditions if word not in (*DERIVED, *MARKABLE))
+
+
+BELONGINGS = (
+    *("weapons", "armour", "skills", "blows", "traits", "reserves", "unequipped", "preferred"),
+    *("ocv_levels", "dcv_levels", "item_ocv", "item_dc"),
+)
+"""The fields that go with a sheet, so that a copy has them too."""
+
+
+def _defaults(*fields: str) -> dict[str, Any]:
+    return {field: getattr(Character, field) for field in fields}
+
+
+COMPOSURE = _defaults(
+    "aim", "aim_at", "feint", "lingering", "swept", "sustained", "blocks", "suppress_with", "suppress_shots"
+)
+"""What is lost on being stunned, knocked out or put to sleep, and at the end of a fight."""
+FRESH_SEGMENT = _defaults("acted", "took_stun", "spent_end", "regained_stun", "regained_end", "blocking")
 
 
 @record

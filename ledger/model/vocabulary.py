@@ -150,12 +150,27 @@ class DamageType(Word):
 
 
 class PowerKind(Word):
+    """What a weapon or power does. Each but the first is also a field of `Payload`, and an option of `power`."""
+
+    DAMAGE = "damage"
     AID = "aid"
     DRAIN = "drain"
     HEALS = "heals"
     HEALS_BODY = "heals-body"
     FLASH = "flash"
     ENTANGLE = "entangle"
+
+
+class TermKind(Word):
+    """Where a term of an OCV, a DCV or a check comes from, which settles whether the players may see it."""
+
+    OPEN = "open"  # the line itself, or what anyone at the table saw
+    SHEET = "sheet"  # the sheet or gear of whoever rolls, or is rolled against
+    EFFECT = "effect"  # an effect that they are under
+    PATIENT = "patient"  # the state of someone whom they tend
+
+
+OPEN, SHEET, EFFECT, PATIENT = TermKind
 
 
 class Hindrance(Word):

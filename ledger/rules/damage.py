@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from ledger.model.hit import Step
+from ledger.model.events import Step
 from ledger.model.sheet import Weapon
 from ledger.model.state import Character, Rules
 from ledger.model.vocabulary import DamageType, HitStep, Measure, TraitKind
@@ -224,6 +224,6 @@ def bleeds(target: Character) -> bool:
     return not target.has_trait(TraitKind.NO_BLEEDING)
 
 
-def dead(body: int, target: Character) -> bool:
-    """It goes by the sheet's own BODY, whatever an Aid or a Drain has made of it."""
-    return body <= (0 if target.has_trait(TraitKind.NO_STUN) else -target.sheet.BODY)
+def fatal_body(target: Character) -> int:
+    """The BODY at which someone dies. It goes by the sheet's own, whatever an Aid or a Drain has made of it."""
+    return 0 if target.has_trait(TraitKind.NO_STUN) else -target.sheet.BODY

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from functools import lru_cache
 
-from ledger.model.sheet import Weapon
+from ledger.model.sheet import Delivery, Weapon
 from ledger.model.state import Terms
 from ledger.rules.dice import Dice, parse_dice
 from ledger.rules.manoeuvres import STRIKE, Manoeuvre
@@ -39,7 +39,7 @@ def uses_str(weapon: Weapon) -> bool:
     return not (weapon.ranged or weapon.no_str or weapon.mental or weapon.is_power)
 
 
-def too_weak(weapon: Weapon, strength: int) -> int:
+def too_weak(weapon: Delivery, strength: int) -> int:
     """The OCV and DC lost for want of STR."""
     return up(max(0, weapon.str_min - strength), POINTS_PER_DC) if weapon.str_min else 0
 

@@ -1,8 +1,9 @@
 """What a character has to hand."""
 
 from ledger.errors import Refused
-from ledger.model.sheet import Weapon
-from ledger.model.state import Character, Terms
+from ledger.model.sheet import Delivery, Item, Limits, Weapon
+from ledger.model.state import Character, Term, Terms, Working
+from ledger.model.vocabulary import SHEET, TermKind
 from ledger.names import key
 from ledger.rules import characters, hitting
 from ledger.rules.current import current
@@ -57,21 +58,21 @@ def with_count(counts: Terms, name: str, count: int) -> Terms:
     return tuple(pair for pair in by_key.values() if pair[1])
 
 
-def magazine(character: Character, weapon: Weapon) -> Weapon | None:
+def magazine(character: Character, weapon: Limits) -> Limits | None:
     """The item whose ammunition a weapon fires: itself, or the one that it shares with. None if that has gone."""
     if weapon.ammo_from is None:
         return weapon
     return next((each for each in character.weapons if key(each.name) == key(weapon.ammo_from)), None)
 
 
-def shots_left(character: Character, weapon: Weapon) -> int | None:
+def shots_left(character: Character, weapon: Limits) -> int | None:
     source = magazine(character, weapon)
     if source is None:
         return 0
     return None if source.ammo is None else max(0, source.ammo - dict(character.fired).get(source.name, 0))
 
 
-def reloads_left(character: Character, weapon: Weapon) -> int | None:
+def reloads_left(character: Character, weapon: Limits) -> int | None:
     return None if weapon.clips is None else max(0, weapon.clips - 1 - (lookup(character.reloads, weapon.name) or 0))
 
 
@@ -83,43 +84,50 @@ def skill_roll(character: Character, skill: str) -> int | None:
     return lookup(character.skills, skill)
 
 
-def ocv_levels(character: Character, weapon: Weapon) -> int:
+def ocv_levels(character: Character, weapon: Item) -> int:
     """Those that count with this weapon alone."""
     return lookup(character.item_ocv, weapon.name) or 0
 
 
-def ocv_terms(character: Character, weapon: Weapon) -> Terms:
+def ocv_terms(character: Character, weapon: Delivery) -> Working:
     """What the OCV of any attack with a weapon starts from."""
+    with_weapon = (f"levels with {weapon.name}", ocv_levels(character, weapon), SHEET)
+    if weapon.mental:
+        return hitting.terms(("ECV", current(character).ECV, SHEET), with_weapon)
     return hitting.terms(
-        ("OCV", current(character).OCV),
-        ("levels", character.ocv_levels),
-        (f"levels with {weapon.name}", ocv_levels(character, weapon)),
-        (weapon.name, weapon.ocv),
+        ("OCV", current(character).OCV, SHEET),
+        ("levels", character.ocv_levels, SHEET),
+        with_weapon,
+        (weapon.name, weapon.ocv, SHEET),
     )
 
 
-def ocv_with(character: Character, weapon: Weapon) -> int:
+def weakness_term(weapon: Delivery, strength: int, kind: TermKind = SHEET) -> Term:
+    return "too weak", -too_weak(weapon, strength), kind
+
+
+def ocv_with(character: Character, weapon: Delivery) -> int:
     """The OCV of a plain attack with a weapon, which is what a block must reach."""
-    weak = ("too weak", -too_weak(weapon, current(character).STR))
+    weak = weakness_term(weapon, current(character).STR)
     return hitting.total(hitting.with_hindrances(character, (*ocv_terms(character, weapon), weak)))
 
 
-def dc_levels(character: Character, weapon: Weapon) -> int:
+def dc_levels(character: Character, weapon: Item) -> int:
     return lookup(character.item_dc, weapon.name) or 0
 
 
-def reaches_afar(weapon: Weapon) -> bool:
+def reaches_afar(weapon: Delivery) -> bool:
     """A mental attack counts as ranged, whether or not it was declared so."""
     return weapon.ranged or weapon.mental
 
 
-def required_check(character: Character, weapon: Weapon) -> Terms:
+def required_check(character: Character, weapon: Limits) -> Working:
     """The terms of the check that a weapon needs each time, if any. It is refused without the skill."""
     if weapon.requires is None:
         return ()
     for skill, roll in characters.rolls(character).items():
         if key(skill) == key(weapon.requires):
-            return hitting.terms((skill, roll), (weapon.name, weapon.requires_mod))
+            return hitting.terms((skill, roll, SHEET), (weapon.name, weapon.requires_mod, SHEET))
     raise Refused(
         f"The {weapon.name} needs a {weapon.requires} roll, and {character.name} has no {weapon.requires}.",
         f"`skill {character.name} {weapon.requires} 11` gives it.",

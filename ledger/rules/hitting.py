@@ -2,17 +2,20 @@
 
 from fractions import Fraction
 from operator import itemgetter
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from ledger.model.state import Character, Rules, Terms
+from ledger.model.state import Character, Rules, Term, Terms, Working
 from ledger.model.vocabulary import (
     ASLEEP,
     DEAD,
+    EFFECT,
     GRABBED,
     KO,
+    OPEN,
     PRONE,
     RECOVERING,
     RESTRAINED,
+    SHEET,
     STUNNED,
     SURPRISED,
     Hindrance,
@@ -22,6 +25,7 @@ from ledger.rules import defence, travel
 from ledger.rules.current import current, hindered
 from ledger.rules.rounding import up
 
+T = TypeVar("T", bound=tuple[str, int] | Term)
 AREA_DCV = 3
 DODGE_DCV = 3
 SUPPRESSION_OCV = -2
@@ -36,32 +40,33 @@ _amount = itemgetter(1)  # of a term
 
 class Dcv(NamedTuple):
     value: int
-    terms: Terms
+    terms: Working
     cut: str = ""  # why it was halved or is nil
 
 
-def terms(base: tuple[str, int], *modifiers: tuple[str, int]) -> Terms:
+def terms(base: T, *modifiers: T) -> tuple[T, ...]:
     """A sum's working, without the modifiers that are 0."""
     return (base, *filter(_amount, modifiers))
 
 
-def total(working: Terms) -> int:
+def total(working: Terms | Working) -> int:
     return sum(map(_amount, working))
 
 
-def with_hindrances(character: Character, working: Terms, *, afar: bool = False) -> Terms:
+def with_hindrances(character: Character, working: Working, *, afar: bool = False) -> Working:
     """An OCV's terms, and what effects take off their sum. `afar` is for a ranged or thrown attack."""
     if not character.effects or (ocv := total(working)) <= 0:
         return working
     if afar and (blind := hindered(character, Hindrance.BLIND)):
-        return (*working, (f"at range, {blind.label}", -ocv))
+        return (*working, (f"at range, {blind.label}", -ocv, EFFECT))
     if halving := hindered(character, Hindrance.HALF_OCV):
-        return terms(*working, (f"halved, {halving.label}", up(ocv, 2) - ocv))
+        return terms(*working, (f"halved, {halving.label}", up(ocv, 2) - ocv, EFFECT))
     return working
 
 
-def ocv_terms(character: Character) -> Terms:
-    return with_hindrances(character, terms(("OCV", current(character).OCV), ("levels", character.ocv_levels)))
+def ocv_terms(character: Character) -> Working:
+    own = terms(("OCV", current(character).OCV, SHEET), ("levels", character.ocv_levels, SHEET))
+    return with_hindrances(character, own)
 
 
 def current_ocv(character: Character) -> int:
@@ -71,12 +76,12 @@ def current_ocv(character: Character) -> int:
 def current_dcv(character: Character, modifier: int = 0, *, surprised: bool = False) -> Dcv:
     sheet = current(character)
     working = terms(
-        ("DCV", sheet.DCV),
-        ("levels", character.dcv_levels),
-        *[(piece.name, piece.dcv) for piece in defence.in_use(character)],
-        ("encumbrance", travel.encumbrance(sheet).dcv),
-        ("lingering", character.lingering),
-        ("GM", modifier),
+        ("DCV", sheet.DCV, SHEET),
+        ("levels", character.dcv_levels, SHEET),
+        *[(piece.name, piece.dcv, SHEET) for piece in defence.in_use(character)],
+        ("encumbrance", travel.encumbrance(sheet).dcv, SHEET),
+        ("lingering", character.lingering, OPEN),
+        ("GM", modifier, OPEN),
     )
     value = max(0, total(working))
     if not (character.conditions or character.effects or character.swept or surprised):

@@ -1,12 +1,14 @@
 """What the roll of a power comes to: Aid, Drain, Healing, Flash and Entangle, and a Presence attack."""
 
+from collections.abc import Callable
 from fractions import Fraction
+from typing import NamedTuple
 
-from ledger.model.effects import Effect
+from ledger.model.effects import Effect, EffectKind
 from ledger.model.frozen import replace
-from ledger.model.sheet import Weapon
+from ledger.model.sheet import Payload, Weapon
 from ledger.model.state import Character, Terms
-from ledger.model.vocabulary import Hindrance, Impression, SpanUnit, TraitKind
+from ledger.model.vocabulary import Hindrance, Impression, PowerKind, SpanUnit, TraitKind
 from ledger.rules import effects, hitting
 from ledger.rules.current import current, hindered
 from ledger.rules.damage_classes import str_dice
@@ -32,64 +34,97 @@ IMPRESSIONS = {
 """How far the roll must be above the target's PRE or EGO, and what that does to them."""
 
 
-def needs_normal_body(power: Weapon) -> bool:
-    return power.heals or power.flash or power.entangle
-
-
 def is_immune(target: Character, weapon: Weapon) -> bool:
     """An automaton has no mind to attack, and no STUN to raise or lower."""
     return target.has_trait(TraitKind.NO_STUN) and (
-        (weapon.mental and weapon.is_attack) or "STUN" in (weapon.aid, weapon.drain)
+        (weapon.mental and weapon.is_attack) or weapon.characteristic == "STUN"
     )
 
 
-def working(power: Weapon, roll: Roll, target: Character) -> Terms:
-    """The terms that add up to an Aid's or a Drain's points, a Flash's Segments, or an Entangle's BODY."""
-    rolled = (roll.body or 0) if needs_normal_body(power) else roll.total
-    if is_immune(target, power):
-        return hitting.terms(("rolled", rolled), ("no effect on an automaton", -rolled))
-    if power.entangle:
-        return (("rolled", rolled),)
-    if power.flash:
-        return hitting.terms(("rolled", rolled), ("Flash Defence", -min(rolled, current(target).FlashD)))
-    key = power.aid or power.drain
+def _points(power: Payload, rolled: int, target: Character) -> Terms:
+    key = power.characteristic
     stopped = min(rolled, current(target).PowD) if power.drain else 0
     points = (rolled - stopped) // 2 if key in HALVED else rolled - stopped
     over = 0
     if power.aid:
         held = sum(effect.points for effect in target.effects if effect.points > 0 and key_of(effect) == key)
         over = min(points, max(0, held + points - parse_dice(power.damage).greatest.total))
-    return hitting.terms(
-        ("rolled", rolled),
+    return (
         ("Power Defence", -stopped),
         (f"halved for {key}", points + stopped - rolled),
         ("over the most that the dice can give", -over),
     )
 
 
-def effect_of(power: Weapon, amount: int, target: Character) -> Effect | None:
-    """The effect that the total of `working` leaves on a target, if it changes anything."""
-    old = effects.labelled(target, power.name)
-    if not amount:
-        return None
-    if power.entangle:
-        return _entangle(power, amount, hindered(target, Hindrance.ENTANGLED))
-    if power.flash:
-        if old and Hindrance.BLIND in old.hindrances and old.unit == SpanUnit.SEGMENTS and Fraction(old.left) > amount:
-            return None
-        return Effect(power.name, hindrances=(Hindrance.BLIND,), unit=SpanUnit.SEGMENTS, left=str(amount))
-    key, points = power.aid or power.drain or "", amount if power.aid else -amount
+def _aid_or_drain(power: Payload, amount: int, target: Character) -> Effect:
+    old, key, points = effects.labelled(target, power.name), power.characteristic, amount if power.aid else -amount
     if old and old.points * points > 0 and key_of(old) == key:
         return with_points(old, old.points + points)
     fade = str(effects.read_span(power.fade or DEFAULT_FADE).length)
     return with_points(Effect(power.name, ((key, 0),), unit=SpanUnit.SECONDS, left=fade, fade=fade), points)
 
 
-def _entangle(power: Weapon, body: int, first: Effect | None) -> Effect:
+def _flash_defence(power: Payload, rolled: int, target: Character) -> Terms:
+    return (("Flash Defence", -min(rolled, current(target).FlashD)),)
+
+
+def _flash(power: Payload, segments: int, target: Character) -> Effect | None:
+    old = effects.labelled(target, power.name)
+    if old and old.kind == EffectKind.FLASH and Fraction(old.left) > segments:
+        return None
+    return Effect(power.name, hindrances=(Hindrance.BLIND,), unit=SpanUnit.SEGMENTS, left=str(segments))
+
+
+def _entangle(power: Payload, body: int, target: Character) -> Effect:
     defence = parse_dice(power.damage).whole
-    if first:
+    if first := hindered(target, Hindrance.ENTANGLED):
         return replace(first, body=max(first.body, body) + 1, defence=max(first.defence, defence))
     return Effect(power.name, hindrances=(Hindrance.ENTANGLED,), body=body, defence=defence)
+
+
+class Wounding(NamedTuple):
+    """Each hit is rolled by itself, and goes through `damage.take`."""
+
+    counts_body: bool = False
+
+
+class Lasting(NamedTuple):
+    """One roll, less the target's defence, leaves an effect."""
+
+    effect: Callable[[Payload, int, Character], Effect | None]
+    modifiers: Callable[[Payload, int, Character], Terms] | None = None
+    counts_body: bool = False  # it goes by the normal BODY of its dice, and not their total
+
+    def working(self, power: Weapon, roll: Roll, target: Character) -> Terms:
+        """The terms that add up to an Aid's or a Drain's points, a Flash's Segments, or an Entangle's BODY."""
+        rolled = (roll.body or 0) if self.counts_body else roll.total
+        if is_immune(target, power):
+            return hitting.terms(("rolled", rolled), ("no effect on an automaton", -rolled))
+        return hitting.terms(("rolled", rolled), *(self.modifiers(power, rolled, target) if self.modifiers else ()))
+
+    def leaves(self, power: Payload, working: Terms, target: Character) -> Effect | None:
+        amount = hitting.total(working)
+        return self.effect(power, amount, target) if amount else None
+
+
+class Healing(NamedTuple):
+    gives: Callable[[Roll], tuple[int, int]]  # STUN and BODY
+    counts_body: bool = False
+
+
+RULES: dict[PowerKind, Wounding | Lasting | Healing] = {
+    PowerKind.DAMAGE: Wounding(),
+    PowerKind.AID: Lasting(_aid_or_drain, _points),
+    PowerKind.DRAIN: Lasting(_aid_or_drain, _points),
+    PowerKind.HEALS: Healing(lambda roll: (roll.total, roll.body or 0), counts_body=True),
+    PowerKind.HEALS_BODY: Healing(lambda roll: (0, roll.total // 2)),
+    PowerKind.FLASH: Lasting(_flash, _flash_defence, counts_body=True),
+    PowerKind.ENTANGLE: Lasting(_entangle, counts_body=True),
+}
+
+
+def needs_normal_body(power: Payload) -> bool:
+    return RULES[power.does].counts_body
 
 
 def key_of(effect: Effect) -> str:
@@ -111,11 +146,6 @@ def faded(effect: Effect, seconds: Fraction) -> Effect | None:
     if points <= 0:
         return None
     return replace(with_points(effect, points if effect.points > 0 else -points), left=str(fade - since))
-
-
-def healing(power: Weapon, roll: Roll) -> tuple[int, int]:
-    """The STUN and BODY of a roll."""
-    return (0, roll.total // 2) if power.heals_body else (roll.total, roll.body or 0)
 
 
 def presence_dice(character: Character, extra: int) -> Dice:

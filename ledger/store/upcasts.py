@@ -56,7 +56,47 @@ def _init(command: Fields) -> Fields:
     return command | {"values": _without_aim_called({"preset": "house"} | command).get("values", {})}
 
 
-UPCASTS = {1: Upcasts({"init": _init, "rules": _without_aim_called}, {"damage": _hit_as_steps})}
+_OPEN_TERMS = (
+    "GM",
+    "range",
+    "aim",
+    "feint",
+    "aim at the location",
+    "suppression",
+    "further block",
+    "area",
+    "lingering",
+)
+
+
+def _with_kinds(terms: list[Any], weapon: str = "", manoeuvre: str = "") -> list[Any]:
+    """Before format 3 a term had only its wording, which is frozen here."""
+
+    def kind(nth: int, label: str) -> str:
+        if (label == weapon or not nth) and label != "area":
+            return "sheet"
+        if label in (*_OPEN_TERMS, manoeuvre) or label.startswith("called "):
+            return "open"
+        return "effect" if label.startswith(("halved, ", "at range, ")) else "patient" if label == "wounds" else "sheet"
+
+    return [(label, amount, kind(nth, label)) for nth, (label, amount) in enumerate(terms)]
+
+
+def _attack_with_kinds(attack: Fields) -> Fields:
+    ocv = _with_kinds(attack.pop("ocv"), attack["weapon"], attack.get("manoeuvre", ""))
+    dcv = _with_kinds(attack.pop("dcv_terms"))
+    return attack | {"ocv_working": ocv, "dcv_working": dcv}
+
+
+def _check_with_kinds(check: Fields) -> Fields:
+    working = _with_kinds(check.pop("terms"))
+    return check | {"working": working}
+
+
+UPCASTS = {
+    1: Upcasts({"init": _init, "rules": _without_aim_called}, {"damage": _hit_as_steps}),
+    2: Upcasts({}, {"attack": _attack_with_kinds, "check": _check_with_kinds}),
+}
 """By the format that each one reads."""
 
 

@@ -8,7 +8,7 @@ import attrs
 from ledger.commands.base import Command
 from ledger.commands.roster import Add
 from ledger.engine.cup import Cup
-from ledger.entries import Entry, EntryOptions, Ref, SidesNamed
+from ledger.entries import Entry, Marks, Ref, SidesNamed
 from ledger.errors import Missing, Refused
 from ledger.model import events as ev
 from ledger.model.sheet import PARTY
@@ -81,7 +81,7 @@ def accept(target: CorrectionTarget) -> list[Restated]:
 
 
 def amend(
-    target: CorrectionTarget, command: Command | None, marks: EntryOptions, cup: Cup, unset: Collection[str] = ()
+    target: CorrectionTarget, command: Command | None, marks: Marks, cup: Cup, unset: Collection[str] = ()
 ) -> list[Restated]:
     """The entry keeps its number, and its marks but those `unset`. With no command, it is not played again."""
     _require_standing(target.entry)
@@ -106,7 +106,7 @@ def _keeping_side(command: Command, target: CorrectionTarget) -> Command:
 class Insertion:
     """New entries, one after another, directly after a correction's REF."""
 
-    def __init__(self, target: CorrectionTarget, first_number: int, marks: EntryOptions) -> None:
+    def __init__(self, target: CorrectionTarget, first_number: int, marks: Marks) -> None:
         self._target, self._first, self._marks = target, first_number, marks
         self._old = self.state = after(target.before, target.entry)
         self.entries: list[Entry] = []

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import partial
 
 from msgspec import Raw
 
@@ -34,7 +35,9 @@ def declare(
 
     `group` has the sides that were named for the group, if the entry is one member's.
     """
-    bound, named = command.bind(state), tuple(dict.fromkeys([*group, *sides.named_in(command, state, entry)]))
+    bound = command.bind(state)
+    _address(cup, entry, bound)
+    named = tuple(dict.fromkeys([*group, *sides.named_in(command, state, entry)]))
     entry = replace(entry, kind=command.kind, args=Raw(codec.encode(bound)), absent=(), sides=named)
     return _decide(entry, bound, state, cup, played=False)
 
@@ -45,13 +48,13 @@ def again(entry: Entry, state: State) -> tuple[Entry, State]:
     Of several whom it names, any who are not there are left out. If it cannot do without them it raises `Missing`.
     Any other trouble is flagged.
     """
-    entry = replace(entry, absent=()) if entry.absent else entry
+    earlier, entry = entry, replace(entry, absent=()) if entry.absent else entry
     command, left_out = entry.command, list[Flag]()
     try:
         followed, left_out = sides.followed(entry, command, state)
         sides.require_still_in_group(entry, command, state)
     except HeroError as refusal:
-        return _without_effect(entry, state, refusal, left_out), state
+        return _without_effect(entry, earlier, state, refusal, left_out), state
     if followed != command:
         command, entry = followed, replace(entry, args=Raw(codec.encode(followed)))
     absent = [
@@ -63,20 +66,31 @@ def again(entry: Entry, state: State) -> tuple[Entry, State]:
     while rest := command.without(absent) if absent else command:
         form = replace(entry, absent=tuple(absent))
         try:
-            return _decide(form, rest, state, Cup(kept=entry.dice), *left_out, played=True)
+            return _decide(
+                form, rest, state, _address(Cup(kept=entry.dice), earlier, rest, typed=False), *left_out, played=True
+            )
         except Missing as lack:
             if lack.whose not in rest.people():
                 raise
             absent.append(lack.whose)
             missing = lack
         except HeroError as refusal:
-            return _without_effect(form, state, refusal, left_out), state
+            return _without_effect(form, earlier, state, refusal, left_out), state
     raise missing or Missing(f"{names.listing(entry.names.get(who, who) for who in absent)} would not be there.")
 
 
-def _without_effect(entry: Entry, state: State, refusal: HeroError, others: list[Flag]) -> Entry:
-    flag = Flag(FlagKind.NO_EFFECT, refusal.message)
-    return _outcome(entry, state, Decision(state, [], [], []), Cup(kept=entry.dice), flag, *others)
+def _address(cup: Cup, earlier: Entry, command: Command, *, typed: bool = True) -> Cup:
+    if earlier.kind == command.kind == "attack":
+        from ledger.story import sweep_dice
+
+        cup.address(partial(sweep_dice.readdressed, earlier, command, typed=typed))
+    return cup
+
+
+def _without_effect(entry: Entry, earlier: Entry, state: State, refusal: HeroError, others: list[Flag]) -> Entry:
+    """It keeps its dice as they were, with their owners."""
+    flag, cup = Flag(FlagKind.NO_EFFECT, refusal.message), _address(Cup(kept=entry.dice), earlier, earlier.command)
+    return replace(_outcome(entry, state, Decision(state, [], [], []), cup, flag, *others), dice=tuple(cup.kept))
 
 
 def _decide(entry: Entry, command: Command, state: State, cup: Cup, *others: Flag, played: bool) -> tuple[Entry, State]:

@@ -148,19 +148,12 @@ def _check(event: ev.Checked, hearing: Hearing) -> Retold:
     verdict = phrases.verdict(event.verdict)
     if event.against is not None:  # a block, which sets one side's OCV against another's
         return f"A roll of {_roll(event)}. {verdict}"
-    # The roll to stabilise someone is modified by their BODY.
+    # The roll to stabilise someone has a term for their BODY.
     tended = (each.target for each in hearing.events if isinstance(each, ev.Acted))
-    if accounted_for(event, hearing.after) and hearing.owns(*tended) and _knows_the_limits(event, hearing):
-        return only(event, "who skill terms roll margin verdict")
+    if hearing.owns(*tended) and accounted_for(event, hearing.after):
+        return only(event, "who skill working roll margin verdict")
     what = f"checks {event.skill}" if knows_skill(hearing.was(event.who), event.skill) else "makes a check"
     return f"{hearing.name(event.who)} {what}: a roll of {event.roll}. {verdict}"
-
-
-def _knows_the_limits(event: ev.Checked, hearing: Hearing) -> bool:
-    """The roll that a weapon requires has a term in the weapon's name."""
-    if not any(isinstance(each, ev.Rolled) and each.purpose == Purpose.SKILL for each in hearing.events):
-        return True
-    return set(event.terms[1:]) <= {(weapon.name, weapon.requires_mod) for weapon in hearing.was(event.who).weapons}
 
 
 def _contest(event: ev.Contested, hearing: Hearing) -> Retold:

@@ -7,7 +7,6 @@ import attrs
 
 from ledger.engine.turn_order import is_waiting
 from ledger.model.state import Character, Id
-from ledger.model.vocabulary import SpanUnit
 from projections.audience import aliases
 from projections.audience.knowledge import Knowledge, Person, on_the_board, stranger
 
@@ -53,7 +52,7 @@ class Draft:
         self.order = self.done_in_secret = ()
         for who, person in self.known.people.items():
             if person.character.fighting:
-                lasting = (each for each in person.character.effects if each.unit in (None, SpanUnit.SECONDS))
+                lasting = (each for each in person.character.effects if not each.is_for_a_fight)
                 self.set(who, fighting=False, phase=None, effects=tuple(lasting))
 
     def frozen(self) -> Knowledge:

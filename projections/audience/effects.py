@@ -6,11 +6,12 @@ from fractions import Fraction
 import attrs
 
 from ledger.model import events as ev
-from ledger.model.effects import Effect
+from ledger.model.effects import Effect, EffectKind
 from ledger.model.state import Character, Id
-from ledger.model.vocabulary import EffectChange, Hindrance, SpanUnit
+from ledger.model.vocabulary import EffectChange, Hindrance
 from ledger.rules import effects, gear
 
+_SPAN_IS_SEEN = {EffectKind.SPAN: True, EffectKind.ENTANGLE: True, EffectKind.FLASH: False, EffectKind.POINTS: False}
 _IN_PLAIN_SIGHT = (Hindrance.BLIND, Hindrance.ENTANGLED)
 
 
@@ -38,5 +39,4 @@ def _follows_from(new: Effect, known: Effect) -> bool:
 def from_outside(effect: Effect) -> Effect:
     """An effect on another side. How long a power's has left would tell of the defence that it met."""
     seen = Effect(effect.label, hindrances=tuple(each for each in effect.hindrances if each in _IN_PLAIN_SIGHT))
-    is_flash = Hindrance.BLIND in effect.hindrances and effect.unit == SpanUnit.SEGMENTS
-    return seen if effect.points or is_flash else attrs.evolve(seen, unit=effect.unit, left=effect.left)
+    return attrs.evolve(seen, unit=effect.unit, left=effect.left) if _SPAN_IS_SEEN[effect.kind] else seen

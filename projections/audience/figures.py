@@ -3,11 +3,13 @@
 If they are not, a secret entry changed the sheet, and the figures would give the change away.
 """
 
+from collections.abc import Collection
+
 from ledger.model import events as ev
-from ledger.model.state import Character, Terms
-from ledger.model.vocabulary import HitStep
+from ledger.model.state import Character, Term, Working
+from ledger.model.vocabulary import EFFECT, OPEN, PATIENT, SHEET, HitStep, TermKind
 from ledger.names import key
-from ledger.rules import characters, defence, effects, gear, healing, travel
+from ledger.rules import characters, defence, gear, healing, hitting, travel
 from ledger.rules.current import current
 from projections.audience.knowledge import Knowledge
 
@@ -44,20 +46,22 @@ def _own(known: Knowledge, who: str) -> Character | None:
     return known.people[who].character if who and known.owns(who) else None
 
 
-def _agree(terms: Terms, on_the_sheet: dict[str, int]) -> bool:
-    """The terms that are not on a sheet, such as range, come from the entry itself."""
-    return all(on_the_sheet.get(name, value) == value for name, value in terms)
+def _shows_only_what_is_known(working: Working, expected: dict[TermKind, Collection[Term]]) -> bool:
+    """A term that is not open must be one of those expected of its kind. A kind that is not listed is withheld."""
+    return all(term[2] == OPEN or term in expected.get(term[2], ()) for term in working)
 
 
 def _attack(event: ev.Attacked, character: Character) -> bool:
-    weapon, sheet = gear.weapons(character).get(event.weapon), current(character)
+    weapon = gear.weapons(character).get(event.weapon)
     if weapon is None:
         return False
-    terms = {"OCV": sheet.OCV, "ECV": sheet.ECV, "levels": character.ocv_levels, weapon.name: weapon.ocv}
-    hindrances = {name.partition(", ")[2] for name, _ in event.ocv} - {""}  # as in "halved, flash"
-    return _agree(event.ocv, terms | {f"levels with {weapon.name}": gear.ocv_levels(character, weapon)}) and all(
-        effects.labelled(character, label) for label in hindrances
-    )
+    working, on_the_sheet = event.ocv_working, gear.ocv_terms(character, weapon)
+    unhindered = tuple(term for term in working if term[2] != EFFECT)
+    expected: dict[TermKind, Collection[Term]] = {
+        SHEET: (*on_the_sheet, gear.weakness_term(weapon, current(character).STR)),
+        EFFECT: hitting.with_hindrances(character, unhindered, afar=weapon.ranged or event.thrown),
+    }
+    return set(on_the_sheet) <= set(working) and _shows_only_what_is_known(working, expected)
 
 
 def _defences(event: ev.Struck, character: Character) -> bool:
@@ -76,9 +80,10 @@ def _defences(event: ev.Struck, character: Character) -> bool:
 def _check(event: ev.Checked, character: Character) -> bool:
     rolls = {"paramedics": healing.UNSKILLED_PARAMEDICS}
     rolls |= {key(name): roll for name, roll in characters.rolls(character).items()}
-    skill, roll = event.terms[0]
-    activations = {("Activation", weapon.activation) for weapon in character.weapons}
-    return rolls.get(key(skill)) == roll or (skill, roll) in activations
+    on_the_sheet = [(event.skill, rolls[key(event.skill)], SHEET)] if key(event.skill) in rolls else []
+    for weapon in character.weapons:
+        on_the_sheet += [("Activation", weapon.activation or 0, SHEET), (weapon.name, weapon.requires_mod, SHEET)]
+    return _shows_only_what_is_known(event.working, {SHEET: on_the_sheet, PATIENT: event.working})
 
 
 def knows_skill(character: Character, skill: str) -> bool:

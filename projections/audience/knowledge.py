@@ -17,7 +17,7 @@ from projections.audience.effects import from_outside
 UNKNOWN_SIDE = "others"
 BANDS = ("down", "badly hurt", "hurt", "unhurt")
 """All that the players are shown of another side's numbers."""
-_OWN = (
+ON_THEIR_SHEETS = (
     *("weapons", "armour", "skills", "blows", "ocv_levels", "dcv_levels"),
     *("reserves", "drawn", "item_ocv", "item_dc", "reloads"),
     *("unequipped", "fired", "sustained", "body_progress", "lte_progress"),
@@ -111,7 +111,7 @@ def own_sheets(known: Knowledge) -> dict[Id, Character]:
 
 
 def _with_gear(shown: Character, known: Character) -> Character:
-    gear = {field: getattr(known, field) for field in _OWN}
+    gear = {field: getattr(known, field) for field in ON_THEIR_SHEETS}
     gear |= {field: tuple(as_shown(item, known) for item in gear[field]) for field in ("weapons", "armour")}
     return attrs.evolve(shown, **gear)
 

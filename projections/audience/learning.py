@@ -13,7 +13,7 @@ import attrs
 from ledger.entries import Entry
 from ledger.model import events as ev
 from ledger.model.sheet import Armour, DeadlyBlow, Reserve, Trait, Weapon
-from ledger.model.state import DERIVED, MARKABLE, Character, Id, Rules, Terms
+from ledger.model.state import BELONGINGS, DERIVED, MARKABLE, Character, Id, Rules, Terms
 from ledger.model.vocabulary import ASLEEP, KO, Cause, EffectChange, PhaseLeft, TraitKind, Update
 from ledger.names import key
 from ledger.numbers import decimal
@@ -43,9 +43,8 @@ GEAR = {
     ev.TraitSet: "traits",
 }
 Item = Weapon | Armour | DeadlyBlow | Reserve | Trait | tuple[str, int]
-_COPIED = (*GEAR.values(), "unequipped", "ocv_levels", "dcv_levels", "item_ocv", "item_dc")
 _OF_THE_CAMPAIGN = ("title", "hours", "sessions", "session_open", "fights", "fight_open", "turn", "segment")
-_OF_A_CHARACTER = (
+TAKEN_AS_THEY_ARE = (
     *("stun", "end", "body", "lte_lost", "body_progress", "lte_progress"),
     *("phase", "ocv_levels", "dcv_levels"),
 )
@@ -182,7 +181,7 @@ def _add(draft: Draft, event: ev.CharacterAdded | ev.Shelved, entry: Entry) -> N
             name = model.character.name
     known = model.character.sheet
     sheet = attrs.evolve(known, name=name, side=side or known.side)
-    copied = {field: getattr(model.character, field) for field in _COPIED}
+    copied = {field: getattr(model.character, field) for field in BELONGINGS}
     draft.changed[added.id] = Person(
         Character(added.id, sheet, sheet.STUN, sheet.END, sheet.BODY, fighting=added.fighting, **copied),
         model.has_sheet,
@@ -288,7 +287,7 @@ def _follow_a_character(draft: Draft, change: ev.Change, *, by_an_effect: bool) 
     is_moved = any(field.upper() in dict(effect.changes) for effect in character.effects)  # by an Aid, for a while
     if field in ("stun", "body") and isinstance(old, int) and isinstance(new, int) and not (is_moved or by_an_effect):
         draft.describe(who, **{f"most_{field}": max(getattr(person, f"most_{field}"), old, new)})
-    if field in _OF_A_CHARACTER:
+    if field in TAKEN_AS_THEY_ARE:
         draft.set(who, **{field: new})
     elif field == "conditions" and isinstance(old, tuple) and isinstance(new, tuple):
         in_sight = (*DERIVED, *character.conditions, *(mark for mark in MARKABLE if mark not in old))

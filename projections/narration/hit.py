@@ -1,7 +1,7 @@
 """The arithmetic of one hit, from the steps that it stored."""
 
 from ledger.model import events as ev
-from ledger.model.hit import Step
+from ledger.model.events import Step
 from ledger.model.vocabulary import HitStep, Measure
 from ledger.numbers import decimal
 

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from math import ceil
 
-from ledger.model.effects import Effect
+from ledger.model.effects import Effect, EffectKind
 from ledger.model.sheet import Reserve, Trait
 from ledger.model.vocabulary import Hindrance, SpanUnit, TraitKind
 from ledger.names import listing
@@ -37,9 +37,9 @@ def does(effect: Effect) -> str:
 def left(effect: Effect) -> str:
     """What it has left. Empty for one that lasts until it is lifted."""
     amount = Fraction(effect.left)
-    if effect.points:
+    if effect.kind == EffectKind.POINTS:
         return f"{phrases.count(abs(effect.points), 'point')}, fading in {seconds(amount)}"
-    if effect.body:
+    if effect.kind == EffectKind.ENTANGLE:
         return f"{effect.body} BODY, DEF {effect.defence}"
     span = {
         SpanUnit.SEGMENTS: phrases.count(amount, "Segment"),
@@ -60,8 +60,10 @@ def in_full(effect: Effect) -> str:
 def in_brief(effect: Effect) -> str:
     """`might 7pt`, `web 4 BODY` or `flash 3seg`, for where room is short."""
     amount = Fraction(effect.left)
-    if effect.points or effect.body:
-        return f"{effect.label} {abs(effect.points)}pt" if effect.points else f"{effect.label} {effect.body} BODY"
+    if effect.kind == EffectKind.POINTS:
+        return f"{effect.label} {abs(effect.points)}pt"
+    if effect.kind == EffectKind.ENTANGLE:
+        return f"{effect.label} {effect.body} BODY"
     units = ((24 * effects.HOUR, "d"), (effects.HOUR, "h"), (effects.MINUTE, "min"), (effects.TURN, "T"))
     match effect.unit:
         case SpanUnit.SEGMENTS:

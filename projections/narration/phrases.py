@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import groupby
+from typing import NamedTuple
 
 from ledger.model.sheet import Armour, DeadlyBlow, Weapon
-from ledger.model.state import State, Terms
+from ledger.model.state import State, Terms, Working
 from ledger.model.vocabulary import PowerKind
 from ledger.numbers import Exact, decimal
 from projections.narration.line import Line, Tone, stressed
@@ -19,13 +20,22 @@ _VERDICT_TONES = {
     "fizzle": Tone.CAUTION,
 }
 _CONDITION_TONES = {"dead": Tone.BAD, "dying": Tone.BAD, "ko": Tone.BAD, "stunned": Tone.CAUTION}
-_POWERS = {
-    PowerKind.AID: "Aid to {}",
-    PowerKind.DRAIN: "Drain of {}",
-    PowerKind.HEALS: "Healing",
-    PowerKind.HEALS_BODY: "Healing of BODY",
-    PowerKind.FLASH: "Flash",
-    PowerKind.ENTANGLE: "Entangle",
+
+
+class PayloadWords(NamedTuple):
+    name: str
+    unit: str = "point"  # of what its roll comes to
+    units: str = ""
+
+
+PAYLOADS = {
+    PowerKind.DAMAGE: PayloadWords("damage"),
+    PowerKind.AID: PayloadWords("Aid to {}"),
+    PowerKind.DRAIN: PayloadWords("Drain of {}"),
+    PowerKind.HEALS: PayloadWords("Healing"),
+    PowerKind.HEALS_BODY: PayloadWords("Healing of BODY"),
+    PowerKind.FLASH: PayloadWords("Flash", "Segment"),
+    PowerKind.ENTANGLE: PayloadWords("Entangle", "BODY", "BODY"),
 }
 
 
@@ -84,9 +94,11 @@ def condition(name: str) -> Line:
     return stressed(name.upper(), _CONDITION_TONES.get(name), name)
 
 
-def sum_of(terms: Terms) -> str:
+def sum_of(terms: Terms | Working) -> str:
     """`OCV 5, aim +2, range -4`."""
-    return ", ".join(f"{name} {value:+}" if index else f"{name} {value}" for index, (name, value) in enumerate(terms))
+    return ", ".join(
+        f"{name} {value:+}" if index else f"{name} {value}" for index, (name, value, *_) in enumerate(terms)
+    )
 
 
 def group(names: Sequence[str]) -> str:
@@ -106,7 +118,7 @@ def those(*parts: tuple[object, str]) -> list[str]:
 
 
 def power(item: Weapon) -> str:
-    return f"{item.damage} {_POWERS[item.does[0]].format(item.aid or item.drain)}"
+    return f"{item.damage} {PAYLOADS[item.does].name.format(item.characteristic)}"
 
 
 def charges(item: Weapon, number: int) -> str:

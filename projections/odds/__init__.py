@@ -44,24 +44,13 @@ class Fate(NamedTuple):
 
 
 class Odds(NamedTuple):
-    """All per attack made. From `stunned` to `mean_inches` are the first target's; `targets` has everyone's.
-
-    Of a Sweep, `hit`, `critical`, `fumble`, `plan` and `hits_on` are the first blow's.
-    """
+    """All per attack made. Of a Sweep, `hit`, `critical`, `fumble`, `plan` and `hits_on` are the first blow's."""
 
     hit: Fraction  # criticals included
     critical: Fraction
     fumble: Fraction
     fizzle: Fraction
     mean_hits: Fraction
-    stunned: Fraction
-    ko: Fraction
-    dying: Fraction
-    dead: Fraction
-    mean_stun: Fraction
-    mean_body: Fraction
-    knockback: Fraction
-    mean_inches: Fraction
     targets: tuple[Fate, ...]
     plan: Plan
     hits_on: list[int]  # the attack rolls that hit
@@ -108,9 +97,7 @@ def odds(state: State, attack: Attack) -> Odds:
             for toll, knock, chance in zip(tolls, knocks, hits, strict=True)
         ]
     hits_on = sorted(roll for roll, verdict in rolls.verdicts.items() if verdict in hitting.LANDS)
-    return Odds(
-        hit, critical, fumble, 1 - works, mean_hits, *fates[0][1:-1], tuple(fates), planned, hits_on, blows, spreads
-    )
+    return Odds(hit, critical, fumble, 1 - works, mean_hits, tuple(fates), planned, hits_on, blows, spreads)
 
 
 def odds_of_use(state: State, use: Use) -> UseOdds:
@@ -134,7 +121,7 @@ def expected_damage(state: State, attack: Attack) -> tuple[Fraction, Fraction]:
         targets = [next((target for target in targets if target.alive), targets[0])]
     if planned.weapon.is_power:
         return _NIL, _NIL
-    if planned.shots > 1 or burst.bound_together(targets):
+    if planned.changes.shots > 1 or burst.bound_together(targets):
         tolls = burst.tolls(state, planned, attack.targets, Following())
         return sum((toll.stun for toll in tolls), _NIL), sum((toll.body for toll in tolls), _NIL)
     stun = body = _NIL

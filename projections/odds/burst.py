@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
 
-from ledger.engine import harm
+from ledger.engine import hits
 from ledger.engine.attack_plan import Plan
 from ledger.engine.scene import Scene
 from ledger.model import events as ev
@@ -64,9 +64,9 @@ def _together(state: State, planned: Plan, exposures: dict[Id, Exposure]) -> dic
     first = next(iter(exposures))
     protection = Protection.of(state.characters[first], exposures[first])
 
-    def strike(blow: harm.Blow, chance: Fraction, scene: Scene) -> None:
+    def strike(blow: hits.Hit, chance: Fraction, scene: Scene) -> None:
         for who, exposure in exposures.items():
-            harm.strike(scene, who, blow, exposure, Cause.ATTACK)
+            hits.strike(scene, who, blow, exposure, Cause.ATTACK)
         for hit in (event for event in scene.events if isinstance(event, ev.Struck)):
             found[hit.who].stun += chance * hit.stun
             found[hit.who].body += chance * hit.body
@@ -74,9 +74,9 @@ def _together(state: State, planned: Plan, exposures: dict[Id, Exposure]) -> dic
     for landing in attack_rolls(planned, state.rules).landings:
         cases = {(Situation(state, list(exposures)), 0): Fraction(1)}  # with the greatest BODY counted
         for nth in range(1, max(landing.hits) + 1):
-            rolls = Counter[harm.Blow]()
+            rolls = Counter[hits.Hit]()
             for counted, location, ways in blows(swing(planned, None if nth > 1 else landing), protection, state.rules):
-                rolls[harm.Blow(planned.harm, "", counted, location)] += ways
+                rolls[hits.Hit(planned.harm, "", counted, location)] += ways
             work.add(len(cases) * len(rolls) * len(exposures) * _CASES_A_STRIKE)
             before, cases, whole = cases, defaultdict(Fraction), rolls.total()
             for (situation, greatest), so_far in before.items():

@@ -14,7 +14,7 @@ from ledger.rules.damage import Harm
 from projections.odds import Odds, odds
 
 MEASURES = {"stun": "mean_stun", "body": "mean_body", "hit": "hit", "stunned": "stunned", "ko": "ko", "dying": "dying"}
-"""What choices may be ranked by, and its field in `Odds`."""
+"""What choices may be ranked by, and its field in the first target's `Fate`."""
 
 
 class Choice(NamedTuple):
@@ -46,7 +46,8 @@ def compare(state: State, attack: Attack, measure: str = "stun") -> Comparison:
         raise next(iter(refusals.values()))
 
     def worth(choice: Choice) -> tuple[Fraction, ...]:
-        return getattr(choice.odds, MEASURES[measure]), choice.odds.mean_stun, choice.odds.mean_body
+        first = choice.odds.targets[0]._replace(hit=choice.odds.hit)
+        return getattr(first, MEASURES[measure]), first.mean_stun, first.mean_body
 
     left_out = {weapon: refusal.message for weapon, refusal in refusals.items()}
     return Comparison(measure, sorted(choices, key=worth, reverse=True), left_out)

@@ -6,13 +6,13 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
-from ledger.engine import powers
+from ledger.engine import payloads
 from ledger.engine.scene import Scene
 from ledger.model import events as ev
 from ledger.model.evolve import evolve
 from ledger.model.sheet import Weapon
 from ledger.model.state import Id, State
-from ledger.model.vocabulary import Measure
+from ledger.model.vocabulary import Measure, PowerKind
 from ledger.rules import hitting
 from ledger.rules.current import current
 from ledger.rules.dice import Dice, Roll
@@ -54,7 +54,7 @@ def worked(state: State, by: Id, power: Weapon, who: Id, rolls: Mapping[Roll, Fr
     toll = Toll(state.characters[who])
     chances: dict[str, dict[int, Fraction]] = {of: defaultdict(Fraction) for of in _measures(power)}
     for roll, chance in rolls.items():
-        scene = played(state, partial(powers.apply, by=by, power=power, roll=roll, who=who))
+        scene = played(state, partial(payloads.apply_power, by=by, power=power, roll=roll, who=who))
         toll.endings[Ending.of(scene[who])] += chance
         for of, amount in _amounts(state, scene, power):
             if amount:
@@ -65,12 +65,19 @@ def worked(state: State, by: Id, power: Weapon, who: Id, rolls: Mapping[Roll, Fr
     return toll, [Spread(who, of, dict(sorted(each.items()))) for of, each in chances.items()]
 
 
+_MEASURES: dict[PowerKind, tuple[str, ...]] = {
+    PowerKind.DAMAGE: (),  # it is counted hit by hit, in `burst`
+    PowerKind.AID: (POINTS,),
+    PowerKind.DRAIN: (POINTS,),
+    PowerKind.HEALS: (Measure.STUN, Measure.BODY),
+    PowerKind.HEALS_BODY: (Measure.BODY,),
+    PowerKind.FLASH: (SEGMENTS,),
+    PowerKind.ENTANGLE: (Measure.BODY,),
+}
+
+
 def _measures(power: Weapon) -> list[str]:
-    if key := power.aid or power.drain:
-        return [POINTS, key]
-    if power.heals:
-        return [Measure.STUN, Measure.BODY]
-    return [SEGMENTS if power.flash else Measure.BODY]
+    return list(filter(None, (*_MEASURES[power.does], power.characteristic)))
 
 
 def _amounts(before: State, scene: Scene, power: Weapon) -> Iterator[tuple[str, int]]:
@@ -79,6 +86,6 @@ def _amounts(before: State, scene: Scene, power: Weapon) -> Iterator[tuple[str, 
             yield from ((Measure.STUN, event.stun), (Measure.BODY, event.body))
         elif isinstance(event, ev.Affected):
             yield _measures(power)[0], hitting.total(event.terms)
-        elif isinstance(event, ev.EffectSet) and event.new and (key := power.aid or power.drain):
+        elif isinstance(event, ev.EffectSet) and event.new and (key := power.characteristic):
             was, now = before.characters[event.who], evolve(before, event).characters[event.who]
             yield key, getattr(current(now), key) - getattr(current(was), key)

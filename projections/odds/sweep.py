@@ -39,7 +39,7 @@ def swept(state: State, attack: Attack, planned: Plan, following: Following) -> 
     for target in (state.characters[who] for who in attack.targets):
         victim = Victim(target, following._replace(stun=True), Work("Give fewer --blows."), planned)
         toll, landed, later = Toll(target), [], cache(partial(hit_in, target.id, False))
-        for _ in range(planned.blows.count(target.id) if target.alive else 0):
+        for _ in range((attack.blows or 1) if target.alive else 0):
             step = victim.hit(going, cache(partial(hit_in, target.id, True)) if first else later)
             victim.end(step.missed, toll)
             toll.stun, toll.body = toll.stun + step.stun, toll.body + step.body

@@ -5,8 +5,9 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from ledger.engine.attack_plan import Deadly, Plan
-from ledger.model.sheet import Weapon
+from ledger.engine.attack_plan import Plan
+from ledger.engine.deadly_blows import Deadly
+from ledger.model.sheet import Limits
 from ledger.model.state import Character, Rules
 from ledger.model.vocabulary import Verdict
 from ledger.rules import gear, hitting
@@ -17,7 +18,7 @@ from projections.odds.hit import Swing, check
 ROLLS = sum(throws(THREE_DICE).values())
 
 
-def chance_it_works(character: Character, weapon: Weapon) -> Fraction:
+def chance_it_works(character: Character, weapon: Limits) -> Fraction:
     """That it does not fizzle. It is refused without a skill that it requires."""
     chance = Fraction(1)
     if (activation := weapon.activation) is not None:
@@ -60,7 +61,7 @@ def chance_to_hit(ocv: int, dcv: int, rules: Rules) -> Fraction:
 def attack_rolls(planned: Plan, rules: Rules) -> AttackRolls:
     if planned.blocked:
         return AttackRolls({}, ())
-    return _sort_rolls(hitting.total(planned.ocv), planned.dcv.value, planned.shots, planned.deadly, rules)
+    return _sort_rolls(hitting.total(planned.ocv), planned.dcv.value, planned.changes.shots, planned.deadly, rules)
 
 
 @lru_cache(maxsize=2048)

@@ -11,7 +11,7 @@ from functools import cache
 from math import lcm
 from typing import NamedTuple
 
-from ledger.engine import landing, vitals
+from ledger.engine import payloads, vitals
 from ledger.engine.attack_plan import Plan
 from ledger.engine.scene import Scene
 from ledger.model.state import Character, Id
@@ -60,7 +60,7 @@ class Stakes(NamedTuple):
         return cls(
             0 if target.has(KO) else _least(lambda taken: damage.knocked_out(stun - taken)),
             0 if target.has(DYING) else dying,
-            _least(lambda taken: damage.dead(target.body - taken, target)),
+            _least(lambda taken: target.body - taken <= damage.fatal_body(target)),
         )
 
 
@@ -153,6 +153,6 @@ class Victim:
             vitals.wound(scene, self._who, stun, body)
             vitals.mark(scene, self._who, remove=[ASLEEP])
             if self._inflicting:
-                landing.inflict(scene, self._inflicting, self._who, wounded=wounded)
+                payloads.inflict(scene, self._inflicting, self._who, wounded=wounded)
 
         return situation.after(suffer)

@@ -10,9 +10,8 @@ from ledger.errors import Refused
 from ledger.model.effects import Effect
 from ledger.model.frozen import replace
 from ledger.model.sheet import Weapon
-from ledger.model.state import Character, Rules, State
-from ledger.model.vocabulary import TraitKind
-from ledger.rules import damage_classes, deadly_blow, endurance, gear, hitting
+from ledger.model.state import BELONGINGS, Character, Rules, State
+from ledger.rules import damage, damage_classes, deadly_blow, endurance, gear, hitting
 from ledger.rules.current import current
 from ledger.rules.damage import Harm
 from projections.odds import to_hit
@@ -20,9 +19,9 @@ from projections.odds.estimate import estimate
 
 _ACTOR, _TARGET = "actor", "target"
 _CALLED = ("high", "head-shot", "head")
-_LASTING = ("weapons", "armour", "skills", "blows", "traits", "ocv_levels", "dcv_levels", "item_ocv", "item_dc")
 _PASSING = ("conditions", "lingering", "swept", "unequipped", "sustained", "effects")
-"""With the sheet, all that the odds of an attack depend on: what stays so through a fight, and what does not."""
+WEIGHED = (*BELONGINGS, *_PASSING)
+"""With the sheet, all that the odds of an attack depend on. Only `_PASSING` changes during a fight."""
 _passing = attrgetter(*_PASSING)
 
 
@@ -32,7 +31,7 @@ class Form:
     def __init__(self, character: Character) -> None:
         self.character, self.sheet = character, current(character)
         self.dcv = hitting.current_dcv(character).value
-        self.spare_body = 0 if character.has_trait(TraitKind.NO_STUN) else character.sheet.BODY  # between 0 and death
+        self.spare_body = -damage.fatal_body(character)  # between 0 and death
 
     @cached_property
     def at_ease(self) -> "Form":
@@ -59,7 +58,7 @@ class Forms:
         form = self._known.get(key)
         if form is None:
             sheet = replace(character.sheet, name="")
-            kept = {field: getattr(character, field) for field in (*_LASTING, *_PASSING)}
+            kept = {field: getattr(character, field) for field in WEIGHED}
             kept["effects"] = tuple(Effect("", effect.changes, effect.hindrances) for effect in character.effects)
             form = self._known[key] = _form(Character("", sheet, sheet.STUN, sheet.END, sheet.BODY, **kept))
         return form

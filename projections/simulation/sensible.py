@@ -95,7 +95,7 @@ class _Moment:
             their_phase = 0 if STUNNED in foe.conditions else threat / max(1, form.sheet.SPD) / len(self.friends)
             for blow in blows(self.form, form, worth.rules):
                 if blow.weapon.is_power:
-                    felled = -worth.of_effect(blow.weapon, foe)
+                    felled = -worth.of_power(self.actor, blow.weapon, foe)
                 elif blow.weapon.inflicts == ASLEEP:
                     felled = 1
                 else:
@@ -139,11 +139,8 @@ class _Moment:
 
     def _use(self, power: Weapon) -> Iterator[Option]:
         actor, worth = self.actor, self.worth
-        if power.aid:
-            shares = [(worth.of_effect(power, each), each.id) for each in self.friends]
-        else:
-            side = (each for each in self.state.characters.values() if each.sheet.side == actor.sheet.side)
-            shares = [(worth.of_healing(actor, power, each), each.id) for each in side if each.alive]
+        side = (each for each in self.state.characters.values() if each.sheet.side == actor.sheet.side)
+        shares = [(worth.of_power(actor, power, each), each.id) for each in side if each.alive]
         gain, targets = _best(power, [(share * worth.threat[who] / self.our_threat, who) for share, who in shares])
         if gain > 0:
             end = 0 if endurance.is_tireless(actor) else hitting.total(endurance.for_attack(power, 0, 1, worth.rules))

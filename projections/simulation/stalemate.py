@@ -1,11 +1,16 @@
 """Seeing beforehand that a fight can only be a draw, which would otherwise take all its Turns to find."""
 
 from ledger.model.state import Character
-from ledger.model.vocabulary import DYING
+from ledger.model.vocabulary import DYING, PowerKind
 from ledger.rules import gear
 from projections.simulation.appraisal import Forms, blows
 from projections.simulation.encounter import Encounter
 from projections.simulation.tactics import PLAIN
+
+_CAN_FELL = {
+    **dict.fromkeys((PowerKind.DAMAGE, PowerKind.DRAIN), True),
+    **dict.fromkeys((PowerKind.AID, PowerKind.HEALS, PowerKind.HEALS_BODY, PowerKind.FLASH, PowerKind.ENTANGLE), False),
+}
 
 
 def is_stalemate(encounter: Encounter) -> bool:
@@ -17,7 +22,7 @@ def is_stalemate(encounter: Encounter) -> bool:
         ways = blows(forms.of(actor).usual, forms.of(foe).usual, state.rules)
         if encounter.tactics[actor.sheet.side] == PLAIN:
             return any(blow.is_plain and blow.weapon == gear.default_weapon(actor) for blow in ways)
-        return any(each.aid or each.drain for each in actor.weapons) or not all(blow.weapon.is_power for blow in ways)
+        return any(each.characteristic for each in actor.weapons) or any(_CAN_FELL[blow.weapon.does] for blow in ways)
 
     pairs = ((actor, foe) for actor in living for foe in living if actor.sheet.side != foe.sheet.side)
     return not (any(each.has(DYING) or each.effects for each in living) or any(can_hurt(*pair) for pair in pairs))

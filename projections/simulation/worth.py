@@ -7,17 +7,19 @@ share of the harm that their side does in a Turn, and a blow takes the part of t
 from collections import Counter
 from fractions import Fraction
 from functools import lru_cache
+from typing import assert_never
 
-from ledger.model.effects import Effect
+from ledger.model.effects import Effect, EffectKind
 from ledger.model.frozen import replace
 from ledger.model.sheet import Weapon
 from ledger.model.state import Character, Id, Rules, State
-from ledger.model.vocabulary import KO, Hindrance, SpanUnit
+from ledger.model.vocabulary import KO, Hindrance
 from ledger.names import key
-from ledger.rules import damage_classes, effects, gear, hitting, powers
+from ledger.rules import damage, damage_classes, effects, gear, powers
 from ledger.rules.current import current, hindered
 from ledger.rules.damage import Harm
 from ledger.rules.dice import parse_dice
+from projections.fights import is_up
 from projections.odds.counting import typical
 from projections.simulation.appraisal import Form, Forms, blows, share_taken, to_hand
 
@@ -54,25 +56,35 @@ class Worth:
             kinds = Counter(foes.values()).most_common(_OPPONENTS)
             self._opponents[actor.sheet.side] = tuple(form for form, _ in kinds)
 
-    def of_healing(self, healer: Character, power: Weapon, patient: Character) -> float:
-        """The share of the patient that it would give back."""
+    def of_power(self, user: Character, power: Weapon, target: Character) -> float:
+        """The share by which it would raise or lower someone. Damage is weighed in `appraisal`."""
+        match rule := powers.RULES[power.does]:
+            case powers.Healing():
+                return self._of_healing(rule, user, power, target)
+            case powers.Lasting():
+                return self._of_effect(rule, power, target) if is_up(target) else 0
+            case powers.Wounding():
+                return 0
+            case _:
+                assert_never(rule)
+
+    def _of_healing(self, rule: powers.Healing, healer: Character, power: Weapon, patient: Character) -> float:
         sheet, source = current(patient), (healer.id, key(power.name))
         best_stun, best_body = next((each[2:] for each in patient.healed if each[:2] == source), (0, 0))
         rolls = typical(parse_dice(power.damage))
         stun = body = 0.0
         for roll, ways in rolls.items():
-            more_stun, more_body = powers.healing(power, roll)
+            more_stun, more_body = rule.gives(roll)
             stun += min(max(0, more_stun - best_stun), sheet.STUN - patient.stun) * ways / sum(rolls.values())
             body += min(max(0, more_body - best_body), sheet.BODY - patient.body) * ways / sum(rolls.values())
         if patient.has(KO):
             return _ROUSED * max(0, patient.stun + stun) / sheet.STUN
-        return max(stun / (patient.stun + stun), body / (patient.body + patient.sheet.BODY + body))
+        return max(stun / (patient.stun + stun), body / (patient.body - damage.fatal_body(patient) + body))
 
-    def of_effect(self, power: Weapon, target: Character) -> float:
-        """The share by which a middling roll of an Aid, Drain, Flash or Entangle would raise or lower someone."""
+    def _of_effect(self, rule: powers.Lasting, power: Weapon, target: Character) -> float:
+        """It goes by a middling roll."""
         rolls = list(typical(parse_dice(power.damage)))
-        amount = hitting.total(powers.working(power, rolls[len(rolls) // 2], target))
-        effect = powers.effect_of(power, amount, target)
+        effect = rule.leaves(power, rule.working(power, rolls[len(rolls) // 2], target), target)
         if effect is None:
             return 0
         old = effects.labelled(target, effect.label)
@@ -100,12 +112,14 @@ def _might(form: Form, opponents: tuple[Form, ...], rules: Rules) -> float:
 
 
 def _turns_lasting(effect: Effect, target: Character) -> float:
-    if effect.points:  # it is at half strength, on average, while it fades
-        return (abs(effect.points) / powers.FADES_BY + 1) / 2 * float(Fraction(effect.fade)) / effects.TURN
-    if effect.unit == SpanUnit.SEGMENTS:
-        return float(Fraction(effect.left)) / effects.TURN
-    through = max((body for body, _ in breakers(target)), default=0) - effect.defence
-    return effect.body / max(0.5, through) / max(1, current(target).SPD)
+    match effect.kind:
+        case EffectKind.POINTS:  # it is at half strength, on average, while it fades
+            return (abs(effect.points) / powers.FADES_BY + 1) / 2 * float(Fraction(effect.fade)) / effects.TURN
+        case EffectKind.FLASH | EffectKind.SPAN:
+            return float(Fraction(effect.left)) / effects.TURN
+        case EffectKind.ENTANGLE:
+            through = max((body for body, _ in breakers(target)), default=0) - effect.defence
+            return effect.body / max(0.5, through) / max(1, current(target).SPD)
 
 
 def breakers(character: Character) -> list[tuple[float, str]]:

@@ -17,8 +17,7 @@ from ledger import Campaign, audit
 from ledger.commands import SUBJECT_OF, command_class
 from ledger.entries import CORRECTIONS, MOVES, PLAY, Flag, Row, StoryState
 from ledger.model import vocabulary
-from ledger.model.events import KINDS, Change
-from ledger.model.hit import Step
+from ledger.model.events import KINDS, Change, Step
 from ledger.rules import endurance, locations, manoeuvres, switches, travel
 from ledger.store import rows, snapshots
 from projections import board, readmodels, scope

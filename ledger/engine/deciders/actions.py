@@ -12,8 +12,10 @@ from ledger.model.state import Character
 from ledger.model.vocabulary import (
     GRABBED,
     KO,
+    OPEN,
     PRONE,
     RESTRAINED,
+    SHEET,
     STUNNED,
     Action,
     PhaseLeft,
@@ -105,7 +107,7 @@ def _feint(scene: Scene, command: Feint) -> None:
         )
     acting.act(scene, who, Action.FEINT, phases.HALF)
     scene.emit(ev.Acted(who, Action.FEINT))
-    check = skills.check(scene, who, (("Acting", skill),))
+    check = skills.check(scene, who, (("Acting", skill, SHEET),))
     gained, lost = hitting.feint_effect(check.verdict, check.margin)
     if scene[who].phase:
         scene.set(who, feint=gained)
@@ -162,11 +164,11 @@ def _block(scene: Scene, command: Block) -> None:
     scene.emit(ev.Acted(who, Action.BLOCK, attacker.id, aborted=aborted))
     terms = hitting.terms(
         *hitting.ocv_terms(scene[who]),
-        (f"levels with {item.name}", gear.ocv_levels(scene[who], item) if item.name == command.weapon else 0),
-        (item.name, item.ocv),
-        ("too weak", -damage_classes.too_weak(item, current(scene[who]).STR)),
-        ("further block", hitting.FURTHER_BLOCK_OCV * earlier),
-        ("GM", command.ocv),
+        (f"levels with {item.name}", gear.ocv_levels(scene[who], item) if item.name == command.weapon else 0, SHEET),
+        (item.name, item.ocv, SHEET),
+        gear.weakness_term(item, current(scene[who]).STR),
+        ("further block", hitting.FURTHER_BLOCK_OCV * earlier, OPEN),
+        ("GM", command.ocv, OPEN),
     )
     roll, against = scene.roll(Purpose.BLOCK, THREE_DICE, who).total, gear.ocv_with(scene[attacker.id], versus)
     margin = hitting.margin(roll, hitting.total(terms), against, scene.rules)

@@ -1,10 +1,10 @@
-"""`attack`: declaring it, paying for it, and the roll to hit."""
+"""`attack`: its rolls to hit, a payload for each that hits, and then its follow-ups."""
 
-from ledger import numbers
-from ledger.commands.attack import Attack
-from ledger.engine import acting, harm, items, landing, skills, vitals
+from ledger.commands.attack import ROLLS_OF_A_BLOW, Attack
+from ledger.engine import acting, deadly_blows, follow_ups, hits, items, payloads, skills, vitals
 from ledger.engine.attack_plan import Plan, exposures, past_blocks, plan, plan_blow, require_located
 from ledger.engine.deciders import decides
+from ledger.engine.follow_ups import RollToHit
 from ledger.engine.scene import Scene
 from ledger.model import events as ev
 from ledger.model.frozen import replace
@@ -26,18 +26,19 @@ def _attack(scene: Scene, attack: Attack) -> None:
         planned = plan(attack, actor, [scene[target] for target in attack.targets], scene.rules)
     elif who in attack.targets:  # or `surprised`
         planned = planned._replace(exposures=exposures(attack, [scene[target] for target in attack.targets]))
-    blows = 1
-    if attack.suppression or items.works(scene, who, planned.weapon, attack.targets):
+    rolls = []
+    if works := attack.suppression or items.works(scene, who, planned.weapon, attack.targets):
         if planned.blows:
-            blows = _sweep(scene, attack, actor, planned)
+            rolls = _sweep(scene, attack, actor, planned)
         else:
-            _blow(scene, *_after_blocks(scene, attack, actor, planned))
-        if scene.rules.knockback:
-            landing.knock_back(scene, planned.weapon)
+            rolls = [_play_roll(scene, *_after_blocks(scene, attack, actor, planned))]
+        for follow_up in follow_ups.IN_ORDER:
+            follow_up(scene, rolls)
+    paid_for = len(rolls) if works else 1
     if planned.blows:
-        items.use_up(scene, who, planned.weapon, blows)
+        items.use_up(scene, who, planned.weapon, paid_for)
         scene.emit_if_changed(ev.Updated(who, Update.FIRED))
-    vitals.pay(scene, who, tuple([(what, end * blows) for what, end in planned.end]))
+    vitals.pay(scene, who, tuple([(what, end * paid_for) for what, end in planned.end]))
 
 
 def _begin(scene: Scene, attack: Attack, planned: Plan) -> None:
@@ -54,18 +55,16 @@ def _begin(scene: Scene, attack: Attack, planned: Plan) -> None:
             items.require_supplies(scene, who, weapon, len(planned.blows))
             scene.set(who, swept=scene[who].fighting)
         else:
-            items.fire(scene, who, weapon, planned.shots)
+            items.fire(scene, who, weapon, planned.changes.shots)
         acting.linger(scene, who, weapon.dcv + planned.manoeuvre.dcv)
     acting.linger(scene, who, attack.dcv)
-    living = [target for target in planned.blows if scene[target].alive]
+    living = [blow.target for blow in planned.blows if scene[blow.target].alive]
     for target in dict.fromkeys(living) or attack.targets:
         acting.require_target(scene, target)
     if who in attack.targets and not weapon.area:
         scene.waivable(f"{scene[who].name} would be attacking themself.", "Check the two names")
     _vet_dice(scene, attack, planned)
-    if planned.deadly and planned.deadly.blow.uses is not None:
-        used, slot = dict(scene[who].blows_used), planned.deadly.blow.weapon or ""
-        scene.set(who, blows_used=tuple((used | {slot: used.get(slot, 0) + 1}).items()))
+    deadly_blows.begin(scene, who, planned.deadly, planned.harm)
     if attack.thrown:
         items.drop(scene, who, weapon.name)
     if not attack.suppression:
@@ -80,17 +79,11 @@ def _vet_dice(scene: Scene, attack: Attack, planned: Plan) -> None:
         scene.cup.vet(Purpose.CRIT, None, rolls)
         scene.cup.vet(Purpose.KNOCKBACK, knockback.dice_against(planned.weapon), len(attack.targets))
         if not planned.manoeuvre.harmless:
-            weapon, hits = planned.weapon, len(planned.blows) or planned.shots
+            weapon, most = planned.weapon, len(planned.blows) or planned.changes.shots
             needs_body = needs_normal_body(weapon) if weapon.is_power else planned.harm.needs_normal_body(scene.rules)
-            harm.vet(scene, planned.dice, planned.location_dice, hits, needs_body=needs_body)
+            hits.vet(scene, planned.dice, planned.location_dice, most, needs_body=needs_body)
         if any(die.word != "max" for die in scene.cup.given(Purpose.CRIT)):
             require_located(planned.harm, scene.rules, "Picking a critical's location")
-    if planned.deadly:
-        dice = None if scene.cup.leaves_out(Purpose.DEADLY) else planned.deadly.dice
-        scene.cup.vet(Purpose.DEADLY, dice, needs_body=planned.harm.needs_normal_body(scene.rules))
-        scene.cup.vet(Purpose.ANATOMY, THREE_DICE)
-    elif scene.cup.held(Purpose.DEADLY) or scene.cup.held(Purpose.ANATOMY):
-        scene.warn("A Deadly Blow was rolled but not declared: it counts only with --deadly.")
 
 
 def _after_blocks(scene: Scene, attack: Attack, actor: Character, planned: Plan) -> tuple[Attack, Plan]:
@@ -107,32 +100,27 @@ def _spend_block(scene: Scene, blocker: Id, attacker: Id) -> None:
     scene.set(blocker, blocking=tuple(other for other in scene[blocker].blocking if other != attacker))
 
 
-def _sweep(scene: Scene, attack: Attack, actor: Character, planned: Plan) -> int:
-    """Strike until a blow does not hit, and return how many were made. Each is planned as things then stand."""
-    made = 0
-    for target in planned.blows:
-        if not scene[target].alive:
-            continue
-        blow, hit = plan_blow(attack, len(planned.blows), actor, scene[target], scene.rules, first=not made), False
-        with scene.unless_unrolled():
-            hit = _blow(scene, replace(attack, targets=(target,)), blow, made)
-            made += 1
-        if not hit:
-            break
-        actor = replace(actor, effects=scene[actor.id].effects)
-    return made
+def _sweep(scene: Scene, attack: Attack, actor: Character, planned: Plan) -> list[RollToHit]:
+    """Strike until a blow does not hit. Each is planned as things then stand.
+
+    The blows that are never made still claim their dice, in case a correction lets the Sweep go on.
+    """
+    rolls, goes_on = list[RollToHit](), True
+    for index, blow in enumerate(blow for blow in planned.blows if scene[blow.target].alive):
+        scene.cup.claim(ROLLS_OF_A_BLOW, index, blow.owner)
+        if goes_on:
+            goes_on = False
+            now = plan_blow(attack, len(planned.blows), actor, scene[blow.target], scene.rules, first=not rolls)
+            with scene.unless_unrolled():
+                rolls.append(_play_roll(scene, replace(attack, targets=(blow.target,)), now, index))
+                goes_on = bool(rolls[-1].event.hits)
+            actor = replace(actor, effects=scene[actor.id].effects)
+    return rolls
 
 
-def _blow(scene: Scene, attack: Attack, planned: Plan, index: int = 0) -> bool:
-    """Roll to hit, and say whether it did."""
-    made = _roll_to_hit(scene, attack, planned, index)
-    if made.hits:
-        landing.land(scene, planned, made, index)
-    elif planned.weapon.area and made.verdict != Verdict.BLOCKED:
-        distance = numbers.inches(attack.range, "The range") if attack.range else None
-        thrown = replace(planned.weapon, damage=str(planned.dice))
-        scene.emit(ev.Scattered(made.who, str(knockback.scatter(made.margin, distance)), thrown, distance is not None))
-    return bool(made.hits)
+def _play_roll(scene: Scene, attack: Attack, planned: Plan, index: int = 0) -> RollToHit:
+    event = _roll_to_hit(scene, attack, planned, index)
+    return RollToHit(planned, event, payloads.land(scene, planned, event, index) if event.hits else [])
 
 
 def _margin(scene: Scene, attack: Attack, planned: Plan, index: int) -> tuple[int | None, int, Purpose | None]:
@@ -175,12 +163,12 @@ def _roll_to_hit(scene: Scene, attack: Attack, planned: Plan, index: int) -> ev.
         planned.dcv.terms,
         margin,
         verdict,
-        hits=hitting.autofire_hits(margin, planned.shots) if verdict in hitting.LANDS else 0,
+        hits=hitting.autofire_hits(margin, planned.changes.shots) if verdict in hitting.LANDS else 0,
         damage=f"{planned.dice}{' killing' if weapon.killing else ''}" if planned.does_damage else "",
         damage_terms=planned.dice_terms,
         dcv_cut=planned.dcv.cut,
         low=rules.attack_roll == "low",
-        shots=planned.shots,
+        shots=planned.changes.shots,
         manoeuvre="suppression" if attack.suppression else attack.manoeuvre,
         called=attack.called,
         mental=weapon.mental,

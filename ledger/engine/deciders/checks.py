@@ -8,7 +8,7 @@ from ledger.engine.scene import Scene
 from ledger.errors import Refused
 from ledger.model import events as ev
 from ledger.model.state import Character
-from ledger.model.vocabulary import PRONE, ContestOf, Purpose, Verdict
+from ledger.model.vocabulary import OPEN, PRONE, SHEET, ContestOf, Purpose, Verdict
 from ledger.rules import characters, defence, fumbles, gear, hitting
 from ledger.rules.current import current
 from ledger.rules.dice import THREE_DICE, parse_dice
@@ -17,11 +17,11 @@ from ledger.rules.dice import THREE_DICE, parse_dice
 @decides(Check)
 def _check(scene: Scene, command: Check) -> None:
     character = scene[command.actor]
-    known = {names.key(skill): (skill, roll) for skill, roll in characters.rolls(character).items()}
+    known = {names.key(skill): (skill, roll, SHEET) for skill, roll in characters.rolls(character).items()}
     if names.key(command.skill) not in known:
         raise Refused(f"{character.name} has no {command.skill}.", "`skill` adds it.")
     vitals.require_alive(scene, character.id)
-    skills.check(scene, character.id, hitting.terms(known[names.key(command.skill)], ("GM", command.mod)))
+    skills.check(scene, character.id, hitting.terms(known[names.key(command.skill)], ("GM", command.mod, OPEN)))
 
 
 @decides(Contest)
@@ -40,7 +40,7 @@ def _contest(scene: Scene, command: Contest) -> None:
             ev.Checked(
                 character.id,
                 "DEX",
-                (("DEX", needed),),
+                (("DEX", needed, SHEET),),
                 roll,
                 margin,
                 Verdict.SUCCESS if margin >= 0 else Verdict.FAILURE,

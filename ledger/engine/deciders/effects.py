@@ -2,7 +2,7 @@
 
 from ledger import names
 from ledger.commands.effects import BeginEffect, Escape, Lift
-from ledger.engine import acting, effects, harm, items, vitals
+from ledger.engine import acting, effects, hits, items, vitals
 from ledger.engine.deciders import decides
 from ledger.engine.scene import Scene
 from ledger.errors import BadRoll, Refused
@@ -88,9 +88,9 @@ def _break_the_entangle(scene: Scene, command: Escape) -> None:
     scene.emit(ev.Acted(doer, Action.ESCAPE, who))
     strength = current(scene[doer]).STR
     dice, _ = damage_classes.attack_dice(weapon, strength, levels=gear.dc_levels(scene[doer], weapon))
-    harm.vet(scene, dice, needs_body=kind.needs_normal_body(scene.rules))
+    hits.vet(scene, dice, needs_body=kind.needs_normal_body(scene.rules))
     body = (
-        harm.declared(scene, kind, dice, doer) or damage.count(harm.roll_damage(scene, kind, dice, doer), kind)
+        hits.declared(scene, kind, dice, doer) or damage.count(hits.roll_damage(scene, kind, dice, doer), kind)
     ).body
     entangle = hindered(scene[who], Hindrance.ENTANGLED)
     assert entangle is not None
@@ -121,7 +121,7 @@ def _break_the_grab(scene: Scene, command: Escape, holder: Id) -> None:
         who: bonus if command.str_bonus is None else command.str_bonus,
         holder: max((art.grab_str for art in gear.equipped(scene[holder])), default=0),
     }
-    pull, grip = harm.strength_contest(
+    pull, grip = hits.strength_contest(
         scene, {each: current(scene[each]).STR + more for each, more in bonuses.items()}.items()
     )
     verdict = _settle_the_phase(scene, who, escaped=pull > grip)

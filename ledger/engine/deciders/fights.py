@@ -6,7 +6,7 @@ from ledger.engine.deciders import decides
 from ledger.engine.scene import Scene
 from ledger.errors import Refused
 from ledger.model import events as ev
-from ledger.model.state import Id
+from ledger.model.state import COMPOSURE, FRESH_SEGMENT, Id
 from ledger.model.vocabulary import (
     ASLEEP,
     DYING,
@@ -23,15 +23,6 @@ from ledger.model.vocabulary import (
 from ledger.rules import endurance, gear, hitting, phases
 from ledger.rules.current import current, hindered
 from ledger.rules.dice import Dice
-
-_FRESH_SEGMENT: dict[str, ev.Value] = {
-    "acted": False,
-    "took_stun": False,
-    "spent_end": False,
-    "regained_stun": 0,
-    "regained_end": 0,
-    "blocking": (),
-}
 
 
 @decides(Fight)
@@ -55,7 +46,7 @@ def _end_fight(scene: Scene, won: str | None) -> None:
     acting.require_fight(scene, "fight end")
     _close_segment(scene)
     for character in scene.living():
-        _end_effects_of_the_fight(scene, character.id)
+        effects.expire(scene, character.id, effects.ON_LEAVING_A_FIGHT)
     for who, character in scene.state.characters.items():
         if character.fighting:
             _stand_down(scene, who)
@@ -65,12 +56,8 @@ def _end_fight(scene: Scene, won: str | None) -> None:
         _warn_if_dying(scene, character.id)
 
 
-def _end_effects_of_the_fight(scene: Scene, who: Id) -> None:
-    effects.end_those(scene, who, lambda effect: effect.unit in effects.OF_A_FIGHT)
-
-
 def _stand_down(scene: Scene, who: Id) -> None:
-    scene.set(who, **vitals.COMPOSURE, **_FRESH_SEGMENT, fighting=False, phase=None, owes_phase=False)
+    scene.set(who, **COMPOSURE, **FRESH_SEGMENT, fighting=False, phase=None, owes_phase=False)
     vitals.mark(scene, who, remove=[RECOVERING, SURPRISED, STUNNED])
 
 
@@ -99,7 +86,7 @@ def _leave(scene: Scene, command: Leave) -> None:
         if not scene[who].fighting:
             scene.warn(f"{scene[who].name} is not in the fight.")
             continue
-        _end_effects_of_the_fight(scene, who)
+        effects.expire(scene, who, effects.ON_LEAVING_A_FIGHT)
         _stand_down(scene, who)
         scene.emit(ev.Updated(who, Update.LEAVE))
         _warn_if_dying(scene, who)
@@ -119,7 +106,7 @@ def _phase(scene: Scene, command: Phase) -> None:
     order, holding, aborted = [], [], []
     for character in phases.in_order(scene.fighters()):
         who = character.id
-        scene.set(who, **_FRESH_SEGMENT)
+        scene.set(who, **FRESH_SEGMENT)
         if not phases.is_dealt(current(character).SPD, segment, rules):
             if character.phase in phases.HELD:
                 holding.append(who)
@@ -182,9 +169,9 @@ def _close_segment(scene: Scene) -> None:
             vitals.recover(scene, who, RecoveryCause.KO)
     for character in scene.fighters():
         if character.phase not in phases.HELD:
-            scene.set(character.id, phase=None, feint=0, **_FRESH_SEGMENT)
+            scene.set(character.id, phase=None, feint=0, **FRESH_SEGMENT)
         else:
-            scene.set(character.id, **_FRESH_SEGMENT)
+            scene.set(character.id, **FRESH_SEGMENT)
     able = (each for each in unused if not (each.has(STUNNED, KO, ASLEEP) or hindered(each, Hindrance.NO_ACTION)))
     idle = tuple(character.id for character in able)
     scene.emit(ev.SegmentClosed(tuple(character.id for character in unused), idle))

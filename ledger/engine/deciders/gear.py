@@ -135,8 +135,8 @@ def _unequip(scene: Scene, command: Unequip) -> None:
 @decides(Reload)
 def _reload(scene: Scene, command: Reload) -> None:
     for who, item in _each_item(scene, command):
-        owner, weapon = scene[who], gear.weapons(scene[who]).get(item)
-        weapon = weapon and gear.magazine(owner, weapon)
+        owner, named = scene[who], gear.weapons(scene[who]).get(item)
+        weapon = named and gear.magazine(owner, named)
         if weapon is None or weapon.ammo is None:
             raise Refused(f"{scene[who].name}'s {item} does not count ammunition.", "`weapon --ammo N` makes it.")
         if gear.reloads_left(owner, weapon) == 0:

@@ -2,13 +2,26 @@
 
 from ledger import names, numbers
 from ledger.commands.injuries import Adjust, Fall, Heal, Hurt, Mark, Stabilise, Unmark
-from ledger.engine import acting, harm, skills, vitals
+from ledger.engine import acting, hits, skills, vitals
 from ledger.engine.deciders import decides
 from ledger.engine.scene import Scene
 from ledger.errors import BadRoll, Refused
 from ledger.model import events as ev
 from ledger.model.state import Id
-from ledger.model.vocabulary import DYING, KO, PRONE, STABLE, STUNNED, Action, Cause, Purpose, Update
+from ledger.model.vocabulary import (
+    DYING,
+    KO,
+    OPEN,
+    PATIENT,
+    PRONE,
+    SHEET,
+    STABLE,
+    STUNNED,
+    Action,
+    Cause,
+    Purpose,
+    Update,
+)
 from ledger.rules import damage, damage_classes, gear, healing, hitting, phases
 from ledger.rules.damage import Harm
 from ledger.rules.defence import Exposure
@@ -19,17 +32,17 @@ def _suffer(
     scene: Scene, who: Id, kind: Harm, dice: Dice | None, exposure: Exposure, cause: Cause, by: Id | None
 ) -> None:
     vitals.require_alive(scene, who)
-    harm.vet(scene, dice, needs_body=kind.needs_normal_body(scene.rules))
-    if counted := harm.declared(scene, kind, dice, by):
-        blow = harm.as_declared(scene, kind, counted, dice, harm.roll_location(scene, kind, by))
+    hits.vet(scene, dice, needs_body=kind.needs_normal_body(scene.rules))
+    if counted := hits.declared(scene, kind, dice, by):
+        hit = hits.as_declared(scene, kind, counted, dice, hits.roll_location(scene, kind, by))
     elif dice is None:
         raise BadRoll(
             "`hurt` needs DICE, or --stun and --body.", "Try `hurt Zosia 3d6`, or `hurt Zosia --stun 12 --body 3`."
         )
     else:
-        roll = harm.roll_damage(scene, kind, dice, by)
-        blow = harm.measure(scene, kind, str(dice), roll, harm.roll_location(scene, kind, by), by)
-    harm.strike(scene, who, blow, exposure, cause, by)
+        roll = hits.roll_damage(scene, kind, dice, by)
+        hit = hits.measure(scene, kind, str(dice), roll, hits.roll_location(scene, kind, by), by)
+    hits.strike(scene, who, hit, exposure, cause, by)
 
 
 @decides(Hurt)
@@ -82,7 +95,9 @@ def _stabilise(scene: Scene, command: Stabilise) -> None:
     known = (gear.skill_roll(medic, name) for name in ("paramedics", "paramedic"))
     skill = next((roll for roll in known if roll is not None), healing.UNSKILLED_PARAMEDICS)
     terms = hitting.terms(
-        ("Paramedics", skill), ("wounds", healing.stabilise_penalty(patient.body)), ("GM", command.mod)
+        ("Paramedics", skill, SHEET),
+        ("wounds", healing.stabilise_penalty(patient.body), PATIENT),
+        ("GM", command.mod, OPEN),
     )
     if skills.check(scene, medic.id, terms).verdict in hitting.SUCCEEDS:
         vitals.mark(scene, patient.id, [STABLE], [DYING])

@@ -2,7 +2,7 @@
 
 from ledger import names
 from ledger.commands.powers import Presence, Release, Spend, Sustain, Use
-from ledger.engine import acting, effects, harm, items, powers, vitals
+from ledger.engine import acting, effects, hits, items, payloads, vitals
 from ledger.engine.deciders import decides
 from ledger.engine.scene import Scene
 from ledger.errors import Refused
@@ -58,8 +58,7 @@ def _use(scene: Scene, command: Use) -> None:
     if power.is_attack:
         hint = f"Give `attack {scene[who].name} TARGET --with {power.name}`."
         raise Refused(f"The {power.name} is an attack, and needs a roll to hit.", hint)
-    dice = parse_dice(power.damage)
-    scene.cup.vet(Purpose.POWER, dice, needs_body=needs_normal_body(power))
+    scene.cup.vet(Purpose.POWER, parse_dice(power.damage), needs_body=needs_normal_body(power))
     acting.act(scene, who, Action.USE, phases.FINAL)
     items.require_equipped(scene, who, power.name)
     items.fire(scene, who, power, 1)
@@ -70,9 +69,9 @@ def _use(scene: Scene, command: Use) -> None:
     if items.works(scene, who, power, command.targets):
         scene.emit(ev.PowerUsed(who, power.name, command.targets))
         with scene.unless_unrolled():
-            roll = harm.power_roll(scene, Purpose.POWER, dice, who, needs_body=needs_normal_body(power))
+            roll = hits.power_roll(scene, Purpose.POWER, power, who)
             for target in command.targets:
-                powers.apply(scene, who, power, roll, target, in_full=scene.force and not command.excess_only)
+                payloads.apply_power(scene, who, power, roll, target, in_full=scene.force and not command.excess_only)
     vitals.pay(scene, who, endurance.for_attack(power, 0, 1, scene.rules))
 
 

@@ -1,12 +1,17 @@
 """Dice and deeds."""
 
+from typing import NamedTuple
+
 from ledger.model.events.base import Event
 from ledger.model.frozen import record
-from ledger.model.hit import Step
 from ledger.model.sheet import Weapon
-from ledger.model.state import Id, Terms
+from ledger.model.state import Id, Terms, Working
 from ledger.model.vocabulary import Action, Cause, ContestOf, HitStep, Measure, Purpose, RecoveryCause, Verdict
 from ledger.numbers import Exact
+
+
+def _without_kinds(working: Working) -> Terms:
+    return tuple([(label, amount) for label, amount, _ in working])
 
 
 @record
@@ -53,9 +58,9 @@ class Attacked(Event):
     targets: tuple[Id, ...]
     weapon: str
     roll: int | None  # None if the result was declared without one
-    ocv: Terms  # the terms that add up to the attack's OCV
+    ocv_working: Working
     dcv: int
-    dcv_terms: Terms
+    dcv_working: Working
     margin: int
     verdict: Verdict
     hits: int
@@ -72,6 +77,16 @@ class Attacked(Event):
     thrown: bool = False
     added: int = 0  # the GM's own modifier, to a DCV that was declared hit
     left_to_player: tuple[str, ...] = ()  # modifiers that were given, and that such a DCV is taken to count already
+
+    private, derived = ("ocv_working", "dcv_working"), ("ocv", "dcv_terms")
+
+    @property
+    def ocv(self) -> Terms:
+        return _without_kinds(self.ocv_working)
+
+    @property
+    def dcv_terms(self) -> Terms:
+        return _without_kinds(self.dcv_working)
 
 
 @record
@@ -92,6 +107,15 @@ class KnockedBack(Event):
     kind = "knockback"
     who: Id
     terms: Terms
+
+
+class Step(NamedTuple):
+    """One thing done to a hit's STUN or to its BODY."""
+
+    label: HitStep
+    measure: Measure
+    result: int
+    by: Exact = ""  # the defence subtracted, or the factor; empty where the result is simply set
 
 
 @record
@@ -119,6 +143,7 @@ class Struck(Event):
     declared: bool = False  # its STUN and BODY were called out
     effect: str = ""  # the label of the effect that dealt it
 
+    # The commonest steps by name, so that a script need not search for them.
     derived = ("doubled", "stun_defence", "body_defence", "stun_times", "body_times")
 
     def _by(self, label: HitStep, measure: Measure) -> Exact:
@@ -161,13 +186,19 @@ class Checked(Event):
     kind = "check"
     who: Id
     skill: str
-    terms: Terms
+    working: Working
     roll: int
     margin: int
     verdict: Verdict
     against: int | None = None  # for a block, the attacker's OCV
     low: bool = False
     versus: str = ""  # the attacker's weapon, if it moved that OCV
+
+    private, derived = ("working",), ("terms",)
+
+    @property
+    def terms(self) -> Terms:
+        return _without_kinds(self.working)
 
 
 @record

@@ -4,7 +4,7 @@ from itertools import dropwhile
 
 from ledger.model import events as ev
 from ledger.model.sheet import Weapon
-from ledger.model.vocabulary import Cause, HitStep, Purpose, Update, Verdict
+from ledger.model.vocabulary import Cause, HitStep, Purpose, Verdict
 from ledger.names import listing
 from ledger.numbers import decimal
 from projections.narration import phrases
@@ -83,7 +83,7 @@ def _notable_steps(hit: ev.Struck) -> list[str]:
 def _hit_alike(hit: ev.Struck, t: Telling) -> list[ev.Struck]:
     """The hits of an area attack that share this one's line."""
     is_area = any(isinstance(each, ev.Attacked) and len(each.targets) > 1 and each.hits == 1 for each in t.events)
-    if hit.cause != Cause.ATTACK or not is_area or not any(map(_is_new_in_format_2, t.events)):
+    if hit.cause != Cause.ATTACK or not is_area:
         return [hit]
 
     def told(each: ev.Struck) -> object:
@@ -92,13 +92,6 @@ def _hit_alike(hit: ev.Struck, t: Telling) -> list[ev.Struck]:
 
     line = told(hit)
     return [each for each in t.events if isinstance(each, ev.Struck) and each.stun == hit.stun and told(each) == line]
-
-
-def _is_new_in_format_2(event: ev.Event) -> bool:
-    """An area attack that format 1 could hold keeps a line for each target, since scripts may read them."""
-    if isinstance(event, ev.Updated):
-        return event.what == Update.DRAW
-    return isinstance(event, ev.Declared | ev.Checked | ev.KnockedBack)
 
 
 @tells(ev.DeadlyBlowTried)

@@ -1,7 +1,7 @@
 """Effects as they begin and end, powers, escapes and Presence attacks."""
 
 from ledger.model import events as ev
-from ledger.model.vocabulary import EffectChange, Impression, PowerKind
+from ledger.model.vocabulary import EffectChange, Impression
 from ledger.names import listing
 from projections.narration import magic, phrases
 from projections.narration.sentences.telling import About, Said, Telling, tells
@@ -15,7 +15,6 @@ _CHANGES = {
     EffectChange.LIFTED: "{label} is lifted.",
     EffectChange.LAPSED: "{label} ends, as it is no longer sustained.",
 }
-_UNITS = {PowerKind.FLASH: ("Segment", "Segments"), PowerKind.ENTANGLE: ("BODY", "BODY")}
 
 
 @tells(ev.EffectSet)
@@ -47,7 +46,8 @@ def _fizzled(event: ev.Fizzled, t: Telling) -> Said:
 
 @tells(ev.Affected)
 def _affected(event: ev.Affected, t: Telling) -> Said:
-    amount = phrases.count(sum(term for _, term in event.terms), *_UNITS.get(event.does, ("point",)))
+    words = phrases.PAYLOADS[event.does]
+    amount = phrases.count(sum(term for _, term in event.terms), words.unit, words.units)
     working = f" ({phrases.sum_of(event.terms)})" if len(event.terms) > 1 else ""
     return About(t.names[event.who], f"{event.does.title()} of {amount}{working}.")
 

@@ -19,10 +19,10 @@ def test_like_mooks_share_one_line_of_a_presence_attack(hero):
     ("dice", "said", "lines"),
     [
         ("--hit --stun 8 --body 2", "Gob1-3 each take 6 STUN, 0 BODY.", 1),
-        ("--roll 12 --damage 4,4", "Gob2 takes 6 STUN, 0 BODY.", 3),
+        ("--roll 12 --damage 4,4", "Gob1-3 each take 6 STUN, 0 BODY.", 1),
     ],
 )
-def test_like_targets_share_a_line_unless_format_1_could_hold_the_attack(hero, dice, said, lines):
+def test_like_targets_share_a_line(hero, dice, said, lines):
     hero.script(MOB)
     told = flat(hero.ok(f"attack Ann Gob1,Gob2,Gob3 {dice}"))
     assert (said in told, told.count("8 STUN, 2 BODY")) == (True, lines)

@@ -30,7 +30,7 @@ def test_every_weapon_to_hand_is_tried_at_every_called_shot(campaign):
     choices = ranked(campaign).choices
     tried = [choice.attack.weapon for choice in choices]
     assert {weapon: tried.count(weapon) for weapon in tried} == {"sword": 16, "gun": 16, "fist": 16, "glare": 1}
-    means = [choice.odds.mean_stun for choice in choices]
+    means = [choice.odds.targets[0].mean_stun for choice in choices]
     assert means == sorted(means, reverse=True)
     assert (choices[0].attack.weapon, choices[0].attack.called) == ("sword", "head")
 

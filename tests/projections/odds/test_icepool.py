@@ -25,7 +25,14 @@ def found(rules, weapon, **options):
     campaign.enter("armour", actors=["Orc"], name="mail", pd=ARMOUR)
     campaign.enter("weapon", actors=["Ann"], item={"name": "arm", "no_str": True} | weapon)
     exact = odds(campaign.state, Attack("Ann", ("Orc",), **options).bind(campaign.state))
-    return exact.stunned, exact.ko, exact.dying, exact.dead, exact.mean_stun, exact.mean_body
+    return (
+        exact.targets[0].stunned,
+        exact.targets[0].ko,
+        exact.targets[0].dying,
+        exact.targets[0].dead,
+        exact.targets[0].mean_stun,
+        exact.targets[0].mean_body,
+    )
 
 
 def expected(taken):

@@ -40,7 +40,7 @@ def test_normal_damage_over_every_location_and_patchy_armour():
     campaign = duel("1d6+1", piercing=1)
     campaign.enter("armour", actors=["Orc"], name="cap", pd=2, locations="4-5,10,18")
     found = check(campaign, ocv=-5)
-    assert all(0 < chance < 1 for chance in (found.stunned, found.ko, found.dying))
+    assert all(0 < chance < 1 for chance in (found.targets[0].stunned, found.targets[0].ko, found.targets[0].dying))
 
 
 @pytest.mark.parametrize(
@@ -79,14 +79,14 @@ def test_a_stable_target_is_dying_again_only_if_they_lose_body():
     campaign.enter("adjust", target="Orc", body=-2)
     campaign.enter("stabilise", actor="Ann", target="Orc", rolls={"check": 4})
     found = check(campaign)
-    assert 0 < found.dying < found.hit
+    assert 0 < found.targets[0].dying < found.hit
 
 
 def test_a_stunned_target_stays_so_unless_knocked_out():
     campaign = duel("1d6", NO_LOCATIONS)
     campaign.enter("hurt", target="Orc", dice="5")
     found = check(campaign)
-    assert found.stunned + found.ko == 1
+    assert found.targets[0].stunned + found.targets[0].ko == 1
 
 
 def test_a_recovery_is_taken_back_first():
@@ -94,40 +94,40 @@ def test_a_recovery_is_taken_back_first():
     campaign.enter("adjust", target="Orc", stun=-6)
     in_a_fight(campaign).enter("recover", actors=["Orc"])
     assert campaign.character("Orc").stun == 8
-    assert check(campaign).ko > Fraction(1, 2)
+    assert check(campaign).targets[0].ko > Fraction(1, 2)
 
 
 def test_a_block_stops_everything():
     campaign = in_a_fight(duel("2d6"))
     campaign.enter("block", actor="Orc", target="Ann", rolls={"block": 17})
     found = check(campaign)
-    assert (found.hit, found.fumble, found.mean_stun) == (0, 0, 0)
+    assert (found.hit, found.fumble, found.targets[0].mean_stun) == (0, 0, 0)
 
 
 def test_a_grab_can_hit_but_does_no_harm():
     found = check(duel("2d6"), manoeuvre="grab")
-    assert (found.hit, found.mean_stun) == (Fraction(160, 216), 0)
+    assert (found.hit, found.targets[0].mean_stun) == (Fraction(160, 216), 0)
 
 
 def test_an_area_attack_falls_on_each_target_by_their_own_defence():
     campaign = duel("2d6", area=True)
     campaign.enter("add", name="Ogre", values={"PD": 4})
     found = check(campaign, targets=("Orc", "Ogre"))
-    assert found.mean_stun == found.targets[0].mean_stun > found.targets[1].mean_stun
+    assert found.targets[0].mean_stun > found.targets[1].mean_stun
 
 
 @pytest.mark.parametrize("area", [False, True])
 def test_autofire_stops_at_death(area):
     campaign = duel("0.5d6", NO_LOCATIONS | {"killing-stun": "2"}, killing=True, autofire=3, area=area)
     campaign.enter("add", name="Ogre", values={"BODY": 4, "CON": 5, "STUN": 12})
-    assert check(campaign, shots=3, ocv=-2, targets=("Orc", "Ogre")[: 1 + area]).dead > 0
+    assert check(campaign, shots=3, ocv=-2, targets=("Orc", "Ogre")[: 1 + area]).targets[0].dead > 0
 
 
 def test_autofire_meets_no_force_field_once_its_owner_is_stunned():
     campaign = duel("1d6", NO_LOCATIONS, {"CON": 1, "STUN": 7, "END": 9}, autofire=3, stun_only=True)
     campaign.enter("armour", actors=["Orc"], name="field", pd=3, innate=True, power="ward")
     campaign.enter("sustain", actor="Orc", power="ward", end=1)
-    assert check(campaign, shots=3, ocv=-5).ko > 0
+    assert check(campaign, shots=3, ocv=-5).targets[0].ko > 0
 
 
 @pytest.mark.parametrize(
@@ -197,13 +197,17 @@ def test_a_fizzle_takes_its_share_of_every_figure(table):
     sure = check(table(weapon))
     found = check(table("skill Ann magic 10", f"{weapon} --activation 11 --requires magic"))
     works = Fraction(135, 216) * Fraction(108, 216)
-    assert (found.fizzle, found.hit, found.mean_body) == (1 - works, works * sure.hit, works * sure.mean_body)
+    assert (found.fizzle, found.hit, found.targets[0].mean_body) == (
+        1 - works,
+        works * sure.hit,
+        works * sure.targets[0].mean_body,
+    )
 
 
 def test_knockback_goes_by_the_greatest_hit_and_spares_the_dead(table):
     campaign = table("rules knockback=on", "weapon Ann gun 0.5d6+3 --killing --ranged --autofire 2", "set Orc BODY=5")
     found = check(campaign, shots=2, ocv=-7)
-    assert 0 < found.mean_inches < found.knockback < found.hit
+    assert 0 < found.targets[0].mean_inches < found.targets[0].knockback < found.hit
 
 
 def test_a_sweep_meets_each_target_as_the_last_blow_left_them(table):
@@ -235,7 +239,7 @@ def test_a_drain_has_the_spread_of_its_points_and_may_knock_out(table):
     # Of 216 rolls to hit, 180 roll the dice, and the critical is a 12.
     assert (points.of, points.chances[10]) == ("points", (Fraction(180, 36) + 1) / 216)
     assert (stun.of, min(stun.chances)) == ("STUN", -7)
-    assert found.ko == sum(points.chances[amount] for amount in (8, 9, 10))
+    assert found.targets[0].ko == sum(points.chances[amount] for amount in (8, 9, 10))
 
 
 def test_a_second_healing_gives_only_what_exceeds_the_first(table):

@@ -164,7 +164,7 @@ def test_the_odds_are_those_of_play_in_random_games(tmp_path, loaded):
         met.update(event.kind for event in events)
         met.update(step.label for hit in brute_force.of_kind(ev.Struck, events) for step in hit.steps)
         met.update(event.manoeuvre for event in brute_force.of_kind(ev.Attacked, events))
-        met.update(found.plan.weapon.does if isinstance(command, Attack) else found.power.does)
+        met.add(found.plan.weapon.does if isinstance(command, Attack) else found.power.does)
         met.update(field.name for field in attrs.fields(type(command)) if getattr(command, field.name))
 
     options = (field.name for field in attrs.fields(Attack))

@@ -15,9 +15,10 @@ from ledger.rules import damage, damage_classes, locations
 from ledger.rules.damage import Counted, Harm
 from ledger.rules.defence import Exposure, Protection
 from ledger.rules.dice import THREE_DICE, Dice, Roll, parse_dice
+from ledger.rules.powers import needs_normal_body
 
 
-class Blow(NamedTuple):
+class Hit(NamedTuple):
     """One hit, rolled but not yet applied."""
 
     harm: Harm
@@ -46,13 +47,13 @@ def roll_location(scene: Scene, harm: Harm, by: Id | None, index: int = 0, dice:
 
 def measure(
     scene: Scene, harm: Harm, dice: str, roll: Roll, location: int | None, by: Id | None, index: int = 0
-) -> Blow:
+) -> Hit:
     """Count the STUN and BODY of a damage roll, rolling for the multiplier if need be."""
     if not harm.killing:
-        return Blow(harm, dice, damage.count(roll, harm), location)
+        return Hit(harm, dice, damage.count(roll, harm), location)
     base = damage.fixed_multiplier(location, scene.rules)
     multiplier = damage.with_bonus(base or scene.roll(Purpose.MULTIPLIER, damage.MULTIPLIER_DIE, by, index).total, harm)
-    return Blow(harm, dice, damage.count(roll, harm, multiplier), location, multiplier)
+    return Hit(harm, dice, damage.count(roll, harm, multiplier), location, multiplier)
 
 
 def roll_damage(scene: Scene, harm: Harm, dice: Dice, by: Id | None, index: int = 0) -> Roll:
@@ -84,7 +85,7 @@ def declared(scene: Scene, harm: Harm, dice: Dice | None, by: Id | None, index: 
     return Counted(stun, body if harm.does_body else 0, normal_body)
 
 
-def as_declared(scene: Scene, harm: Harm, counted: Counted, dice: Dice | None, location: int | None) -> Blow:
+def as_declared(scene: Scene, harm: Harm, counted: Counted, dice: Dice | None, location: int | None) -> Hit:
     """A declared hit. It stands even if the dice could not have rolled it, but with a warning."""
     fixed = damage.fixed_multiplier(location, scene.rules)
     multipliers = [fixed] if fixed else range(1, damage.MULTIPLIER_DIE.greatest.total + 1)
@@ -97,11 +98,12 @@ def as_declared(scene: Scene, harm: Harm, counted: Counted, dice: Dice | None, l
             f"{dice}{' killing' if harm.killing else ''}{times} cannot roll {counted.stun} STUN with "
             f"{counted.body} BODY{normal}. It stands as declared."
         )
-    return Blow(harm, "" if dice is None else str(dice), counted, location, declared=True)
+    return Hit(harm, "" if dice is None else str(dice), counted, location, declared=True)
 
 
-def power_roll(scene: Scene, purpose: Purpose, dice: Dice, by: Id, *, needs_body: bool) -> Roll:
+def power_roll(scene: Scene, purpose: Purpose, power: Weapon, by: Id) -> Roll:
     """A power's roll. If it is declared, STUN is its total and BODY its normal BODY."""
+    dice, needs_body = parse_dice(power.damage), needs_normal_body(power)
     called = scene.declared(purpose, dice, by, 0, needs_body=needs_body)
     if not called:
         return scene.roll(purpose, dice, by, needs_body=needs_body)
@@ -130,16 +132,16 @@ def suffer_effect(scene: Scene, who: Id, hurts: Weapon) -> None:
     rolls_multiplier = kind.killing and not damage.fixed_multiplier(None, scene.rules)
     multiplier_index = scene.next_index(Purpose.MULTIPLIER, owner) if rolls_multiplier else 0
     roll = roll_damage(scene, kind, dice, who, index) if dice.size else dice.least
-    blow = measure(scene, kind, str(dice), roll, None, who, multiplier_index)._replace(effect=hurts.name)
-    strike(scene, who, blow, Exposure.of(scene[who], no_luck=True), Cause.EFFECT)
+    hit = measure(scene, kind, str(dice), roll, None, who, multiplier_index)._replace(effect=hurts.name)
+    strike(scene, who, hit, Exposure.of(scene[who], no_luck=True), Cause.EFFECT)
 
 
-def strike(scene: Scene, who: Id, blow: Blow, exposure: Exposure, cause: Cause, by: Id | None = None) -> int:
+def strike(scene: Scene, who: Id, hit: Hit, exposure: Exposure, cause: Cause, by: Id | None = None) -> int:
     """Apply a hit, and return the BODY taken."""
     if not scene[who].alive:
         return 0
-    harm, location = blow.harm, blow.location
-    taken = damage.take(blow.counted, harm, Protection.of(scene[who], exposure), location, scene.rules)
+    harm, location = hit.harm, hit.location
+    taken = damage.take(hit.counted, harm, Protection.of(scene[who], exposure), location, scene.rules)
     vitals.wound(scene, who, taken.stun, taken.body)
     if not (harm.mental and scene[who].has_trait(TraitKind.NO_STUN)):
         vitals.mark(scene, who, [PRONE] if cause == Cause.FALL else [], [ASLEEP])
@@ -147,23 +149,23 @@ def strike(scene: Scene, who: Id, blow: Blow, exposure: Exposure, cause: Cause, 
         ev.Struck(
             who,
             cause,
-            rolled_stun=blow.counted.stun,
-            rolled_body=blow.counted.body,
+            rolled_stun=hit.counted.stun,
+            rolled_body=hit.counted.body,
             stun=taken.stun,
             body=taken.body,
             by=by,
-            dice=blow.dice,
+            dice=hit.dice,
             killing=harm.killing,
-            multiplier=blow.multiplier,
+            multiplier=hit.multiplier,
             location=location,
             place=locations.BY_ROLL[location].name if location else None,
-            maximum=blow.maximum,
+            maximum=hit.maximum,
             layers=tuple((layer.name, layer.size) for layer in taken.layers),
             resistant_layers=sum(layer.resistant for layer in taken.layers),
             pierced=taken.pierced,
             steps=tuple(taken.steps),
-            declared=blow.declared,
-            effect=blow.effect,
+            declared=hit.declared,
+            effect=hit.effect,
         )
     )
     return taken.body
