@@ -1,1 +1,1 @@
-"""Readers of the GM's own files: session files, CSV rosters and HERO Designer characters."""
+"""Readers of the GM's own files: session files, rosters and HERO Designer characters."""

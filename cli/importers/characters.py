@@ -1,9 +1,9 @@
-"""Characters from a file, whichever kind it is."""
+"""Read characters from a file of any kind. The workbook and HERO Designer readers are imported only if needed."""
 
 from pathlib import Path
 
-from cli.importers import hdc, roster, roster_csv, text
-from cli.importers.reading import Reading
+from cli.importers import roster, spreadsheet
+from cli.importers.reading import Reading, decode, read_bytes
 from ledger import names
 from ledger.errors import Malformed, Refused
 
@@ -22,21 +22,23 @@ def read_characters(path: Path, name: str | None = None) -> Reading:
 
 def _read(path: Path, name: str | None) -> Reading:
     source = names.printable(str(path))
-    data = text.read_bytes(path)
+    data = read_bytes(path)
     if data.startswith(_ZIP):
-        from cli.importers import roster_xlsx
+        from cli.importers import workbook
 
-        return roster.read(roster_xlsx.read_table(data, source), name)
+        return roster.read(workbook.read_xlsx(data, source), name)
     if data.startswith(_OLD_OR_LOCKED_WORKBOOK):
         raise Refused(
             f"{source} is a workbook in the old .xls form, or has a password.",
             "Save it as .xlsx with no password, or as CSV, and name that file.",
         )
-    content, notes = text.decode(data, source)
+    content, notes = decode(data, source)
     if not content.strip():
         raise Malformed(f"{source} is empty.", "Name a HERO Designer .hdc file or a roster.")
     if content.lstrip().startswith("<") or path.suffix.lower() == ".hdc":
+        from cli.importers import hdc
+
         reading = hdc.read(content, source, name)
     else:
-        reading = roster.read(roster_csv.read_table(content, source), name)
+        reading = roster.read(spreadsheet.read_csv(content, source), name)
     return reading._replace(notes=(*notes, *reading.notes))

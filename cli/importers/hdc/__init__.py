@@ -16,9 +16,8 @@ from cli.importers.hdc import (
     martial,
     powers,
     skills,
-    traits,
 )
-from cli.importers.hdc.draft import Draft, usable_name
+from cli.importers.hdc.draft import SheetDraft, usable_name
 from cli.importers.reading import Reading
 from ledger.errors import HeroError
 
@@ -30,11 +29,11 @@ def read(text: str, source: str, name: str | None = None) -> Reading:
         raise type(error)(f"{source}: {error.message}", error.hint) from None
 
 
-def work_out(root: Element, stem: str, name: str | None = None) -> Draft:
+def work_out(root: Element, stem: str, name: str | None = None) -> SheetDraft:
     written = items.attribute(root.find("CHARACTER_INFO"), "CHARACTER_NAME")
     document.require_person(root, usable_name(written, "This"))
     edition = document.edition(root)
-    draft = Draft(name or _name(written, stem), edition or 5, document.points_per_end(root), items.read_all(root))
+    draft = SheetDraft(name or _name(written, stem), edition or 5, document.points_per_end(root), items.read_all(root))
     if name is None and draft.name != written:
         why = "the name in the file cannot be used as it is" if written else "the file gives no name"
         draft.guess(f"Called {draft.name}, as {why}; --name gives another.")
@@ -46,7 +45,7 @@ def work_out(root: Element, stem: str, name: str | None = None) -> Draft:
         draft.guess("A custom template may change the characteristics. The standard bases were used: check the sheet.")
     draft.add_to("xp", document.experience(root))
     # Each reader takes the items that it understands, and builds on those before it. What nobody takes is reported.
-    traits.read(draft)
+    powers.read_traits(draft)
     attacks.read(draft)
     powers.read(draft)
     attacks.read_stances(draft)

@@ -6,8 +6,8 @@ import attrs
 
 from cli.importers.hdc import costs, levels
 from cli.importers.hdc.costs import Price
-from cli.importers.hdc.draft import Attack, Draft
-from cli.importers.hdc.items import Entry, Item, excerpt, first_number
+from cli.importers.hdc.draft import BoughtAttack, SheetDraft
+from cli.importers.hdc.items import Item, Node, excerpt, first_number
 from ledger import limits, numbers
 from ledger.model.sheet import Weapon
 from ledger.rules.damage_classes import POINTS_PER_DC, str_dice
@@ -32,7 +32,7 @@ _AFFECT_DAMAGE = (
 """The Advantages that STR must pay for as it adds damage."""
 
 
-def read(draft: Draft) -> None:
+def read(draft: SheetDraft) -> None:
     made = [(item, _add(draft, item)) for item in draft.untaken(*_PRICES, "TELEKINESIS")]
     if odd := [
         weapon.name for item, weapon in made if weapon.energy and (item.kind == "HKA" or item.has("REALWEAPON"))
@@ -40,15 +40,15 @@ def read(draft: Draft) -> None:
         draft.note(f"Against ED, as the file says, though blades and arrows usually meet PD: {', '.join(odd)}.")
 
 
-def read_stances(draft: Draft) -> None:
-    """The martial slots that are left when the weapons and the powers have taken their own."""
+def read_stances(draft: SheetDraft) -> None:
+    """Read the martial slots that were not read as weapons or powers."""
     for item in draft.untaken(*levels.KINDS, "STR"):
         if _martial_pool(item) and not levels.is_mental(item):
             _add_stance(draft, item)
 
 
-def bring_in(draft: Draft, item: Item, weapon: Weapon, points: int, *, free: bool = False) -> Weapon:
-    """Add a weapon or a power, with what they have in common. It costs END unless it is `free`."""
+def bring_in(draft: SheetDraft, item: Item, weapon: Weapon, points: int, *, free: bool = False) -> Weapon:
+    """Add a weapon or a power, filling in the fields that both have. It costs END unless it is `free`."""
     ocv, dcv = levels.take_built_in(draft, item, weapon.name, with_dcv=bool(_martial_pool(item)) or not item.is_gear)
     weapon = attrs.evolve(
         weapon,
@@ -59,15 +59,15 @@ def bring_in(draft: Draft, item: Item, weapon: Weapon, points: int, *, free: boo
         martial=_slot(draft, item, points),
     )
     item.take(weapon.name)
-    area = item.use("AOE")  # an Explosion is still told, as its damage falls off
+    area = item.use("AOE")  # an Explosion is still reported, as its damage falls off
     if area and (shape := area.text("OPTION_ALIAS")):
         size = f", {area.count()} m" if draft.edition == 6 and area.count() else ""
         draft.remind(f"{weapon.name} covers an area ({excerpt(shape)}{size}): you say who is in it.")
-    draft.add_attack(Attack(weapon, item, points, occasional=item.has("DAMAGESHIELD", "TRIGGER")), on=item.is_on)
+    draft.add_attack(BoughtAttack(weapon, item, points, occasional=item.has("DAMAGESHIELD", "TRIGGER")), on=item.is_on)
     return weapon
 
 
-def _add(draft: Draft, item: Item) -> Weapon:
+def _add(draft: SheetDraft, item: Item) -> Weapon:
     name = draft.new_name(item.label)
     if item.kind == "TELEKINESIS":
         strength = limits.within(f"The STR of {name}", item.count(), 0, limits.DICE * POINTS_PER_DC)
@@ -112,8 +112,8 @@ def _add(draft: Draft, item: Item) -> Weapon:
     return bring_in(draft, item, weapon, points)
 
 
-def _meets_no_defence(draft: Draft, item: Item, name: str) -> bool:
-    """One that meets some rare defence is nearer to this than to one that meets PD or ED."""
+def _meets_no_defence(draft: SheetDraft, item: Item, name: str) -> bool:
+    """An attack against a rare defence is treated as meeting none, which is closer than PD or ED."""
     modifier = item.modifier("NND", "AVAD", "AVLD")
     if modifier is None:
         return False
@@ -128,15 +128,15 @@ def _meets_no_defence(draft: Draft, item: Item, name: str) -> bool:
 
 
 def _is_penetrating(item: Item) -> bool:
-    """A second level, which gets through Hardened, is told."""
+    """A second level, which gets through Hardened, is reported as left out."""
     modifier = item.modifier("PENETRATING")
     if modifier and modifier.count() <= 1:
         item.apply(modifier)
     return modifier is not None
 
 
-def _prorated(draft: Draft, item: Item, weapon: Weapon) -> Weapon:
-    """In 5th edition this is for killing attacks alone."""
+def _prorated(draft: SheetDraft, item: Item, weapon: Weapon) -> Weapon:
+    """Advantages raise the STR needed to add a Damage Class. In 5th edition, only for killing attacks."""
     factor = costs.advantages(draft, [each for each in item.modifiers if each.kind in _AFFECT_DAMAGE])
     if factor == 1:
         return weapon
@@ -148,7 +148,7 @@ def _prorated(draft: Draft, item: Item, weapon: Weapon) -> Weapon:
     return attrs.evolve(weapon, str_per_dc=numbers.decimal(POINTS_PER_DC * factor, 2))
 
 
-def _str_minimum(draft: Draft, name: str, modifier: Entry) -> int:
+def _str_minimum(draft: SheetDraft, name: str, modifier: Node) -> int:
     """The player may have typed the number. If not, there is only a price band."""
     typed = [modifier.text("OPTION_ALIAS"), modifier.alias, modifier.text("COMMENTS"), modifier.option]
     text = numbers.plain_signs(next((each for each in typed if first_number(each) is not None), ""))
@@ -182,8 +182,8 @@ def _martial_pool(item: Item) -> Item | None:
     return next((pool for pool in pools if "martial" in f"{pool.text('NAME')} {pool.alias}".lower()), None)
 
 
-def _slot(draft: Draft, item: Item, base: int) -> int:
-    """Its Active Points if it is a martial art, which makes the Multipower known too."""
+def _slot(draft: SheetDraft, item: Item, base: int) -> int:
+    """Return a martial slot's Active Points, and record the size of its Multipower. Return 0 for other items."""
     pool = _martial_pool(item)
     if pool is None:
         return 0
@@ -196,7 +196,7 @@ def _slot(draft: Draft, item: Item, base: int) -> int:
     return size
 
 
-def _add_stance(draft: Draft, item: Item) -> None:
+def _add_stance(draft: SheetDraft, item: Item) -> None:
     """A martial slot with no dice: a dodge or a block, or STR for a grab or an escape."""
     strength = next((part for part in item.parts if part.kind == "STR" and not part.taken_as), None)
     purpose = " ".join([item.label, *(each.wording for each in strength.modifiers)]).lower() if strength else ""
@@ -214,4 +214,4 @@ def _add_stance(draft: Draft, item: Item) -> None:
     weapon = Weapon(name, "0", ocv=ocv, dcv=dcv, martial=size, escape_str=more if escapes else 0)
     if grabs:
         weapon = attrs.evolve(weapon, inflicts="grabbed", grab_str=more)
-    draft.add_attack(Attack(weapon, item), on=item.is_on)
+    draft.add_attack(BoughtAttack(weapon, item), on=item.is_on)

@@ -5,8 +5,8 @@ from collections import Counter
 from fractions import Fraction
 
 from cli.importers.hdc import defences
-from cli.importers.hdc.draft import Draft
-from cli.importers.hdc.items import Item
+from cli.importers.hdc.draft import SheetDraft
+from cli.importers.hdc.items import ROLLS, Item
 from ledger import limits, numbers
 from ledger.rules.characters import PRIMARY, toughness
 from ledger.rules.current import combat_value
@@ -25,7 +25,7 @@ _KINDS = (*_SAME_KEY, "OMCV", "DMCV", "RUNNING")
 _SIZES = ("DENSITYINCREASE", "GROWTH", "SHRINKING")
 
 
-def read(draft: Draft, *, automaton: bool) -> None:
+def read(draft: SheetDraft, *, automaton: bool) -> None:
     bought = Counter(_BASES[draft.edition])
     if automaton:
         bought["EGO"] = 0
@@ -53,7 +53,7 @@ def read(draft: Draft, *, automaton: bool) -> None:
 
 
 def _with_figured(primary: Counter[str], edition: int) -> Counter[str]:
-    """One source's values with, in 5th edition, its share of the figured ones. SPD is figured from all at once."""
+    """In 5th edition, add what these values give to the figured characteristics. The caller works out SPD."""
     totals = primary.copy()
     if edition == 5:
         totals.update(toughness(primary["STR"], primary["CON"], primary["BODY"]))
@@ -91,10 +91,10 @@ def _speeds_up(item: Item) -> bool:
 def _is_counted(item: Item) -> bool:
     if item.kind in _SIZES and not (item.has("ALWAYSON") or item.flag("AFFECTS_PRIMARY")):
         return False
-    return item.is_always_there and not item.has("ACTIVATIONROLL", "REQUIRESASKILLROLL")
+    return item.is_always_there and not item.has(*ROLLS)
 
 
-def _tell_counted(draft: Draft, item: Item) -> None:
+def _tell_counted(draft: SheetDraft, item: Item) -> None:
     what = f"{item.alias} {item.count():+}"
     what = what if item.label == item.alias else f"{item.label} ({what})"
     if item.flag("AFFECTS_PRIMARY", absent=True) or item.has("ALWAYSON"):
@@ -108,7 +108,7 @@ def _tell_counted(draft: Draft, item: Item) -> None:
         draft.leave_out(f"{what}: the knockback that it adds.")
 
 
-def _unbounded(draft: Draft, totals: Counter[str]) -> dict[str, int]:
+def _unbounded(draft: SheetDraft, totals: Counter[str]) -> dict[str, int]:
     values = {key: totals[key] for key in _SAME_KEY}
     if draft.edition == 6:
         attacks_minds = any(item.kind == "EGOATTACK" for item in draft.items)
@@ -122,11 +122,11 @@ def _unbounded(draft: Draft, totals: Counter[str]) -> dict[str, int]:
     }
 
 
-def _sheet(draft: Draft, totals: Counter[str]) -> dict[str, int]:
+def _sheet(draft: SheetDraft, totals: Counter[str]) -> dict[str, int]:
     return {key: max(value, _LEAST.get(key, value)) for key, value in _unbounded(draft, totals).items()}
 
 
-def _tell_adjustments(draft: Draft, totals: Counter[str]) -> None:
+def _tell_adjustments(draft: SheetDraft, totals: Counter[str]) -> None:
     for key, value in _unbounded(draft, totals).items():
         if value != limits.within(key, draft.values[key]):
             draft.guess(f"{key} comes to {value}: raised to {draft.values[key]}.")
@@ -136,8 +136,8 @@ def _tell_adjustments(draft: Draft, totals: Counter[str]) -> None:
             draft.guess(f"ECV {draft.values['ECV']} stands for both OMCV {totals['OMCV']} and DMCV {totals['DMCV']}.")
 
 
-def _offer(draft: Draft, item: Item, totals: Counter[str], figuring_dex: int) -> None:
-    """The command that switches on a power that is not counted."""
+def _offer(draft: SheetDraft, item: Item, totals: Counter[str], figuring_dex: int) -> None:
+    """Suggest the command that switches on a power that is not counted."""
     boosted = totals.copy()
     boosted.update(_adds(item, draft.edition))
     if draft.edition == 5 and _speeds_up(item):
@@ -150,7 +150,7 @@ def _offer(draft: Draft, item: Item, totals: Counter[str], figuring_dex: int) ->
         draft.suggest(f"{item.label} is not counted; while it is on", "set", *changes)
 
 
-def _read_load(draft: Draft) -> None:
+def _read_load(draft: SheetDraft) -> None:
     weighed = [item for item in draft.items if item.section == "EQUIPMENT" and item.amount("WEIGHT") > 0]
     if not weighed:
         return

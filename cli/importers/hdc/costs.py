@@ -4,8 +4,8 @@ from collections.abc import Collection
 from fractions import Fraction
 from typing import NamedTuple
 
-from cli.importers.hdc.draft import Draft
-from cli.importers.hdc.items import Entry, Item, first_number
+from cli.importers.hdc.draft import SheetDraft
+from cli.importers.hdc.items import Item, Node, first_number
 from ledger import limits
 from ledger.rules.dice import Dice
 from ledger.rules.rounding import half_down, up
@@ -46,27 +46,27 @@ def has_dice(item: Item) -> bool:
     return bool(item.count() or item.detail(*_PARTS_OF_A_DIE))
 
 
-def _adder_cost(adder: Entry) -> Fraction:
-    """One that is not selected is only a heading for those inside it."""
+def _adder_cost(adder: Node) -> Fraction:
+    """An adder that is not selected is only a heading for those inside it."""
     counts = adder.flag("SELECTED", absent=True) and not _is_discount(adder)
     return (_own_cost(adder) if counts else Fraction(0)) + sum(map(_adder_cost, adder.adders))
 
 
-def _own_cost(adder: Entry) -> Fraction:
+def _own_cost(adder: Node) -> Fraction:
     steps = up(adder.count(), max(1, adder.count("LVLVAL")))
     return adder.amount("BASECOST") + steps * adder.amount("LVLCOST")
 
 
-def _is_discount(adder: Entry) -> bool:
+def _is_discount(adder: Node) -> bool:
     """With a negative custom adder the player pays less, but the power is as strong as before."""
     return adder.kind == "ADDER" and _own_cost(adder) < 0
 
 
-def is_limitation(entry: Entry) -> bool:
-    return entry.element.tag == "MODIFIER" and (entry.kind in _LIMITATIONS or entry.amount("BASECOST") < 0)
+def is_limitation(node: Node) -> bool:
+    return node.element.tag == "MODIFIER" and (node.kind in _LIMITATIONS or node.amount("BASECOST") < 0)
 
 
-def _value(modifier: Entry, edition: int) -> Fraction:
+def _value(modifier: Node, edition: int) -> Fraction:
     """Positive for an Advantage. One that is bought in levels has no cost written down."""
     value = modifier.amount("BASECOST")
     if not value and modifier.kind == "AOE":
@@ -88,23 +88,23 @@ def _value(modifier: Entry, edition: int) -> Fraction:
     return _signed(modifier, value)
 
 
-def _signed(modifier: Entry, value: Fraction) -> Fraction:
+def _signed(modifier: Node, value: Fraction) -> Fraction:
     """A Limitation never adds to Active Points, except for Charges, which adders can turn into an Advantage."""
     return min(Fraction(0), value) if is_limitation(modifier) and modifier.kind != "CHARGES" else value
 
 
-def advantages(draft: Draft, modifiers: Collection[Entry]) -> Fraction:
-    """What they multiply a price by."""
+def advantages(draft: SheetDraft, modifiers: Collection[Node]) -> Fraction:
+    """The factor by which the Advantages among these modifiers multiply a price."""
     return 1 + sum((max(Fraction(0), _value(each, draft.edition)) for each in modifiers), Fraction(0))
 
 
-def active_points(draft: Draft, item: Item, base: int, without: Collection[str] = _NOT_PAID_FOR_IN_END) -> int:
-    """As a rule those that END is paid on, so without Reduced Endurance."""
+def active_points(draft: SheetDraft, item: Item, base: int, without: Collection[str] = _NOT_PAID_FOR_IN_END) -> int:
+    """By default, the points that END is paid on, which leave out modifiers such as Reduced Endurance."""
     return half_down(base * advantages(draft, [each for each in item.modifiers if each.kind not in without]), 1)
 
 
-def end_cost(draft: Draft, item: Item, base: int, *, free: bool = False) -> int:
-    """For one use of a power that costs END, or that is `free` of it, unless its modifiers say otherwise."""
+def end_cost(draft: SheetDraft, item: Item, base: int, *, free: bool = False) -> int:
+    """The END for one use. A `free` power costs none, unless it has Costs Endurance."""
     reduced, costly = item.use("REDUCEDEND"), item.use("COSTSEND")
     halved = any(each and each.option.startswith(("HALF", "1/2")) for each in (reduced, costly))
     if base <= 0 or (reduced and not halved) or ((free or item.has("CHARGES")) and not costly):

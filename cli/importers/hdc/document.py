@@ -1,4 +1,4 @@
-"""The XML of a character file, read within limits, and what it says of itself."""
+"""The XML of a character file, read within limits, and its edition, template and settings."""
 
 import re
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
@@ -75,7 +75,7 @@ def parse(text: str) -> Element:
 
 
 def _built_in(root: Element) -> str:
-    """The built-in template that the character rests on, such as `heroic6e`, or nothing."""
+    """The built-in template that the character is based on, such as `heroic6e`, or nothing."""
     named = [attribute(root, "TEMPLATE"), attribute(root.find("BASIC_CONFIGURATION"), "TEMPLATE")]
     named += [attribute(template, "EXTENDS") for template in _embedded(root)]
     matches = (re.fullmatch(r"builtin\.(\w+)\.hdt", name.lower()) for name in named)
@@ -113,7 +113,7 @@ def require_person(root: Element, name: str) -> None:
 
 
 def alters_characteristics(root: Element) -> bool:
-    """Whether a custom template does, or might because it is not in the file."""
+    """Whether a custom template changes the characteristics. One that is not in the file is assumed to."""
     embedded = _embedded(root)
     named = attribute(root, "TEMPLATE") or attribute(root.find("BASIC_CONFIGURATION"), "TEMPLATE")
     if named and not embedded and not _built_in(root):

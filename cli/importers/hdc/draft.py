@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import attrs
 
-from cli.importers.hdc.items import Entry, Item, tidy
+from cli.importers.hdc.items import Item, Node, tidy
 from cli.importers.reading import Reading
 from ledger import limits, names
 from ledger.commands.enlist import Recruit
@@ -39,18 +39,18 @@ def _command(*words: str | int) -> str:
     return " ".join(_quoted(str(word)) for word in words)
 
 
-class Attack(NamedTuple):
+class BoughtAttack(NamedTuple):
     """A weapon or a power, and the purchase that it came from."""
 
     weapon: Weapon
     item: Item
     points: int = 0  # its price before modifiers
     occasional: bool = False  # of use only in some situations, so never the default
-    magazine: Entry | None = None  # the same for all that share their ammunition
+    magazine: Node | None = None  # the same for all that share their ammunition
     made_with: str = ""  # a manoeuvre's weapon
 
 
-class Draft:
+class SheetDraft:
     def __init__(self, name: str, edition: int, points_per_end: int, items: list[Item]) -> None:
         self.name = name
         self.edition = edition
@@ -59,7 +59,7 @@ class Draft:
         self.values: dict[str, int] = {}
         self.load: str | None = None
         self.skills: dict[str, tuple[str, int]] = {}
-        self.attacks: list[Attack] = []
+        self.attacks: list[BoughtAttack] = []
         self.traits: list[Trait] = []
         self.reserves: list[Reserve] = []
         self.item_ocv: Counter[str] = Counter()
@@ -90,7 +90,7 @@ class Draft:
         self._lines["guessed"].append(line)
 
     def remind(self, line: str) -> None:
-        """How to play something that came in. It stays on the sheet."""
+        """Explain how to play something that was imported. The note is also kept on the sheet."""
         self.note(line)
         self._for_the_sheet.append(line)
 
@@ -99,7 +99,7 @@ class Draft:
         self._for_the_sheet.append(line)
 
     def suggest(self, why: str, command: str, *words: str | int) -> None:
-        """A command about this character, for the GM to paste. The sheet's copy suits whatever they are called."""
+        """Offer a command for the GM to paste. The copy on the sheet says NAME, so that it survives a rename."""
         self._lines["to_finish"].append(f"{why}: hero {_command(command, self.name, *words)}")
         self._for_the_sheet.append(f"{why}: `{_command(command, 'NAME', *words)}`.")
 
@@ -114,7 +114,7 @@ class Draft:
         self._names.add(names.key(name))
         return name
 
-    def add_attack(self, attack: Attack, *, on: bool = True) -> None:
+    def add_attack(self, attack: BoughtAttack, *, on: bool = True) -> None:
         self.attacks.append(attack)
         if not on:
             self._put_away(attack.weapon.name)
@@ -128,10 +128,10 @@ class Draft:
         self._unequipped.append(name)
         self.suggest(f"{name} {why or 'is not carried or is switched off'}; to use it", "equip", name)
 
-    def ranked(self) -> list[Attack]:
-        """The likeliest first: an everyday attack, gear before powers, and then the hardest hitting."""
+    def ranked(self) -> list[BoughtAttack]:
+        """The attacks, best default first: everyday ones, then gear before powers, then the hardest hitting."""
 
-        def rank(attack: Attack) -> tuple[int, ...]:
+        def rank(attack: BoughtAttack) -> tuple[int, ...]:
             weapon, dice, is_gear = attack.weapon, parse_dice(attack.weapon.damage), attack.item.is_gear
             classes = killing_dc(dice) if weapon.killing else dice.whole
             classes += str_dice(self.values["STR"]).whole if weapon.hand and not is_gear else 0
@@ -140,7 +140,7 @@ class Draft:
 
         return sorted(self.attacks, key=rank)
 
-    def _is_everyday(self, attack: Attack) -> bool:
+    def _is_everyday(self, attack: BoughtAttack) -> bool:
         weapon = attack.weapon
         return (weapon.hand or weapon.damage != "0") and not attack.occasional and weapon.name not in self._unequipped
 
@@ -169,9 +169,9 @@ def _within_limits(levels: Counter[str]) -> Terms:
     return tuple((name, limits.within(f"The levels with {name}", count)) for name, count in levels.items() if count)
 
 
-def _sharing_ammunition(ranked: list[Attack]) -> Iterator[Weapon]:
-    """The first of those that share holds it, as the others must be defined after it."""
-    holders: dict[Entry, str] = {}
+def _sharing_ammunition(ranked: list[BoughtAttack]) -> Iterator[Weapon]:
+    """Give shared ammunition to the first weapon that uses it, since the others must refer back to it."""
+    holders: dict[Node, str] = {}
     for attack in ranked:
         weapon = attack.weapon
         holder = holders.setdefault(attack.magazine, weapon.name) if attack.magazine else weapon.name
@@ -181,7 +181,7 @@ def _sharing_ammunition(ranked: list[Attack]) -> Iterator[Weapon]:
 
 
 def _notes(lines: list[str]) -> list[Trait]:
-    """A note a line, but those past the most run on together, to leave the GM room for traits."""
+    """One note for each line. Lines past the limit are joined, to leave room for the GM's own traits."""
     lines = list(dict.fromkeys(lines))
     texts = (part for line in (*lines[:_MOST_NOTES], " ".join(lines[_MOST_NOTES:])) for part in wrap(line, limits.TEXT))
     return [Trait(TraitKind.NOTE, text=names.clean_text(text)) for text in texts]

@@ -1,4 +1,4 @@
-"""The purchases in a character file, each with its container and the modifiers that reach it."""
+"""The purchases in a character file, each with its container and its own and inherited modifiers."""
 
 import re
 from collections.abc import Iterator
@@ -11,6 +11,8 @@ from ledger.errors import Malformed, Refused
 ITEMS = 2_000
 MODIFIERS = 100
 """The most modifiers and adders on one item, its containers' included."""
+ROLLS = ("ACTIVATIONROLL", "REQUIRESASKILLROLL")
+"""The modifiers that make a power depend on a roll."""
 RESAVE = "Open it in HERO Designer and save it again."
 _SECTIONS = ("CHARACTERISTICS", "SKILLS", "TALENTS", "MARTIALARTS", "POWERS", "EQUIPMENT", "DISADVANTAGES", "PERKS")
 _CONTAINERS = ("LIST", "MULTIPOWER", "ELEMENTAL_CONTROL", "VPP", "COMPOUNDPOWER")
@@ -37,7 +39,7 @@ def tidy(text: str) -> str:
 
 
 def excerpt(text: str, most: int = 200) -> str:
-    """Fit to quote. HERO Designer leaves an option's bracket open, for the sheet to close."""
+    """Shorten text for quoting, and close any bracket that HERO Designer left open."""
     text = text[:most].strip()
     if re.fullmatch(r"[(\[][^()\[\]]*[)\]]?", text):
         return text.strip("()[] ")
@@ -48,12 +50,17 @@ def attribute(element: Element | None, key: str) -> str:
     return "" if element is None else tidy(element.get(key, ""))
 
 
+def split_list(text: str) -> list[str]:
+    """Split a list such as `Fire/Heat and Light` into its parts, in lower case."""
+    return re.split(r"[,/&;()]|\band\b|\bor\b", names.key(text))
+
+
 def first_number(text: str) -> int | None:
     found = re.search(r"[0-9]+", text)
     return limits.within(f"The number in '{text[:40]}'", int(found[0][:12])) if found else None
 
 
-class Entry:
+class Node:
     """An item, a modifier or an adder. Its `details` are whatever is written inside it."""
 
     def __init__(self, element: Element) -> None:
@@ -66,7 +73,7 @@ class Entry:
             self.kind = next(typed, self.kind)
         self.option = (self.text("OPTIONID") or self.text("OPTION")).upper()
         inside = (each for each in element if each.tag in _DETAILS or not self.holds_items)
-        self.details = [Entry(each) for each in inside if each.tag != "NOTES"]
+        self.details = [Node(each) for each in inside if each.tag != "NOTES"]
         self.adders = [each for each in self.details if each.element.tag == "ADDER"]
         self.notes = tidy((element.findtext("NOTES") or "").strip().replace("\n", ". "))
 
@@ -76,7 +83,7 @@ class Entry:
 
     @property
     def texts(self) -> list[str]:
-        """Wherever a player may have typed what it means."""
+        """The texts in which a player may have described it."""
         return list(filter(None, (*map(self.text, ("ROLLALIAS", "COMMENTS", "OPTION_ALIAS")), self.alias)))
 
     @property
@@ -84,7 +91,7 @@ class Entry:
         """All its texts and its option, in lower case, to search."""
         return numbers.plain_signs("; ".join([*self.texts, self.text("INPUT"), self.option])).lower()
 
-    def all_details(self) -> Iterator["Entry"]:
+    def all_details(self) -> Iterator["Node"]:
         for detail in self.details:
             yield detail
             yield from detail.all_details()
@@ -108,14 +115,14 @@ class Entry:
     def count(self, key: str = "LEVELS") -> int:
         return int(self.amount(key))
 
-    def detail(self, *kinds: str) -> "Entry | None":
+    def detail(self, *kinds: str) -> "Node | None":
         return next((each for each in self.details if each.kind in kinds), None)
 
 
-class Item(Entry):
-    """Something bought. A reader that brings it in calls `take`, and `use` or `apply` for each detail that it plays.
+class Item(Node):
+    """Something bought. A reader that brings it in calls `take`, and `use` or `apply` for each detail that it handles.
 
-    Whatever no reader has marked so is told to the GM.
+    Anything left unmarked is reported to the GM.
     """
 
     def __init__(self, element: Element, section: str, parent: "Item | None") -> None:
@@ -125,9 +132,9 @@ class Item(Entry):
         self.members: list[Item] = []
         self.containers: list[Item] = [parent, *parent.containers] if parent else []
         inherited = [each for each in parent.modifiers if not each.flag("PRIVATE")] if parent else []
-        self.modifiers: list[Entry] = [each for each in self.details if each.element.tag == "MODIFIER"] + inherited
+        self.modifiers: list[Node] = [each for each in self.details if each.element.tag == "MODIFIER"] + inherited
         self.taken_as = ""
-        self.applied: set[Entry | str] = set()  # details, and the names of attributes or NOTES
+        self.applied: set[Node | str] = set()  # details, and the names of attributes or NOTES
         nested = (detail for each in self.modifiers for detail in each.all_details())
         if len(self.modifiers) + len(list(nested)) + len(self.adders) > MODIFIERS:
             raise Refused(f"{self.label} has more than {MODIFIERS} modifiers and adders.", RESAVE)
@@ -143,16 +150,16 @@ class Item(Entry):
     def take(self, name: str = "") -> None:
         self.taken_as = name or self.label
 
-    def apply(self, *details: Entry | str | None) -> None:
+    def apply(self, *details: Node | str | None) -> None:
         self.applied.update(filter(None, details))
 
-    def use(self, *kinds: str) -> Entry | None:
+    def use(self, *kinds: str) -> Node | None:
         """Its first modifier of these kinds, which then counts as applied."""
         found = self.modifier(*kinds)
         self.apply(found)
         return found
 
-    def use_detail(self, of: Entry | None, *kinds: str) -> Entry | None:
+    def use_detail(self, of: Node | None, *kinds: str) -> Node | None:
         """The same for an adder, or whatever else is inside the item or one of its modifiers."""
         found = of.detail(*kinds) if of else None
         self.apply(found)
@@ -171,7 +178,7 @@ class Item(Entry):
 
     @property
     def is_one_object(self) -> bool:
-        """A shield with a bash, say, as opposed to a list of spells."""
+        """Whether it is a Multipower for one piece of gear, such as a shield with a bash."""
         return self.kind == "MULTIPOWER" and self.is_gear
 
     @property
@@ -209,21 +216,21 @@ class Item(Entry):
         return ""
 
     @property
-    def skill_roll(self) -> Entry | None:
+    def skill_roll(self) -> Node | None:
         """In 6th edition the same modifier with a number is an activation roll."""
         rolls = (each for each in self.modifiers if each.kind == "REQUIRESASKILLROLL")
         return next((each for each in rolls if not each.option.isdigit()), None)
 
     @property
     def must_be_invoked(self) -> bool:
-        """A spell or a potion, as opposed to what simply is."""
+        """Whether it takes a Charge or a skill roll to use, as a potion or a spell does."""
         return self.has("CHARGES") or self.skill_roll is not None
 
     @property
     def is_always_there(self) -> bool:
         return self.is_on and not (self.is_slot or self.only_when or self.must_be_invoked)
 
-    def modifier(self, *kinds: str) -> Entry | None:
+    def modifier(self, *kinds: str) -> Node | None:
         return next((each for each in self.modifiers if each.kind in kinds), None)
 
     def has(self, *kinds: str) -> bool:

@@ -1,10 +1,10 @@
-"""Telling of whatever no reader took or applied, at any depth, so that nothing is dropped in silence."""
+"""Report every item and modifier that no reader used, so that nothing is dropped silently."""
 
 from collections.abc import Iterator
 from textwrap import shorten
 
-from cli.importers.hdc.draft import Draft
-from cli.importers.hdc.items import Entry, Item, excerpt
+from cli.importers.hdc.draft import SheetDraft
+from cli.importers.hdc.items import Item, Node, excerpt
 
 _OUT_OF_COMBAT = {
     *("LANGUAGES", "TRANSPORT_FAMILIARITY", "CRAMMING", "MIF", "COM"),
@@ -15,7 +15,7 @@ _NO_NUMBERS = {
     *("FOCUS", "REALWEAPON", "REALARMOR", "MASS", "REQUIREDHANDS", "GESTURES", "INCANTATIONS", "RESTRAINABLE"),
     *("BEAM", "VISIBLE", "INVISIBLE", "PERSISTENT", "INHERENT", "ALWAYSON", "INDEPENDENT", "OIHID"),
 }
-"""Modifiers that change nothing that the ledger counts. They are told once, and not for each item."""
+"""Modifiers that change nothing that the ledger counts. They are reported once, and not for each item."""
 _HEADINGS = {
     "POWERS": "Powers",
     "EQUIPMENT": "Equipment, apart from its weight",
@@ -39,7 +39,7 @@ _SWITCHES = {"USESTANDARDEFFECT": "Standard Effect (each die counts as 3)", "USE
 _AMOUNTS = {"MDLEVELS": "Mental Defence", "POWDLEVELS": "Power Defence", "FDLEVELS": "Flash Defence"}
 
 
-def report(draft: Draft) -> None:
+def report(draft: SheetDraft) -> None:
     bare: dict[str, list[str]] = {section: [] for section in _HEADINGS}
     applied = {each for item in draft.items if item.taken_as for each in item.applied}
     idle, minor = [], []
@@ -47,7 +47,7 @@ def report(draft: Draft) -> None:
         if _is_idle(item):
             idle.append(_title(item))
             continue
-        own = _to_tell(item, applied)
+        own = _to_report(item, applied)
         details = [each for each in own if not _is_minor(each) or (item.taken_as and each in item.applied)]
         minor += [each for each in own if each not in details]
         rest = [*_framework(item), *(line for each in details for line in _unapplied(item, each)), *_attributes(item)]
@@ -63,50 +63,50 @@ def report(draft: Draft) -> None:
     _list(draft, "Of no use in combat", idle)
 
 
-def _list(draft: Draft, heading: str, listed: list[str]) -> None:
+def _list(draft: SheetDraft, heading: str, listed: list[str]) -> None:
     if listed:
         draft.leave_out(f"{heading}: {', '.join(dict.fromkeys(listed))}.")
 
 
-def _is_minor(entry: Entry) -> bool:
-    return entry.kind in _NO_NUMBERS and not any(each.notes for each in (entry, *entry.all_details()))
+def _is_minor(node: Node) -> bool:
+    return node.kind in _NO_NUMBERS and not any(each.notes for each in (node, *node.all_details()))
 
 
 def _is_idle(item: Item) -> bool:
-    """Such an item is only named, and that stands for all that is written in it."""
+    """Whether it is of no use in combat. Such an item is reported by name, without its details."""
     if item.taken_as or item.kind == "LIST":
         return False
     disadvantage = item.section == "DISADVANTAGES" and item.kind not in _FELT_IN_COMBAT
     return disadvantage or item.section == "PERKS" or item.kind in _OUT_OF_COMBAT
 
 
-def _to_tell(item: Item, applied: set[Entry | str]) -> list[Entry]:
-    """A container's modifier is told of the container, unless some member applied it: then of each that did not."""
+def _to_report(item: Item, applied: set[Node | str]) -> list[Node]:
+    """The details to report. A container's modifier goes under the container, or under each member if any used it."""
     if item.holds_items:
         return [each for each in item.details if each not in applied]
     return [*item.details, *(each for each in item.modifiers if each in applied and each not in item.details)]
 
 
-def _unapplied(item: Item, entry: Entry) -> Iterator[str]:
-    if not (item.taken_as and entry in item.applied):
-        yield _describe(entry)
+def _unapplied(item: Item, node: Node) -> Iterator[str]:
+    if not (item.taken_as and node in item.applied):
+        yield _describe(node)
         return
-    inside = [line for detail in entry.details for line in _unapplied(item, detail)]
-    if inside or entry.notes:
-        yield _with_brackets(f"part of {excerpt(entry.alias)}", [*inside, excerpt(entry.notes)])
+    inside = [line for detail in node.details for line in _unapplied(item, detail)]
+    if inside or node.notes:
+        yield _with_brackets(f"part of {excerpt(node.alias)}", [*inside, excerpt(node.notes)])
 
 
-def _describe(entry: Entry) -> str:
-    """With all that is inside it."""
+def _describe(node: Node) -> str:
+    """Describe a modifier or an adder, with everything inside it."""
     said = (
-        entry.text("COMMENTS") or entry.text("OPTION_ALIAS"),
-        entry.text("ROLLALIAS") or entry.text("INPUT"),
-        entry.notes,
+        node.text("COMMENTS") or node.text("OPTION_ALIAS"),
+        node.text("ROLLALIAS") or node.text("INPUT"),
+        node.notes,
     )
     inside = [excerpt(text) for text in said]
-    if _number(entry, "LEVELS") not in ("", "1") and _number(entry, "LEVELS") not in entry.alias:
-        inside.append(f"{_number(entry, 'LEVELS')} levels")
-    return _with_brackets(excerpt(entry.alias), [*inside, *map(_describe, entry.details)])
+    if _number(node, "LEVELS") not in ("", "1") and _number(node, "LEVELS") not in node.alias:
+        inside.append(f"{_number(node, 'LEVELS')} levels")
+    return _with_brackets(excerpt(node.alias), [*inside, *map(_describe, node.details)])
 
 
 def _title(item: Item) -> str:
@@ -125,14 +125,14 @@ def _with_brackets(name: str, inside: list[str]) -> str:
     return f"{name} ({'; '.join(filter(None, inside))})" if any(inside) else name
 
 
-def _number(entry: Entry, key: str) -> str:
+def _number(node: Node, key: str) -> str:
     """As it is written, or nothing for 0."""
-    written = entry.text(key)[:12].removesuffix(".0")
+    written = node.text(key)[:12].removesuffix(".0")
     return "" if written == "0" else written
 
 
 def _framework(item: Item) -> list[str]:
-    """A shield with its bash is one object, and needs no word."""
+    """Describe a power framework, unless it is just one piece of gear, such as a shield with a bash."""
     if item.kind not in _FRAMEWORKS or item.taken_as or (item.is_one_object and item.members):
         return []
     return [_FRAMEWORKS[item.kind].format(item.count() + (0 if item.kind == "VPP" else item.count("BASECOST")))]

@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from cli.importers.hdc.draft import Attack, Draft
-from cli.importers.hdc.items import ITEMS, Item
+from cli.importers.hdc.draft import BoughtAttack, SheetDraft
+from cli.importers.hdc.items import ITEMS, Item, split_list
 from ledger import limits, names
 
 KINDS = ("COMBAT_LEVELS", "OCV", "DCV")
@@ -23,7 +23,7 @@ _SCOPE_WORDS = {
 _ALL_MARTIAL = r"\bmartial( (arts?|attacks|combat|levels?|man(eu|oeu)v\w+)\b|\s*([,;/&)]|and\b|$))"
 _PHRASES_IN_A_NAME = 4
 _FAMILIES = ("sword", "axe", "hammer", "spear", "staff", "knife", "gun", "longbow", "shortbow")
-"""Words that end the names of their kinds, as in `Broadsword`."""
+"""Kinds of weapon that can end a longer word, as `sword` does in `Broadsword`."""
 _CLASSES_OF_A_WEAPON_MASTER = 3
 
 
@@ -54,7 +54,7 @@ def is_defensive(item: Item) -> bool:
     return "DCV" in scope and "OCV" not in scope and not is_mental(item)
 
 
-def take_built_in(draft: Draft, item: Item, name: str, *, with_dcv: bool) -> tuple[int, int]:
+def take_built_in(draft: SheetDraft, item: Item, name: str, *, with_dcv: bool) -> tuple[int, int]:
     """The OCV and DCV that were bought as part of this attack. DCV that is left is read as a shield's."""
     ocv, dcv = _typed_ocv(item), 0
     for part in item.parts:
@@ -84,8 +84,8 @@ def _typed_ocv(item: Item) -> int:
     return total
 
 
-def read(draft: Draft) -> None:
-    """Levels that serve only some attacks go on their OCV. Where the rest go is chosen in play."""
+def read(draft: SheetDraft) -> None:
+    """Add levels for particular attacks to those attacks' OCV. Other levels are assigned during play."""
     for item in draft.untaken("COMBAT_LEVELS", "MENTAL_COMBAT_LEVELS", "SKILL_LEVELS", "WEAPON_MASTER"):
         count = item.count()
         if count < 1 or "decv" in item.wording or (item.kind == "SKILL_LEVELS" and item.option != "OVERALL"):
@@ -105,7 +105,7 @@ def read(draft: Draft) -> None:
         item.take()
 
 
-def _served(draft: Draft, item: Item) -> list[str]:
+def _served(draft: SheetDraft, item: Item) -> list[str]:
     """The attacks that levels are tied to, by their kind or by name."""
     if is_defensive(item) or (item.option in _FOR_ANY_ATTACK and item.kind == "COMBAT_LEVELS"):
         return []
@@ -119,15 +119,14 @@ def _served(draft: Draft, item: Item) -> list[str]:
     return chosen
 
 
-def _one_attack(draft: Draft, item: Item) -> set[str]:
+def _one_attack(draft: SheetDraft, item: Item) -> set[str]:
     """A full name counts first, and adders before other texts. Part of a name counts only if it fits one attack."""
-    texts = (_adder_names(item), item.text("OPTION_ALIAS"), item.text("INPUT"), item.text("NAME"))
-    by_adder, *by_text = (_named(draft, item, text) for text in texts)
+    by_adder, *by_text = _named_by_each_text(draft, item)
     found = [by_adder] if by_adder.all else by_text
     if exact := next((each.exact for each in found if each.exact), None):
         return exact
     partial = next((each.partial for each in found if each.partial), set())
-    # A manoeuvre that is made with a weapon gets that weapon's levels, so it is not a rival to it.
+    # A manoeuvre that is made with a weapon gets that weapon's levels, so the two count as one attack.
     rivals = [each for each in draft.attacks if each.weapon.name in partial and each.made_with not in partial]
     if len({each.item.label for each in rivals}) > 1:
         fitting = names.listing([each.weapon.name for each in rivals])
@@ -136,18 +135,18 @@ def _one_attack(draft: Draft, item: Item) -> set[str]:
     return partial
 
 
-def _group(draft: Draft, item: Item) -> set[str]:
+def _group(draft: SheetDraft, item: Item) -> set[str]:
     """The level's own name is only a label, so it counts when nothing else names an attack."""
-    texts = (_adder_names(item), item.text("OPTION_ALIAS"), item.text("INPUT"), item.text("NAME"))
-    by_adder, by_option, by_input, by_name = (_named(draft, item, text).all for text in texts)
+    by_adder, by_option, by_input, by_name = (each.all for each in _named_by_each_text(draft, item))
     return (by_adder | (by_option or by_input)) or by_name
 
 
-def _adder_names(item: Item) -> str:
-    return "; ".join(adder.alias for adder in item.adders)
+def _named_by_each_text(draft: SheetDraft, item: Item) -> list[_Named]:
+    adders = "; ".join(adder.alias for adder in item.adders)
+    return [_named(draft, item, text) for text in (adders, *map(item.text, ("OPTION_ALIAS", "INPUT", "NAME")))]
 
 
-def _whole_class(item: Item, attacks: list[Attack]) -> set[str]:
+def _whole_class(item: Item, attacks: list[BoughtAttack]) -> set[str]:
     """All martial arts or all mental attacks. `Martial Dodge` is one manoeuvre, and does not mean them all."""
     martial = {each.weapon.name for each in attacks if each.weapon.martial}
     if martial and (item.option == "MARTIAL" or re.search(_ALL_MARTIAL, item.wording)):
@@ -158,25 +157,25 @@ def _whole_class(item: Item, attacks: list[Attack]) -> set[str]:
     return set()
 
 
-def _can_serve(item: Item, attack: Attack) -> bool:
+def _can_serve(item: Item, attack: BoughtAttack) -> bool:
     return _rolls_to_hit(attack) and (attack.weapon.mental or not is_mental(item))
 
 
-def _rolls_to_hit(attack: Attack) -> bool:
+def _rolls_to_hit(attack: BoughtAttack) -> bool:
     """Levels with an item count only in an attack, so not in a dodge, a block or an escape."""
     defends = re.search(r"^(dodge|block)|, (dodge|block)", attack.item.text("EFFECT").lower())
     return attack.weapon.is_attack and not (defends or attack.weapon.escape_str)
 
 
-def _named(draft: Draft, item: Item, text: str) -> _Named:
-    """Those that a list such as `with swords and the Long Bow` names."""
+def _named(draft: SheetDraft, item: Item, text: str) -> _Named:
+    """The attacks that a list such as `with swords and the Long Bow` names."""
     known: dict[str, set[str]] = {}
     for each in draft.attacks:
         for name in (each.item.label, each.weapon.name):
             known.setdefault(_spelling(name), set()).add(each.weapon.name)
     known.pop("", None)
     found = _Named(set(), set())
-    phrases = re.split(r"[,/&;()]|\band\b|\bor\b", names.key(text))
+    phrases = split_list(text)
     while phrases:
         # A name such as `Fire and Ice` runs over several phrases, so the longest reading is tried first.
         sizes = range(min(len(phrases), _PHRASES_IN_A_NAME), 0, -1)
@@ -200,7 +199,7 @@ def _spelling(name: str) -> str:
 
 
 def _words(text: str) -> list[str]:
-    """In the singular, more or less."""
+    """Its words, with simple plural endings removed."""
     return [re.sub(r"ves$", "fe", word).removesuffix("s") for word in re.findall(r"[^\W\d]+", names.key(text))]
 
 

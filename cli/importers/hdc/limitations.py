@@ -5,9 +5,9 @@ import re
 import attrs
 
 from cli.importers.hdc import costs
-from cli.importers.hdc.draft import Attack, Draft
-from cli.importers.hdc.items import Entry, Item, first_number
-from cli.importers.hdc.traits import special_effects
+from cli.importers.hdc.draft import BoughtAttack, SheetDraft
+from cli.importers.hdc.items import Item, Node, first_number
+from cli.importers.hdc.powers import special_effects
 from ledger import limits, names
 from ledger.model.sheet import Reserve, Weapon
 from ledger.rules.characters import PRIMARY
@@ -18,7 +18,7 @@ _FILLER = {"a", "an", "the", "of", "requires", "roll", "skill", "power", "charac
 _POINTS_A_PENALTY = 10
 
 
-def read(draft: Draft) -> None:
+def read(draft: SheetDraft) -> None:
     for item in draft.untaken("ENDURANCERESERVE"):
         _add_reserve(draft, item)
     draft.attacks = [_limited(draft, attack) for attack in draft.attacks]
@@ -38,7 +38,7 @@ def read(draft: Draft) -> None:
             draft.remind(f"{names.listing(parts)} are one power in the file, and here each is used by itself.")
 
 
-def _add_reserve(draft: Draft, item: Item) -> None:
+def _add_reserve(draft: SheetDraft, item: Item) -> None:
     if item.count() < 1:
         return
     name = draft.new_name(item.label, "Reserve")
@@ -52,7 +52,7 @@ def _add_reserve(draft: Draft, item: Item) -> None:
     draft.reserves.append(Reserve(name, item.count(), rec))
 
 
-def _limited(draft: Draft, attack: Attack) -> Attack:
+def _limited(draft: SheetDraft, attack: BoughtAttack) -> BoughtAttack:
     item = attack.item
     weapon = _with_skill_roll(draft, attack, attrs.evolve(attack.weapon, activation=_activation(item)))
     if item.text("SFX").lower() != "default":
@@ -65,12 +65,12 @@ def _limited(draft: Draft, attack: Attack) -> Attack:
     if not (charges and count):
         return attack._replace(weapon=weapon)
     item.apply(charges)
-    # A Multipower's Charges serve all its slots. On a list they are a modifier that each power has.
+    # A Multipower's Charges serve all its slots. In a list, each power has Charges of its own.
     shared = any(each.kind == "MULTIPOWER" and charges in each.modifiers for each in item.containers)
     return attack._replace(weapon=_with_charges(item, charges, weapon, count), magazine=charges if shared else item)
 
 
-def _reserve_of(draft: Draft, item: Item, name: str) -> str:
+def _reserve_of(draft: SheetDraft, item: Item, name: str) -> str:
     """The file does not say which of several. One in the same list is the likeliest."""
     beside = [each.taken_as for each in draft.items if each.parent is item.parent]
     reserve = next((each.name for each in draft.reserves if each.name in beside), draft.reserves[0].name)
@@ -79,12 +79,12 @@ def _reserve_of(draft: Draft, item: Item, name: str) -> str:
     return reserve
 
 
-def _count(charges: Entry) -> int | None:
+def _count(charges: Node) -> int | None:
     written = first_number(charges.text("OPTION_ALIAS").replace(",", ""))
     return written or _NUMBERS.get(charges.option) or first_number(charges.option)
 
 
-def _with_charges(item: Item, charges: Entry, weapon: Weapon, count: int) -> Weapon:
+def _with_charges(item: Item, charges: Node, weapon: Weapon, count: int) -> Weapon:
     clips = None
     if adder := item.use_detail(charges, "CLIPS"):
         doublings = limits.within(f"The doublings of {weapon.name}'s clips", max(1, adder.count()), 1, 13)
@@ -96,7 +96,7 @@ def _with_charges(item: Item, charges: Entry, weapon: Weapon, count: int) -> Wea
 
 
 def _activation(item: Item) -> int | None:
-    """In 6th edition it is a kind of Requires A Roll. With Burnout a failed roll still works, so that is told."""
+    """In 6th edition it is a kind of Requires A Roll. One with Burnout is left out, as a failed roll still works."""
     for modifier in item.modifiers:
         if modifier.kind == "ACTIVATIONROLL" or (modifier.kind == "REQUIRESASKILLROLL" and modifier.option.isdigit()):
             roll = first_number(modifier.option) or first_number(modifier.wording) or 0
@@ -106,7 +106,7 @@ def _activation(item: Item) -> int | None:
     return None
 
 
-def _with_skill_roll(draft: Draft, attack: Attack, weapon: Weapon) -> Weapon:
+def _with_skill_roll(draft: SheetDraft, attack: BoughtAttack, weapon: Weapon) -> Weapon:
     item, modifier = attack.item, attack.item.skill_roll
     if modifier is None or re.search(r"ATTACK|LUCK|TWO", modifier.option):
         return weapon
@@ -123,7 +123,7 @@ def _words(text: str) -> set[str]:
     return set(re.findall(r"[^\W\d]+", names.key(text))) - _FILLER
 
 
-def _skill_named(draft: Draft, modifier: Entry) -> str | None:
+def _skill_named(draft: SheetDraft, modifier: Node) -> str | None:
     """The skill or characteristic whose whole name is in the modifier, or else the only skill with its words."""
     said = [_words(re.sub(r"-1 per.*", "", text)) for text in (*modifier.texts, modifier.text("INPUT"))]
     known = {name: _words(name) for name in (*(name for name, _ in draft.skills.values()), *PRIMARY)}
@@ -142,7 +142,7 @@ def _skill_named(draft: Draft, modifier: Entry) -> str | None:
     return None
 
 
-def _only_power_skill(draft: Draft, modifier: Entry, name: str) -> str | None:
+def _only_power_skill(draft: SheetDraft, modifier: Node, name: str) -> str | None:
     skills = {each.taken_as for each in draft.items if each.kind == "POWERSKILL" and each.taken_as}
     if len(skills) != 1 or re.search(r"^(CHAR|PER)", modifier.option):
         return None
@@ -151,11 +151,11 @@ def _only_power_skill(draft: Draft, modifier: Entry, name: str) -> str | None:
     return skill
 
 
-def _points_a_penalty(item: Item, modifier: Entry) -> int | None:
+def _points_a_penalty(item: Item, modifier: Node) -> int | None:
     """The Active Points for each -1 to the roll. None if there is no penalty."""
-    for entry in (*modifier.details, modifier):
-        text = f"{entry.kind} {entry.wording}".lower()
+    for node in (*modifier.details, modifier):
+        text = f"{node.kind} {node.wording}".lower()
         if found := re.search(r"1 ?per ?(5|10|20)|no (active points?|ap) penalty|noappenalty", text):
-            item.apply(entry)
+            item.apply(node)
             return int(found[1]) if found[1] else None
     return _POINTS_A_PENALTY

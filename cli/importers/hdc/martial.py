@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import attrs
 
-from cli.importers.hdc.draft import Attack, Draft
+from cli.importers.hdc.draft import BoughtAttack, SheetDraft
 from cli.importers.hdc.items import Item
 from cli.importers.hdc.powers import OTHER_SENSES
 from ledger import limits, names, numbers
@@ -32,7 +32,7 @@ _BY_HAND = {
 """Effects that a weapon cannot carry."""
 
 
-def read(draft: Draft) -> None:
+def read(draft: SheetDraft) -> None:
     extra = {kind: sum(item.count() for item in draft.take(kind)) for kind in ("EXTRADC", "RANGEDDC")}
     arms = [each for each in draft.ranked() if _can_be_wielded(each.weapon)]
     by_hand: dict[str, list[str]] = {}
@@ -49,7 +49,7 @@ def read(draft: Draft) -> None:
         classes = max(0, item.count("DC") + extra["RANGEDDC" if ranged else "EXTRADC"])
         limits.within(f"The DC of {item.label}", classes, 0, limits.DICE)
         weapon = _manoeuvre(draft, item, effect, classes, arm.weapon if arm else None)
-        attack = Attack(weapon, item, occasional=bool(re.search(r"must follow|you fall|grab", effect)))
+        attack = BoughtAttack(weapon, item, occasional=bool(re.search(r"must follow|you fall|grab", effect)))
         if arm and _does_damage(effect):
             wielding.setdefault(arm.weapon.name, []).append(weapon.name)
             attack = attack._replace(magazine=arm.magazine, made_with=arm.weapon.name)
@@ -100,7 +100,7 @@ def _condition(effect: str) -> str | None:
     return "flashed" if "[flashdc]" in effect else None
 
 
-def _manoeuvre(draft: Draft, item: Item, effect: str, classes: int, arm: Weapon | None) -> Weapon:
+def _manoeuvre(draft: SheetDraft, item: Item, effect: str, classes: int, arm: Weapon | None) -> Weapon:
     ocv, dcv = _modifier(item, "OCV"), _modifier(item, "DCV")
     adds_str = item.flag("ADDSTR", absent=True) and "[flashdc]" not in effect
     if "[nnddc]" in effect:
@@ -132,7 +132,7 @@ def _manoeuvre(draft: Draft, item: Item, effect: str, classes: int, arm: Weapon 
     )
 
 
-def _killing_classes(draft: Draft, classes: int) -> int:
+def _killing_classes(draft: SheetDraft, classes: int) -> int:
     return classes // 2 if draft.edition == 5 else classes
 
 
@@ -143,13 +143,13 @@ def _without_str(weapon: Weapon) -> Weapon:
     return attrs.evolve(weapon, no_str=True, hand=False, end=max(weapon.end, endurance.DEFENDING))
 
 
-def _unarmed(draft: Draft, classes: int, *, killing: bool) -> Weapon:
+def _unarmed(draft: SheetDraft, classes: int, *, killing: bool) -> Weapon:
     dice = killing_dice(max(1, _killing_classes(draft, classes))) if killing else Dice(classes)
     return Weapon("", str(dice), killing=killing, hand=not killing)
 
 
-def _armed(draft: Draft, arm: Weapon, classes: int) -> Weapon:
-    """The weapon with the manoeuvre's classes, so far as they and STR together no more than double it."""
+def _armed(draft: SheetDraft, arm: Weapon, classes: int) -> Weapon:
+    """Add the manoeuvre's Damage Classes to the weapon. Together with STR, they can at most double its damage."""
     dice = parse_dice(arm.damage)
     own = killing_dc(dice) if arm.killing else dice.whole
     added = _killing_classes(draft, classes) if arm.killing else classes

@@ -2,7 +2,7 @@
 
 import re
 
-from cli.importers.hdc.draft import Draft, usable_name
+from cli.importers.hdc.draft import SheetDraft, usable_name
 from cli.importers.hdc.items import Item
 from ledger import limits, names
 from ledger.rules.characters import PRIMARY, characteristic_roll
@@ -14,7 +14,7 @@ _WITHOUT_A_ROLL = re.compile(
 )
 
 
-def read(draft: Draft) -> None:
+def read(draft: SheetDraft) -> None:
     for item in draft.untaken():
         if item.element.tag == "SKILL" and not _WITHOUT_A_ROLL.fullmatch(item.kind):
             _read_skill(draft, item)
@@ -28,7 +28,7 @@ def read(draft: Draft) -> None:
         draft.suggest(f"{why}. For example", "deadly-blow", "magic", f"{dice}d6", "--end", dice)
 
 
-def _roll(draft: Draft, item: Item) -> int | None:
+def _roll(draft: SheetDraft, item: Item) -> int | None:
     if item.kind == "CUSTOMSKILL":
         return item.count("ROLL") or None
     if item.flag("FAMILIARITY"):
@@ -48,7 +48,7 @@ def _name(item: Item) -> str:
     return f"{item.alias}:{subject}" if subject else item.alias
 
 
-def _read_skill(draft: Draft, item: Item) -> None:
+def _read_skill(draft: SheetDraft, item: Item) -> None:
     roll = _roll(draft, item)
     name = ":".join(part.strip() for part in usable_name(_name(item), "skill").split(":"))
     known = draft.skills.get(names.key(name))
@@ -62,7 +62,7 @@ def _read_skill(draft: Draft, item: Item) -> None:
             draft.guess(f"{name} also counts as anatomy:{species}, for a Deadly Blow.")
 
 
-def _keep_best(draft: Draft, name: str, roll: int) -> None:
+def _keep_best(draft: SheetDraft, name: str, roll: int) -> None:
     name, best = draft.skills.get(names.key(name), (name, roll))
     draft.skills[names.key(name)] = (name, max(roll, best))
 

@@ -2,7 +2,7 @@
 
 from cli.importers import hdc
 from cli.importers.hdc import document
-from cli.importers.hdc.items import Entry
+from cli.importers.hdc.items import Node
 
 NOT_PURCHASES = ("BASIC_CONFIGURATION", "CHARACTER_INFO", "RULES", "TEMPLATE", "IMAGE")
 
@@ -15,7 +15,7 @@ def unaccounted(text):
     items = {item.element: item for item in draft.items}
     applied = {item.element for item in draft.items if item.taken_as or _only_groups(item)}
     for item in (each for each in draft.items if each.taken_as):
-        applied |= {each.element if isinstance(each, Entry) else item.element.find(each) for each in item.applied}
+        applied |= {each.element if isinstance(each, Node) else item.element.find(each) for each in item.applied}
 
     def is_told(words, owners):
         """It must be in a note about one of its owners, or in the list of modifiers that change no number."""
@@ -27,7 +27,7 @@ def unaccounted(text):
         if element.tag == "NOTES":
             words = " ".join((element.text or "").split()[:1])
         else:
-            words = item.label if element in items else Entry(element).alias
+            words = item.label if element in items else Node(element).alias
         owners = [item, *(each for each in draft.items if item in each.containers)]
         if element not in applied and words and not is_told(words, owners):
             yield f"{element.tag} {words} of {item.label}"

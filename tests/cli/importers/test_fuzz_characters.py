@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from cli.importers import hdc
 from cli.importers.characters import read_characters
-from cli.importers.roster_columns import COLUMNS
+from cli.importers.spreadsheet import COLUMNS
 from ledger import names
 from ledger.commands.enlist import Enlist, Former
 from ledger.errors import HeroError

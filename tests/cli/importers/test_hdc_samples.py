@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from cli.importers.characters import read_characters
-from cli.importers.text import decode
+from cli.importers.reading import decode
 from ledger.errors import Refused
 from tests.cli.importers.hdc_accounts import unaccounted
 from tests.cli.importers.hdc_files import enlist, exchange_blows

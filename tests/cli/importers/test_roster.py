@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from cli.importers import roster, roster_csv
+from cli.importers import roster, spreadsheet
 from cli.importers.characters import read_characters
 from cli.importers.reading import Reading
 from ledger.commands.enlist import Recruit
@@ -36,7 +36,7 @@ def separated(mark):
 
 
 def read(text, name=None):
-    return roster.read(roster_csv.read_table(text, "foes.csv"), name)
+    return roster.read(spreadsheet.read_csv(text, "foes.csv"), name)
 
 
 def test_a_roster_is_enlisted():

@@ -8,7 +8,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from cli.importers import roster_xlsx
+from cli.importers import workbook as workbook_reader
 from cli.importers.characters import read_characters
 from ledger.errors import HeroError
 from tests.cli.importers.test_roster import EXPECTED
@@ -80,7 +80,7 @@ BAD = {
     "not a whole .xlsx file": lambda: workbook(foes=ROWS)[:-100],
     "is a workbook or an archive": lambda: edited(workbook(foes=ROWS), b"</sheetData>", b""),
     "old .xls form": lambda: b"\xd0\xcf\x11\xe0\x00",
-    "unpacks to more than 8 MB": lambda: edited(workbook(foes=ROWS), b"Goblin", b"x" * roster_xlsx.UNPACKED),
+    "unpacks to more than 8 MB": lambda: edited(workbook(foes=ROWS), b"Goblin", b"x" * workbook_reader.UNPACKED),
     "1 MB of text": lambda: workbook(foes=[["x" * 1000] * 100] * 11),
     "more than 1,000 cells": lambda: edited(workbook(foes=ROWS), b'<row r="3"', b'<row r="999999999"'),
 }
@@ -89,7 +89,7 @@ BAD = {
 @pytest.mark.parametrize("cause", BAD)
 def test_a_bad_workbook_is_refused_with_its_cause(tmp_path, monkeypatch, cause):
     if "cells" in cause:
-        monkeypatch.setattr(roster_xlsx, "CELLS", 1_000)
+        monkeypatch.setattr(workbook_reader, "CELLS", 1_000)
     with pytest.raises(HeroError, match=r"foes\.xlsx") as caught:
         read(BAD[cause](), tmp_path)
     assert cause in caught.value.message

@@ -9,8 +9,8 @@ from typing import Any
 
 import openpyxl
 
-from cli.importers import roster_columns
-from cli.importers.roster_table import LINES, SIZE, TITLE_LINES, Record, Table, clean_cell, no_header, tabulate
+from cli.importers import spreadsheet
+from cli.importers.spreadsheet import LINES, SIZE, TITLE_LINES, RawRow, RosterTable
 from ledger import names
 from ledger.errors import HeroError, Malformed, Refused
 
@@ -21,26 +21,26 @@ _STRICT = b"http://purl.oclc.org/ooxml/"
 _SMALLER = "Copy the roster into a workbook of its own, or save it as CSV."
 
 
-def read_table(data: bytes, source: str) -> Table:
+def read_xlsx(data: bytes, source: str) -> RosterTable:
     sheets = _sheets(data, source)
-    likeliest: Record = (1, [])
+    likeliest: RawRow = (1, [])
     for title, records in sheets.items():
-        header = max(records[:TITLE_LINES], key=_likeness)
-        if "name" in roster_columns.known(header[1]):
-            table = tabulate(records[records.index(header) :], source, "row", "Give its column a heading.")
+        header = max(records[:TITLE_LINES], key=_header_score)
+        if "name" in spreadsheet.known_columns(header[1]):
+            table = spreadsheet.tabulate(records[records.index(header) :], source, "row", "Give its column a heading.")
             others = [f"The sheet '{other}': only '{title}' was read." for other in sheets if other != title]
             return table._replace(left_out=table.left_out + others)
-        likeliest = max(likeliest, header, key=_likeness)
-    raise no_header(likeliest, source, "row")
+        likeliest = max(likeliest, header, key=_header_score)
+    raise spreadsheet.no_header(likeliest, source, "row")
 
 
-def _likeness(record: Record) -> tuple[bool, int]:
-    return roster_columns.likeness(record[1])
+def _header_score(record: RawRow) -> tuple[bool, int]:
+    return spreadsheet.header_score(record[1])
 
 
-def _sheets(data: bytes, source: str) -> dict[str, list[Record]]:
+def _sheets(data: bytes, source: str) -> dict[str, list[RawRow]]:
     """The rows that have something in them, by the title of their sheet."""
-    sheets: dict[str, list[Record]] = {}
+    sheets: dict[str, list[RawRow]] = {}
     rows = size = 0
     try:
         with warnings.catch_warnings(action="ignore"):  # openpyxl warns of features that it would drop in saving
@@ -59,7 +59,7 @@ def _sheets(data: bytes, source: str) -> dict[str, list[Record]]:
     return sheets
 
 
-def _filled_rows(data: bytes, source: str) -> Iterator[tuple[str, Record]]:
+def _filled_rows(data: bytes, source: str) -> Iterator[tuple[str, RawRow]]:
     archive = zipfile.ZipFile(io.BytesIO(data))
     parts = archive.infolist()
     if sum(part.file_size for part in parts if not part.filename.startswith("xl/media/")) > UNPACKED:
@@ -104,4 +104,4 @@ def _text(cell: Any, written: Any, source: str) -> str:
         return ""
     if isinstance(value, datetime.date):  # what a spreadsheet makes of armour typed as 3/1
         return f"the date {value:%Y-%m-%d}"
-    return clean_cell(f"{value:.15g}" if isinstance(value, float) else str(value))
+    return spreadsheet.clean_cell(f"{value:.15g}" if isinstance(value, float) else str(value))
