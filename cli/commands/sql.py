@@ -29,7 +29,7 @@ def sql(context: CommandContext, query: tuple[str, ...], as_json: bool) -> Resul
     journeys, falls, recoveries and notes.
     """
     from projections import readmodels
-    from projections.readmodels.query import ask
+    from projections.readmodels.models import ask
 
     columns, found = readmodels.read_copy(context.campaign, lambda models: ask(models, " ".join(query)), terminal.track)
     rows = [[_plain(value) for value in row] for row in found]

@@ -34,18 +34,18 @@ def stats(
 
     It covers the whole campaign, unless you give a fight or a game session.
     """
-    from cli.render import careers
     from cli.render import stats as render
-    from projections.stats import export, statistics
+    from projections import stats as counting
 
     limits.within("The number of fights to compare", len(set(fight)), 0, _MOST_COMPARED)
     stretches = [context.stretch(session, number) for number in dict.fromkeys(fight) or [None]]
     only = None if who is None else context.people(who)
-    found = [statistics(terminal.track(each.frames(), len(each.places), "Counting"), only) for each in stretches]
+    tracked = (terminal.track(each.frames(), len(each.places), "Counting") for each in stretches)
+    found = [counting.statistics(frames, only) for frames in tracked]
     winning = winning_chances(context, stretches, chances, trials, seed)
 
     def value() -> dict[str, Any]:
-        forms = [export.as_json(stretch.title, each) for stretch, each in zip(stretches, found, strict=True)]
+        forms = [counting.as_json(stretch.title, each) for stretch, each in zip(stretches, found, strict=True)]
         whole = forms[0] if len(forms) == 1 else {"compared": forms}
         if chances:
             from cli.render.chances import as_json
@@ -54,7 +54,7 @@ def stats(
         return whole
 
     def lines() -> Iterator[str]:
-        yield from render.page(stretches[0].title, found[0], who) if len(found) == 1 else careers.compared(found, who)
+        yield from render.page(stretches[0].title, found[0], who) if len(found) == 1 else render.compared(found, who)
         for each in winning:
             from cli.render.chances import section
 

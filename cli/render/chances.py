@@ -1,4 +1,4 @@
-"""The chance of winning through a fight, drawn as a line in its band of uncertainty."""
+"""The chance of winning through a fight, drawn as a line with its margin of error."""
 
 from collections.abc import Sequence
 from itertools import groupby

@@ -1,26 +1,41 @@
-"""The statistics as a page of small tables. A table with nothing in it is left out."""
+"""The statistics as text: a page of small tables, or fights side by side. Empty tables are left out."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from cli import terminal
 from cli.grammar.lines import as_declared
-from cli.render import careers
 from cli.render.tables import cut, figure_table, prose
 from ledger import names
-from projections.narration import entries, layout
+from projections import fights
+from projections.narration import entries, falls, layout, phrases
 from projections.narration.phrases import count, those
-from projections.stats import DiceCheck, Figures, PhaseDie, Statistics, TurningPoint, combined, magic_counts
-from projections.stats.grouping import grouped, hurts_between
+from projections.stats import DiceCheck, Statistics, magic_counts
+from projections.stats.combat_counts import PhaseDie
+from projections.stats.fight_records import Career, FightRecord, TurningPoint, Wound
+from projections.stats.figures import Figures, combined, grouped, hurts_between
 
 _MOST_HURTS = 12
 _UNUSUAL = 2
-"""Standard deviations, beyond which a run of hits or misses is remarked on."""
+"""A run of hits or misses is pointed out if it is more than this many standard deviations from the average."""
 _ENOUGH_VARIANCE = 2
-"""Below this, about eight even chances, a standard deviation says too little."""
+"""The variance of about eight 50% rolls. With less, there are too few attacks to judge luck."""
+_MOST_AWARDS = 8
+_MEASURES: dict[str, Callable[[Figures], str]] = {
+    "Attacks": lambda f: str(f.attacks),
+    "Hits": lambda f: str(f.hits),
+    "Hits expected": lambda f: f"{f.expected_hits + f.declared_hits:.1f}",  # a declared hit counts as expected
+    "STUN/BODY dealt": lambda f: f"{f.stun_dealt}/{f.body_dealt}",
+    "STUN/BODY taken": lambda f: f"{f.stun_taken}/{f.body_taken}",
+    "END spent": lambda f: str(f.end_spent),
+    "Phases lost": lambda f: f"{f.phases_lost} of {f.phases_dealt}",
+    "Stunned": lambda f: str(f.stunned),
+    "Knocked out": lambda f: str(f.knocked_out),
+    "Died": lambda f: str(f.killed),
+}
 
 
-class TableRow(NamedTuple):
+class _StatsRow(NamedTuple):
     label: str
     figures: Figures
 
@@ -32,14 +47,14 @@ def page(title: str, found: Statistics, who: str | None) -> Iterator[str]:
         yield from prose(f"{title}: {who} took no part.")
         return
     cast = grouped(found.characters)
-    rows = _by_side(cast) if who is None else [TableRow(_label(each), each) for each in cast]
+    rows = _by_side(cast) if who is None else [_StatsRow(_label(each), each) for each in cast]
     attacks = sum(each.attacks for each in cast)
     sizes = [count(found.entries, "entry", "entries")]
     if found.fights > 1:
         sizes.append(count(found.fights, "fight"))
     yield from prose(f"{title} ({', '.join(sizes)}, {count(attacks, 'attack') if attacks else 'no attacks'})")
     sections = [
-        careers.career(found.career) if found.career else [],
+        _career(found.career) if found.career else [],
         _attacks(rows),
         _luck(rows, cast),
         _damage(rows),
@@ -62,22 +77,22 @@ def _label(figures: Figures) -> str:
     return f"{figures.name} ({len(figures.ids):,})" if len(figures.ids) > 1 else figures.name
 
 
-def _by_side(cast: Sequence[Figures]) -> list[TableRow]:
+def _by_side(cast: Sequence[Figures]) -> list[_StatsRow]:
     """Each side's total is that of the rows under it."""
     rows = []
     for members in names.gathered(cast, lambda each: each.side):
-        rows.append(TableRow(members[0].side, combined(members[0].side, "", members)))
-        rows += [TableRow(f"  {_label(each)}", each) for each in members]
+        rows.append(_StatsRow(members[0].side, combined(members[0].side, "", members)))
+        rows += [_StatsRow(f"  {_label(each)}", each) for each in members]
     return rows
 
 
-def _counts(headings: str, rows: Iterable[TableRow], cells: Callable[[Figures], Sequence[object]]) -> list[str]:
-    """A table of those rows that have anything but noughts."""
+def _counts(headings: str, rows: Iterable[_StatsRow], cells: Callable[[Figures], Sequence[object]]) -> list[str]:
+    """A table without the rows that are all zeros."""
     body = [(label, *cells(figures)) for label, figures in rows]
     return figure_table(headings.split("|"), [row for row in body if any(str(cell).strip("0/.-") for cell in row[1:])])
 
 
-def _attacks(rows: list[TableRow]) -> list[str]:
+def _attacks(rows: list[_StatsRow]) -> list[str]:
     return _counts(
         "ATTACKS|Made|Hit|Criticals|Fumbles|Blocked",
         rows,
@@ -85,7 +100,7 @@ def _attacks(rows: list[TableRow]) -> list[str]:
     )
 
 
-def _luck(rows: list[TableRow], cast: Sequence[Figures]) -> list[str]:
+def _luck(rows: list[_StatsRow], cast: Sequence[Figures]) -> list[str]:
     table = _counts(
         "LUCK|Hits|Expected|STUN|Expected|BODY|Expected",
         (row for row in rows if row.figures.rolled_attacks),
@@ -111,7 +126,7 @@ def _luck(rows: list[TableRow], cast: Sequence[Figures]) -> list[str]:
     )
 
 
-def _damage(rows: list[TableRow]) -> list[str]:
+def _damage(rows: list[_StatsRow]) -> list[str]:
     return _counts(
         "DAMAGE (STUN/BODY)|Dealt|Taken|Stopped|Stunned|Out|Died",
         rows,
@@ -134,7 +149,7 @@ def _hurts(cast: Sequence[Figures], found: Statistics) -> list[str]:
     return figure_table(("WHO HURT WHOM", "Hits", "STUN", "BODY"), body) + rest
 
 
-def _locations(rows: list[TableRow]) -> list[str]:
+def _locations(rows: list[_StatsRow]) -> list[str]:
     struck = [(cut(label, 24), figures.locations_taken) for label, figures in rows if figures.locations_taken]
     margin = max((layout.cells(label) for label, _ in struck), default=0) + 2
     lines = ["WHERE THEY WERE HIT"] if struck else []
@@ -145,7 +160,7 @@ def _locations(rows: list[TableRow]) -> list[str]:
     return lines
 
 
-def _phases(rows: list[TableRow]) -> list[str]:
+def _phases(rows: list[_StatsRow]) -> list[str]:
     return _counts(
         "PHASES|Dealt|Used|Lost:|stunned|out|idle|Aborted",
         rows,
@@ -156,7 +171,7 @@ def _phases(rows: list[TableRow]) -> list[str]:
     )
 
 
-def _phase_die(rows: list[TableRow], die: PhaseDie) -> list[str]:
+def _phase_die(rows: list[_StatsRow], die: PhaseDie) -> list[str]:
     table = _counts(
         "THE PHASE DIE|Phases|Expected|Per Turn|SPD",
         (row for row in rows if row.figures.die_segments),
@@ -174,7 +189,7 @@ def _phase_die(rows: list[TableRow], die: PhaseDie) -> list[str]:
     )
 
 
-def _endurance(rows: list[TableRow]) -> list[str]:
+def _endurance(rows: list[_StatsRow]) -> list[str]:
     table = _counts(
         "END|Spent|STUN burned|Recoveries|Spoiled|Longest wait",
         rows,
@@ -222,3 +237,75 @@ def _turning_point(point: TurningPoint, *, several: bool) -> list[str]:
     moved = ", ".join(f"{s.side} {s.before:.0%} -> {s.after:.0%}" for s in point.shifts if s.before != s.after)
     story = entries.in_brief(point.entry, as_declared)
     return entries.numbered(point.entry.number, [f"{when}: {moved}" if when else moved, *story])
+
+
+def _career(found: Career) -> list[str]:
+    parts = list(found.fights.values())
+    rows = [
+        (
+            f"{part.fight.number} {part.fight.title}".strip(),
+            *(part.result, part.fight.turns, f"{part.hits} of {part.attacks}"),
+            *(f"{part.stun_dealt}/{part.body_dealt}", f"{part.stun_taken}/{part.body_taken}"),
+            *(len(found.felled(part)), found.fate(part) or "-"),
+        )
+        for part in parts
+    ]
+    felled = [(part.fight.number, them) for part in parts if (them := found.felled(part))]
+    return figure_table(("FIGHT", "Result", "Turns", "Hits", "Dealt", "Taken", "Felled", "Fell"), rows) + prose(
+        *(f"Felled in fight {n}: {falls.fallen((each.name, each.fate) for each in them)}." for n, them in felled),
+        _wound(found.worst_wound) if found.worst_wound else "No wound.",
+        _experience(found),
+    )
+
+
+def _wound(wound: Wound) -> str:
+    hit = wound.hit
+    where = f" to the {hit.place}" if hit.place else ""
+    by = f", from {wound.by}" if wound.by else ""
+    when = f"#{wound.entry}, in fight {wound.fight}" if wound.fight else f"#{wound.entry}"
+    return f"Worst wound: {hit.body} BODY and {hit.stun} STUN{where}{by} ({when})."
+
+
+def _experience(found: Career) -> str:
+    latest = ", ".join(f"{points:+} at #{entry}" for entry, points in found.awards[-_MOST_AWARDS:])
+    earlier = "..., " if len(found.awards) > _MOST_AWARDS else ""
+    return f"Experience: {found.xp:,}" + (f" ({earlier}{latest})." if latest else ".")
+
+
+def compared(found: Sequence[Statistics], who: str | None) -> Iterator[str]:
+    """A column for each fight. It has the figures of `who`, or else of the home side and of all other sides."""
+    records = [each.records[0] for each in found]
+    for record in records:
+        fallen = falls.fallen((fall.name, fall.fate) for fall in fights.worst(record.falls)) or "nobody"
+        title = f", {record.title}" if record.title else ""
+        yield from prose(f"Fight {record.number}{title}. Fell: {fallen}.")
+    rows: list[Sequence[object]] = [
+        ("Won by", *map(_winner, records)),
+        ("Turns", *(record.turns for record in records)),
+        ("Segments", *(record.segments for record in records)),
+    ]
+    for label, columns in _compared_groups(found, who):
+        rows.append((label, *(phrases.count(len(each.ids), "fighter") for each in columns)))
+        rows += [(f"  {name}", *map(measure, columns)) for name, measure in _MEASURES.items()]
+    yield from ("", *figure_table(("", *(f"Fight {record.number}" for record in records)), rows))
+
+
+def _winner(record: FightRecord) -> str:
+    return cut(record.winner or ("(undecided)" if record.is_over else "(going on)"), 14)
+
+
+def _compared_groups(found: Sequence[Statistics], who: str | None) -> list[tuple[str, list[Figures]]]:
+    if who is not None:
+        name = next((person.name for each in found for person in each.characters), who)
+        return [(name, [combined(name, "", each.characters) for each in found])]
+    sides = list(dict.fromkeys(side.name for each in found for side in each.sides))
+    if not sides:
+        return []
+    home = fights.home_side(sides)
+    others = [side for side in sides if side != home]
+
+    def figures(wanted: Sequence[str]) -> list[Figures]:
+        return [combined("", "", (side for side in each.sides if side.name in wanted)) for each in found]
+
+    rest = [(others[0] if len(others) == 1 else "the other sides", figures(others))] if others else []
+    return [(home, figures([home])), *rest]

@@ -19,7 +19,7 @@ from ledger.errors import StorageError
 from ledger.progress import Track, untracked
 from ledger.store import failures
 from projections.readmodels import schema
-from projections.readmodels.catching_up import Mark, Overtaken, catch_up, position, reading_at
+from projections.readmodels.catching_up import Bookmark, Overtaken, catch_up, position, reading_at
 from projections.readmodels.models import Models
 
 T = TypeVar("T")
@@ -55,7 +55,7 @@ def read(campaign: Campaign, question: Callable[[Models], T], track: Track = unt
 
 
 def read_copy(campaign: Campaign, question: Callable[[Models], T], track: Track = untracked) -> T:
-    """For a question that may take any time."""
+    """Ask a private copy of the read models, for a question that may be slow."""
     if database := campaign.journal.database:
         with _using(database.file.connect_for_caches(), campaign) as models:
             _caught_up(models, campaign.position.head, track)
@@ -66,16 +66,16 @@ def _read_privately(campaign: Campaign, question: Callable[[Models], T], track: 
     with _temporary(campaign, copied=True) as models:
         if _caught_up(models, campaign.position.head, track):
             return question(models)
-    with _temporary(campaign, copied=False) as models:  # the file's own are too damaged to be dropped
+    with _temporary(campaign, copied=False) as models:  # the file's tables are too damaged to be dropped
         catch_up(models, campaign.position.head, track)
         return question(models)
 
 
-def _caught_up(models: Models, head: int, track: Track) -> Mark | None:
+def _caught_up(models: Models, head: int, track: Track) -> Bookmark | None:
     """None if their database is read-only, busy or damaged."""
-    for afresh in (False, True):
+    for reset_first in (False, True):
         try:
-            if afresh:
+            if reset_first:
                 schema.reset(models.db)
             return catch_up(models, head, track)
         except sqlite3.Error as error:
@@ -85,7 +85,7 @@ def _caught_up(models: Models, head: int, track: Track) -> Mark | None:
 
 
 def rebuild(campaign: Campaign, track: Track = untracked) -> None:
-    """Call it after the snapshots have been rebuilt, which makes a backup a file that keeps caches."""
+    """Call this after rebuilding the snapshots. Until then, a backup file does not accept caches."""
     assert campaign.journal.database is not None
     with _using(campaign.journal.database.file.connect_for_caches(), campaign) as models:
         schema.reset(models.db)

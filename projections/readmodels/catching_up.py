@@ -13,14 +13,14 @@ from ledger.story import order
 from ledger.story.order import Place
 from projections.readmodels import schema
 from projections.readmodels.models import Models
+from projections.readmodels.rows import Batch
 from projections.readmodels.schema import POSITION, TABLES
-from projections.readmodels.tabulate import Batch
 
 BATCH = 1_000
-"""Entries to a transaction, so that a long catch-up never keeps the GM waiting."""
+"""Entries per transaction, so that a long catch-up never keeps the GM waiting."""
 
 
-class Mark(NamedTuple):
+class Bookmark(NamedTuple):
     """How far the tables have got."""
 
     head: int
@@ -33,7 +33,7 @@ class Overtaken(Exception):
     """Another process moved the read models meanwhile."""
 
 
-def position(models: Models) -> Mark | None:
+def position(models: Models) -> Bookmark | None:
     """None if the tables are missing, of another version, or of another log."""
     models.db.execute("BEGIN")
     with models.db.conn:
@@ -49,13 +49,13 @@ def position(models: Models) -> Mark | None:
     return mark
 
 
-def _stored_mark(models: Models) -> Mark:
-    return Mark(*models.db.execute(f"SELECT head, hash, length, complete FROM {POSITION}").fetchone())
+def _stored_mark(models: Models) -> Bookmark:
+    return Bookmark(*models.db.execute(f"SELECT head, hash, length, complete FROM {POSITION}").fetchone())
 
 
 @contextmanager
-def writing_at(models: Models, mark: Mark | None, then: Mark | None = None) -> Iterator[None]:
-    """A transaction on tables that are still at one mark, and that it may leave at another."""
+def writing_at(models: Models, mark: Bookmark | None, then: Bookmark | None = None) -> Iterator[None]:
+    """A transaction that raises `Overtaken` unless the tables are still at `mark`. It can move them to `then`."""
     with transaction(models.db.conn):
         if _stored_mark(models) != mark:
             raise Overtaken
@@ -65,8 +65,8 @@ def writing_at(models: Models, mark: Mark | None, then: Mark | None = None) -> I
 
 
 @contextmanager
-def reading_at(models: Models, mark: Mark) -> Iterator[None]:
-    """Several reads, each its own transaction. Neither their result nor their failure counts if the tables moved."""
+def reading_at(models: Models, mark: Bookmark) -> Iterator[None]:
+    """Several reads, each its own transaction. If the tables moved meanwhile, raise `Overtaken` whatever happened."""
     try:
         yield
     except Exception:
@@ -78,7 +78,7 @@ def reading_at(models: Models, mark: Mark) -> Iterator[None]:
         raise Overtaken
 
 
-def catch_up(models: Models, head: int, track: Track) -> Mark:
+def catch_up(models: Models, head: int, track: Track) -> Bookmark:
     while True:
         mark = position(models)
         if mark and mark.head == head and mark.complete:
@@ -93,7 +93,7 @@ def catch_up(models: Models, head: int, track: Track) -> Mark:
                 head = models.journal.head
 
 
-def _rewrite(models: Models, mark: Mark, head: int, track: Track) -> None:
+def _rewrite(models: Models, mark: Bookmark, head: int, track: Track) -> None:
     with reading_at(models, mark):
         seq = _first_change(models, mark.head, head)
         tail, state = _story_from(models, seq, head), models.state_before(seq)
@@ -111,7 +111,7 @@ def _rewrite(models: Models, mark: Mark, head: int, track: Track) -> None:
         batch, length = Batch(state), mark.length
         for length, place in islice(todo, BATCH):
             batch.add(length, place, order.entry_at(models.journal, place))
-        moved = Mark(head, digest, length, int(length == last))
+        moved = Bookmark(head, digest, length, int(length == last))
         with writing_at(models, mark, moved):
             batch.write(models.db)
         mark, state = moved, batch.state

@@ -1,7 +1,10 @@
-"""Asking the read models where things are in the story."""
+"""Queries of the read models: the program's own, and those that the GM gives to `hero sql`."""
 
+import re
+import sqlite3
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from sqlite_utils import Database
@@ -16,9 +19,18 @@ from ledger.store.journal import Journal
 from ledger.story import loading, order
 from ledger.story.order import Place
 from projections.fights import Fall, worst
+from projections.readmodels.schema import TABLES
+
+MOST_ROWS = 100_000
+MOST_STEPS = 500_000_000
+_STEPS_PER_CHECK = 100_000
+_READING = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE)
+_VIRTUAL = ("notes_fts", "json_each(1)", "json_tree(1)", "pragma_table_info(1)")
+_PUBLIC = [name for name in TABLES if not name.startswith("_")]
+_READING_PRAGMAS = ("table_info", "table_list", "data_version")
 
 
-class Span(NamedTuple):
+class SeqRange(NamedTuple):
     title: str
     first: int
     last: int
@@ -35,7 +47,7 @@ class Models:
         return int(self.db.execute("SELECT coalesce(max(seq), 0) FROM _story").fetchone()[0])
 
     def seq_of(self, entry: int) -> int:
-        """One past the end for an entry that is not there."""
+        """An entry's position in the story, or one past the end if it is not there."""
         found = self.db.execute("SELECT seq FROM _story WHERE entry = ?", (entry,)).fetchone()
         return int(found[0]) if found else self.length + 1
 
@@ -59,7 +71,7 @@ class Models:
         entries = (order.entry_at(self.journal, place) for place in self.places(start, seq - 1))
         return loading.advance(StoryState(state), entries).state
 
-    def span(self, what: str, number: int) -> Span:
+    def span(self, what: str, number: int) -> SeqRange:
         """A `session` or a `fight`."""
         count = self.db.execute(f"SELECT coalesce(max(number), 0) FROM {what}s").fetchone()[0]
         if not 1 <= number <= count:
@@ -69,7 +81,7 @@ class Models:
             f"SELECT title, seq, last_seq FROM {what}s WHERE number = ?", (number,)
         ).fetchone()
         name = f"{what.title()} {number}"
-        return Span(f"{name}: {title}" if title else name, first, last or self.length)
+        return SeqRange(f"{name}: {title}" if title else name, first, last or self.length)
 
     def spans(self, what: str) -> list[dict[str, Any]]:
         """Every `session` or `fight`, with how much happened in it."""
@@ -110,18 +122,65 @@ class Models:
         return dict(self.db.execute(f"SELECT id, entry FROM _party_leavers l WHERE NOT EXISTS ({acted}) ORDER BY seq"))
 
     def people(self, typed: str) -> list[Id]:
-        """Everyone who has gone by a name, oldest first.
+        """The ids of everyone who has had a name, oldest first.
 
-        A former name counts only if it is nobody's latest. A short form means someone on the roster, if it can.
+        An old name counts only if nobody has it now. An abbreviation is tried against the current roster first.
         """
         everyone = self.db.execute("SELECT id, name, removed_seq FROM characters ORDER BY seq").fetchall()
         everyone += self.db.execute("SELECT id, name, seq FROM bestiary ORDER BY seq")  # off the roster since `seq`
         latest = [(who, name) for who, name, _ in everyone]
         taken = {names.key(name) for _, name in latest}
         ever = self.db.execute("SELECT id, name FROM _names ORDER BY seq, rowid")
-        bearers = latest + [(who, name) for who, name in ever if names.key(name) not in taken]
-        known = dict.fromkeys(name for _, name in bearers)
+        holders = latest + [(who, name) for who, name in ever if names.key(name) not in taken]
+        known = dict.fromkeys(name for _, name in holders)
         present = [name for _, name, removed in everyone if removed is None]
         short = names.key(typed) not in map(names.key, known) and names.candidates(typed, present)
         wanted = names.key(names.match(typed, present if short else known, "character"))
-        return list(dict.fromkeys(who for who, name in bearers if names.key(name) == wanted))
+        return list(dict.fromkeys(who for who, name in holders if names.key(name) == wanted))
+
+
+class Answer(NamedTuple):
+    columns: list[str]
+    rows: list[tuple[Any, ...]]
+
+
+def _authorise(action: int, first: str | None, *_: str | None) -> int:
+    allowed = action in _READING or (action == sqlite3.SQLITE_PRAGMA and first in _READING_PRAGMAS)
+    return sqlite3.SQLITE_OK if allowed else sqlite3.SQLITE_DENY
+
+
+def ask(models: Models, sql: str) -> Answer:
+    """Run the GM's own SQL, which may only read."""
+    connection = models.db.conn
+    checks = iter(range(MOST_STEPS // _STEPS_PER_CHECK, 0, -1))
+    connection.execute("PRAGMA query_only=ON")
+    for virtual in _VIRTUAL:  # connecting to one looks like a write, so do it before writes are refused
+        with suppress(sqlite3.OperationalError):  # not every build of SQLite has them all
+            connection.execute(f"SELECT 1 FROM {virtual} LIMIT 0")
+    connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, 2**24)
+    connection.set_authorizer(_authorise)
+    connection.set_progress_handler(lambda: not next(checks, 0), _STEPS_PER_CHECK)
+    try:
+        cursor = connection.execute(sql)
+        rows = cursor.fetchmany(MOST_ROWS + 1)
+    except (sqlite3.Error, ValueError) as error:
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_CORRUPT:
+            raise  # the file's fault, not the query's
+        raise _refusal(error, sql) from None
+    if cursor.description is None:
+        raise Refused("There is no query there.", 'Try `hero sql "select * from fights"`.')
+    if len(rows) > MOST_ROWS:
+        raise Refused(f"That query gives more than {MOST_ROWS:,} rows.", "Narrow it with WHERE or LIMIT.")
+    return Answer([column[0] for column in cursor.description], rows)
+
+
+def _refusal(error: Exception, sql: str) -> Refused:
+    said, hint = str(error).rstrip("."), f"The tables are {', '.join(_PUBLIC)}."
+    if said in ("not authorized", "authorization denied") or "VACUUM" in said:
+        return Refused("`sql` can only read: give it a SELECT.", hint)
+    if said == "interrupted":
+        return Refused("That query was stopped: it takes too long.", "Narrow it with WHERE or LIMIT.")
+    if said.startswith("no such column"):
+        named = [name for name in _PUBLIC if re.search(rf"\b{name}\b", sql, re.IGNORECASE)]
+        hint = " ".join(f"`{name}` has {', '.join(TABLES[name])}." for name in named) or hint
+    return Refused(f"That query cannot run: {said}.", hint)

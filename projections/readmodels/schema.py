@@ -10,7 +10,7 @@ TABLES_VERSION = 7
 
 
 def version() -> str:
-    """Read models of any other are made anew. They hold upcast entries and states, so those versions count too."""
+    """Read models of another version are rebuilt. They hold upcast entries and states, so those versions count too."""
     return f"tables {TABLES_VERSION}, format {rows.FORMAT}, state {snapshots.SCHEMA}"
 
 
@@ -51,7 +51,7 @@ TABLES: dict[str, dict[str, type]] = {
     # For looking back: every name that anyone has had, and each entry's words, up to the last search.
     "_names": {"seq": int, "id": str, "name": str},
     "_words": {"seq": int, "words": str},
-    # For the players' filter: each open action of someone in the party, and each open move out of it.
+    # For the players' filter: actions by party members, and moves out of the party, unless secret.
     "_party_acts": {"seq": int, "id": str},
     "_party_leavers": {"seq": int, "entry": int, "id": str},
 }

@@ -17,7 +17,7 @@ from projections.readmodels.models import Models
 
 
 def search(models: Models, text: str, track: Track = untracked) -> list[Place]:
-    """The entries that have all these words, each in a note or in what is told of the entry.
+    """The entries that have all these words, in their notes or their narration.
 
     Narrating is slow, so only a search does it, and keeps the words for the next.
     """
@@ -55,7 +55,7 @@ def _starts(word: str) -> list[str]:
 
 
 def _words(entry: Entry) -> str:
-    """Each has a space on either side."""
+    """The words of an entry, each with a space on either side."""
     if entry.retracted:
         return ""
     events = entry.events

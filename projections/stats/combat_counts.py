@@ -1,34 +1,34 @@
-"""Attacks, damage, END, Recoveries and conditions, counted from the events."""
+"""Count attacks, damage, Phases and luck from the events, into each character's `Figures`."""
 
+from collections import Counter
+from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
+from ledger.commands.attack import Attack
+from ledger.errors import HeroError
 from ledger.model import events as ev
-from ledger.model.state import Id
-from ledger.model.vocabulary import DEAD, KO, STUNNED, Measure, RecoveryCause, Verdict
+from ledger.model.evolve import fold
+from ledger.model.frozen import replace
+from ledger.model.state import Id, Rules
+from ledger.model.vocabulary import ASLEEP, DEAD, KO, STUNNED, Cause, Measure, RecoveryCause, Verdict
 from ledger.rules import damage, hitting
+from ledger.rules.current import current
+from projections.odds import expected_damage
+from projections.odds.to_hit import chance_to_hit
 from projections.scope import Frame
-from projections.stats.cast import Cast
-from projections.stats.figures import Figures
+from projections.stats.figures import Cast, DamageTotal, DamageTotals, Figures, character
 
-
-class Hurt(NamedTuple):
-    """All that one character did to another. `by` is None for falls, recoil, effects and `hurt` without `--by`."""
-
-    by: Id | None
-    to: Id
-    hits: int
-    stun: int
-    body: int
+_OUT = (KO, ASLEEP, DEAD)
 
 
 class CombatCounts:
+    """Attacks, damage, END, Recoveries and conditions."""
+
     def __init__(self, cast: Cast) -> None:
         self._cast = cast
-        self._hurts: dict[tuple[Id | None, Id], Hurt] = {}
+        self.damage = DamageTotals()
         self._spoiled: set[Id] = set()  # those whose latest chosen Recovery has been counted as spoiled
-
-    def hurts(self) -> list[Hurt]:
-        return sorted(self._hurts.values(), key=lambda hurt: (-hurt.stun, -hurt.body))
 
     def see(self, frame: Frame, event: ev.Event) -> None:
         of = self._cast.of
@@ -77,8 +77,7 @@ class CombatCounts:
             dealer.body_dealt += hit.body
             if hit.place:
                 dealer.locations_dealt[hit.place] += 1
-        was = self._hurts.get((hit.by, hit.who)) or Hurt(hit.by, hit.who, 0, 0, 0)
-        self._hurts[hit.by, hit.who] = Hurt(hit.by, hit.who, was.hits + 1, was.stun + hit.stun, was.body + hit.body)
+        self.damage.add(DamageTotal(hit.by, hit.who, 1, hit.stun, hit.body))
 
     def _count_recovery(self, figures: Figures, recovery: ev.Recovered) -> None:
         figures.recoveries += 1
@@ -101,3 +100,154 @@ def _count_attack(figures: Figures, attack: ev.Attacked) -> None:
     figures.criticals += attack.verdict == Verdict.CRITICAL
     figures.fumbles += attack.verdict == Verdict.FUMBLE
     figures.blocked += attack.verdict == Verdict.BLOCKED
+
+
+class PhaseDie(NamedTuple):
+    """Segments on the SPD chart are not counted here."""
+
+    segments: int
+    turns: int  # the 1s rolled
+    open_segments: int  # a face that nobody's SPD reached
+    expected_open: float
+    longest_turn: int  # in Segments, finished or not: the longest wait for the free Recovery
+    faces: dict[int, int]
+
+
+class Pacing:
+    """Segments, Turns, and how each Phase was used or lost."""
+
+    def __init__(self, cast: Cast) -> None:
+        self._cast = cast
+        self._in_hand: set[Id] = set()  # those who have a Phase and have not used it yet
+        self._waits: dict[Id, int] = {}
+        self._faces = Counter[int]()
+        self._open = self._this_turn = self._longest_turn = 0
+        self._expected_open = 0.0
+
+    def phase_die(self) -> PhaseDie:
+        faces = dict(sorted(self._faces.items()))
+        return PhaseDie(self._faces.total(), self._faces[1], self._open, self._expected_open, self._longest_turn, faces)
+
+    def see(self, frame: Frame, event: ev.Event) -> None:
+        match event:
+            case ev.SegmentOpened():
+                self._deal(frame, event)
+            case ev.Acted() if event.who in self._in_hand and event.action != "hold":
+                if event.action == "recover" and frame.before.characters[event.who].has(STUNNED, KO):
+                    self._lose(frame, event.who)
+                else:
+                    self._in_hand.remove(event.who)
+                    self._cast.of(frame, event.who).phases_used += 1
+            case ev.Recovered():
+                self._waits.pop(event.who, None)
+            case ev.CharacterRemoved():
+                self._lose(frame, event.who)
+                self._waits.pop(event.who, None)
+            case ev.TurnEnded() | ev.FightMarked():
+                self._this_turn = 0
+        for who, field, _, new in event.changes:
+            if field == "phase" and new is None and not _acts(frame, who):
+                self._lose(frame, who)
+            elif field == "fighting":
+                self._waits.pop(who, None)
+
+    def _lose(self, frame: Frame, who: Id) -> None:
+        if who not in self._in_hand:
+            return
+        self._in_hand.remove(who)
+        figures, now = self._cast.of(frame, who), character(frame, who)
+        was = frame.before.characters.get(who, now)
+        if was.has(*_OUT) or now.has(*_OUT):
+            figures.phases_out += 1
+        elif was.has(STUNNED) or now.has(STUNNED):
+            figures.phases_stunned += 1
+        else:
+            figures.phases_idle += 1
+
+    def _deal(self, frame: Frame, opened: ev.SegmentOpened) -> None:
+        dealt, die, fastest = dict(opened.order), opened.die, 0
+        for who, fighter in frame.after.characters.items():
+            if not (fighter.fighting and (fighter.alive or who in dealt)):
+                continue
+            figures = self._cast.of(frame, who)
+            wait = self._waits[who] = self._waits.get(who, 0) + 1
+            figures.longest_wait = max(figures.longest_wait, wait)
+            figures.phases_aborted += who in opened.aborted
+            if who in dealt:
+                self._lose(frame, who)
+                self._in_hand.add(who)
+                figures.phases_dealt += 1
+            if die:
+                speed = min(current(fighter).SPD, die)
+                fastest = max(fastest, speed)
+                figures.die_segments += 1
+                figures.die_turns += opened.last
+                figures.die_phases += who in dealt or who in opened.aborted
+                figures.expected_phases += speed / die
+                figures.speed_sum += speed
+        if die:
+            self._faces[opened.segment] += 1
+            self._open += not (dealt or opened.aborted)
+            self._expected_open += 1 - fastest / die
+            self._this_turn += 1
+            self._longest_turn = max(self._longest_turn, self._this_turn)
+
+
+def _acts(frame: Frame, who: Id) -> bool:
+    """Whether they act in this entry. An earlier event, such as a draw on a reserve, may be what uses the Phase."""
+    return any(isinstance(event, ev.Acted) and event.who == who and event.action != "hold" for event in frame.events)
+
+
+class LuckCounts:
+    """Compares each attack's result with its average. Results that were declared, and not rolled, are left out.
+
+    While a player declares the damage of their hits, their misses are left out of the damage figures too. Otherwise
+    only the misses would count, and they would look unlucky.
+    """
+
+    def __init__(self) -> None:
+        self._calls_damage: dict[Id, bool] = {}  # as of their latest hit
+
+    def rate(self, figures: Figures, frame: Frame, attack: ev.Attacked) -> None:
+        """The chance to hit comes from the OCV and DCV on record, so every roll to hit has one."""
+        at = next(at for at, event in enumerate(frame.events) if event is attack)
+        following = takewhile(lambda event: not isinstance(event, ev.Attacked), frame.events[at + 1 :])
+        hits = [event for event in following if isinstance(event, ev.Struck) and event.cause == Cause.ATTACK]
+        if hits:
+            self._calls_damage[attack.who] = any(hit.declared for hit in hits)
+        if attack.declared:
+            figures.declared_attacks += 1
+            figures.declared_hits += attack.hits > 0
+            return
+        blocked = attack.verdict == Verdict.BLOCKED
+        chance = 0.0 if blocked else _chance(hitting.total(attack.ocv), attack.dcv, frame.before.rules)
+        figures.expected_hits += chance
+        figures.hits_variance += chance * (1 - chance)
+        expected = None if self._calls_damage.get(attack.who) else _expected(frame, attack, at)
+        if expected is None:
+            figures.unrated_attacks += 1
+            return
+        figures.expected_stun += expected[0]
+        figures.expected_body += expected[1]
+        figures.attack_stun += sum(hit.stun for hit in hits)
+        figures.attack_body += sum(hit.body for hit in hits)
+
+
+@lru_cache(maxsize=1024)
+def _chance(ocv: int, dcv: int, rules: Rules) -> float:
+    return float(chance_to_hit(ocv, dcv, rules))
+
+
+def _expected(frame: Frame, attack: ev.Attacked, at: int) -> tuple[float, float] | None:
+    """None if the attack still lacks dice, has too many outcomes to count, or is one that the rules now refuse."""
+    command, state = frame.entry.command, frame.before
+    if not isinstance(command, Attack) or any(flag.kind == "needs-dice" for flag in frame.entry.flags):
+        return None
+    if any(isinstance(event, ev.Attacked) for event in frame.events[:at]):  # a later blow of a Sweep
+        state = fold(state, frame.events[:at])
+        command = replace(command, targets=attack.targets, blows=len(command.targets) * (command.blows or 1))
+    try:
+        stun, body = expected_damage(state, command)
+    except HeroError:
+        return None
+    return float(stun), float(body)

@@ -12,7 +12,7 @@ from ledger.rules.dice import THREE_DICE, Dice, parse_dice
 from projections.odds.counting import throws
 
 SUSPECT_BELOW = 0.01
-"""Dice are suspect if fair ones would stray as far less often than this."""
+"""Dice are suspect if the p-value is below this."""
 
 
 class _Kind(NamedTuple):
@@ -58,7 +58,7 @@ class Fairness:
 
 
 def _is_declared(entry: Entry) -> bool:
-    """Beside a hit that is called out, the roll tends to be given only when it is a 3 or an 18."""
+    """With a declared hit, players tend to give the roll only if it is a 3 or an 18. That would skew the test."""
     return any(die.purpose in PURPOSES[Purpose.ATTACK].declared_by for die in entry.dice)
 
 

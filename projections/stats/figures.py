@@ -1,12 +1,18 @@
-"""What is counted for a character, a side or everyone. `docs/analysis.md` states each measure."""
+"""What is counted for each character, and how it is summed for a side or a group. See `docs/analysis.md`."""
 
-from collections import Counter
-from collections.abc import Iterable
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 import attrs
 from attrs import Factory
 
-from ledger.model.state import Id
+from ledger import names
+from ledger.model.state import Character, Id
+from projections.scope import Frame
+
+MOST_ROWS = 24
 
 
 @attrs.define
@@ -16,7 +22,7 @@ class Figures:
     ids: tuple[Id, ...] = ()  # everyone counted here
     removed: bool = False  # all of them left the roster
 
-    # Phases. One that is neither used nor lost is still in hand.
+    # Phases. One that is neither used nor lost can still be used.
     phases_dealt: int = 0
     phases_used: int = 0
     phases_stunned: int = 0
@@ -28,13 +34,13 @@ class Figures:
     attacks: int = 0
     hits: int = 0
     shots_landed: int = 0
-    criticals: int = 0
+    criticals: int = 0  # of attacks only, as are fumbles. Checks are not counted
     fumbles: int = 0
     blocked: int = 0
     declared_attacks: int = 0  # whose hit or miss was called out, and not rolled
     declared_hits: int = 0
 
-    # Damage past defences, from attacks, `hurt`, falls and effects. What is stopped is the target's.
+    # Damage past defences, from attacks, `hurt`, falls and effects. Stopped damage counts for the target.
     stun_dealt: int = 0
     body_dealt: int = 0
     stun_taken: int = 0
@@ -137,3 +143,110 @@ def combined(name: str, side: str, parts: Iterable[Figures]) -> Figures:
     for field in _SUMMED:
         setattr(whole, field, sum((getattr(part, field) for part in parts), getattr(whole, field)))
     return whole
+
+
+class DamageTotal(NamedTuple):
+    """All that one character did to another. `by` is None for falls, recoil, effects and `hurt` without `--by`."""
+
+    by: Id | None
+    to: Id
+    hits: int
+    stun: int
+    body: int
+
+
+class DamageTotals:
+    def __init__(self) -> None:
+        self._totals: dict[tuple[Id | None, Id], DamageTotal] = {}
+
+    def add(self, new: DamageTotal) -> None:
+        if old := self._totals.get((new.by, new.to)):
+            new = DamageTotal(new.by, new.to, old.hits + new.hits, old.stun + new.stun, old.body + new.body)
+        self._totals[new.by, new.to] = new
+
+    def most_stun_first(self) -> list[DamageTotal]:
+        return sorted(self._totals.values(), key=lambda total: (-total.stun, -total.body))
+
+
+class Cast:
+    """Everyone's figures. A character who changes sides has a set for each side, so that side totals stay right."""
+
+    def __init__(self) -> None:
+        self._figures: dict[tuple[Id, str], Figures] = {}
+        self._latest: dict[Id, Figures] = {}
+
+    def of(self, frame: Frame, who: Id) -> Figures:
+        sheet = character(frame, who).sheet
+        figures = self._figures.get((who, sheet.side))
+        if figures is None:
+            figures = self._figures[who, sheet.side] = Figures(sheet.name, sheet.side, (who,))
+        figures.name = sheet.name
+        self._latest[who] = figures
+        return figures
+
+    def characters(self) -> list[Figures]:
+        """In the order that they were added, under their latest name and side."""
+        parts = defaultdict(list)
+        for (who, _), figures in self._figures.items():
+            parts[who].append(figures)
+        found = []
+        for who in sorted(parts, key=lambda who: tuple(map(int, who[1:].split(".")))):
+            latest = self._latest[who]
+            found.append(latest if len(parts[who]) == 1 else combined(latest.name, latest.side, parts[who]))
+            found[-1].removed = latest.removed
+        return found
+
+    def sides(self) -> list[Figures]:
+        sides = names.gathered(self._figures.values(), lambda figures: figures.side)
+        return [combined(members[0].side, members[0].side, members) for members in sides]
+
+
+def character(frame: Frame, who: Id) -> Character:
+    """The character after the entry, or before it if the entry removed them."""
+    return frame.after.characters.get(who) or frame.before.characters[who]
+
+
+def grouped(characters: Sequence[Figures], most: int = MOST_ROWS) -> list[Figures]:
+    """Fit the characters into `most` rows, plus an `others` row for each side. No row mixes sides.
+
+    Those who shared a name always share a row. If that is too many, Goblin1 and Goblin2 become Goblin: first those
+    who have left the roster, then all.
+    """
+    labels: list[Callable[[Figures], str]] = [
+        lambda each: each.name,
+        lambda each: _stem(each.name) if each.removed else each.name,
+        lambda each: _stem(each.name),
+    ]
+    for label in labels:
+        groups = _by(label, characters)
+        if len(groups) <= most:
+            return [_row(label(group[0]), group) for group in groups]
+    rows = [_row(_stem(group[0].name), group) for group in groups]
+    busiest = sorted(rows, key=lambda row: (row.removed, -row.phases_dealt - row.attacks))
+    kept = {row.ids for row in busiest[:most]}
+    rest = _by(lambda _: "", busiest[most:])
+    return [row for row in rows if row.ids in kept] + [_row("others", group) for group in rest]
+
+
+def _stem(name: str) -> str:
+    return re.sub(r"(?<=\D)[0-9]+$", "", name).rstrip()
+
+
+def _by(label: Callable[[Figures], str], characters: Sequence[Figures]) -> list[list[Figures]]:
+    groups = defaultdict(list)
+    for each in characters:
+        groups[names.key(label(each)), names.key(each.side)].append(each)
+    return list(groups.values())
+
+
+def _row(name: str, group: list[Figures]) -> Figures:
+    return group[0] if len(group) == 1 else combined(name, group[0].side, group)
+
+
+def hurts_between(rows: Sequence[Figures], hurts: Sequence[DamageTotal]) -> list[DamageTotal]:
+    """Sum the damage between rows, with the most STUN first. A row is identified by the first of its `ids`."""
+    first = {who: row.ids[0] for row in rows for who in row.ids}
+    totals = DamageTotals()
+    for hurt in hurts:
+        totals.add(hurt._replace(by=hurt.by and first[hurt.by], to=first[hurt.to]))
+    return totals.most_stun_first()

@@ -7,8 +7,7 @@ from ledger.model.vocabulary import Action, Cause, EffectChange, Measure, PowerK
 from ledger.rules import damage, hitting, knockback
 from projections import outcomes
 from projections.scope import Frame
-from projections.stats.cast import Cast, character
-from projections.stats.figures import Figures
+from projections.stats.figures import Cast, Figures, character
 
 
 def see(cast: Cast, frame: Frame, event: ev.Event) -> None:
@@ -85,7 +84,7 @@ TABLES: dict[str, Columns] = {
 
 
 def tables(rows: Sequence[tuple[str, Figures]]) -> list[list[list[str]]]:
-    """Each as its headings and its rows, with only the rows and columns that have anything."""
+    """Each table as its headings and then its rows. Empty rows, columns and tables are left out."""
     found = []
     for title, columns in TABLES.items():
         used = {heading: cell for heading, cell in columns.items() if any(cell(figures) for _, figures in rows)}

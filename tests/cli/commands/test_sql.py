@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from projections.readmodels import query
+from projections.readmodels import models
 from projections.readmodels.schema import TABLES
 
 ROOT = Path(__file__).parents[3]
@@ -93,8 +93,8 @@ def test_bad_sql_gets_its_cause_and_a_hint(hero, sql, cause, hint):
 
 
 def test_an_endless_query_is_stopped(hero, monkeypatch):
-    monkeypatch.setattr(query, "MOST_STEPS", 300_000)
-    monkeypatch.setattr(query, "MOST_ROWS", 10)
+    monkeypatch.setattr(models, "MOST_STEPS", 300_000)
+    monkeypatch.setattr(models, "MOST_ROWS", 10)
     endless = "with recursive n(i) as (select 1 union all select i + 1 from n) select {} from n"
     assert "takes too long" in hero.refused("sql", endless.format("count(*)"))
     assert "more than 10 rows" in hero.refused("sql", endless.format("i"))

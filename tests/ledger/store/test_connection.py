@@ -17,7 +17,7 @@ from ledger.errors import Corrupt, Damaged, Replaced
 from ledger.store import connection, failures, rows
 from ledger.store.connection import CampaignFile
 from ledger.store.database import Database
-from projections.readmodels import query
+from projections.readmodels import models
 
 PATH = Path("campaign.db")
 
@@ -161,7 +161,7 @@ def test_no_reader_holds_the_file_while_it_works(hero, monkeypatch, line):
         return tried
 
     monkeypatch.setattr(rows, "_decoded", after_trying_to_write(rows._decoded))
-    monkeypatch.setattr(query, "_authorise", after_trying_to_write(query._authorise))
+    monkeypatch.setattr(models, "_authorise", after_trying_to_write(models._authorise))
     hero.ok(line)
     assert tries
 

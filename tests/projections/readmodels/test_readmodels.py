@@ -10,8 +10,8 @@ import pytest
 from ledger.campaign import Campaign
 from projections import readmodels
 from projections.readmodels import catching_up
+from projections.readmodels.rows import Batch
 from projections.readmodels.search import search
-from projections.readmodels.tabulate import Batch
 from tests.magic_fight import MAGIC
 
 SAMPLES = Path(__file__).parents[3] / "sample_sessions"

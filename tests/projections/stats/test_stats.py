@@ -9,7 +9,7 @@ from ledger.campaign import Campaign
 from projections import scope
 from projections.stats import Figures, statistics
 from projections.stats.fairness import chi_squared_tail
-from projections.stats.grouping import grouped
+from projections.stats.figures import grouped
 from tests.magic_fight import MAGIC
 
 PAIR = "add Ash DEX=15 SPD=3\nadd Gob STUN=40 --side foes\n"

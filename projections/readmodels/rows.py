@@ -1,7 +1,7 @@
-"""From entries to the rows of the read models."""
+"""Turn entries into rows of the read models."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -11,14 +11,19 @@ from sqlite_utils import Database
 from ledger.entries import Entry, StoryState
 from ledger.model import events as ev
 from ledger.model.evolve import fold
-from ledger.model.state import State, session_and_fight
+from ledger.model.state import Id, State, session_and_fight
+from ledger.model.vocabulary import Action, EffectChange, Measure, PowerKind, Update
+from ledger.rules import damage, hitting, knockback
 from ledger.store import snapshots
 from ledger.story.order import Place
 from projections import fights, leavers
-from projections.readmodels.event_rows import row_of
+from projections.narration import magic
+from projections.outcomes import gain
 from projections.readmodels.schema import TABLES
 
 _CHECKPOINT_EVERY = 500
+_EventRow = tuple[str, tuple[Any, ...]]
+"""A table's name, and the values of the columns that follow `fight`."""
 
 
 class Batch:
@@ -45,7 +50,7 @@ class Batch:
         if entry.note:
             self._rows["notes"].append((seq, entry.number, fight, "remark", None, entry.note))
         for event in events:
-            if found := row_of(event, entry.names):
+            if found := _row_of(event, entry.names):
                 self._rows[found[0]].append((seq, entry.number, fight, *found[1]))
             else:
                 self._follow(event, seq, entry, session, before)
@@ -61,7 +66,7 @@ class Batch:
             self._updates.append(("UPDATE fights SET winner = ? WHERE number = ?", (won, fight)))
 
     def _follow(self, event: ev.Event, seq: int, entry: Entry, session: int | None, before: State) -> None:
-        """Sessions, fights and characters each last over many entries."""
+        """Add or update the row of a session, a fight or a character, each of which lasts over many entries."""
         if isinstance(event, ev.SessionMarked | ev.FightMarked):
             table = f"{event.kind}s"
             if event.begins:
@@ -99,10 +104,81 @@ def _hours(exact: str) -> float:
 
 
 def _legs(events: Iterable[ev.Event]) -> Iterator[tuple[str, float, float, int]]:
-    """Days that were told as one are each like the leg before them."""
+    """The legs of a journey. `DaysRepeated` repeats the terrain and hours of the leg before it."""
     for event in events:
         if isinstance(event, ev.Travelled):
             leg = event
             yield leg.terrain, float(Fraction(leg.km)), _hours(leg.hours), 1
         elif isinstance(event, ev.DaysRepeated):
             yield leg.terrain, float(Fraction(event.km)), _hours(leg.hours) * event.days, event.days
+
+
+def _row_of(event: ev.Event, names: Mapping[Id, str]) -> _EventRow | None:
+    """The row for an event that is stored as exactly one row."""
+    match event:
+        case ev.Rolled():
+            faces = ",".join(map(str, event.faces))
+            return "rolls", (names.get(event.who or ""), event.purpose, event.dice, faces, event.total, event.typed)
+        case ev.Attacked():
+            targets, ocv = ", ".join(names[who] for who in event.targets), hitting.total(event.ocv)
+            working = (event.roll, ocv, event.dcv, event.margin, event.verdict, event.hits)
+            how = (event.declared, event.manoeuvre, event.thrown)
+            return "attacks", (*_named(names, event.who), targets, event.weapon, *working, *how)
+        case ev.Struck():
+            hit = (event.cause, event.place, event.killing, event.rolled_stun, event.rolled_body)
+            reduced = (
+                damage.reduced(event.rolled_stun, event.steps, Measure.STUN),
+                damage.reduced(event.rolled_body, event.steps, Measure.BODY),
+            )
+            taken = (event.stun, event.body, event.declared, event.effect or None, *reduced)
+            return "damage", (*_named(names, event.who, event.by), *hit, *taken)
+        case ev.Recovered():
+            gains = (gain(event, event.who, "stun"), gain(event, event.who, "end"))
+            return "recoveries", (*_named(names, event.who), event.cause, *gains, ",".join(event.spoiled))
+        case ev.RecoverySpoiled():
+            losses = (-event.amount, 0) if event.what == "STUN" else (0, -event.amount)
+            return "recoveries", (*_named(names, event.who), "taken back", *losses, event.what)
+        case ev.Noted():
+            return "notes", ("note", None, event.text)
+        case ev.FumbleResolved():
+            return "notes", ("fumble", names[event.who], event.text)
+    return _magic_row(event, names) or _deed_row(event, names)
+
+
+def _magic_row(event: ev.Event, names: Mapping[Id, str]) -> _EventRow | None:
+    match event:
+        case ev.Affected():
+            amounts = (hitting.total(event.terms), None, None)
+            return "powers", (*_named(names, event.by, event.who), event.power, event.does, *amounts)
+        case ev.Healed():
+            gains = (None, gain(event, event.who, "stun"), gain(event, event.who, "body"))
+            return "powers", (*_named(names, event.by, event.who), event.power or None, PowerKind.HEALS, *gains)
+        case ev.EffectSet() if event.why != EffectChange.COUNTED:
+            now = (magic.does(event.new), magic.left(event.new), event.new.points) if event.new else (None,) * 3
+            return "effects", (*_named(names, event.who), event.label, event.why, *now)
+    return None
+
+
+def _deed_row(event: ev.Event, names: Mapping[Id, str]) -> _EventRow | None:
+    def deed(who: Id, target: Id | None, kind: str, detail: str | None, amount: int | None = None) -> _EventRow:
+        return "deeds", (*_named(names, who, target), kind, detail, amount)
+
+    match event:
+        case ev.Fizzled():
+            return deed(event.who, None, "fizzle", event.item)
+        case ev.EscapeTried():
+            return deed(event.helper or event.who, event.who, "escape", event.verdict, event.body)
+        case ev.Impressed():
+            return deed(event.by, event.who, "presence", event.outcome, event.total)
+        case ev.Acted(action=Action.ACT):
+            return deed(event.who, None, "act", event.detail)
+        case ev.KnockedBack() if knockback.knocks_down(inches := hitting.total(event.terms)):
+            return deed(event.who, None, "knockback", None, inches)
+        case ev.Updated(what=Update.REGENERATE):
+            return deed(event.who, None, "regeneration", None, gain(event, event.who, "body"))
+    return None
+
+
+def _named(names: Mapping[Id, str], *people: Id | None) -> list[str | None]:
+    """The name and the id of each character."""
+    return [cell for who in people for cell in (who and names[who], who)]
