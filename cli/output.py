@@ -11,7 +11,7 @@ from ledger.errors import Refused
 
 
 @contextmanager
-def _noticing_use(path: Path) -> Iterator[None]:
+def _refusing_if_in_use(path: Path) -> Iterator[None]:
     """Windows denies access to a file that another program has open, just as to one that is protected."""
     try:
         yield
@@ -33,12 +33,12 @@ def replacing(path: Path, campaign: Path) -> Iterator[BinaryIO]:
         raise Refused(f"{path} is a folder.", "Give the name of a file.")
     if not path.parent.is_dir():
         raise Refused(f"There is no folder {path.parent}.", "Make it first, or choose another place.")
-    with _noticing_use(path):
+    with _refusing_if_in_use(path):
         files.refuse_database(path, campaign)
     with files.drafted(path) as draft:
         with draft.open("wb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        with _noticing_use(path):
+        with _refusing_if_in_use(path):
             draft.replace(path)

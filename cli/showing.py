@@ -1,4 +1,4 @@
-"""Putting a command's result, or what leads up to its question, on the terminal. The shell and the prompt share it."""
+"""Show a command's result, or the text before its question. The shell and the prompt both use this."""
 
 import sys
 import time

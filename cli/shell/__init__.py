@@ -1,1 +1,1 @@
-"""The face that a shell sees."""
+"""The `hero` command as it is run from a shell, and its Tab completion."""

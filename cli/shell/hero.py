@@ -1,4 +1,4 @@
-"""One command line from a shell: its questions are put, its result or its error is shown, and it has a status."""
+"""Run one command line from a shell: ask its questions, show its result or error, and return its exit status."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -87,7 +87,7 @@ def run(args: Sequence[str] | None = None, **extra: Any) -> int:
             from cli.backing_up import hint_for
 
             error.hint = hint_for(error, context.path)
-        if context.stored:  # it failed, or was stopped, in telling of it
+        if context.stored:  # the entry was saved, and the failure came while showing it
             error.hint = (
                 f"Entry #{context.stored} was stored before that, so do not give it again. {error.hint}".strip()
             )

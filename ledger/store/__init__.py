@@ -1,1 +1,1 @@
-"""How entries become bytes in one SQLite file: the codec, the hash chain, snapshots and the one write path."""
+"""How entries become bytes in one SQLite file: the hash chain, upcasts, snapshots and the journal."""

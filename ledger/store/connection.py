@@ -37,7 +37,7 @@ MARK_IN_PLAY = f"CREATE VIEW IF NOT EXISTS {_IN_PLAY} AS SELECT 1 WHERE 0"
 
 
 class CampaignFile:
-    """It holds nothing open. With `salvage`, a file that is cut short can be read too."""
+    """It keeps no connection open. With `salvage`, a file that is cut short can be read too."""
 
     def __init__(self, path: Path, *, read_only: bool = False, salvage: bool = False) -> None:
         failures.require_recent_sqlite()
@@ -65,7 +65,7 @@ class CampaignFile:
             return not self._read_only and os.access(self.place, os.W_OK) and bool(marked or _uses_wal(sql))
 
     def connect_for_caches(self) -> sqlite3.Connection:
-        """For the length of one command. The caller keeps each transaction short, and closes it."""
+        """A connection that lasts for one command. The caller keeps each transaction short, and closes it."""
         with translated(self.path):
             with suppress(Locked):
                 if self.keeps_caches:
@@ -90,7 +90,7 @@ class CampaignFile:
 
     @contextmanager
     def replacing(self) -> Iterator[Callable[[Path], Path]]:
-        """Hold off all writers. What it yields puts another database here, and returns where the old one is kept.
+        """Lock out all writers. Yield a function that puts another database here, and returns the old one's new path.
 
         The pages are replaced, and not the file: a connection left with a renamed file would take the new one's
         journal for its own. Only a file that nobody can write to is renamed.
@@ -141,7 +141,7 @@ class CampaignFile:
 
     def _open(self, place: Path, mode: str) -> sqlite3.Connection:
         """Open a campaign, having made sure that it is one. Neither mode creates a file."""
-        address = re.sub("^file://(?=[^/])", "file:////", place.as_uri())  # SQLite takes a share's host only so
+        address = re.sub("^file://(?=[^/])", "file:////", place.as_uri())  # the form SQLite needs for a network share
         sql = sqlite3.connect(f"{address}?mode={mode}", uri=True, timeout=LOCK_SECONDS, isolation_level=None)
         try:
             sql.text_factory = bytes.decode  # so that damaged text raises an error of its own kind
@@ -156,7 +156,7 @@ class CampaignFile:
         return sql
 
     def _connect_to_write(self) -> sqlite3.Connection:
-        """A campaign of an older release has a write-ahead log. That is moved into the file, and given up."""
+        """Connect for writing. A campaign from an older release is first converted from WAL mode."""
         if self._read_only:
             raise failures.read_only(self.path)
         deadline = time.monotonic() + CONVERSION_SECONDS
@@ -174,12 +174,12 @@ class CampaignFile:
                     "release, and must be converted once, while nothing else is using it.",
                     "Close that program, which may be an older `hero play`, and give the command again.",
                 )
-            time.sleep(os.urandom(1)[0] / 5_000)  # at random, or two that are converting would keep meeting
+            time.sleep(os.urandom(1)[0] / 5_000)  # a random wait, so that two processes do not keep colliding
 
 
 @contextmanager
 def transaction(sql: sqlite3.Connection) -> Iterator[None]:
-    """It waits for the right to write before it reads. Otherwise SQLite would refuse it at once if another has it."""
+    """Take the write lock before reading. If it is taken later, SQLite fails at once when another process holds it."""
     sql.execute("BEGIN IMMEDIATE")
     with sql:
         yield

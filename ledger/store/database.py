@@ -37,9 +37,9 @@ GUARDS = (
         SELECT originator_version AS entry, topic AS kind, CAST(state AS TEXT) AS json FROM {LOG}""",
 )
 _ROWS_AT_ONCE = 1_000
-"""For a cache, to one transaction. For the log, to one call, since the library copies what it is given."""
+"""Cache rows per transaction, and log rows per call to the library, which copies what it is given."""
 _ROWS_SCANNED = 5_000
-"""To one transaction."""
+"""Rows scanned per transaction."""
 
 
 class StoredSnapshot(NamedTuple):
@@ -144,7 +144,7 @@ class Database:
             raise
 
     def check_end(self) -> None:
-        """One flipped bit can take the last rows from the table, or from its index, and leave a sound chain."""
+        """Check that the table and its index end together. Damage can drop the last rows but leave a valid chain."""
         with self._transaction() as sql, failures.checking_schema(self.path):
             sql.execute(f"SELECT originator_id, topic, state FROM {LOG} LIMIT 0")
             held, indexed = sql.execute(f"SELECT ({_LAST_ROW}), ({LAST_INDEXED})").fetchone()
@@ -163,7 +163,7 @@ class Database:
         return int(number)
 
     def read(self, after: int, until: int, longest: int | None = None) -> list[Sealed]:
-        """Without any row of more bytes than `longest`, which is found without reading it."""
+        """Read a range of rows. Any row of more bytes than `longest` is skipped without being loaded."""
         query = f"SELECT rowid FROM {LOG} WHERE rowid > ? AND rowid <= ? AND length(state) > ?"
         found: list[Any] = []
         with self._transaction() as sql:
@@ -199,7 +199,7 @@ class Database:
         self._last_seen = (sealed[-1].number, sealed[-1].data[: rows.SEAL_BYTES])
 
     def snapshot(self, at_most: int) -> StoredSnapshot | None:
-        """The latest one, unchecked. A cache that cannot be read is an empty one."""
+        """The latest one, unchecked. A cache that cannot be read is treated as empty."""
         with suppress(StorageError), self._transaction() as sql:
             for found in _Recorder(sql, SNAPSHOTS).select_events(STREAM, lte=at_most, desc=True, limit=1):
                 return StoredSnapshot(found.originator_version, found.topic, found.state)
@@ -209,7 +209,7 @@ class Database:
         self.keep(SNAPSHOTS, _SNAPSHOTS_TABLE, [(STREAM, *snapshot) for snapshot in snapshots])
 
     def keep(self, table: str, creation: str, values: Sequence[tuple[Any, ...]]) -> None:
-        """Add to a cache, if the file will take it. What is not kept costs only time."""
+        """Add to a cache, if the file will take it. A failure is ignored, since caches only save time."""
         with suppress(StorageError):
             for first in range(0, len(values) if values and self.file.keeps_caches else 0, _ROWS_AT_ONCE):
                 with self._transaction(writing=True) as sql:

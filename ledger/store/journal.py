@@ -73,7 +73,7 @@ class Journal:
         return self._outlines.get(number) or Outline.of(self.row(number))
 
     def entry(self, source: int, number: int) -> Entry | None:
-        """An entry in the form that one row holds. It keeps no long row alive, and costs the same in any row."""
+        """Entry `number` as it is stored in row `source`. Long rows are packed, to save memory and keep this fast."""
         if source not in self._packed:
             row = self.row(source)
             if row.kind == PLAY or source not in self._outlines:
@@ -101,7 +101,7 @@ class Journal:
             if number > max(self._pages.get(page, ()), default=0):  # the page is unread, or has grown
                 self._pages[page] = _read_page(self.database, page)
             if number not in self._pages[page]:
-                self._long_row = None  # let it go before the next is read
+                self._long_row = None  # free it before reading the next
                 if alone := self.database.read(number - 1, number):
                     return alone[0]
         if number not in self._pages.get(page, ()):
@@ -154,7 +154,7 @@ class Journal:
 
 
 def _read_page(database: Database, page: int) -> dict[int, Sealed]:
-    """Its short rows, or nothing if one cannot be read. Each of the others is then read by itself."""
+    """A page's short rows, or nothing if one cannot be read. Rows that are missing here are read one at a time."""
     with suppress(StorageError):
         return {sealed.number: sealed for sealed in database.read(page * PAGE, (page + 1) * PAGE, LONG)}
     return {}

@@ -13,7 +13,7 @@ from ledger import codec
 from ledger.entries import Entry, Row
 
 LONG = 32_000
-"""A row of more bytes than this is never kept whole for long."""
+"""A row of more bytes than this is long. The journal keeps only one long row decoded."""
 _CHUNK = 32
 
 

@@ -75,5 +75,5 @@ def thaw(snapshot: StoredSnapshot, row: Row) -> StoryState | None:
 
 
 def holds(snapshot: StoredSnapshot | None, story_state: StoryState, row: Row) -> bool:
-    """The same bytes settle it quickly, but another build of zlib may have made others."""
+    """Whether a snapshot has this state. Bytes are compared first, but can differ between builds of zlib."""
     return snapshot is not None and (snapshot == freeze(story_state, row) or thaw(snapshot, row) == story_state)

@@ -1,4 +1,4 @@
-"""The campaign as a file among others: its companions, and giving it a name all at once."""
+"""File operations on a campaign: finding SQLite's companion files, and creating or replacing it atomically."""
 
 import os
 import time
@@ -39,13 +39,13 @@ def stamp(path: Path) -> tuple[tuple[int, int, int], ...]:
     found = []
     for file in (path, companions(followed(path))[0]):
         with suppress(OSError):
-            if (status := file.stat()).st_size:  # a mere reader of an older campaign makes an empty write-ahead log
+            if (status := file.stat()).st_size:  # just reading an older campaign creates an empty write-ahead log
                 found.append((status.st_ino, status.st_size, status.st_mtime_ns))
     return tuple(found)
 
 
 def same_file(one: Path, other: Path) -> bool:
-    """Some drives give every file the number 0. FAT numbers a file by where its data starts, so not an empty one."""
+    """Compare inodes, or else paths. Some drives give inode 0, and FAT has none for an empty file."""
     with suppress(OSError):
         status = one.stat()
         if status.st_ino and status.st_size and os.path.samestat(status, other.stat()):
@@ -94,13 +94,13 @@ def place(draft: Path, path: Path) -> None:
 
 
 def keep_private(draft: Path, like: Path) -> None:
-    """A copy is open to no more people than the original, and always to its owner."""
+    """Give a copy the original's permissions, and make sure that its owner can read and write it."""
     with suppress(OSError):  # some drives keep no modes
         draft.chmod(like.stat().st_mode & 0o666 | 0o600)
 
 
 def spare_name(path: Path) -> Path:
-    """For keeping a database that is replaced."""
+    """An unused name under which to keep a database that is being replaced."""
     names = (path.with_name(f"{path.stem}.replaced-{n}{path.suffix}") for n in count(1))
     return next(name for name in names if not any(map(os.path.lexists, (name, *companions(name)))))
 

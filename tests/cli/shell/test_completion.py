@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from cli import catalogue
-from cli.shell.completion import offers, shells
+from cli.shell.completion import VARIABLE, offers, split
 from cli.shell.hero import run
 from ledger.campaign import Campaign
 
@@ -116,7 +116,7 @@ def lookup(tmp_path_factory):
     ],
 )
 def test_offers(lookup, line, expected):
-    *words, typed = shells.split(line).words
+    *words, typed = split(line).words
     assert [offer.value for offer in offers.after(words, typed, lookup)] == expected
 
 
@@ -133,7 +133,7 @@ def tab(monkeypatch, capfd):
 
     def ask(line, shell="bash", **more):
         with monkeypatch.context() as patch:
-            for name, value in {shells.VARIABLE: f"{shell}_complete", "COMP_WORDS": line, **more}.items():
+            for name, value in {VARIABLE: f"{shell}_complete", "COMP_WORDS": line, **more}.items():
                 patch.setenv(name, value)
             with pytest.raises(SystemExit) as stop:
                 run([])
@@ -194,7 +194,7 @@ def test_a_real_shell_quotes_what_it_completes(party, hero_command, tmp_path, sh
     # This `hero` completes as the real one does, but a line that is entered only shows its words.
     stand_in = tmp_path / "hero"
     stand_in.write_text(
-        f'#!/bin/sh\n[ -n "${shells.VARIABLE}" ] && exec {shlex.join(hero_command)}\nprintf "<%s>" "$@"; echo "<>"\n'
+        f'#!/bin/sh\n[ -n "${VARIABLE}" ] && exec {shlex.join(hero_command)}\nprintf "<%s>" "$@"; echo "<>"\n'
     )
     stand_in.chmod(0o755)
     Path("script").write_text(party.ok("completion", shell))
