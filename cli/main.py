@@ -16,13 +16,13 @@ def main() -> None:
 
     terminal.prepare()
     if "_HERO_COMPLETE" in os.environ:
-        import_module("cli.shell.completion")  # it teaches click our names
+        import_module("cli.shell.completion")  # importing it registers our shells with click
     statuses.append(run())
     terminal.finish()
     sys.exit(statuses[0])
 
 
 def _leave(statuses: list[int]) -> None:
-    """All is closed and flushed by now. Python would go on to take each module apart, for nothing."""
+    """Skip Python's teardown, as all is closed and flushed. Even after `gc.freeze()`, it adds 4% to an `attack`."""
     if statuses:
         os._exit(statuses[0])

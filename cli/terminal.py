@@ -1,4 +1,4 @@
-"""Words on the screen and answers from the keyboard. All that the GM sees passes through here."""
+"""Output to the terminal and input from the keyboard. All that the GM sees passes through here."""
 
 import io
 import os
@@ -17,6 +17,7 @@ from projections.narration.line import Tone, label, pieces
 
 _COLOURS = {Tone.BAD: "red", Tone.CAUTION: "yellow", Tone.GOOD: "green", Tone.NUMBER: "cyan"}
 _VIRTUAL_TERMINAL = 0x0004  # Windows calls it ENABLE_VIRTUAL_TERMINAL_PROCESSING
+_ITEMS_PER_UPDATE = 64
 _ASCII = str.maketrans({"█": "#", "░": ".", "·": "-", "─": "-", "×": "x"})
 
 
@@ -58,7 +59,7 @@ def takes_colour(stream: TextIO) -> bool:
 
 
 def _obeys_escapes(stream: TextIO) -> bool:
-    """A Windows console must be asked to, and one from before Windows 10 cannot."""
+    """Turn on escape codes in a Windows console. Those from before Windows 10 do not support them."""
     if sys.platform == "win32":
         import ctypes
         import msvcrt
@@ -83,7 +84,7 @@ def width() -> int:
 
 
 def paint(line: str) -> str:
-    """Colour the words that a line says stand out. The words carry the meaning without it."""
+    """Colour the words that the line marks as important. The text must make sense without colour."""
     return "".join(click.style(text, fg=_COLOURS[tone]) if tone else text for text, tone in pieces(line))
 
 
@@ -111,7 +112,7 @@ def to_json(value: Any) -> str:
 
 
 def packed(value: Any) -> msgspec.Raw:
-    """A part of a JSON value, made small at once, for when there are thousands."""
+    """Encode part of a JSON value now, to save memory when there are thousands of parts."""
     return msgspec.Raw(to_json(value).encode())
 
 
@@ -152,16 +153,18 @@ def track(items: Iterable[Any], total: int, what: str) -> Iterator[Any]:
     remaining, done, started = iter(items), 0, time.monotonic()
     for done, item in enumerate(remaining, 1):
         yield item
-        if not done % 64 and sys.stderr.isatty() and time.monotonic() > started + 1:
+        if not done % _ITEMS_PER_UPDATE and sys.stderr.isatty() and time.monotonic() > started + 1:
             break
     else:
         return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False, redirect_stderr=False) as bar:
-        task = bar.add_task(what, total=total or None, completed=done)
-        for count, item in enumerate(remaining, done + 1):
+    title, length = printable(what)[: width() // 2 - 4], width() // 2 - 17  # the rest is for the figures
+    # Without `with`, click adds no new line at the end. Without colour, it sends no escape to hide the cursor.
+    bar = click.progressbar(remaining, total or None, label=title, width=length, file=sys.stderr, color=False)
+    try:
+        bar.update(done)
+        for count, item in enumerate(remaining, 1):
             yield item
-            if not count % 64:
-                bar.update(task, completed=count)
+            if not count % _ITEMS_PER_UPDATE:
+                bar.update(_ITEMS_PER_UPDATE)
+    finally:
+        click.echo("\r" + " " * (width() - 1) + "\r", nl=False, err=True)

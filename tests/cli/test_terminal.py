@@ -2,6 +2,7 @@
 
 import ctypes
 import io
+import itertools
 import os
 import subprocess
 import sys
@@ -56,3 +57,20 @@ def test_a_windows_console_gets_colour_only_if_it_agrees_to_obey(monkeypatch, is
         assert terminal.takes_colour(console) is is_modern
         assert not terminal.takes_colour(io.StringIO())
     assert modes == [4]
+
+
+class Screen(io.StringIO):
+    def isatty(self):
+        return True
+
+
+@pytest.mark.parametrize("total", [640, 0])
+def test_slow_work_has_a_progress_bar_that_is_erased_afterwards(monkeypatch, total):
+    monkeypatch.setattr(sys, "stderr", screen := Screen())
+    monkeypatch.setattr(terminal, "time", SimpleNamespace(monotonic=itertools.count(step=2).__next__))
+    assert list(terminal.track((n for n in range(640)), total, "Counting " * 20)) == list(range(640))
+    _, *bars, erased, rest = screen.getvalue().split("\r")
+    assert bars[0].startswith("Counting")
+    assert ("50%" in "".join(bars)) is bool(total)
+    assert all(bar.isprintable() and len(bar) <= len(erased) for bar in bars)
+    assert (erased.strip(), rest) == ("", "")
