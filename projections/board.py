@@ -1,17 +1,12 @@
-"""How everyone stands: the figures behind `status`, `sheet` and `healing`, by today's rules."""
+"""The JSON of `status`, worked out by today's rules. `board_view` has the board as it is drawn."""
 
 from fractions import Fraction
 from typing import Any
 
-import attrs
-
 from ledger.entries import StoryState
-from ledger.model.effects import Effect
-from ledger.model.sheet import Weapon
 from ledger.model.state import Character, State
-from ledger.model.vocabulary import DYING, SpanUnit
 from ledger.numbers import number
-from ledger.rules import effects, endurance, gear, healing, hitting, phases, traits, travel
+from ledger.rules import endurance, gear, hitting, phases, travel
 from ledger.rules.current import current
 
 Json = dict[str, Any]
@@ -37,16 +32,14 @@ def status(story_state: StoryState, entries: int, only: list[Character] | None =
     }
 
 
-def action(character: Character) -> str | None:
-    return "held" if character.phase in phases.HELD else phases.left(character)
-
-
 def ammunition(character: Character) -> dict[str, int]:
     counts = ((weapon.name, gear.shots_left(character, weapon)) for weapon in character.weapons if not weapon.ammo_from)
     return {name: left for name, left in counts if left is not None}
 
 
 def character_status(character: Character, state: State) -> Json:
+    from ledger.rules import healing  # here, so that the drawn board starts without it
+
     sheet = current(character)
     return {
         "name": sheet.name,
@@ -61,10 +54,10 @@ def character_status(character: Character, state: State) -> Json:
         "end_ceiling": endurance.ceiling(character),
         "ocv": hitting.current_ocv(character),
         "dcv": hitting.current_dcv(character).value,
-        "action": action(character),
+        "action": "held" if character.phase in phases.HELD else phases.left(character),
         "aim": character.aim,
         "bomr": travel.bomr(sheet),
-        "hours_to_heal": _or_none(healing.hours_to_heal(character, state.rules)),
+        "hours_to_heal": number_or_none(healing.hours_to_heal(character, state.rules)),
         "healing_progress": number(character.body_progress),
         "conditions": list(character.conditions),
         "in_fight": character.fighting,
@@ -79,72 +72,5 @@ def character_status(character: Character, state: State) -> Json:
     }
 
 
-def sheet(character: Character) -> Json:
-    def item(each: Any) -> Json:
-        return attrs.asdict(each) | {"equipped": each.name not in character.unequipped}
-
-    def attack(weapon: Weapon) -> Json:
-        return item(weapon) | {
-            "levels": {"ocv": gear.ocv_levels(character, weapon), "dc": gear.dc_levels(character, weapon)}
-        }
-
-    left = dict(gear.reserves_left(character))
-    values = {key.lower(): value for key, value in attrs.asdict(character.sheet).items()}
-    return values | {
-        "load": number(character.sheet.load),
-        "levels": {"ocv": character.ocv_levels, "dcv": character.dcv_levels},
-        "weapons": [attack(weapon) for weapon in character.weapons if not weapon.is_power],
-        "powers": [attack(power) for power in character.weapons if power.is_power],
-        "armour": [item(piece) for piece in character.armour],
-        "skills": dict(character.skills),
-        "deadly_blows": [attrs.asdict(blow) for blow in character.blows],
-        "traits": [attrs.asdict(trait) for trait in character.traits],
-        "reserves": [attrs.asdict(reserve) | {"left": left[reserve.name]} for reserve in character.reserves],
-        "effects": [_effect(effect) for effect in character.effects],
-    }
-
-
-def _effect(effect: Effect) -> Json:
-    return {
-        "label": effect.label,
-        "changes": [*map(effects.show_change, effect.changes), *effect.hindrances],
-        "hurts": effect.hurts and attrs.asdict(effect.hurts),
-        "unit": effect.unit,
-        "left": number(effect.left) if effect.unit not in (None, SpanUnit.FIGHT) else None,
-        "while": effect.power or None,
-        "points": abs(effect.points),
-        "body": effect.body,
-        "def": effect.defence,
-    }
-
-
-def forecast(state: State) -> Json:
-    """The living who lack BODY or Long Term END, and how many hours each will take."""
-    return {
-        "hours": number(state.hours),
-        "characters": [
-            {
-                "name": each.name,
-                "body": each.body,
-                "max_body": current(each).BODY,
-                "dying": each.has(DYING),
-                "healing_progress": number(each.body_progress),
-                "hours_to_next_point": _or_none(healing.hours_to_heal(each, state.rules, points=1)),
-                "hours_to_heal": _or_none(healing.hours_to_heal(each, state.rules)),
-                "regenerates_each_turn": traits.regenerates_each_turn(each),
-                "regenerates_each_hour": number(Fraction(traits.regenerates_each_hour(each))),
-                "lte_lost": each.lte_lost,
-                "hours_to_rest": _or_none(healing.hours_to_rest(each)),
-            }
-            for each in state.characters.values()
-            if is_mending(each)
-        ],
-    }
-
-
-def is_mending(character: Character) -> bool:
-    return character.alive and bool(healing.wounds(character) or character.lte_lost)
-
-
-def _or_none(hours: Fraction | None) -> int | float | None:
+def number_or_none(hours: Fraction | None) -> int | float | None:
     return None if hours is None else number(hours)

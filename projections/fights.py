@@ -1,4 +1,4 @@
-"""Who is up, who has won and who fell. Past fights and simulated ones are judged alike."""
+"""Who is still standing, who has won and who fell. Real fights and simulated ones use these same rules."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -23,32 +23,36 @@ def sides_up(state: State) -> set[str]:
 
 
 def sides_in(state: State) -> list[str]:
-    """Those of the open fight, up or not, in the roster's order."""
+    """The sides in the open fight, standing or not, in the roster's order."""
     return list(dict.fromkeys(each.sheet.side for each in state.characters.values() if each.fighting))
 
 
 def home_side(sides: Sequence[str]) -> str:
-    """The one whose chances are spoken of: the party, if it is there."""
+    """The side whose chances are reported: the party, or else the first."""
     return PARTY if PARTY in sides else sides[0]
 
 
 def winner(state: State) -> str | None:
-    """The only side with someone up, if there is just one."""
+    """The only side with someone still standing, if there is just one."""
     up = sides_up(state)
     return up.pop() if len(up) == 1 else None
 
 
 def victor(events: Iterable[ev.Event], before: State, after: State) -> str | None:
-    """Of the fight that an entry ends: the GM's word, or its `winner` before or after the last Segment closed."""
+    """Who won the fight that this entry ends.
+
+    It is the side that the GM named, or else the `winner` just before or just after the last Segment closed.
+    """
     for event in events:
         if isinstance(event, ev.FightMarked) and event.won:
             return event.won
-    fought = (
-        replace(each, fighting=True)
-        for who, each in after.characters.items()
-        if before.characters.get(who, each).fighting
-    )
-    return winner(before) or winner(replace(after, characters={each.id: each for each in fought}))
+    still_fighting = {each.id: replace(each, fighting=True) for each in fighters(before, after)}
+    return winner(before) or winner(replace(after, characters=still_fighting))
+
+
+def fighters(before: State, after: State) -> list[Character]:
+    """Those who were in the fight that an entry ends, as they are after it."""
+    return [each for who, each in after.characters.items() if before.characters.get(who, each).fighting]
 
 
 class Fall(NamedTuple):
@@ -63,7 +67,7 @@ def falls(events: Iterable[ev.Event], before: State, after: State) -> Iterator[F
     """Each time in an entry that someone was knocked out, began dying or died."""
     attacker = None
     for event in events:
-        if isinstance(event, ev.Attacked):  # a Drain fells with no hit
+        if isinstance(event, ev.Attacked):  # a Drain can knock someone out without a `Struck` event
             attacker = event.who
         for who, field, old, new in event.changes:
             if field != "conditions" or not (isinstance(old, tuple) and isinstance(new, tuple)):
@@ -75,7 +79,7 @@ def falls(events: Iterable[ev.Event], before: State, after: State) -> Iterator[F
 
 
 def worst(fallen: Iterable[Fall]) -> list[Fall]:
-    """Each who fell, once, with the worst that befell them. They keep the order in which they first fell."""
+    """Each character's worst fall, in the order in which they first fell."""
     found: dict[Id, Fall] = {}
     for fall in fallen:
         found[fall.who] = max(found.get(fall.who, fall), fall, key=lambda each: FATES.index(each.fate))

@@ -59,7 +59,10 @@ class Recap(NamedTuple):
 
 
 def recap(campaign: Campaign, session: int | None, track: Track = untracked, *, players: bool) -> Recap:
-    """Unless a session is named, it is the last with more than setting up in it, as tonight's may have begun."""
+    """The recap for the terminal and the web.
+
+    By default it is of the last session with more than setting up in it, because tonight's may already be open.
+    """
     if session is None:
         last = readmodels.read(
             campaign, lambda models: models.last_session_with(_EVENTFUL, secret_too=not players), track
@@ -96,20 +99,20 @@ def _until_it_ends(later: Iterator[Shown], session_end: int) -> list[Shown]:
 
 
 def fitted(passages: list[Passage], columns: int) -> list[str]:
-    """At most `MOST_LINES` lines of this width. What matters least goes, the earliest first, and is counted."""
-    folded = [_folded(each, columns) for each in passages]
-    size = sum(map(len, folded))
+    """At most `MOST_LINES` lines of this width. The least important passages are dropped and counted."""
+    wrapped = [_wrapped(each, columns) for each in passages]
+    size = sum(map(len, wrapped))
     omitted = Counter[Topic]()
     for index in sorted(range(len(passages)), key=lambda index: -passages[index].topic):
         if size + len(_omissions(omitted, columns)) <= MOST_LINES:
             break
-        size -= len(folded[index])
-        folded[index] = []
+        size -= len(wrapped[index])
+        wrapped[index] = []
         omitted[passages[index].topic] += 1
-    return [line for lines in folded for line in lines] + _omissions(omitted, columns)
+    return [line for lines in wrapped for line in lines] + _omissions(omitted, columns)
 
 
-def _folded(passage: Passage, columns: int) -> list[str]:
+def _wrapped(passage: Passage, columns: int) -> list[str]:
     indent = "  " if passage.topic in (Topic.TURNING_POINT, Topic.FUMBLE) else ""
     lines = layout.wrap(indent + passage.text, columns)
     most = _LINES_A_PASSAGE * (2 if passage.topic == Topic.STANDING else 1)
@@ -127,17 +130,17 @@ class _Story:
         self.titles: dict[int | None, str] = {}
         self._told: list[Passage | FightRecord | _Leg] = []
         self._records = FightRecords()
-        self._blows: dict[int, str] = {}  # what happened in each entry that might prove a turning point
+        self._summaries: dict[int, str] = {}  # what happened in each entry that might prove a turning point
         self._unresolved: dict[Id, list[int]] = {}  # the places in `_told` of each one's open fumbles
 
     def see_fight(self, shown: Shown) -> bool:
-        """Whether the entry is part of one."""
+        """Record an entry if it is part of a fight, and return whether it is."""
         known = len(self._records.by_number)
         record = self._records.see(shown.frame)
         if record and len(self._records.by_number) > known:
             self._told.append(record)
         if record:
-            self._blows[shown.frame.entry.number] = _blow(shown)
+            self._summaries[shown.frame.entry.number] = _summary(shown)
         return record is not None
 
     def see(self, shown: Shown) -> None:
@@ -166,7 +169,7 @@ class _Story:
                 self._told.append(_Leg(Fraction(event.km), event.terrain, entry.number))
             case ev.DaysRepeated() if self._told and isinstance(leg := self._told[-1], _Leg):
                 self._told.append(leg._replace(km=Fraction(event.km)))
-            case ev.Noted() if event.text and entry.kind in ("note", "travel"):  # players may be told a journey so
+            case ev.Noted() if event.text and entry.kind in ("note", "travel"):  # players may get a journey as a note
                 self._tell(Topic.NOTE if entry.kind == "note" else Topic.JOURNEY, event.text, frame)
             case ev.FumbleResolved():
                 said = f"{entry.names[event.who]} fumbled: {event.text}" if event.text else ""
@@ -198,14 +201,14 @@ class _Story:
         title = record.title or f"Fight {record.number}"
         yield Passage(Topic.FIGHT, f"{title}: {outcome}. " + (f"Fell: {fallen}." if fallen else "Nobody fell."))
         point = record.turning_point if record.winner else None
-        if point and (blow := self._blows[point.entry.number]):
+        if point and (summary := self._summaries[point.entry.number]):
             when = f"in Turn {point.turn}, " if point.turn else ""
             secret = "(Secret) " if point.entry.secret else ""
-            yield Passage(Topic.TURNING_POINT, f"{secret}It turned {when}when {blow}.", point.entry.number)
+            yield Passage(Topic.TURNING_POINT, f"{secret}It turned {when}when {summary}.", point.entry.number)
 
 
-def _blow(shown: Shown) -> str:
-    """Such as `Wren felled Grusk`."""
+def _summary(shown: Shown) -> str:
+    """What happened in an entry, such as `Wren felled Grusk`."""
     entry, events, before, after = shown.frame
     called, fell = entry.names, list(dict.fromkeys(fall.who for fall in fights.falls(events, before, after)))
     hits = [hit for hit in shown.hits if hit.to in called]
@@ -231,7 +234,7 @@ def _journey(legs: list[_Leg]) -> Passage:
 
 
 def _standing(state: State) -> Iterator[Passage]:
-    """The party, and then everyone else in a word each."""
+    """The party in full, and then everyone else briefly."""
     everyone = list(state.characters.values())
     party = [each for each in everyone if each.sheet.side == PARTY]
     yield Passage(Topic.STANDING, f"It is now {phrases.clock(state.hours)}. {_alike(party, _state_of)}".strip())

@@ -11,8 +11,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 from typing import NamedTuple
 
-from cli.web import keys, network, server
-from cli.web.site import Site
+from cli.web import access, network, server
 from cli.web.watch import Watch
 
 PATIENCE = 30
@@ -93,10 +92,10 @@ class Served:
 
 @contextmanager
 def served(path="campaign.db"):
-    watch, held = Watch(Path(path)), keys.fresh()
+    watch, held = Watch(Path(path)), access.new_keys()
     with ExitStack() as stack:
         listener = stack.enter_context(network.listen(0, lan=False))
-        stack.enter_context(server.running(Site(watch, held), listener))
+        stack.enter_context(server.running(server.Site(watch, held), listener))
         yield Served(stack, watch, held, listener.getsockname()[1])
 
 

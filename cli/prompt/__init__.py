@@ -22,8 +22,7 @@ def play(context: CommandContext, auto: bool, as_json: bool) -> Result:
     not typed, and Enter lets the program roll. `quit` leaves.
     """
     from cli.backing_up import back_up
-    from cli.prompt import plain
-    from cli.prompt.table import Table
+    from cli.prompt.table import Table, run_without_a_board
 
     table = Table(context, asks=terminal.is_interactive(), auto=auto)
     showing.warn(back_up(context, only_if_due=True).warnings)
@@ -34,7 +33,7 @@ def play(context: CommandContext, auto: bool, as_json: bool) -> Result:
 
                 Screen(table).run()
             else:
-                plain.run(table)
+                run_without_a_board(table)
     finally:
         table.watch.news()  # so that the backup is of the file that is there now
         backed_up = back_up(context, only_if_due=True)

@@ -12,7 +12,7 @@ from prompt_toolkit.document import Document
 from cli import catalogue
 from cli.grammar import words
 from cli.grammar.scanning import scan
-from cli.prompt import guide, naming, short
+from cli.prompt import guide, short
 from cli.prompt.table import Table
 from cli.shell.completion import offers
 from cli.shell.completion.offers import Offers
@@ -60,12 +60,12 @@ class LineCompleter(Completer):
         """An action is completed as it stands, and also as if it began with the name of whoever is up."""
         verb, state = catalogue.known(line[0]), self._table.watch.story_state.state
         lines = [line]
-        if verb and naming.is_action(verb) and (up := self._table.waiting()):
+        if verb and short.is_action(verb) and (up := self._table.waiting()):
             arguments, options, waiting = scan(catalogue.find(verb), line[1:])
-            for_up = [verb, up[0].name, *(word for word in arguments if word != naming.TOGETHER), *options]
+            for_up = [verb, up[0].name, *(word for word in arguments if word != short.TOGETHER), *options]
             is_option = waiting or typed.startswith("-")
-            unnamed = naming.TOGETHER in arguments or naming.starts_unnamed(verb, arguments, state)
-            if unnamed or (is_option and naming.is_too_short(verb, arguments)):
+            unnamed = short.TOGETHER in arguments or short.starts_unnamed(verb, arguments, state)
+            if unnamed or (is_option and short.is_too_short(verb, arguments)):
                 lines = [for_up]
             elif not arguments:
                 lines = [line, for_up]

@@ -1,8 +1,6 @@
-"""What the prompt says for itself: its first screen, its hints and its help."""
+"""The prompt's welcome, hints and help."""
 
 import textwrap
-from collections.abc import Sequence
-from typing import NamedTuple
 
 from cli import catalogue, terminal
 from cli.prompt.short import FORMS
@@ -31,14 +29,6 @@ NOT_HERE = {
     "serve": ("`serve` needs a terminal of its own.", "Run `hero serve` in another, and go on playing here."),
     "completion": ("`completion` is for your shell.", "Tab works here already."),
 }
-
-
-class Query(NamedTuple):
-    """A question as the prompt puts it."""
-
-    text: str
-    hint: str = ""
-    follows: Sequence[str] = ()  # the words that the answer would follow on a line, so that it can be completed
 
 
 def overview() -> list[str]:

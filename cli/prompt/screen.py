@@ -6,15 +6,18 @@ Only those two are redrawn. All else is printed in the ordinary way, and so stay
 import asyncio
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from itertools import groupby
 from operator import itemgetter
+from pathlib import Path
 
+import click
 from prompt_toolkit.application import Application, run_in_terminal
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.filters import Condition, has_focus
 from prompt_toolkit.formatted_text import ANSI, StyleAndTextTuples, to_formatted_text
+from prompt_toolkit.history import History
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.layout import Float, FloatContainer, HSplit, Layout, VerticalAlign, Window
 from prompt_toolkit.layout.controls import BufferControl, FormattedTextControl
@@ -27,13 +30,37 @@ from cli import terminal
 from cli.prompt import guide
 from cli.prompt.board import clip
 from cli.prompt.completer import LineCompleter
-from cli.prompt.guide import Query
-from cli.prompt.history import Lines
+from cli.prompt.questions import Query
 from cli.prompt.table import Table
 from projections.narration import layout
 
+HISTORY_LINES = 500
 _LOOK_EVERY = 0.25  # seconds between looks for other terminals' entries
 _PLAIN = str.maketrans("█░·─│…", "#.--|~")
+
+
+class LineHistory(History):
+    """Earlier lines, kept in a file. If the file cannot be read or written, the prompt works without it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.path = Path(os.environ.get("HERO_HISTORY") or Path(click.get_app_dir("heroledger"), "history"))
+
+    def load_history_strings(self) -> Iterable[str]:
+        lines: list[str] = []
+        with suppress(OSError):
+            if self.path.is_file():
+                lines = list(filter(None, self.path.read_text("utf-8", "replace").split("\n")))
+            if len(lines) > 2 * HISTORY_LINES:
+                self.path.write_text("".join(f"{line}\n" for line in lines[-HISTORY_LINES:]), "utf-8")
+        return map(layout.printable, reversed(lines[-HISTORY_LINES:]))
+
+    def store_string(self, string: str) -> None:
+        with suppress(OSError):
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self.path.touch(0o600)  # secret notes pass through it
+            with self.path.open("a", encoding="utf-8", errors="replace") as file:
+                file.write(string + "\n")
 
 
 class Screen:
@@ -43,8 +70,8 @@ class Screen:
         self._drawn: tuple[object, StyleAndTextTuples] = (None, [])
         self._output = create_output(sys.stdout)
         if hasattr(self._output, "enable_cpr"):
-            self._output.enable_cpr = False  # nothing depends on the cursor's row, and not every terminal tells it
-        self._line = Buffer(completer=LineCompleter(table), history=Lines())
+            self._output.enable_cpr = False  # nothing depends on the cursor's row, and not every terminal reports it
+        self._line = Buffer(completer=LineCompleter(table), history=LineHistory())
         self._lines = self._application(self._line, self._cued, lambda: guide.REMINDER)
         answer = Buffer(completer=LineCompleter(table, lambda: self._question.follows))
         self._answers = self._application(answer, lambda: self._question.text, lambda: self._question.hint)
@@ -94,14 +121,14 @@ class Screen:
         while True:
             await asyncio.sleep(_LOOK_EVERY)
             trouble = self._table.watch.trouble
-            with suppress(Exception):  # the next command will meet it too, and can report it
+            with suppress(Exception):  # the next command will hit the same error, and report it
                 if news := self._table.watch.news():
                     await run_in_terminal(lambda: terminal.say(news))
             if trouble != self._table.watch.trouble:
                 application.invalidate()
 
     def _cued(self) -> str:
-        """Once typing has begun the name stays, so a short form never passes to someone else unseen."""
+        """The name is fixed once typing begins, so that a short form cannot silently act for someone else."""
         if not self._line.text:
             self._cue = self._table.cue()
         return self._cue

@@ -1,23 +1,32 @@
-"""Short forms: each becomes a line of the ordinary grammar before anything runs. Only the prompt knows them."""
+"""Short forms, and lines that leave out the name of whoever is up. Each is expanded to the ordinary grammar."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import chain, cycle, pairwise
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, cycle, pairwise, takewhile
 from typing import NamedTuple
 
 from cli import catalogue
 from cli.click_ext import spelling
+from cli.grammar import verb_for
+from cli.grammar.params import ACTOR, ACTORS, Param
 from cli.grammar.scanning import scan
-from cli.prompt import naming
 from ledger import names
+from ledger.commands import SUBJECT_OF
+from ledger.commands.people import several_people
 from ledger.engine.typed_dice import NOT_GIVEN
-from ledger.errors import Malformed
+from ledger.errors import HeroError, Malformed, Refused
 from ledger.model.state import Character, State
 from ledger.rules.locations import LOCATIONS
 from ledger.rules.manoeuvres import MANOEUVRES
+from projections.board_view import mook_name
+from projections.narration import phrases
+
+TOGETHER = "*"
+"""As a name: whoever is up, and the identical mooks who act straight after them."""
+_ACTORS, _OTHERS = ("actor", "actors"), ("target", "targets")
 
 
-class Form(NamedTuple):
+class ShortForm(NamedTuple):
     verb: str
     usage: str = ""
     after_name: int = 0  # how many arguments must follow NAME
@@ -25,16 +34,16 @@ class Form(NamedTuple):
 
 
 FORMS = {
-    "p": Form("phase", "[FACE]"),
-    "a": Form("attack", "[NAME] TARGET [ROLL [DAMAGE [LOCATION]]]", 1, rolls=True),
-    "r": Form("recover", "[NAME ...]"),
-    "h": Form("hold", "[NAME ...]"),
-    "s": Form("stand", "[NAME ...]"),
-    "m": Form("move", "[NAME] DISTANCE", 1),
-    "d": Form("dodge", "[NAME]"),
-    "b": Form("block", "[NAME] ATTACKER [ROLL]", 1, rolls=True),
-    "c": Form("check", "[NAME] SKILL [ROLL]", 1, rolls=True),
-    "u": Form("undo"),
+    "p": ShortForm("phase", "[FACE]"),
+    "a": ShortForm("attack", "[NAME] TARGET [ROLL [DAMAGE [LOCATION]]]", 1, rolls=True),
+    "r": ShortForm("recover", "[NAME ...]"),
+    "h": ShortForm("hold", "[NAME ...]"),
+    "s": ShortForm("stand", "[NAME ...]"),
+    "m": ShortForm("move", "[NAME] DISTANCE", 1),
+    "d": ShortForm("dodge", "[NAME]"),
+    "b": ShortForm("block", "[NAME] ATTACKER [ROLL]", 1, rolls=True),
+    "c": ShortForm("check", "[NAME] SKILL [ROLL]", 1, rolls=True),
+    "u": ShortForm("undo"),
 }
 SIGNS = {"+": "--with", "@": "--called"}
 """`+spark` and `@head`, in any action that has the option."""
@@ -48,7 +57,7 @@ _OF_A_HIT = ("--damage", "--location")
 
 
 class Parts(NamedTuple):
-    form: Form
+    form: ShortForm
     arguments: list[str]
     options: list[str]
 
@@ -78,7 +87,7 @@ def read(words: Sequence[str], state: State) -> Parts | None:
 def signs_spelt_out(line: Sequence[str], state: State) -> list[str]:
     """An action that is typed in full takes signs too: `escape +claws`, `presence g1-5 +2`."""
     verb = catalogue.known(line[0])
-    if not (verb and naming.is_action(verb)) or "--" in line:
+    if not (verb and is_action(verb)) or "--" in line:
         return list(line)
     given, options, _ = scan(catalogue.find(verb), line[1:])
     arguments, signed = _signs(verb, given, state)
@@ -86,11 +95,11 @@ def signs_spelt_out(line: Sequence[str], state: State) -> list[str]:
 
 
 def _signs(verb: str, given: Sequence[str], state: State) -> tuple[list[str], list[str]]:
-    """The words that have no sign, and the options for those that have. A name is meant first."""
+    """Separate the plain words from the signed ones, which become options. A word that is a name stays a name."""
     arguments: list[str] = []
     options: list[str] = []
     for word in given:
-        if (option := _by_sign(verb, word)) and not naming.is_someone(word, state):
+        if (option := _by_sign(verb, word)) and not is_someone(word, state):
             options += option
         else:
             arguments.append(word)
@@ -105,7 +114,7 @@ def _by_sign(verb: str, word: str) -> list[str]:
 
 
 def _attack(given: Sequence[str], state: State, *, sweeps: bool) -> tuple[list[str], list[str]]:
-    """Its arguments, and the options for its other words. While there is room for a name, a name is meant first."""
+    """Split an attack's words into names and options. Until there are two names, an ambiguous word is a name."""
     arguments: list[str] = []
     options: list[str] = []
     results: list[str] = []
@@ -117,7 +126,7 @@ def _attack(given: Sequence[str], state: State, *, sweeps: bool) -> tuple[list[s
             options += ["--deadly", "--deadly-roll", word[1:]] if word[1:] else ["--deadly"]
         elif ROLL.fullmatch(word):
             results.append(word)
-        elif len(arguments) < 2 and len(results) < 2 and naming.is_someone(word, state):
+        elif len(arguments) < 2 and len(results) < 2 and is_someone(word, state):
             arguments.append(word)
         elif _SHOTS.fullmatch(typed):
             options += ["--shots", word[1:]]
@@ -129,10 +138,10 @@ def _attack(given: Sequence[str], state: State, *, sweeps: bool) -> tuple[list[s
             results.append(typed)
         else:
             arguments.append(word)
-    if len(arguments) > 1 and naming.is_group(arguments[0], state):
+    if len(arguments) > 1 and is_group(arguments[0], state):
         return arguments, _one_each(results) + options
     if sweeps:
-        return arguments, _blows(results) + options
+        return arguments, _sweep_options(results) + options
     return arguments, _in_order(results, chain(["--roll"], cycle(_OF_A_HIT))) + options
 
 
@@ -145,7 +154,7 @@ def _one_each(words: Sequence[str]) -> list[str]:
     return options
 
 
-def _blows(words: Sequence[str]) -> list[str]:
+def _sweep_options(words: Sequence[str]) -> list[str]:
     """In a Sweep, a later number is damage only if a location's name follows it: `13 7 chest 12 9 head`."""
     rolls: list[str] = []
     hits: list[str] = []
@@ -156,7 +165,7 @@ def _blows(words: Sequence[str]) -> list[str]:
 
 
 def _in_order(words: Sequence[str], slots: Iterator[str]) -> list[str]:
-    """Each word is for the next of the options in `slots`. One whose form says what it is may skip some."""
+    """Give each word to the next option in `slots`. A word such as `15s5b` skips ahead to the option that it fits."""
     options: list[str] = []
     for word in words:
         flag = _flag_by_form(word)
@@ -187,12 +196,12 @@ def _spelt_out(flag: str, word: str) -> list[str]:
 
 def names_only_targets(parts: Parts, state: State, up: Character) -> bool:
     """As in `a sk1 sk2 --as sweep`: the first two names are of one side, and whoever is up is of another."""
-    sides = [naming.sides_of(word, state) for word in parts.arguments[:2]]
+    sides = [{names.key(each.sheet.side) for each in _named_by(word, state)} for word in parts.arguments[:2]]
     return parts.sweeps and len(sides) > 1 and bool(sides[0] & sides[1]) and names.key(up.sheet.side) not in sides[0]
 
 
 def expand(parts: Parts) -> list[str]:
-    """The ordinary line, which may yet lack its NAME."""
+    """The ordinary line, which may still lack its NAME."""
     form, arguments, options = parts
     fits = not form.after_name or len(arguments) in (form.after_name, form.after_name + 1)
     fits = fits or (parts.sweeps and bool(arguments))
@@ -203,3 +212,85 @@ def expand(parts: Parts) -> list[str]:
             hint += " Join several targets with commas: g1,g3."
         raise Malformed(f"`{key}` goes like `{key} {form.usage}`.", hint)
     return [form.verb, *arguments, *options]
+
+
+def named(line: Sequence[str], state: State, up: Callable[[], Sequence[Character]], someone_is_up: bool) -> list[str]:
+    """Add the actor's name to an action, and spell names in full. `up` gives those who are waiting, or refuses."""
+    verb = catalogue.known(line[0])
+    if not (verb and is_action(verb)) or {"--help", "-h"} & {*line} or "--" in line:
+        return list(line)
+    arguments, options, _ = scan(catalogue.find(verb), line[1:])
+    left_out = is_too_short(verb, arguments) or (someone_is_up and starts_unnamed(verb, arguments, state))
+    if arguments[:1] == [TOGETHER]:
+        arguments[0] = as_one_word(together(up()))
+    elif left_out:
+        arguments.insert(0, up()[0].name)
+    params, roster = _arguments(verb), [each.name for each in state.characters.values()]
+    for at, word in enumerate(arguments):
+        is_a_name = params[min(at, len(params) - 1)].field in (*_ACTORS, *_OTHERS)
+        if is_a_name and len(found := names.candidates(word, roster)) == 1:
+            arguments[at] = found[0]
+    if left_out and verb in ("attack", "block") and arguments[1:] == arguments[:1]:
+        raise Refused(
+            f"{arguments[0]} is up, and cannot {verb} themselves.",
+            f"For someone else, give both names: `{verb[0]} NAME {arguments[0]}`.",
+        )
+    return [verb, *arguments, *options]
+
+
+def _arguments(verb: str) -> list[Param]:
+    return [param for param in verb_for(verb).params if not param.flag]
+
+
+def is_action(verb: str | None) -> bool:
+    """A command of play that starts with the name of who does it."""
+    if verb not in SUBJECT_OF or verb in catalogue.TASKS["Setting up"]:
+        return False
+    return _arguments(verb)[:1] in ([ACTOR], [ACTORS])
+
+
+def is_too_short(verb: str, arguments: Sequence[str]) -> bool:
+    return len(arguments) < sum(param.required for param in _arguments(verb))
+
+
+def starts_unnamed(verb: str, arguments: Sequence[str], state: State) -> bool:
+    """As in `act kicks the door`: the first word is nobody's name, and there is room for it further on."""
+    later = _arguments(verb)[1:]
+    if not (arguments and later) or later[0].field in _OTHERS or is_someone(arguments[0], state):
+        return False
+    return len(arguments) <= len(later) or later[-1].shape in ("names", "words")
+
+
+def is_someone(word: str, state: State) -> bool:
+    """Whether a word could be meant for one or more characters."""
+    first = names.expand_range(word.split(",")[0])[0]
+    everyone = state.characters.values()
+    if word == TOGETHER or names.key(first) in {names.key(each.sheet.side) for each in everyone}:
+        return True
+    return bool(names.candidates(first, [each.name for each in everyone]))
+
+
+def is_group(word: str, state: State) -> bool:
+    return word == TOGETHER or len(_named_by(word, state)) > 1
+
+
+def _named_by(word: str, state: State) -> list[Character]:
+    try:
+        return [state.characters[who] for who in several_people(state, [word])]
+    except HeroError:  # the command will say why
+        return []
+
+
+def _kind_of(character: Character) -> tuple[str, str]:
+    return character.sheet.side, mook_name(character.name)
+
+
+def together(waiting: Sequence[Character]) -> list[Character]:
+    """Those whom `TOGETHER` names."""
+    return list(takewhile(lambda each: _kind_of(each) == _kind_of(waiting[0]), waiting))
+
+
+def as_one_word(characters: Sequence[Character]) -> str:
+    if len(characters) == 1:
+        return characters[0].name
+    return phrases.group([each.name for each in characters]).replace(", ", ",")

@@ -1,6 +1,7 @@
-"""The prompt without its screen: a line goes in, the context runs it, and the board can be had at any size."""
+"""The prompt's logic, apart from the screen: it runs each line, asks the questions, and draws the board as text."""
 
 import re
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
@@ -11,22 +12,22 @@ from cli.backing_up import hint_for
 from cli.context import CommandContext, as_hero_errors
 from cli.grammar import words
 from cli.grammar.scanning import scan
-from cli.prompt import answers, board, fumbles, guide, naming, short
-from cli.prompt.guide import Query
-from cli.prompt.watch import Watch
-from cli.render.board import waiting
-from ledger import names
+from cli.prompt import board, guide, questions, short
+from cli.prompt.questions import Query
+from cli.prompt.watch import PromptWatch
+from ledger import limits, names
 from ledger.campaign import Written
 from ledger.entries import MOVES
 from ledger.errors import HeroError, Malformed, Refused
 from ledger.model.state import Character, Id
+from projections import board_view
 
 _ENTRY_NUMBER = re.compile(r'(?<![^\s=])["“][^"”]*["”]|(?<=\s)(#[0-9]\S*)')
 _ABOUT_DICE = re.compile(r"\W{1,2}(ask|auto|leave.unrolled)", re.IGNORECASE)
 
 
 class _Abandoned(HeroError):
-    """The GM thought better of it, which is no error. They may have typed another command `instead`."""
+    """The GM cancelled a command at one of its questions, perhaps by typing another command `instead`."""
 
     def __init__(self, instead: Sequence[str] = ()) -> None:
         super().__init__(
@@ -38,22 +39,26 @@ class _Abandoned(HeroError):
 
 
 class Table:
-    """With `asks`, someone is there to answer questions. `auto` has the program roll all the same."""
+    """`asks` means that someone is there to answer questions. With `auto`, the program rolls without asking."""
 
     def __init__(self, context: CommandContext, *, asks: bool = False, auto: bool = False) -> None:
         self.context, self.asks, self.auto = context, asks, auto
-        self.watch = Watch(context)
+        self.watch = PromptWatch(context)
         self.answer: Callable[[Query], str] = lambda question: terminal.read_line(question.text)
         self.finished, self.failures = False, 0
         self._cued: list[Id] | None = None  # who was shown as up when the line was begun
 
+    def _view(self) -> board_view.Board:
+        story_state = self.watch.story_state
+        return board_view.for_the_gm(story_state.state, story_state.flags, self.watch.passed_over)
+
     def waiting(self) -> list[Character]:
         """Those who can still use this Segment, in order. The first is up."""
-        return waiting(self.watch.story_state.state, self.watch.passed_over)
+        return self._view().waiting
 
     def board(self, columns: int, rows: int) -> list[str]:
         """The board for a window of this size, as plain text."""
-        return board.draw(self.watch.story_state, self.waiting(), columns, board.room(rows), self.watch.trouble)
+        return board.draw(self._view(), columns, board.room(rows), self.watch.trouble)
 
     def cue(self) -> str:
         """What to show before a new line: the name that a short form will act for."""
@@ -62,18 +67,18 @@ class Table:
         return f"{board.with_phase(up[0]) if up else 'hero'}>"
 
     def handle(self, line: str) -> bool:
-        """Run one line and print what came of it. The result says whether all went well."""
+        """Run one line and print its result. Return whether it succeeded."""
         try:
             self._run(_split(line))
         except _Abandoned as stop:
             terminal.say([stop.message])
         except HeroError as error:
             self._complain(error)
-        except OSError:  # the terminal itself has gone, so the evening is over
+        except OSError:  # the terminal has gone, so the prompt must stop
             raise
         except KeyboardInterrupt:
             terminal.say(["Stopped. Nothing unfinished was written."])
-        except Exception as error:  # even a fault of our own must not end the evening
+        except Exception as error:  # a bug in one command must not close the prompt
             hint = "This is a fault in the program. `log --last 3` shows what was written."
             terminal.complain(HeroError(f"That went wrong ({type(error).__name__}: {error}).", hint))
         else:
@@ -99,7 +104,7 @@ class Table:
         elif first in guide.HELP:
             self._help(line[1:])
         elif first in guide.PASSING:
-            self._pass(together=line[1:] == [naming.TOGETHER])
+            self._pass(together=line[1:] == [short.TOGETHER])
         else:
             line = self._in_full(line)
             if news and catalogue.known(line[0]) in MOVES:
@@ -114,12 +119,12 @@ class Table:
                 terminal.say([stop.message])
                 self._run(stop.instead)
                 return
-            for who in fumbles.opened_by(written) if written and self.asks else ():
+            for who in questions.new_fumbles(written) if written and self.asks else ():
                 if not self._settle_fumbles(who):
                     break
 
     def _in_full(self, typed: list[str]) -> list[str]:
-        """The ordinary line. It is shown if it names someone whom the GM did not."""
+        """Expand a line to the ordinary grammar, and echo it if it is an action that was typed in short."""
         state, up = self.watch.story_state.state, self.waiting()[:1]
         parts = short.read(typed, state)
         if parts and up and short.names_only_targets(parts, state, up[0]):
@@ -127,15 +132,15 @@ class Table:
         if not (parts or catalogue.known(typed[0])):
             _refuse_an_item(typed, [*up, *state.characters.values()])
         unnamed = short.expand(parts) if parts else short.signs_spelt_out(typed, state)
-        line = naming.named(unnamed, state, self._up, bool(up))
-        if not parts and len(line) == len(typed) and naming.TOGETHER not in typed:
+        line = short.named(unnamed, state, self._up, bool(up))
+        if not parts and len(line) == len(typed) and short.TOGETHER not in typed:
             return typed
-        if naming.is_action(line[0]):
+        if short.is_action(line[0]):
             terminal.say([f"= {words.join(line)}"])
         return line
 
     def _up(self) -> list[Character]:
-        """Those who are waiting, provided that the first is the one whom the GM saw."""
+        """Those who are waiting. It refuses if nobody is, or if who is up changed while the GM typed."""
         up, state = self.waiting()[:1], self.watch.story_state.state
         if self._cued not in (None, [each.id for each in up]):
             raise Refused(
@@ -148,9 +153,9 @@ class Table:
         return self.waiting()
 
     def _pass(self, *, together: bool) -> None:
-        them = naming.together(self._up()) if together else self._up()[:1]
+        them = short.together(self._up()) if together else self._up()[:1]
         self.watch.passes |= {(each.id, self.watch.segment[0]) for each in them}
-        who = naming.as_one_word(them)
+        who = short.as_one_word(them)
         terminal.say([f"Passed over {who}, who can still act by name in this Segment. Nothing was written."])
 
     def _help(self, topic: Sequence[str]) -> None:
@@ -183,10 +188,10 @@ class Table:
         return last if last and name != "run" and self._is_committed(last) else None
 
     def _is_for_a_group(self, line: Sequence[str]) -> bool:
-        """Nobody throws real dice for a dozen mooks, unless they type one."""
+        """Whether the line acts for several characters, whose dice are not asked for."""
         name = _command_name(line)
-        actors = scan(catalogue.find(name), line[1:]).arguments[:1] if naming.is_action(name) else []
-        return any(naming.is_group(word, self.watch.story_state.state) for word in actors)
+        actors = scan(catalogue.find(name), line[1:]).arguments[:1] if short.is_action(name) else []
+        return any(short.is_group(word, self.watch.story_state.state) for word in actors)
 
     def _is_committed(self, written: Written) -> bool:
         return self.context.campaign.has_row(written.number, written.row.hash)
@@ -205,24 +210,24 @@ class Table:
     def _ask_for_command(self, asked: results.Question) -> str:
         showing.introduce(asked)
         hint = guide.ROLLING if asked.wanted is results.Wanted.ROLL else guide.CHOOSING
-        answer = self._ask(Query(asked.text, hint, answers.COMPLETED_AS.get(asked.purpose, ())))
+        answer = self._ask(Query(asked.text, hint, questions.COMPLETED_AS.get(asked.purpose, ())))
         if answer.lower() in ("u", "undo", "cancel"):
             raise _Abandoned
         with suppress(Malformed):  # a line that cannot be split is no command, and is asked for again
-            if answers.is_command(typed := _split(answer), asked, self.watch.story_state.state):
+            if questions.is_command(typed := _split(answer), asked, self.watch.story_state.state):
                 raise _Abandoned(typed)
         return answer
 
     def _settle_fumbles(self, who: Id) -> bool:
-        """Ask what came of each that someone has open. False if the GM has gone on to something else."""
+        """Ask about each of someone's open fumbles. Return False if the GM moves on to something else."""
         while (character := self.watch.story_state.state.characters.get(who)) and character.fumbles:
-            question, answer = fumbles.question(character), ["later"]
+            question, answer = questions.about_fumble(character), ["later"]
             try:
                 with suppress(_Abandoned):
                     answer = _split(self._ask(question))
-                moved_on = fumbles.is_next_line(answer, self.watch.story_state.state)
-                if not (moved_on or fumbles.is_put_off(answer)):
-                    self._execute(fumbles.command(character, answer))
+                moved_on = questions.is_next_line(answer, self.watch.story_state.state)
+                if not (moved_on or questions.is_put_off(answer)):
+                    self._execute(questions.fumble_command(character, answer))
                     continue
             except HeroError as error:
                 self._complain(error)
@@ -235,8 +240,30 @@ class Table:
         return True
 
 
+def run_without_a_board(table: Table) -> None:
+    """The prompt for a pipe, or for a terminal that cannot move its cursor."""
+    if table.asks:
+        terminal.say([*guide.WELCOME, "This terminal cannot keep the board in view: `status` shows it."], err=True)
+    while not table.finished and sys.stdin:
+        try:
+            if table.asks:
+                terminal.say(table.watch.news())
+                print(table.cue(), end=" ", file=sys.stderr, flush=True)
+            line = sys.stdin.readline(limits.LINE + 2)
+            if not line:
+                return
+            rest = line
+            while len(rest) > limits.LINE and not rest.endswith("\n"):  # discard the rest of an overlong line
+                rest = sys.stdin.readline(limits.LINE + 2)
+            table.handle(line.rstrip("\r\n").removeprefix("\ufeff"))
+        except KeyboardInterrupt:
+            if not table.asks:
+                raise
+            terminal.say([""], err=True)
+
+
 def _split(line: str) -> list[str]:
-    """Entries are shown as #57, so here that is a word. As a comment, `undo #57` would undo something else."""
+    """Split a line, keeping #57 as a word. Read as a comment, it would make `undo #57` undo the wrong entry."""
     return words.split(_ENTRY_NUMBER.sub(lambda found: words.quote(found[1]) if found[1] else found[0], line))
 
 

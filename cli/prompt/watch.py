@@ -14,10 +14,10 @@ from projections.narration import consequences, entries
 _MOST_TOLD = 3
 
 
-class Watch:
+class PromptWatch:
     def __init__(self, context: CommandContext) -> None:
         self._context = context
-        self.story_state = context.campaign.position.story_state  # as committed, never as a command has it half done
+        self.story_state = context.campaign.position.story_state  # as last committed
         self.seen = context.campaign.tip
         self._seen_hash = context.campaign.row(self.seen).hash
         self.segment = _open_segment(context.campaign)
@@ -27,7 +27,7 @@ class Watch:
 
     @property
     def passed_over(self) -> set[Id]:
-        """A pass lasts for its Segment, and goes with the entry before it if that is undone."""
+        """A pass ends with its Segment, or when the entry before it is undone."""
         return {who for who, after in self.passes if after in self.segment}
 
     @contextmanager
@@ -39,13 +39,13 @@ class Watch:
             self._busy = False
 
     def skip_to(self, number: int) -> None:
-        """Tell nothing of the entries up to this one."""
+        """Mark the entries up to this one as seen, without reporting them."""
         campaign = self._context.campaign
         self.seen, self._seen_hash, self.segment = number, campaign.row(number).hash, _open_segment(campaign)
         self.passes.clear()
 
     def news(self, own: Written | None = None) -> list[str]:
-        """Bring `story_state` up to date, and tell of each entry since the last call, other than our `own`."""
+        """Bring `story_state` up to date, and describe each entry since the last call, other than our `own`."""
         try:
             told = self._look_aside() if self._busy else self._look(own)
         except HeroError as error:
@@ -68,7 +68,7 @@ class Watch:
         return [f"{self._context.path} was replaced. Play goes on from its last entry, #{self.seen}."]
 
     def _look_aside(self) -> list[str]:
-        """A command that waits for an answer holds the context's campaign still, so another is opened to look."""
+        """A command that is waiting for an answer is using the context's campaign, so this opens a second one."""
         if self._context.campaign.tip_on_disk() <= self.seen:
             return []
         with Campaign.open(self._context.path, read_only=True) as campaign:
@@ -92,7 +92,7 @@ class Watch:
 
 
 def _open_segment(campaign: Campaign) -> list[int]:
-    """The numbers of its entries, from the latest back to its `phase`."""
+    """The numbers of the open Segment's entries, from the latest back to its `phase`."""
     numbers = []
     for entry in campaign.newest_first() if campaign.state.turn else ():
         numbers.append(entry.number)

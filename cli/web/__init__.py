@@ -23,17 +23,16 @@ def serve(context: CommandContext, port: int, lan: bool, new_keys: bool, as_json
     There is one page for you, and one for the players that holds only what they know. Both only read: go on typing
     in another terminal. Ctrl-C stops it.
     """
-    from cli.web import keys, network, server
-    from cli.web.site import Site
+    from cli.web import access, network, server
     from cli.web.watch import Watch
 
     limits.within("--port", port, 0, 65535)
     room = network.own_addresses() if lan else []
     with suppress(KeyboardInterrupt), network.listen(port, lan=lan) as listener:
         watch = Watch(context.path, terminal.track)
-        held, warnings = keys.kept(context.path, renew=new_keys)
+        held, warnings = access.saved_keys(context.path, renew=new_keys)
         links = network.Links(held, listener.getsockname()[1], room)
-        with server.running(Site(watch, held), listener):
+        with server.running(server.Site(watch, held), listener):
             showing.show(Result(as_json, links.as_json, links.lines, warnings=warnings))
             for notice in watch.follow():
                 terminal.say([notice], err=True)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from ipaddress import IPv4Address
 from typing import NamedTuple
 
-from cli.web.keys import Keys
+from cli.web.access import Keys
 from ledger.errors import Refused
 
 LOOPBACK, EVERY_ADDRESS = "127.0.0.1", "0.0.0.0"
@@ -28,7 +28,7 @@ def listen(port: int, *, lan: bool) -> socket.socket:
 
 
 def own_addresses() -> list[str]:
-    """This machine's on its networks. The likeliest to be the room's is first: 192.168 is usual in homes."""
+    """This machine's network addresses. Those in 192.168 come first, as they are usual in homes."""
     found = [each for each in map(IPv4Address, _addresses()) if not (each.is_loopback or each.is_link_local)]
     if not found:
         raise Refused("This machine is on no network.", "Join the players' Wi-Fi, or leave out --lan.")
@@ -55,7 +55,7 @@ def _addresses() -> list[str]:
 class Links(NamedTuple):
     keys: Keys
     port: int
-    room: list[str]  # this machine's addresses, if the room is let in
+    room: list[str]  # this machine's addresses, with --lan
 
     @property
     def gm(self) -> str:

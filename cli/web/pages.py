@@ -1,4 +1,4 @@
-"""What is at each address. The players have their own list of places, and are never handed the GM's table."""
+"""The page at each address. The players have their own list of addresses, and never get the GM's view."""
 
 import re
 import threading
@@ -12,38 +12,34 @@ from urllib.parse import urlencode
 from markupsafe import Markup
 
 from cli.backing_up import in_full
+from cli.grammar import words
 from cli.grammar.lines import as_declared
-from cli.web.repairs import repairs
-from cli.web.watch import Scene
+from cli.web.watch import LiveState
 from ledger import numbers
 from ledger.campaign import Campaign
+from ledger.entries import Entry
 from ledger.errors import HeroError, Refused, StorageError
-from ledger.rules import characters, gear
-from ledger.rules.current import current
-from projections import readmodels, recap, scope
+from projections import readmodels, recap, scope, sheet_view
 from projections.audience.shown import Shown
 from projections.live import contents
-from projections.live.table import Table
-from projections.narration import magic, phrases
+from projections.live.following import LiveView
+from projections.narration import phrases
+from projections.narration.healing import prognosis
 from projections.readmodels.models import Models
-from projections.report import cards, templating
+from projections.report import cards
 from projections.report import page as reports
 
 T = TypeVar("T")
-_TEMPLATES = templating.environment("cli.web")
-_TEMPLATES.globals |= {
-    "phrases": phrases,
-    "magic": magic,
-    "gear": gear,
-    "number": numbers.number,
-    "current": current,
-    "PRIMARY": characters.PRIMARY,
-}
-STYLES = templating.inline(_TEMPLATES, *templating.STYLES, "live.css")
-SCRIPT = templating.inline(_TEMPLATES, *templating.SCRIPTS, "live.js")
+_TEMPLATES = reports.environment("cli.web")
+_TEMPLATES.globals |= {"phrases": phrases, "number": numbers.number}
+STYLES = reports.inline(_TEMPLATES, *reports.STYLES, "live.css")
+SCRIPT = reports.inline(_TEMPLATES, *reports.SCRIPTS, "live.js")
 _ONE_READER = threading.Lock()
 _NOWHERE = "There is no such page."
 _UNREADABLE = "The campaign cannot be read just now. This page will carry on when it can."
+_PLAIN = re.compile(r"[\w.,:/=+-]+")
+_UNQUOTABLE = re.compile(r'[$`\\!%"“”„‟]')
+"""Characters that a shell or the prompt treats as special even within double quotes."""
 
 
 class Address(NamedTuple):
@@ -54,7 +50,7 @@ class Address(NamedTuple):
     search: str = ""
     who: str = ""
 
-    def leaf(self, until: int) -> str:
+    def earlier(self, until: int) -> str:
         """The same list, from an earlier point."""
         asked = {"search": self.search, "who": self.who, "until": until}
         return f"{self.root}{self.place}?{urlencode({name: value for name, value in asked.items() if value})}"
@@ -70,7 +66,7 @@ class Page(NamedTuple):
 
 class _Visit(NamedTuple):
     address: Address
-    table: Table
+    view: LiveView
     path: Path
 
     @property
@@ -87,7 +83,7 @@ class _Visit(NamedTuple):
             return readmodels.read(campaign, question)
 
 
-class _Filling(NamedTuple):
+class _Content(NamedTuple):
     template: str
     title: str
     values: dict[str, Any]
@@ -98,32 +94,38 @@ def _cards(shown: Iterable[Shown]) -> list[cards.Card]:
     return [cards.card(each, as_declared) for each in shown]
 
 
-def _table(visit: _Visit) -> _Filling:
-    table = visit.table
-    return _Filling("table.html", table.state.title or "The table", {"cards": _cards(reversed(table.latest))})
+def _table(visit: _Visit) -> _Content:
+    view = visit.view
+    return _Content("table.html", view.state.title or "The table", {"cards": _cards(reversed(view.latest))})
 
 
-def _character(visit: _Visit, number: str) -> _Filling:
-    character = visit.table.sheets.get(f"#{number}")
+def _character(visit: _Visit, number: str) -> _Content:
+    character = visit.view.sheets.get(f"#{number}")
     if character is None:
         raise Refused("There is no such character on the roster.")
-    theirs = (each for each in reversed(visit.table.latest) if character.id in each.frame.entry.names)
-    return _Filling("character.html", character.name, {"character": character, "cards": _cards(theirs)})
+    theirs = (each for each in reversed(visit.view.latest) if character.id in each.frame.entry.names)
+    values = {
+        "character": character,
+        "sheet": sheet_view.view(character, players=visit.address.players),
+        "healing": prognosis(character, visit.view.state) if sheet_view.is_healing(character) else [],
+        "cards": _cards(theirs),
+    }
+    return _Content("character.html", character.name, values)
 
 
-def _chapters(visit: _Visit, what: str) -> _Filling:
-    leaf = visit.look_up(lambda models: contents.chapters(models, what, visit.until))
-    return _Filling("chapters.html", f"{what.title()}s", {"what": what, "leaf": leaf})
+def _chapters(visit: _Visit, what: str) -> _Content:
+    listing = visit.look_up(lambda models: contents.chapters(models, what, visit.until))
+    return _Content("chapters.html", f"{what.title()}s", {"what": what, "listing": listing})
 
 
-def _fights_known(visit: _Visit) -> _Filling:
-    leaf = visit.look_up(lambda models: contents.fights_known(models, visit.until))
-    return _Filling("chapters.html", "Fights", {"what": "fight", "leaf": leaf})
+def _fights_known(visit: _Visit) -> _Content:
+    listing = visit.look_up(lambda models: contents.fights_known(models, visit.until))
+    return _Content("chapters.html", "Fights", {"what": "fight", "listing": listing})
 
 
-def _chapter(visit: _Visit, what: str, number: str) -> _Filling:
+def _chapter(visit: _Visit, what: str, number: str) -> _Content:
     """The report of a fight or a session, without the receipt, which changes with every entry."""
-    players = visit.table.players
+    players = visit.address.players
     session, fight = (int(number), None) if what == "session" else (None, int(number))
     with visit.campaign() as campaign:
         stretch = scope.select(campaign, session, fight)
@@ -132,35 +134,35 @@ def _chapter(visit: _Visit, what: str, number: str) -> _Filling:
         raise Refused(_NOWHERE)
     end = report.chronicle.end
     is_open = end.fight_open if fight else end.session_open
-    return _Filling("story.html", report.title, reports.context(report), not is_open)
+    return _Content("story.html", report.title, reports.context(report), not is_open)
 
 
-def _recap(visit: _Visit, number: str | None) -> _Filling:
-    if int(number or 0) > visit.table.state.sessions:
+def _recap(visit: _Visit, number: str | None) -> _Content:
+    if int(number or 0) > visit.view.state.sessions:
         raise Refused(_NOWHERE)
     with visit.campaign() as campaign:
-        session, passages = recap.recap(campaign, int(number) if number else None, players=visit.table.players)
-    return _Filling("recap.html", "Recap", {"passages": passages, "session": session or 0})
+        session, passages = recap.recap(campaign, int(number) if number else None, players=visit.address.players)
+    return _Content("recap.html", "Recap", {"passages": passages, "session": session or 0})
 
 
-def _cast(visit: _Visit) -> _Filling:
-    leaf = visit.look_up(lambda models: contents.departed(models, visit.until))
-    return _Filling("cast.html", "Characters", {"leaf": leaf})
+def _cast(visit: _Visit) -> _Content:
+    listing = visit.look_up(lambda models: contents.departed(models, visit.until))
+    return _Content("cast.html", "Characters", {"listing": listing})
 
 
-def _log(visit: _Visit) -> _Filling:
-    words, who = visit.address.search.strip(), visit.address.who and f"#{visit.address.who}"
+def _log(visit: _Visit) -> _Content:
+    search, who = visit.address.search.strip(), visit.address.who and f"#{visit.address.who}"
 
-    def listing(models: Models) -> tuple[str, contents.Leaf[Shown]]:
-        title = f"“{words}”" if words else contents.name_of(models, who) if who else "The log"
-        return title, contents.entries(models, visit.until, words, who)
+    def find(models: Models) -> tuple[str, contents.Listing[Shown]]:
+        title = f"“{search}”" if search else contents.name_of(models, who) if who else "The log"
+        return title, contents.entries(models, visit.until, search, who)
 
-    title, leaf = visit.look_up(listing)
-    return _Filling("log.html", title, {"leaf": leaf, "cards": _cards(leaf.items)})
+    title, listing = visit.look_up(find)
+    return _Content("log.html", title, {"listing": listing, "cards": _cards(listing.items)})
 
 
 _NUMBER = "([0-9]{1,9})"
-_Places = dict[str, Callable[..., _Filling]]
+_Places = dict[str, Callable[..., _Content]]
 _FOR_BOTH: _Places = {
     "": _table,
     r"character/([0-9]+\.[0-9]+)": _character,
@@ -176,43 +178,56 @@ _FOR_THE_GM: _Places = _FOR_BOTH | {
 }
 
 
-def _fill(visit: _Visit) -> _Filling:
-    for pattern, fill in (_FOR_THE_PLAYERS if visit.table.players else _FOR_THE_GM).items():
+def _route(visit: _Visit) -> _Content:
+    for pattern, page in (_FOR_THE_PLAYERS if visit.address.players else _FOR_THE_GM).items():
         if found := re.fullmatch(pattern, visit.address.place):
-            return fill(visit, *found.groups())
+            return page(visit, *found.groups())
     raise Refused(_NOWHERE)
 
 
-def make(address: Address, scene: Scene, path: Path) -> Page:
+def make(address: Address, scene: LiveState, path: Path) -> Page:
     """The part of a page that changes. An error's own words go only to the GM."""
     players, status = address.players, 200
-    table = scene.players if players else scene.gm
+    view = scene.players if players else scene.gm
     notice = (_UNREADABLE if scene.unreadable else "") if players else scene.notice
     try:
-        filling = _fill(_Visit(address, table, path))
+        found = _route(_Visit(address, view, path))
     except HeroError as error:
         is_fault = scene.unreadable or isinstance(error, StorageError)
         status, notice, plainly = (503, "", _UNREADABLE) if is_fault else (404, notice, _NOWHERE)
-        words = plainly if players else in_full(error, path)
-        filling = _Filling("nothing.html", "Nothing to show", {"words": words})
+        message = plainly if players else in_full(error, path)
+        found = _Content("nothing.html", "Nothing to show", {"words": message})
 
     def in_its_fight(card: cards.Card) -> str:
         return f"{address.root}fight/{card.fight}#entry-{card.number}" if card.fight else ""
 
     content = _TEMPLATES.get_template("content.html").render(
-        filling.values,
-        template=filling.template,
-        title=filling.title,
+        found.values,
+        template=found.template,
+        title=found.title,
         notice=notice,
-        table=table,
+        view=view,
         players=players,
         address=address,
         in_its_fight=in_its_fight,
-        repairs=None if players else repairs,
+        repairs=None if players else _correcting_lines,
     )
     digest = sha256(content.encode()).hexdigest()[:16]
-    return Page(filling.title, Markup(content), digest, status, filling.has_ended)
+    return Page(found.title, Markup(content), digest, status, found.has_ended)
 
 
 def whole(address: Address, page: Page) -> str:
     return _TEMPLATES.get_template("frame.html").render(address=address, page=page, styles=STYLES, script=SCRIPT)
+
+
+def _correcting_lines(entry: Entry) -> list[str]:
+    """The `amend` and `retract` lines for the GM to copy.
+
+    `amend` includes the entry's command only if it can be quoted to mean the same in a shell and at the prompt.
+    """
+    if entry.kind == "init":
+        return []
+    amend, given = f"hero amend {entry.number}", words.split_with_comment(as_declared(entry), 1 << 30)[0]
+    if entry.kind != "enlist" and not _UNQUOTABLE.search("".join(given)):
+        amend = " ".join([amend, *(word if _PLAIN.fullmatch(word) else f'"{word}"' for word in given)])
+    return [amend, f"hero retract {entry.number}"]

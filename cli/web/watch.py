@@ -10,20 +10,19 @@ from ledger import files
 from ledger.campaign import Campaign
 from ledger.errors import HeroError
 from ledger.progress import Track, untracked
-from projections.live.following import Follower
-from projections.live.table import Table
+from projections.live.following import Follower, LiveView
 
 _POLL_SECONDS = 0.05
 _SETTLING_SECONDS, _RECHECK_SECONDS = 2.5, 0.25
-"""Two writes within one tick of a disk's clock leave one stamp, and FAT's tick is two seconds."""
+"""Keep checking after a change: two close writes can share a timestamp, which on FAT is good to two seconds."""
 
 
-class Scene(NamedTuple):
-    gm: Table
-    players: Table
-    revision: int = 0  # goes up whenever what had ended may read otherwise
+class LiveState(NamedTuple):
+    gm: LiveView
+    players: LiveView
+    revision: int = 0  # goes up whenever a finished fight or session may have changed
     notice: str = ""  # for the GM
-    unreadable: bool = False  # so the tables are as they last stood
+    unreadable: bool = False  # the file cannot be read, so the views are the last good ones
 
 
 class Watch:
@@ -34,7 +33,7 @@ class Watch:
         with Campaign.open(path) as campaign:
             news = self._follower.look(campaign, track)
         assert news is not None
-        self.scene = Scene(news.gm, news.players)
+        self.scene = LiveState(news.gm, news.players)
 
     def follow(self) -> Iterator[str]:
         """Look whenever the file changes, for ever. It yields what the GM should be told."""
@@ -66,11 +65,11 @@ class Watch:
         self.on_change()
         return now.notice or (f"{self.path} can be read again." if was.unreadable else "")
 
-    def _next(self, was: Scene) -> Scene:
+    def _next(self, was: LiveState) -> LiveState:
         with Campaign.open(self.path) as campaign:
             news, tip = self._follower.look(campaign), campaign.tip
         if news is None:
-            return Scene(was.gm, was.players, was.revision + 1) if was.unreadable else was
+            return LiveState(was.gm, was.players, was.revision + 1) if was.unreadable else was
         revision = was.revision if news.only_added and not was.unreadable else was.revision + 1
         notice = f"{self.path} was replaced. The pages now follow this one, from its last entry, #{tip}."
-        return Scene(news.gm, news.players, revision, notice if news.replaced else "")
+        return LiveState(news.gm, news.players, revision, notice if news.replaced else "")

@@ -1,1 +1,1 @@
-"""What the live view shows: the table as it stands, kept current in memory, and the campaign's contents by the page."""
+"""What the live view shows: the game as it stands, kept current in memory, and paged lists of the campaign."""

@@ -1,4 +1,4 @@
-"""The campaign's fights, sessions, characters and entries, newest first, a leaf at a time."""
+"""The campaign's fights, sessions, characters and entries, newest first, a page at a time."""
 
 from collections.abc import Iterable
 from fractions import Fraction
@@ -17,15 +17,15 @@ from projections.readmodels.search import search
 from projections.scope import Frame
 
 T = TypeVar("T")
-LEAF = 30
+PAGE_SIZE = 30
 _MOST_SEARCHED = 2_000
-"""How many entries are read for one character's, before the rest are left to the next leaf."""
+"""The most entries to read for one page of a character's log."""
 _NO_BOUND = 1 << 62
 
 
-class Leaf(NamedTuple, Generic[T]):
+class Listing(NamedTuple, Generic[T]):
     items: list[T]
-    earlier: int | None  # the `until` of the next leaf, if there is one
+    earlier: int | None  # the `until` of the next page, if there is one
 
 
 class Chapter(NamedTuple):
@@ -41,20 +41,22 @@ class Member(NamedTuple):
     side: str
 
 
-def _rows(models: Models, table: str, key: str, until: int | None, where: str = "1") -> Leaf[dict[str, Any]]:
-    query = f"SELECT {key} AS key, * FROM {table} WHERE {where} AND {key} <= ? ORDER BY {key} DESC LIMIT {LEAF + 1}"
+def _rows(models: Models, table: str, key: str, until: int | None, where: str = "1") -> Listing[dict[str, Any]]:
+    query = (
+        f"SELECT {key} AS key, * FROM {table} WHERE {where} AND {key} <= ? ORDER BY {key} DESC LIMIT {PAGE_SIZE + 1}"
+    )
     rows = list(models.db.query(query, (_NO_BOUND if until is None else until,)))
-    return Leaf(rows[:LEAF], rows[LEAF]["key"] if rows[LEAF:] else None)
+    return Listing(rows[:PAGE_SIZE], rows[PAGE_SIZE]["key"] if rows[PAGE_SIZE:] else None)
 
 
 def _date(models: Models, session: int | None, at: str, *, players: bool = False) -> str:
-    """The one given for a session that was typed up later, or else the day of entry."""
+    """The date given for the session, if it was typed up later, or else the day of the entry."""
     query = "SELECT date FROM sessions JOIN entries USING (seq) WHERE number = ? AND NOT (secret AND ?)"
     (given,) = models.db.execute(query, (session, players)).fetchone() or (None,)
     return given or phrases.when(at)[:10]
 
 
-def chapters(models: Models, what: str, until: int | None) -> Leaf[Chapter]:
+def chapters(models: Models, what: str, until: int | None) -> Listing[Chapter]:
     """Each `session` or `fight`, for the GM."""
 
     def chapter(row: dict[str, Any]) -> Chapter:
@@ -64,11 +66,11 @@ def chapters(models: Models, what: str, until: int | None) -> Leaf[Chapter]:
         return Chapter(row["number"], row["title"], date, " · ".join(detail))
 
     rows, earlier = _rows(models, f"{what}s", "number", until)
-    return Leaf([chapter(row) for row in rows], earlier)
+    return Listing([chapter(row) for row in rows], earlier)
 
 
-def fights_known(models: Models, until: int | None) -> Leaf[Chapter]:
-    """Those that the players' filter lets through. A title comes from the first that they heard of each."""
+def fights_known(models: Models, until: int | None) -> Listing[Chapter]:
+    """The fights that the players know of. Each title comes from the first entry that they were shown."""
     rows, earlier = _rows(models, "fights", "number", until)
     known = []
     for row in rows:
@@ -78,13 +80,13 @@ def fights_known(models: Models, until: int | None) -> Leaf[Chapter]:
             titles = (event.title for event in first.events if isinstance(event, ev.FightMarked))
             date = _date(models, row["session"], first.entry.at, players=True)
             known.append(Chapter(row["number"], next(titles, ""), date))
-    return Leaf(known, earlier)
+    return Listing(known, earlier)
 
 
-def departed(models: Models, until: int | None) -> Leaf[Member]:
+def departed(models: Models, until: int | None) -> Listing[Member]:
     """Those who are no longer on the roster."""
     rows, earlier = _rows(models, "characters", "rowid", until, "removed_seq")
-    return Leaf([Member(row["id"], row["name"], row["side"]) for row in rows], earlier)
+    return Listing([Member(row["id"], row["name"], row["side"]) for row in rows], earlier)
 
 
 def name_of(models: Models, who: Id) -> str:
@@ -97,8 +99,8 @@ def _character(models: Models, who: Id) -> dict[str, Any]:
     raise Refused("There is no such character.")
 
 
-def entries(models: Models, until: int | None, words: str = "", who: Id = "") -> Leaf[Shown]:
-    """Those with these words, as `log --search` finds them, or else that involve this character, or else all."""
+def entries(models: Models, until: int | None, words: str = "", who: Id = "") -> Listing[Shown]:
+    """The entries with these words, as `log --search` finds them, or else that involve this character, or else all."""
     first, last = 1, models.length if until is None else min(models.length, models.seq_of(until))
     if words:
         found = (models.seq_of(place.number) for place in reversed(search(models, words)))
@@ -109,20 +111,20 @@ def entries(models: Models, until: int | None, words: str = "", who: Id = "") ->
     return _gather(models, range(last, first - 1, -1), who)
 
 
-def _gather(models: Models, seqs: Iterable[int], who: Id = "") -> Leaf[Shown]:
+def _gather(models: Models, seqs: Iterable[int], who: Id = "") -> Listing[Shown]:
     found: list[Shown] = []
     for searched, seq in enumerate(seqs):
         (place,) = models.places(seq, seq)
-        if len(found) == LEAF or searched == _MOST_SEARCHED:
-            return Leaf(found, place.number)
+        if len(found) == PAGE_SIZE or searched == _MOST_SEARCHED:
+            return Listing(found, place.number)
         entry = order.entry_at(models.journal, place)
         if not entry.retracted and (not who or who in entry.names):
-            found.append(_out_of_its_place(models, seq, entry))
-    return Leaf(found, None)
+            found.append(_without_replaying(models, seq, entry))
+    return Listing(found, None)
 
 
-def _out_of_its_place(models: Models, seq: int, entry: Entry) -> Shown:
-    """Its frame has the time and the fight, which the read models know, and none of the characters."""
+def _without_replaying(models: Models, seq: int, entry: Entry) -> Shown:
+    """An entry whose frame has the time and the fight, from the read models, but no characters."""
     query = "SELECT fight, turn, segment, hours FROM entries WHERE seq = ?"
     fight, turn, segment, hours = models.db.execute(query, (seq,)).fetchone()
     when = State(hours=str(Fraction(hours)), fights=fight or 0, fight_open=bool(fight), turn=turn, segment=segment)

@@ -1,26 +1,47 @@
-"""Following a campaign as it is played, at the cost of what has changed."""
+"""Following a campaign as it is played, reading only the rows that are new."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from ledger.campaign import Campaign
 from ledger.entries import CORRECTIONS, PLAY, Entry
 from ledger.model.evolve import fold
-from ledger.model.state import State
+from ledger.model.state import Character, Id, State
 from ledger.progress import Track, untracked
 from ledger.story import loading, order
 from ledger.story.order import RowPassed
-from projections import leavers
+from projections import board_view, leavers
 from projections.audience.checkpoints import at_the_start, knowledge_before
 from projections.audience.knowledge import Knowledge, own_sheets
 from projections.audience.players import hear
 from projections.audience.shown import Shown, to_the_gm
-from projections.live.table import Table
+from projections.board_view import Board, BoardRow
 from projections.scope import Frame
 
 LATEST = 12
-"""How many entries a table shows."""
+"""How many entries a view shows."""
 REACH = 150
 """How many entries back the follower replays by itself. Beyond that, it asks the caches in the campaign's file."""
+
+
+class LiveView(NamedTuple):
+    """What one audience sees at this moment. The players' view holds only what came through their filter."""
+
+    board: Board
+    latest: tuple[Shown, ...]  # oldest first
+    sheets: Mapping[Id, Character]  # those that this audience may open
+
+    @property
+    def state(self) -> State:
+        return self.board.state
+
+    @property
+    def sides(self) -> list[list[BoardRow]]:
+        """The board's rows. The players are not shown the enemies of fights long past."""
+        lately = {who for shown in self.latest for who in shown.frame.entry.names}
+        everyone = self.state.characters.values()
+        present = (each for each in everyone if each.id in self.sheets or each.fighting or each.id in lately)
+        return board_view.by_side(self.board.grouped(self.board.rows(present)))
 
 
 class _Point(NamedTuple):
@@ -42,14 +63,14 @@ class _Point(NamedTuple):
 
 
 class News(NamedTuple):
-    gm: Table
-    players: Table
-    only_added: bool  # there has been no undo or correction, so whatever had ended reads as it did
+    gm: LiveView
+    players: LiveView
+    only_added: bool  # no undo or correction, so finished fights and sessions are unchanged
     replaced: bool  # this is another log, or an earlier copy of it
 
 
 class Follower:
-    """It holds no campaign open: each look is handed one."""
+    """It keeps no campaign open. Each call of `look` is given one."""
 
     def __init__(self) -> None:
         self._points: dict[str, _Point] = {}  # by the hash of their row, oldest first
@@ -67,7 +88,7 @@ class Follower:
         only_added = not replaced and len(new) <= REACH and all(campaign.row(each).kind == PLAY for each in new)
         if replaced or not self._tip or len(new) > REACH or any(_may_change_leavers(campaign, each) for each in new):
             start, self._start = self._start, at_the_start(campaign, track)
-            if start != self._start:  # all that the players were ever shown of someone is taken back, or given back
+            if start != self._start:  # whose sheets the players may see has changed, so start again
                 self._points, only_added = {}, False
         point = self._reach(campaign, head, track)
         if point is None:
@@ -75,8 +96,8 @@ class Follower:
         self._tip, self._hash = tip, campaign.row(tip).hash
         state, known = point.state, point.known
         return News(
-            Table(False, state, point.to_the_gm[-1].to_act, point.to_the_gm, state.characters, story_state.flags),
-            Table(True, known.table, known.to_act, point.to_the_players, own_sheets(known)),
+            LiveView(board_view.for_the_gm(state, story_state.flags), point.to_the_gm, state.characters),
+            LiveView(board_view.for_the_players(known), point.to_the_players, own_sheets(known)),
             only_added,
             replaced,
         )

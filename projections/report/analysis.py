@@ -1,4 +1,4 @@
-"""The figures of the page's tables and charts. The GM gets the statistics; the players, what they could count."""
+"""The figures of the page's tables and charts. The players get only what they could count for themselves."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -9,8 +9,7 @@ from ledger.names import gathered
 from projections.audience.shown import HitTaken
 from projections.narration import phrases
 from projections.report.cards import Card
-from projections.report.chronicle import Chronicle
-from projections.report.scores import Scores
+from projections.report.chronicle import Chronicle, Scores
 from projections.scope import Frame
 from projections.stats import DiceCheck, Figures, Shift, magic_counts, statistics
 
@@ -42,7 +41,7 @@ class Pairing(NamedTuple):
     harm: tuple[int, int] | None
 
 
-class Luck(NamedTuple):
+class LuckLine(NamedTuple):
     name: str
     gain: float  # above or below what was to be expected
     detail: str
@@ -56,7 +55,7 @@ class Moment(NamedTuple):
 class Analysis(NamedTuple):
     scorelines: list[Scoreline]
     pairings: list[Pairing]
-    luck: list[Luck]
+    luck: list[LuckLine]
     dice: list[DiceCheck]
     moments: list[Moment]
     magic: list[list[list[str]]]  # tables, each with its headings first
@@ -78,7 +77,7 @@ def for_the_gm(frames: Iterable[Frame], chronicle: Chronicle) -> Analysis:
 
 
 def for_the_players(chronicle: Chronicle) -> Analysis:
-    """Damage dealt would give defences away, expected hits a DCV, turning points a side's STUN, and magic a trait."""
+    """It leaves out damage dealt, expected hits, turning points and magic, which would reveal the enemy's sheets."""
     scores = chronicle.scores
     active = (each for who, each in scores.cast.items() if who in scores.took_part)
     everyone = [each.id for side in gathered(active, lambda each: each.sheet.side) for each in side]
@@ -125,14 +124,14 @@ def _in_full(figures: Figures, scores: Scores) -> Scoreline:
     return counted._replace(dealt=(figures.stun_dealt, figures.body_dealt), knocked_out=figures.knocked_out)
 
 
-def _against_the_odds(figures: Figures) -> Luck:
+def _against_the_odds(figures: Figures) -> LuckLine:
     detail = f"{figures.rolled_hits} of {figures.rolled_attacks} hit ({figures.expected_hits:.1f})"
     if figures.unrated_attacks < figures.rolled_attacks:
         detail += f", {figures.attack_stun} STUN ({figures.expected_stun:.0f})"
-    return Luck(figures.name, figures.rolled_hits - figures.expected_hits, detail)
+    return LuckLine(figures.name, figures.rolled_hits - figures.expected_hits, detail)
 
 
-def _by_the_dice(who: Id, scores: Scores) -> Luck:
+def _by_the_dice(who: Id, scores: Scores) -> LuckLine:
     rolls = [attack.roll for attack in scores.attacks[who] if attack.roll]
     detail = f"over {phrases.count(len(rolls), 'roll')} to hit"
-    return Luck(scores.cast[who].name, sum(rolls) / len(rolls) - _FAIR_ROLL, detail)
+    return LuckLine(scores.cast[who].name, sum(rolls) / len(rolls) - _FAIR_ROLL, detail)

@@ -36,9 +36,9 @@ class Card(NamedTuple):
     turn: int | None
     when: str
     said: list[Line]
-    gist: str  # the one sentence that says most
+    gist: str  # a one-sentence summary
     throws: list[Throw]
-    changes: list[tuple[str, list[str]]]  # a name, or several who fared alike, and what changed
+    changes: list[tuple[str, list[str]]]  # a name, or several with the same changes, and those changes
     marks: list[str]
     working: list[str]
     highlights: list[str]  # out of critical, fumble, ko and dead
@@ -79,7 +79,7 @@ def card(shown: Shown, declared: Declared) -> Card:
 
 
 def _gist(shown: Shown, said: list[Line], declared: Declared) -> str:
-    """For a `phase`, it is the Turn's end if it holds one."""
+    """For a `phase` that ends a Turn, it is the line about the Turn's end."""
     entry, events, *_ = shown.frame
     if len(said) == 1:
         return said[0]

@@ -16,7 +16,7 @@ from projections.narration.entries import Declared
 from projections.scope import Stretch
 
 NEARBY = 200
-"""How many rows are searched after a stretch, and before each later correction of it, for those since superseded."""
+"""How many rows to search for superseded corrections, after a stretch and around each later correction of it."""
 _MOST_SHOWN = 6
 
 

@@ -9,12 +9,36 @@ from ledger.model.state import Id, State, changed_between
 from ledger.names import gathered
 from projections import outcomes
 from projections.audience.shown import Shown
-from projections.report.board import BoardRow, board_row
+from projections.board_view import Board, BoardRow
 from projections.report.cards import Card
+
+NO_GAUGE = (0, -1)
+"""Stands for an automaton's STUN or END on a page. The templates and the script recognise it by its maximum."""
+
+
+def readings(row: BoardRow) -> list[tuple[int, int]]:
+    return [gauge or NO_GAUGE for gauge in row.gauges]
+
+
+def _for_the_script(row: BoardRow | None) -> tuple[object, ...] | None:
+    """`drawFighter`, in `replay.js`, reads these by position."""
+    if row is None:
+        return None
+    return (
+        row.name,
+        readings(row),
+        row.band,
+        row.dcv,
+        row.conditions,
+        row.other_remarks(),
+        row.acting,
+        row.out,
+        row.side,
+    )
 
 
 class Fighter(NamedTuple):
-    rows: list[tuple[int, BoardRow | None]]  # from each of these places in the fight on; None while they are away
+    rows: list[tuple[int, BoardRow | None]]  # each change, by its place in the fight; None while they are absent
     highlights: list[tuple[int, str]]
 
     @property
@@ -26,7 +50,7 @@ class Fighter(NamedTuple):
         return self.rows[-1][1] is not None
 
     def on_each_side(self) -> list["Fighter"]:
-        """One for each side that they were on, who is away whenever they were on another."""
+        """A copy for each side that they were on. Each copy is absent while they were on another side."""
         sides = dict.fromkeys(row.side for _, row in self.rows if row)
         return [
             Fighter([(at, row if row and row.side == side else None) for at, row in self.rows], []) for side in sides
@@ -39,7 +63,7 @@ class FightReplay:
         self.cards: list[Card] = []
         self._players = players
         self._fighters: dict[Id, Fighter] = {}
-        self._last: tuple[State, tuple[Id, ...]] = State(), ()  # and who was up
+        self._last: tuple[State, tuple[Id, ...]] = State(), ()  # the previous entry's state, and who was up
 
     @property
     def turns(self) -> list[tuple[int | None, int, int]]:
@@ -60,7 +84,7 @@ class FightReplay:
 
     @property
     def script_data(self) -> Any:
-        return [fighter.rows for side in self.board for fighter in side]
+        return [[(at, _for_the_script(row)) for at, row in fighter.rows] for side in self.board for fighter in side]
 
     def add(self, shown: Shown, card: Card) -> None:
         at, state = len(self.cards), shown.frame.after
@@ -69,14 +93,15 @@ class FightReplay:
         for event in shown.frame.events:
             if isinstance(event, ev.FightMarked) and event.begins:
                 self.title = event.title
+        board = Board(state, shown.to_act, self._players)
         changed = outcomes.net_changes(shown.frame.events)
         for who in self._to_draw_again(shown, changed):
             now = state.characters.get(who)
             if who not in self._fighters and not (now and (now.fighting or who in changed)):
                 continue
             fighter = self._fighters.setdefault(who, Fighter([], []))
-            row = board_row(now, state, shown.to_act, players=self._players) if now else None
-            if not fighter.rows or fighter.rows[-1][1] != row:
+            row = board.row(now) if now else None
+            if not fighter.rows or _for_the_script(fighter.rows[-1][1]) != _for_the_script(row):
                 fighter.rows.append((at, row))
         for who, what in shown.highlights:
             if who in self._fighters:

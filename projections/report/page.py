@@ -1,24 +1,34 @@
-"""Gathering a report, and filling the template with it."""
+"""Gathering a report and rendering it. The live view uses the same templates, styles and script."""
 
+from base64 import b64encode
 from collections.abc import Iterator, Mapping
+from hashlib import sha256
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+import jinja2
+from markupsafe import Markup
 
 from ledger import audit
 from ledger.campaign import Campaign
 from ledger.errors import Refused
 from ledger.progress import Track, untracked
 from projections.audience.views import view
+from projections.narration import phrases
 from projections.narration.entries import Declared
-from projections.report import analysis, templating
+from projections.report import analysis, charts
 from projections.report.chronicle import Chronicle
 from projections.report.corrections import Corrections
+from projections.report.fight import FightReplay, readings
 from projections.scope import Stretch
+from projections.simulation import wording
 
 if TYPE_CHECKING:
     from projections.simulation.chances import WinningChances
 
 MOST_ENTRIES = 20_000
 """Past this, the file is too large to post, and too slow for a phone to open."""
+STYLES = ("page.css", "replay.css", "charts.css")
+SCRIPTS = ("replay.js",)
 
 
 class Report(NamedTuple):
@@ -63,7 +73,7 @@ def gather(
 
 
 def _titles(chronicle: Chronicle, session: int | None, fight: int | None) -> tuple[str, str]:
-    """They come from the story as shown, as a title may be secret."""
+    """The context and the title. They come from the story as shown, because a title may be secret."""
     campaign = chronicle.end.title
     if fight is not None:
         part, title = f"Fight {fight}", chronicle.fights[0].title if chronicle.fights else ""
@@ -90,6 +100,36 @@ def context(report: Report, track: Track = untracked) -> dict[str, Any]:
 
 def render(report: Report, track: Track = untracked) -> Iterator[str]:
     """The page, a piece at a time."""
-    templates = templating.environment()
-    styles, script = (templating.inline(templates, *names) for names in (templating.STYLES, templating.SCRIPTS))
+    templates = environment()
+    styles, script = (inline(templates, *names) for names in (STYLES, SCRIPTS))
     return templates.get_template("page.html").generate(context(report, track), styles=styles, script=script)
+
+
+class Inline(NamedTuple):
+    text: Markup
+    source: Markup  # its hash, for a content security policy
+
+
+def environment(*packages: str) -> jinja2.Environment:
+    """It finds the report's templates, and those in the `templates` folders of these packages."""
+    made = jinja2.Environment(
+        loader=jinja2.ChoiceLoader([jinja2.PackageLoader(each) for each in (*packages, "projections.report")]),
+        autoescape=True,
+        auto_reload=False,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    made.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    made.filters |= {"count": phrases.count, "arrows": lambda text: text.replace(" -> ", " → ")}
+    made.tests["fight"] = lambda chapter: isinstance(chapter, FightReplay)
+    made.globals |= {"charts": charts, "readings": readings, "chance_words": wording}
+    made.globals |= {"chances": {}, "corrected": {}, "repairs": None}
+    return made
+
+
+def inline(templates: jinja2.Environment, *names: str) -> Inline:
+    """Styles or scripts, joined for embedding in a page."""
+    assert templates.loader is not None
+    text = "".join(templates.loader.get_source(templates, name)[0] for name in names)
+    return Inline(Markup(text), Markup(f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"))

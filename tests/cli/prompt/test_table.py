@@ -13,7 +13,7 @@ from prompt_toolkit.document import Document
 from cli import catalogue
 from cli.context import CommandContext
 from cli.grammar.lines import as_declared
-from cli.prompt import history, short
+from cli.prompt import screen, short
 from cli.prompt.completer import LineCompleter
 from cli.prompt.table import Table
 
@@ -347,11 +347,11 @@ def test_completion(gm, line, expected):
 
 def test_history_is_kept_short_and_need_not_be_writable(tmp_path, monkeypatch):
     monkeypatch.setenv("HERO_HISTORY", str(tmp_path / "new" / "history"))
-    for number in range(2 * history.KEPT + 1):
-        history.Lines().store_string(f"note {number}")
-    assert next(iter(history.Lines().load_history_strings())) == f"note {2 * history.KEPT}"
-    assert len(history.Lines().path.read_text().splitlines()) == history.KEPT
+    for number in range(2 * screen.HISTORY_LINES + 1):
+        screen.LineHistory().store_string(f"note {number}")
+    assert next(iter(screen.LineHistory().load_history_strings())) == f"note {2 * screen.HISTORY_LINES}"
+    assert len(screen.LineHistory().path.read_text().splitlines()) == screen.HISTORY_LINES
 
     monkeypatch.setenv("HERO_HISTORY", str(tmp_path / "new" / "history" / "under a file"))
-    history.Lines().store_string("p3")
-    assert list(history.Lines().load_history_strings()) == []
+    screen.LineHistory().store_string("p3")
+    assert list(screen.LineHistory().load_history_strings()) == []

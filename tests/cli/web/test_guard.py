@@ -3,9 +3,9 @@
 import pytest
 from starlette.requests import Request
 
-from cli.web import guard, keys, network, server
+from cli.web import access, network, server
 
-KEYS = keys.fresh()
+KEYS = access.new_keys()
 LAPTOP, PHONE, LOOPBACK = "192.168.1.2", "192.168.1.7", network.LOOPBACK
 
 
@@ -25,8 +25,8 @@ LAPTOP, PHONE, LOOPBACK = "192.168.1.2", "192.168.1.7", network.LOOPBACK
 )
 def test_the_room_gets_only_the_players_page(client, own, host, key, expected):
     scope = {"type": "http", "method": "GET", "path": f"/{key}/", "client": (client, 5000), "server": (own, 4376)}
-    found = guard.admit(Request(scope | {"headers": [(b"host", f"{host}:4376".encode())]}), KEYS)
-    assert (found.status if isinstance(found, guard.Refusal) else "players" if found.players else "gm") == expected
+    found = access.admit(Request(scope | {"headers": [(b"host", f"{host}:4376".encode())]}), KEYS)
+    assert (found.status if isinstance(found, access.Refusal) else "players" if found.players else "gm") == expected
 
 
 def test_without_a_key_there_is_nothing_to_see(site):

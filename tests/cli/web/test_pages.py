@@ -51,6 +51,28 @@ def test_mooks_who_stand_alike_share_a_row(hero, site):
     assert "Rat1-8 unhurt Rat9 hurt" in site.get(site.players).words
 
 
+def test_mooks_are_grouped_as_at_the_prompt_even_with_gaps(hero, site):
+    hero.script("add Rat --count 9 --side vermin\njoin Rat1-9\nadjust Rat4 --stun -1")
+    site.look()
+    assert "Rat x8 unhurt Rat4 hurt" in site.get(site.players).words
+
+
+def test_those_holding_are_in_order_of_acting_as_in_status(hero, site):
+    hero.script("set Grusk DEX=25\nhold Wren\nhold Grusk")
+    site.look()
+    assert "Holding: Grusk, Wren." in hero.ok("status")
+    assert "Holding Grusk, Wren" in site.get(site.gm).words
+
+
+def test_a_page_has_what_sheet_has_but_for_what_the_players_filter_drops(hero, site):
+    hero.script("set Wren PowD=3\nweapon Wren knife 1d6 --killing")
+    site.look()
+    gm, players = (site.get(f"{root}character/2.0").words for root in (site.gm, site.players))
+    for shown in (hero.ok("sheet Wren"), gm, players):
+        assert all(fact in shown for fact in ("Power Defence 3", "BOMR", "2d6 normal", "MD 0"))
+    assert ("bow default" in gm, "default" in players) == (True, False)
+
+
 def test_every_link_leads_somewhere_and_a_page_loads_nothing(hero, ambush):
     receipt = hero.ok("receipt")
     with served() as site:
@@ -134,7 +156,7 @@ def numbers(answer):
 
 
 def test_the_log_is_searched_and_turned_a_leaf_at_a_time(hero, site, monkeypatch):
-    monkeypatch.setattr(contents, "LEAF", 2)
+    monkeypatch.setattr(contents, "PAGE_SIZE", 2)
     hero.script("note A heron.\nnote An owl.\nnote Two herons.\nmark Grusk prone --note heron\nretract 9")
     site.look()
     for query, leaves in (("search=heron", [[11, 10], [8]]), ("who=4.0", [[11, 7], [6, 4]]), ("until=10", [[10, 8]])):

@@ -1,0 +1,144 @@
+"""What the board says. The terminal, the prompt, the report and the web pages each only lay it out."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from ledger.engine import turn_order
+from ledger.model.state import DERIVED, MARKABLE, Character, Id, State
+from ledger.model.vocabulary import DEAD, KO, PhaseLeft
+from ledger.names import gathered
+from projections.narration import magic, phrases
+from projections.narration.line import Line
+from projections.narration.remarks import dcv, gauges, heading, remarks
+
+if TYPE_CHECKING:
+    from projections.audience.knowledge import Knowledge
+
+GAUGES = ("STUN", "END", "BODY")
+_CONDITIONS = (*DERIVED, *MARKABLE)
+_FEWEST_GROUPED = 3
+
+
+class BoardRow(NamedTuple):
+    """One character, or several identical mooks."""
+
+    who: Id  # for a group, the first of them to act
+    name: str
+    side: str
+    gauges: tuple[tuple[int, int] | None, ...]  # each of `GAUGES` and its maximum; None for one that they lack
+    band: str  # how they look, if their numbers are withheld. The only gauge is then the band's place in `BANDS`
+    dcv: str  # empty for the players
+    remarks: tuple[Line, ...]  # everything besides the numbers, each with its kind
+    short_remarks: tuple[Line, ...]  # the same, with effects and powers abbreviated
+    acting: str  # "next" for whoever is up, "waiting" for the others with some of a Phase, or else empty
+    to_act: bool  # they are among the board's `to_act`: not holding, passed over or unable to act
+    size: int = 1  # how many characters the row stands for
+
+    def has(self, *conditions: str) -> bool:
+        return any(remark.kind in conditions for remark in self.remarks)
+
+    @property
+    def out(self) -> bool:
+        return self.has(KO, DEAD)
+
+    @property
+    def conditions(self) -> list[Line]:
+        return [remark for remark in self.remarks if remark.kind in _CONDITIONS]
+
+    def other_remarks(self, *without: str) -> list[Line]:
+        """The remarks that are neither conditions nor of these kinds."""
+        return [remark for remark in self.remarks if remark.kind not in (*_CONDITIONS, *without)]
+
+
+class Board(NamedTuple):
+    """The game at one moment, as the GM or the players see it."""
+
+    state: State
+    to_act: Sequence[Id]  # in order, from `turn_order` or the players' `Knowledge`. The first is up
+    players: bool = False
+    flags: Sequence[int] = ()
+    passed: Sequence[Id] = ()  # those who could act, but whom the GM passed over at the prompt
+
+    @property
+    def heading(self) -> str:
+        return heading(self.state)
+
+    @property
+    def waiting(self) -> list[Character]:
+        return [self.state.characters[who] for who in self.to_act]
+
+    @property
+    def passed_over(self) -> list[Character]:
+        return [self.state.characters[who] for who in self.passed]
+
+    @property
+    def holding(self) -> list[Character]:
+        return turn_order.holding(self.state)
+
+    @property
+    def fumbles(self) -> list[tuple[str, str]]:
+        """Each open fumble: whose it is, and what they were using."""
+        return [(each.name, what) for each in self.state.characters.values() for _, what in each.fumbles]
+
+    def row(self, character: Character) -> BoardRow:
+        looks, said = "", tuple(remarks(character, self.state))
+        if self.players:
+            from projections.audience.knowledge import band  # here, so that `status` does not load the filter
+
+            looks = band(character)
+        short = {"effect": map(magic.in_brief, character.effects), "sustaining": iter(dict(character.sustained))}
+        return BoardRow(
+            who=character.id,
+            name=character.name,
+            side=character.sheet.side,
+            gauges=gauges(character)[: 1 if looks else None],
+            band=looks,
+            dcv="" if self.players else dcv(character, self.state),
+            remarks=said,
+            short_remarks=tuple(Line(next(short[r.kind]), r.kind) if r.kind in short else r for r in said),
+            acting="next" if character.id in self.to_act[:1] else "waiting" if character.phase else "",
+            to_act=character.id in self.to_act,
+        )
+
+    def rows(self, only: Iterable[Character] | None = None) -> list[BoardRow]:
+        return [self.row(each) for each in (self.state.characters.values() if only is None else only)]
+
+    def grouped(self, rows: Sequence[BoardRow]) -> list[BoardRow]:
+        """Three or more identical mooks in the same state share a row: Goblin1-6, or Goblin x5 if there are gaps."""
+        places = {who: at for at, who in enumerate(self.to_act)}
+        alike: dict[object, list[BoardRow]] = {}
+        for row in rows:
+            state = row.gauges, row.dcv, row.remarks, bool(row.acting), row.to_act
+            alike.setdefault((row.side, mook_name(row.name), state), []).append(row)
+        shown = {row.who: row for row in rows}
+        for them in (each for each in alike.values() if len(each) >= _FEWEST_GROUPED):
+            first, name = min(them, key=lambda row: places.get(row.who, 0)), phrases.group([row.name for row in them])
+            if "," in name:
+                name = f"{mook_name(first.name).rstrip()} x{len(them)}"
+            shown[them[0].who] = first._replace(name=name, size=len(them))
+            for other in them[1:]:
+                del shown[other.who]
+        return list(shown.values())
+
+
+def for_the_gm(state: State, flags: Sequence[int] = (), passed: Collection[Id] = ()) -> Board:
+    able = [each.id for each in turn_order.to_act(state)]
+    waiting = [who for who in able if who not in passed]
+    return Board(state, waiting, flags=flags, passed=[who for who in able if who in passed])
+
+
+def for_the_players(known: "Knowledge") -> Board:
+    return Board(known.table, known.to_act, players=True)
+
+
+def by_side(rows: Iterable[BoardRow]) -> list[list[BoardRow]]:
+    return gathered(rows, lambda row: row.side)
+
+
+def mook_name(name: str) -> str:
+    """A name without its number, which is what identical mooks have in common."""
+    return name.rstrip("0123456789") or name
+
+
+def has_half_a_phase(character: Character) -> bool:
+    return character.phase in (PhaseLeft.HALF, PhaseLeft.HELD_HALF)
