@@ -12,7 +12,7 @@ from cli.grammar import verb_for
 from cli.grammar.params import Param
 from cli.grammar.shared import Common
 from cli.grammar.verb import Verb, flatten
-from cli.importers.former import with_former
+from cli.importers.previous_import import with_former
 from ledger import names
 from ledger.campaign import Amendment, Campaign
 from ledger.commands import SUBJECT_OF

@@ -131,7 +131,7 @@ def _add(context: CommandContext, /, **values: Any) -> Dialogue:
     folder, common = context.script.parent if context.script else Path(), Common.of(values)
     command, remarks = addition(values, folder)
     if values["update"]:
-        from cli.importers.former import with_former
+        from cli.importers.previous_import import with_former
 
         command = with_former(command, context.campaign, side_typed=bool(values["side"]))
     elif context.can_ask and not common.auto and context.campaign.state.has_begun:

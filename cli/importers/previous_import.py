@@ -1,4 +1,4 @@
-"""Finding in the story what files have brought before, so that an update can tell it from what was typed in."""
+"""Find each character's previous import, so that `add --update` can tell the file's changes from the GM's."""
 
 from collections.abc import Iterator
 from itertools import dropwhile
@@ -16,7 +16,7 @@ from ledger.entries import Entry, Ref
 def with_former(
     command: Command, campaign: Campaign, after: Ref | None = None, *, replacing: bool = False, side_typed: bool = False
 ) -> Command:
-    """An update that knows the last imports. It goes last in the story, or after an old entry, or in its place."""
+    """Attach the previous imports to an update. It goes at the end, or else follows or replaces the entry `after`."""
     if not (isinstance(command, Enlist) and command.update and command.former == ()):
         return command
     state, earlier = campaign.state, campaign.newest_first()
@@ -29,11 +29,11 @@ def with_former(
     everyone = state.characters | state.bestiary
     wanted = {who: each.name for who, each in everyone.items() if names.key(each.name) in listed}
     found = _latest(wanted, earlier)
-    return attrs.evolve(command, former=tuple(map(_sideless, found) if side_typed else found))
+    return attrs.evolve(command, former=tuple(map(_without_side, found) if side_typed else found))
 
 
-def _sideless(former: Former) -> Former:
-    """So that a side typed with the update counts as new, even if it is the one that was given before."""
+def _without_side(former: Former) -> Former:
+    """Drop the old side, so that a side typed with the update counts as a change even if it is the same."""
     values = {key: value for key, value in former.recruit.values.items() if key != "side"}
     return attrs.evolve(former, recruit=attrs.evolve(former.recruit, values=values))
 
