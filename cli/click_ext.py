@@ -112,15 +112,15 @@ def given_twice(flag: str, first: str, second: str) -> Malformed:
     return Malformed(f"{flag} is given twice, as '{first[:40]}' and as '{second[:40]}'.", "Give it once.")
 
 
-class Command(Strict):
+class HeroCommand(Strict):
     def __init__(self, *args: Any, example: str = "", **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.example = example
         self.spelt_out: Callable[[click.Command, list[str]], list[str]] | None = None  # `8h` as `--hours 8`
         self.needs_no_defaults = False  # its function can do without the values of options that are not given
-        self._narrowed: dict[frozenset[str], Command] = {}
+        self._narrowed: dict[frozenset[str], HeroCommand] = {}
 
-    def narrowed_to(self, words: Sequence[str]) -> "Command":
+    def narrowed_to(self, words: Sequence[str]) -> "HeroCommand":
         """This command with only the options that these words could give. Click's cost is by the option."""
         flags = frozenset(word for word in words if word.startswith(_DASHES) and not word[1:2].isdigit())
         if not self.needs_no_defaults or self.spelt_out:
@@ -189,7 +189,9 @@ def command(name: str, example: str, **settings: Any) -> Callable[[Callable[...,
     """Declare a command. Its function takes the `CommandContext`, then its options, `as_json` among them."""
 
     def declare(function: Callable[..., Outcome | Dialogue]) -> click.Command:
-        made = click.command(name, cls=Command, example=example, context_settings=settings)(click.pass_obj(function))
+        made = click.command(name, cls=HeroCommand, example=example, context_settings=settings)(
+            click.pass_obj(function)
+        )
         if not any(param.name == "as_json" for param in made.params):
             made.params.append(click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON value."))
         return made

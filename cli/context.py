@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from cli import catalogue, terminal
-from cli.click_ext import SETTINGS, Command, HelpWanted
+from cli.click_ext import SETTINGS, HelpWanted, HeroCommand
 from cli.results import Dialogue, Outcome, Question, Result
 from ledger.errors import HeroError, Malformed
 
@@ -69,7 +69,7 @@ class CommandContext:
         """Begin one command, given without `hero`. Whatever goes wrong is raised as a `HeroError`."""
         self.abandon()
         command = catalogue.find(words[0])
-        if self.script and isinstance(command, Command):
+        if self.script and isinstance(command, HeroCommand):
             command = command.narrowed_to(words)
         settings: dict[str, Any] = SETTINGS | ({"help_option_names": []} if self.script else {})
         with as_hero_errors():

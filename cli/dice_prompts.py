@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class _Unanswered(Exception):
-    def __init__(self, needed: cup.Question) -> None:
+    def __init__(self, needed: cup.DiceWanted) -> None:
         self.needed = needed
 
 
@@ -32,7 +32,7 @@ class Asker:
         spare = "; ".join(filter(None, self._ahead))
         return [f"Nothing more was asked, so this was not used: {spare}."] if spare else []
 
-    def __call__(self, needed: cup.Question) -> str | None:
+    def __call__(self, needed: cup.DiceWanted) -> str | None:
         answer = self._answers.get((needed.member, needed.purpose, needed.nth))
         if answer is None or needed.problem:
             raise _Unanswered(needed)
@@ -71,7 +71,7 @@ def _several(line: str) -> list[str]:
     return answers
 
 
-def _verdict(needed: cup.Question, attack: ev.Attacked) -> str:
+def _verdict(needed: cup.DiceWanted, attack: ev.Attacked) -> str:
     """It names who was hit where one line makes several attacks."""
     verdict = f"{attack.hits} hits" if attack.hits > 1 else attack.verdict.title()
     if attack.hits and needed.state and (needed.member or attack.manoeuvre == "sweep"):
@@ -79,7 +79,7 @@ def _verdict(needed: cup.Question, attack: ev.Attacked) -> str:
     return f"{verdict}."
 
 
-def _wording(needed: cup.Question, attack: ev.Attacked | None) -> str:
+def _wording(needed: cup.DiceWanted, attack: ev.Attacked | None) -> str:
     about = PURPOSES[Purpose(needed.purpose)]
     what = about.asked_as
     if needed.dice is None:

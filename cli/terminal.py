@@ -1,19 +1,21 @@
-"""Output to the terminal and input from the keyboard. All that the GM sees passes through here."""
+"""The terminal: writing to it, asking at it, and showing a command's result. The shell and the prompt both use this."""
 
 import io
 import os
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import groupby
 from typing import IO, Any, TextIO
 
 import click
 import msgspec
 
+from cli.results import Outcome, Pause, Question, Stream
 from ledger.errors import HeroError
 from projections.narration.layout import printable, wrap
-from projections.narration.line import Tone, label, pieces
+from projections.narration.line import Tone, label, pieces, stressed
 
 _COLOURS = {Tone.BAD: "red", Tone.CAUTION: "yellow", Tone.GOOD: "green", Tone.NUMBER: "cyan"}
 _VIRTUAL_TERMINAL = 0x0004  # Windows calls it ENABLE_VIRTUAL_TERMINAL_PROCESSING
@@ -168,3 +170,42 @@ def track(items: Iterable[Any], total: int, what: str) -> Iterator[Any]:
                 bar.update(_ITEMS_PER_UPDATE)
     finally:
         click.echo("\r" + " " * (width() - 1) + "\r", nl=False, err=True)
+
+
+def warn(warnings: Sequence[str]) -> None:
+    if warnings:
+        say((stressed("Warning:", Tone.CAUTION) + f" {warning}" for warning in warnings), err=True)
+
+
+def show(outcome: Outcome) -> None:
+    warn(outcome.warnings)
+    if isinstance(outcome, Stream):
+        try:
+            outcome.write_to(sys.stdout.buffer)
+        finally:
+            sys.stdout.buffer.flush()
+    elif outcome.as_json:
+        say_json(outcome.value())
+    else:
+        for are_lines, items in groupby(outcome.lines(), lambda item: isinstance(item, str)):
+            if are_lines:
+                say(item for item in items if isinstance(item, str))
+            elif not all(_wait(item) for item in items if isinstance(item, Pause)):
+                break
+
+
+def _wait(pause: Pause) -> bool:
+    """Whether to carry on."""
+    if pause.for_key:
+        key = click.getchar() if is_interactive() else sys.stdin.readline().strip()
+        if key.lower() in ("q", "\x1b"):
+            return False
+    if pause.seconds:
+        time.sleep(pause.seconds)
+    return True
+
+
+def introduce(question: Question) -> None:
+    if question.problem:
+        complain(question.problem)
+    say(question.preamble, err=True)

@@ -2,18 +2,19 @@
 
 import os
 import random
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import attrs
 
 from ledger import names
-from ledger.commands.base import Command
 from ledger.engine import groups
+from ledger.engine.command import Command
 from ledger.engine.cup import Ask, Cup
+from ledger.engine.groups import PassedOver
 from ledger.engine.typed_dice import Die
 from ledger.entries import PLAY, Entry, Marks, Ref, Row, SidesNamed, StoryState, read_label
 from ledger.errors import Conflict, Refused
@@ -24,7 +25,42 @@ from ledger.store.database import Database
 from ledger.store.journal import Journal
 from ledger.story import loading, moves, resolving, sides
 from ledger.story.loading import Position
-from ledger.written import NO_MARKS, Amendment, Written
+
+if TYPE_CHECKING:
+    from ledger.story.corrections import CorrectionTarget
+    from ledger.story.restating import Restated
+
+NO_MARKS = Marks()
+
+
+class Written(NamedTuple):
+    """What a write did."""
+
+    row: Row
+    before: State
+    after: State
+    restated: Sequence["Restated"] = ()
+    entries: Sequence[Entry] = ()  # for a group's line, each member's. `row` is then the last one's
+    passed_over: Sequence[PassedOver] = ()
+
+    @property
+    def number(self) -> int:
+        return self.row.number
+
+
+class Amendment(NamedTuple):
+    """What `amend` is to make of an entry."""
+
+    command: Command | None  # None changes only the marks, so nothing is played again
+    cup: Cup
+    marks: Marks = NO_MARKS
+    unset: tuple[str, ...] = ()  # the entry's own marks that go
+
+    def apply(self, target: "CorrectionTarget") -> list["Restated"]:
+        from ledger.story import corrections
+
+        return corrections.amend(target, self.command, self.marks, self.cup, self.unset)
+
 
 if TYPE_CHECKING:
     from ledger.story.corrections import CorrectionTarget
@@ -107,7 +143,7 @@ class Campaign(CampaignReader):
         self, kind: str, /, rolls: Mapping[str, Any] | None = None, marks: Marks = NO_MARKS, **fields: Any
     ) -> Written:
         """Write a command given by its name and fields, with typed rolls by purpose."""
-        from ledger.engine.building import build, dice_for
+        from ledger.commands.from_python import build, dice_for
 
         return self.play(build(kind, fields), self.cup(dice_for(kind, rolls or {})), marks)
 
@@ -165,7 +201,7 @@ class Campaign(CampaignReader):
         return self._move("redo", moves.redo, steps, reason, label)
 
     def _move(
-        self, kind: str, plan: Callable[[Journal, int], moves.Move], steps: int, reason: str, label: str | None
+        self, kind: str, plan: Callable[[Journal, int], moves.HeadMove], steps: int, reason: str, label: str | None
     ) -> Written:
         with self.batch():
             before = self.state

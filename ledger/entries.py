@@ -17,7 +17,7 @@ from ledger.model.state import Id, State
 from ledger.model.vocabulary import FlagKind
 
 if TYPE_CHECKING:
-    from ledger.commands.base import Command
+    from ledger.engine.command import Command
 
 PLAY = "entry"
 CORRECTIONS = ("retract", "reinstate", "amend", "insert", "accept")

@@ -1,4 +1,4 @@
-"""Numbers as people type them, and exact fractions as they are stored."""
+"""Numbers as people type them, exact fractions as they are stored, and division as the game rounds it."""
 
 import re
 from contextlib import suppress
@@ -70,3 +70,15 @@ def number(value: Fraction | Exact) -> int | float:
     """For JSON: an integer where that is exact."""
     exact = Fraction(value)
     return exact.numerator if exact.denominator == 1 else float(exact)
+
+
+def half_up(value: int | Fraction, by: int) -> int:
+    return (2 * value + by) // (2 * by)
+
+
+def half_down(value: int | Fraction, by: int) -> int:
+    return -half_up(-value, by)
+
+
+def up(value: int | Fraction, by: int) -> int:
+    return -(-value // by)

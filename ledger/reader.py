@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Self
 
 import attrs
 
-from ledger.commands.people import one_person
+from ledger.engine.finding import one_person
 from ledger.entries import Entry, Ref, Row, StoryState
 from ledger.errors import Refused
 from ledger.model.state import Character, State
 from ledger.progress import Track, untracked
 from ledger.store import snapshots
 from ledger.store.journal import Journal
-from ledger.story import loading, order, refs
+from ledger.story import loading, order
 from ledger.story.loading import Position
 
 if TYPE_CHECKING:
@@ -101,7 +101,7 @@ class CampaignReader:
         return (order.entry_at(self.journal, place) for place in reversed(found))
 
     def find(self, ref: Ref) -> Entry:
-        return refs.find(self.journal, self.position.head, ref)
+        return order.find(self.journal, self.position.head, ref)
 
     def as_of(self, ref: Ref) -> StoryState:
         """The game just after an entry."""
@@ -122,7 +122,7 @@ class CampaignReader:
         return audit.check_receipt(self.journal, receipt)
 
     def rebuild_snapshots(self, track: Track = untracked) -> int:
-        from ledger.story.rebuilding import rebuild_snapshots
+        from ledger.story.loading import rebuild_snapshots
 
         return rebuild_snapshots(self.journal, track)
 

@@ -13,7 +13,7 @@ from ledger.store.connection import CampaignFile
 from ledger.store.database import LAST_INDEXED, LOG, Database
 from ledger.store.journal import Journal
 from ledger.store.rows import Sealed
-from ledger.story.rebuilding import rebuild_snapshots
+from ledger.story.loading import rebuild_snapshots
 
 _BATCH = 2_000
 _BYTES_AT_ONCE = 2**20

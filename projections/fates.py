@@ -15,27 +15,27 @@ _FATES = {"undo": "Undone", "redo": "Redone", "retract": "Retracted", "reinstate
 _FATES |= {"amend": "Amended", "accept": "Accepted"}
 
 
-class Fate(NamedTuple):
+class RowFate(NamedTuple):
     what: str
     row: int
     at: str
     reason: str
 
 
-def fates(journal: Journal) -> dict[int, list[Fate]]:
+def fates(journal: Journal) -> dict[int, list[RowFate]]:
     """For each row that a later one struck out, changed or brought back: which, when and why."""
-    found: dict[int, list[Fate]] = defaultdict(list)
+    found: dict[int, list[RowFate]] = defaultdict(list)
     for later in journal.numbers_of((*CORRECTIONS, *MOVES)):
         for number, fate in _fates_from(journal.row(later)).items():
             found[number].append(fate)
     return found
 
 
-def _fates_from(row: Row) -> dict[int, Fate]:
+def _fates_from(row: Row) -> dict[int, RowFate]:
     touched = {entry.number: "Retracted" if entry.retracted else "Restated" for entry in row.entries[1:]}
     if row.kind in _FATES:
         touched |= dict.fromkeys(row.stepped or (row.target or 0,), _FATES[row.kind])
-    shared = {what: Fate(what, row.number, row.at, row.reason) for what in set(touched.values())}
+    shared = {what: RowFate(what, row.number, row.at, row.reason) for what in set(touched.values())}
     return {number: shared[what] for number, what in touched.items()}
 
 

@@ -9,17 +9,18 @@ from ledger.model.sheet import PARTY
 from ledger.model.state import Character, Id, State
 from ledger.model.vocabulary import ASLEEP, DEAD, DYING, KO
 
-_DOWN = frozenset((KO, ASLEEP, DEAD))
+DOWN = frozenset((KO, ASLEEP, DEAD))
+"""Whoever has one of these is out of the fight."""
 FATES = (KO, DYING, DEAD)
 """The ways to fall, from the mildest."""
 
 
-def is_up(character: Character) -> bool:
-    return character.fighting and _DOWN.isdisjoint(character.conditions)
+def is_standing(character: Character) -> bool:
+    return character.fighting and DOWN.isdisjoint(character.conditions)
 
 
-def sides_up(state: State) -> set[str]:
-    return {each.sheet.side for each in state.characters.values() if is_up(each)}
+def sides_standing(state: State) -> set[str]:
+    return {each.sheet.side for each in state.characters.values() if is_standing(each)}
 
 
 def sides_in(state: State) -> list[str]:
@@ -32,22 +33,22 @@ def home_side(sides: Sequence[str]) -> str:
     return PARTY if PARTY in sides else sides[0]
 
 
-def winner(state: State) -> str | None:
+def last_side_standing(state: State) -> str | None:
     """The only side with someone still standing, if there is just one."""
-    up = sides_up(state)
+    up = sides_standing(state)
     return up.pop() if len(up) == 1 else None
 
 
-def victor(events: Iterable[ev.Event], before: State, after: State) -> str | None:
+def winner(events: Iterable[ev.Event], before: State, after: State) -> str | None:
     """Who won the fight that this entry ends.
 
-    It is the side that the GM named, or else the `winner` just before or just after the last Segment closed.
+    It is the side that the GM named, or else the last one standing, just before or after the last Segment closed.
     """
     for event in events:
         if isinstance(event, ev.FightMarked) and event.won:
             return event.won
     still_fighting = {each.id: replace(each, fighting=True) for each in fighters(before, after)}
-    return winner(before) or winner(replace(after, characters=still_fighting))
+    return last_side_standing(before) or last_side_standing(replace(after, characters=still_fighting))
 
 
 def fighters(before: State, after: State) -> list[Character]:
@@ -55,7 +56,7 @@ def fighters(before: State, after: State) -> list[Character]:
     return [each for who, each in after.characters.items() if before.characters.get(who, each).fighting]
 
 
-class Fall(NamedTuple):
+class Casualty(NamedTuple):
     who: Id
     name: str
     side: str
@@ -63,7 +64,7 @@ class Fall(NamedTuple):
     by: Id | None  # who struck the blow
 
 
-def falls(events: Iterable[ev.Event], before: State, after: State) -> Iterator[Fall]:
+def falls(events: Iterable[ev.Event], before: State, after: State) -> Iterator[Casualty]:
     """Each time in an entry that someone was knocked out, began dying or died."""
     attacker = None
     for event in events:
@@ -75,12 +76,12 @@ def falls(events: Iterable[ev.Event], before: State, after: State) -> Iterator[F
             character = after.characters.get(who) or before.characters.get(who)
             if character and (gained := [fate for fate in FATES if fate in new and fate not in old]):
                 by = event.by if isinstance(event, ev.Struck) else attacker
-                yield Fall(who, character.name, character.sheet.side, gained[-1], None if by == who else by)
+                yield Casualty(who, character.name, character.sheet.side, gained[-1], None if by == who else by)
 
 
-def worst(fallen: Iterable[Fall]) -> list[Fall]:
+def worst(fallen: Iterable[Casualty]) -> list[Casualty]:
     """Each character's worst fall, in the order in which they first fell."""
-    found: dict[Id, Fall] = {}
+    found: dict[Id, Casualty] = {}
     for fall in fallen:
         found[fall.who] = max(found.get(fall.who, fall), fall, key=lambda each: FATES.index(each.fate))
     return list(found.values())

@@ -5,6 +5,7 @@ from typing import Any
 
 from ledger.entries import Entry
 from ledger.model import events as ev
+from ledger.model.sheet import PARTY
 from ledger.model.state import Id, State
 from ledger.model.vocabulary import Verdict
 
@@ -99,3 +100,13 @@ def difference(before: State, after: State) -> Net:
 def _only_changed(net: Net) -> Net:
     changed = {who: {f: pair for f, pair in fields.items() if pair[0] != pair[1]} for who, fields in net.items()}
     return {who: fields for who, fields in changed.items() if fields}
+
+
+def party_acting(events: Iterable[ev.Event], state: State) -> list[Id]:
+    acting = dict.fromkeys(each.who for each in events if isinstance(each, ev.Acted | ev.Attacked | ev.Checked))
+    return [who for who in acting if state.anyone(who).sheet.side == PARTY]
+
+
+def leaving(events: Iterable[ev.Event]) -> list[Id]:
+    changes = ((each.who, value) for each in events if isinstance(each, ev.SheetChanged) for value in each.values)
+    return [who for who, (key, old, new) in changes if (key, old) == ("side", PARTY) and new != PARTY]

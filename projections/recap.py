@@ -19,8 +19,8 @@ from ledger.model.vocabulary import DEAD, PRONE, Verdict
 from ledger.numbers import decimal
 from ledger.progress import Track, untracked
 from projections import fights, readmodels, scope
+from projections.audience.entry_view import Shown
 from projections.audience.knowledge import band
-from projections.audience.shown import Shown
 from projections.audience.views import view
 from projections.narration import falls, layout, phrases, sentences
 from projections.scope import Frame

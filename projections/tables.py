@@ -10,8 +10,8 @@ from ledger.rules import damage, damage_classes, hitting, knockback, locations, 
 from ledger.rules.dice import THREE_DICE, Dice
 from ledger.rules.locations import Location
 from projections.odds.counting import throws
+from projections.odds.endings import knocked_back
 from projections.odds.to_hit import chance_to_hit
-from projections.odds.toll import knocked_back
 
 DAMAGE_CLASSES = 20
 KNOCKBACK_BODY = range(2, 21)
@@ -20,30 +20,30 @@ SWEEP_EDGES = (0, 2, 4, 6)
 """By how much OCV is above DCV."""
 
 
-class Spread(NamedTuple):
+class DamageRange(NamedTuple):
     least: int
     mean: Fraction
     greatest: int
 
     @classmethod
-    def of(cls, ways: Counter[int]) -> "Spread":
+    def of(cls, ways: Counter[int]) -> "DamageRange":
         return cls(min(ways), Fraction(sum(value * count for value, count in ways.items()), ways.total()), max(ways))
 
 
-class Rolled(NamedTuple):
+class DiceRow(NamedTuple):
     """Some dice, and their damage before defence and a location's N STUN and BODYx."""
 
     dice: Dice
-    stun: Spread
-    body: Spread
+    stun: DamageRange
+    body: DamageRange
 
 
 class DamageClass(NamedTuple):
     dc: int
     strength: int
     active_points: int
-    normal: Rolled
-    killing: Rolled
+    normal: DiceRow
+    killing: DiceRow
 
 
 class Terrain(NamedTuple):
@@ -59,8 +59,8 @@ def damage_table(rules: Rules) -> list[DamageClass]:
             dc,
             dc * damage_classes.POINTS_PER_DC,
             dc * damage_classes.POINTS_PER_DC,
-            _rolled(Dice(dc), damage.Harm(), Counter([1])),
-            _rolled(damage_classes.killing_dice(dc), damage.Harm(killing=True), multipliers),
+            _rolled(Dice(dc), damage.DamageKind(), Counter([1])),
+            _rolled(damage_classes.killing_dice(dc), damage.DamageKind(killing=True), multipliers),
         )
         for dc in range(1, DAMAGE_CLASSES + 1)
     ]
@@ -75,14 +75,14 @@ def stun_multipliers(rules: Rules) -> Counter[int]:
     return ways
 
 
-def _rolled(dice: Dice, harm: damage.Harm, multipliers: Counter[int]) -> Rolled:
+def _rolled(dice: Dice, harm: damage.DamageKind, multipliers: Counter[int]) -> DiceRow:
     stun, body = Counter[int](), Counter[int]()
     for roll, ways in throws(dice, with_body=not harm.killing).items():
         for multiplier, times in multipliers.items():
             counted = damage.count(roll, harm, multiplier)
             stun[counted.stun] += ways * times
             body[counted.body] += ways * times
-    return Rolled(dice, Spread.of(stun), Spread.of(body))
+    return DiceRow(dice, DamageRange.of(stun), DamageRange.of(body))
 
 
 def location_table() -> list[tuple[Location, Fraction]]:

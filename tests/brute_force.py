@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cache
 from itertools import product
 
-from ledger.commands.attack import Attack
+from ledger.commands.attack.options import Attack
 from ledger.engine import decide
 from ledger.engine.cup import Cup
 from ledger.model import events as ev

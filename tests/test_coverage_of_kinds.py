@@ -9,7 +9,7 @@ import pytest
 from cli.grammar import verb_for
 from ledger.model import state
 from ledger.model.effects import EffectKind
-from ledger.model.sheet import Delivery, Item, Limits, Payload, Weapon
+from ledger.model.sheet import Delivery, Limits, Named, Payload, Weapon
 from ledger.model.vocabulary import PowerKind
 from projections.audience import knowledge, learning
 from projections.simulation import appraisal
@@ -39,7 +39,7 @@ def test_each_kind_of_power_can_be_typed():
 
 def test_each_field_of_a_weapon_is_in_one_of_its_three_parts():
     parts = [
-        field.name for part in (Item, Payload, Delivery, Limits) for field in attrs.fields(part) if not field.inherited
+        field.name for part in (Named, Payload, Delivery, Limits) for field in attrs.fields(part) if not field.inherited
     ]
     assert sorted(parts) == sorted(attrs.fields_dict(Weapon))
 

@@ -34,7 +34,7 @@ def _story(context: CommandContext, form: str, session: int | None, fight: int |
     from cli.grammar import session_lines
     from cli.grammar.lines import as_declared
     from cli.render import json_forms
-    from cli.render import players as for_players
+    from cli.render import replay as for_players
     from projections import exports
     from projections.audience.views import view
 

@@ -17,7 +17,7 @@ from ledger import names
 from ledger.campaign import Campaign
 from ledger.entries import Entry, Row, number_in
 from ledger.errors import Refused
-from projections import history as numbers
+from projections import log as numbers
 from projections.log import fates_of_rows, past_of, restated_by
 from projections.narration import consequences, entries, falls, layout, phrases, sentences
 from projections.narration.line import Tone, label

@@ -10,14 +10,14 @@ from cli.grammar import verb_for
 from cli.grammar.params import Param
 from cli.results import Result
 from ledger import names
-from ledger.commands.people import Finder
+from ledger.engine.finding import Finder
 from ledger.errors import Malformed, Refused
 from ledger.model.frozen import replace
 from ledger.model.state import State
 from ledger.rules import gear
 
 if TYPE_CHECKING:
-    from ledger.commands.attack import Attack
+    from ledger.commands.attack.options import Attack
 
 _ATTACK = verb_for("attack")
 
@@ -63,7 +63,7 @@ def odds(context: CommandContext, compare: bool, rank: str | None, as_json: bool
 
 def _bound(state: State, fields: dict[str, Any]) -> tuple[State, "Attack"]:
     """The attack, and a state in which any whom it names from the bestiary are on the board."""
-    from ledger.commands.attack import Attack
+    from ledger.commands.attack.options import Attack
 
     finder = Finder(state, shelved=True)
     actor, targets = finder.one(fields["actor"]), finder.several(fields["targets"])

@@ -11,7 +11,7 @@ from cli.context import CommandContext
 from cli.grammar.words import quote
 from cli.importers import session as session_files
 from cli.render import json_forms
-from cli.render import players as for_players
+from cli.render import replay as for_players
 from cli.render.replay import passages, passages_for_players
 from cli.results import Pause, Result
 from ledger import names, numbers

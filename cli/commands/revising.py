@@ -12,12 +12,12 @@ from cli.grammar import verb_for
 from cli.grammar.params import Param
 from cli.grammar.shared import Common
 from cli.grammar.verb import Verb, flatten
-from cli.importers.previous_import import with_former
+from cli.importers.previous_import import with_previous_imports
 from ledger import names
 from ledger.campaign import Amendment, Campaign
 from ledger.commands import SUBJECT_OF
-from ledger.commands.base import DECLARED_DAMAGE, Command
 from ledger.commands.enlist import Enlist
+from ledger.engine.command import DECLARED_DAMAGE, Command
 from ledger.engine.cup import Cup
 from ledger.engine.typed_dice import Die, read_dice
 from ledger.entries import Entry, Ref
@@ -44,7 +44,7 @@ class Revision(NamedTuple):
 
     def at(self, campaign: Campaign, ref: Ref, *, replacing: bool = False) -> "Revision":
         """An `add --file --update` builds on the imports that come before its place in the story."""
-        return self._replace(command=with_former(self.command, campaign, ref, replacing=replacing))
+        return self._replace(command=with_previous_imports(self.command, campaign, ref, replacing=replacing))
 
     def kept(self, entry: Entry) -> list[Die]:
         return [die for die in entry.dice if die.purpose not in self.withdrawn]

@@ -13,13 +13,13 @@ from cli.commands.whatif import read_rules
 from cli.context import CommandContext
 from cli.results import Result
 from ledger import names
-from ledger.commands.people import several_people
+from ledger.engine.finding import several_people
 from ledger.errors import Malformed, Refused
 
 if TYPE_CHECKING:
     from projections.scope import Stretch
     from projections.simulation.chances import WinningChances
-    from projections.simulation.study import Study
+    from projections.simulation.running import Study
 
 TRIALS = 1_000
 SEED = click.option("--seed", type=INTEGER, metavar="N", help="Give the same answer again.")
@@ -99,7 +99,7 @@ def simulate(
     """
     from cli.render import json_forms, replay
     from cli.render import simulation as render
-    from projections.simulation import encounter, study, telling
+    from projections.simulation import encounter, running, trial
 
     rules, chosen, seed = read_rules(rule), _tactics(tactics), seed_for(context, seed)
     state = context.campaign.state if as_of is None else context.campaign.as_of(as_of).state
@@ -109,18 +109,18 @@ def simulate(
             raise Malformed("--show tells one fight, and --vary asks for many.", "Give a number, as in `Goblin:6`.")
         rows = encounter.varied(state, vary)
         fights = [(row, encounter.encounter(state, people, [*monsters, *row.typed], chosen)) for row in rows]
-        return _result(study.study(fights, rules, trials, seed, terminal.track), rule, as_json)
+        return _result(running.study(fights, rules, trials, seed, terminal.track), rule, as_json)
     fight = encounter.encounter(state, people, monsters, chosen)
     if show:
         fight = encounter.under(rules, fight) if rules else fight
-        study.require_a_fight([fight])
-        frames = list(telling.frames(fight, str(seed)))
+        running.require_a_fight([fight])
+        frames = list(trial.frames(fight, str(seed)))
         return Result(
             as_json,
             lambda: [json_forms.logged(frame.entry) for frame in frames],
             lambda: chain(*replay.passages(frames), render.end_of_trial(frames[-1].after, seed)),
         )
-    return _result(study.study([(None, fight)], rules, trials, seed, terminal.track), rule, as_json)
+    return _result(running.study([(None, fight)], rules, trials, seed, terminal.track), rule, as_json)
 
 
 def _result(found: "Study", rules: Sequence[str], as_json: bool) -> Result:

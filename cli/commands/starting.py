@@ -16,8 +16,8 @@ from cli.render import json_forms
 from cli.results import Dialogue, Question, Result, Wanted
 from ledger import names
 from ledger.campaign import Campaign
-from ledger.commands.base import Command
 from ledger.commands.roster import Add
+from ledger.engine.command import Command
 from ledger.errors import Malformed
 from ledger.files import require_vacant
 from ledger.model.sheet import FOES, PARTY
@@ -131,9 +131,9 @@ def _add(context: CommandContext, /, **values: Any) -> Dialogue:
     folder, common = context.script.parent if context.script else Path(), Common.of(values)
     command, remarks = addition(values, folder)
     if values["update"]:
-        from cli.importers.previous_import import with_former
+        from cli.importers.previous_import import with_previous_imports
 
-        command = with_former(command, context.campaign, side_typed=bool(values["side"]))
+        command = with_previous_imports(command, context.campaign, side_typed=bool(values["side"]))
     elif context.can_ask and not common.auto and context.campaign.state.has_begun:
         command = yield from _with_a_side(command, context.campaign.state)
     return (yield from writing.write(context, command, (), common, remarks))

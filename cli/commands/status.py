@@ -5,7 +5,7 @@ import click
 from cli.click_ext import command
 from cli.context import CommandContext
 from cli.results import Result
-from ledger.commands.people import one_person, several_people
+from ledger.engine.finding import one_person, several_people
 from ledger.entries import StoryState
 from projections import board as figures
 

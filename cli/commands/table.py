@@ -18,18 +18,18 @@ from ledger.rules import effects, locations, powers, travel
 from projections.narration import layout, magic, phrases
 
 if TYPE_CHECKING:
-    from projections.tables import Rolled, Spread
+    from projections.tables import DamageRange, DiceRow
 
 Table = tuple[list[dict[str, Any]], list[str]]
 """Its rows for --json, and its lines."""
 _EXAMPLE_BOMR = 24
 
 
-def _spread(spread: "Spread") -> tuple[int, str, int]:
+def _spread(spread: "DamageRange") -> tuple[int, str, int]:
     return spread.least, f"{float(spread.mean):.1f}", spread.greatest
 
 
-def _rolled(rolled: "Rolled") -> dict[str, Any]:
+def _rolled(rolled: "DiceRow") -> dict[str, Any]:
     spreads = {"stun": rolled.stun, "body": rolled.body}
     return {"dice": str(rolled.dice)} | {
         name: each._asdict() | {"mean": number(each.mean), "exact_mean": str(each.mean)}
@@ -40,7 +40,7 @@ def _rolled(rolled: "Rolled") -> dict[str, Any]:
 def _damage(state: State) -> Table:
     from projections import tables
 
-    classes, multiplier = tables.damage_table(state.rules), tables.Spread.of(tables.stun_multipliers(state.rules))
+    classes, multiplier = tables.damage_table(state.rules), tables.DamageRange.of(tables.stun_multipliers(state.rules))
     values = [row._asdict() | {"normal": _rolled(row.normal), "killing": _rolled(row.killing)} for row in classes]
     spreads = [(row.normal.stun, row.normal.body, row.killing.stun, row.killing.body) for row in classes]
     cells = [layout.columns(map(_spread, column), right=range(3), gaps=(1, 1)) for column in zip(*spreads, strict=True)]

@@ -18,7 +18,7 @@ from cli.render import json_forms
 from cli.results import Dialogue, Result
 from ledger import names
 from ledger.campaign import Campaign
-from ledger.commands.base import Command
+from ledger.engine.command import Command
 from ledger.engine.cup import Cup
 from ledger.engine.typed_dice import Die, read_dice
 from projections.narration import entries

@@ -1,7 +1,20 @@
 """The grammar of effects, powers and traits."""
 
-from cli.grammar.params import ACTOR, GROUP, KINDS_OF_DAMAGE, SFX, arg, number, option, switch
-from cli.grammar.rolls import BURN, DAMAGE, DECLARED, LIMITS, roll
+from cli.grammar.params import (
+    ACTOR,
+    BURN,
+    DAMAGE,
+    DECLARED,
+    GROUP,
+    KINDS_OF_DAMAGE,
+    LIMITS,
+    SFX,
+    arg,
+    number,
+    option,
+    roll,
+    switch,
+)
 from cli.grammar.setup import FOR_ANY_ITEM
 from cli.grammar.verb import Verb, table
 

@@ -1,7 +1,22 @@
 """The grammar of play."""
 
-from cli.grammar.params import ACTOR, ACTORS, KINDS_OF_HIT, arg, number, option, switch
-from cli.grammar.rolls import AT_TURNS_END, BURN, DAMAGE, DECLARED, HIT, LIMITS, TO_HIT, roll
+from cli.grammar.params import (
+    ACTOR,
+    ACTORS,
+    AT_TURNS_END,
+    BURN,
+    DAMAGE,
+    DECLARED,
+    HIT,
+    KINDS_OF_HIT,
+    LIMITS,
+    TO_HIT,
+    arg,
+    number,
+    option,
+    roll,
+    switch,
+)
 from cli.grammar.verb import Verb, table
 
 _TARGET = arg("target", "NAME")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import click
 
-from cli.grammar.scanning import scan
+from cli.grammar.words import scan
 from ledger import numbers
 
 HELP = {

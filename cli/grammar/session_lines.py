@@ -8,12 +8,11 @@ import attrs
 from cli.grammar import lines, verb_for, words
 from cli.grammar.verb import Rolls, Verb
 from ledger import limits, names
-from ledger.commands.base import Command
 from ledger.commands.campaign import ChangeRules, Init
-from ledger.commands.enlist import Enlist
+from ledger.commands.enlist import Enlist, steps
 from ledger.commands.powers import Use
 from ledger.commands.roster import Add, Remove, numbered
-from ledger.engine.deciders.enlist import steps
+from ledger.engine.command import Command
 from ledger.entries import Entry
 from ledger.model import events as ev
 from ledger.model.state import Id, State

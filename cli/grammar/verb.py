@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any
 import attrs
 import click
 
-from cli.click_ext import SETTINGS, Command
+from cli.click_ext import SETTINGS, HeroCommand
 from cli.grammar import quantities, shared
 from cli.grammar.params import Param
 from ledger.commands import command_class
-from ledger.commands.base import ONE_PERSON, SEVERAL_PEOPLE
+from ledger.engine.command import ONE_PERSON, SEVERAL_PEOPLE
 from ledger.errors import Malformed
 
 if TYPE_CHECKING:
-    from ledger.commands import base
+    from ledger.engine.command import Command
 
 Rolls = dict[str, Sequence[str]]
 """Typed rolls, by purpose."""
@@ -30,9 +30,9 @@ class Verb:
     params: tuple[Param, ...]
     bare: str = ""  # the field for a word among the KEY=VALUE pairs that is not one
 
-    def for_click(self, params: Sequence[click.Parameter] | None = None, *, correcting: bool = False) -> Command:
+    def for_click(self, params: Sequence[click.Parameter] | None = None, *, correcting: bool = False) -> HeroCommand:
         own = [param.for_click() for param in self.params] if params is None else list(params)
-        command = Command(
+        command = HeroCommand(
             self.name, params=own + shared.options(correcting=correcting), help=self.help, example=self.example
         )
         if self.name in quantities.HELP:
@@ -88,12 +88,12 @@ class Verb:
                 given[param.field] = (*given.get(param.field, ()), *texts)
         return given
 
-    def build(self, fields: Mapping[str, Any]) -> "base.Command":
+    def build(self, fields: Mapping[str, Any]) -> "Command":
         """A command from flat fields, some of which may belong to a record inside it."""
-        built: base.Command = _nest(command_class(self.name), fields)
+        built: Command = _nest(command_class(self.name), fields)
         return built
 
-    def words(self, command: "base.Command", names: Mapping[str, str], rolls: Rolls) -> list[str]:
+    def words(self, command: "Command", names: Mapping[str, str], rolls: Rolls) -> list[str]:
         """The command as the GM would type it. `names` has the name for each id."""
         fields = flatten(command)
         for field in fields.keys() & {*ONE_PERSON, *SEVERAL_PEOPLE}:

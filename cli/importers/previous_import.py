@@ -7,13 +7,13 @@ import attrs
 
 from ledger import names
 from ledger.campaign import Campaign
-from ledger.commands.base import Command
 from ledger.commands.enlist import Enlist, Former
 from ledger.commands.roster import numbered
+from ledger.engine.command import Command
 from ledger.entries import Entry, Ref
 
 
-def with_former(
+def with_previous_imports(
     command: Command, campaign: Campaign, after: Ref | None = None, *, replacing: bool = False, side_typed: bool = False
 ) -> Command:
     """Attach the previous imports to an update. It goes at the end, or else follows or replaces the entry `after`."""

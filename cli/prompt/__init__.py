@@ -6,7 +6,7 @@ from contextlib import nullcontext, redirect_stdout
 
 import click
 
-from cli import showing, terminal
+from cli import terminal
 from cli.click_ext import command
 from cli.context import CommandContext
 from cli.results import Result
@@ -25,7 +25,7 @@ def play(context: CommandContext, auto: bool, as_json: bool) -> Result:
     from cli.prompt.table import Table, run_without_a_board
 
     table = Table(context, asks=terminal.is_interactive(), auto=auto)
-    showing.warn(back_up(context, only_if_due=True).warnings)
+    terminal.warn(back_up(context, only_if_due=True).warnings)
     try:
         with redirect_stdout(sys.stderr) if as_json else nullcontext():
             if table.asks and sys.stdout.isatty() and os.environ.get("TERM") not in ("dumb", "unknown"):
@@ -38,7 +38,7 @@ def play(context: CommandContext, auto: bool, as_json: bool) -> Result:
         table.watch.news()  # so that the backup is of the file that is there now
         backed_up = back_up(context, only_if_due=True)
     if table.failures and not table.asks:
-        showing.warn(backed_up.warnings)
+        terminal.warn(backed_up.warnings)
         raise HeroError(
             f"{table.failures} of the lines failed. The others were written.",
             "`hero run FILE` writes all of a file or nothing.",

@@ -11,7 +11,7 @@ from prompt_toolkit.document import Document
 
 from cli import catalogue
 from cli.grammar import words
-from cli.grammar.scanning import scan
+from cli.grammar.words import scan
 from cli.prompt import guide, short
 from cli.prompt.table import Table
 from cli.shell.completion import offers

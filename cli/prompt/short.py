@@ -9,10 +9,10 @@ from cli import catalogue
 from cli.click_ext import spelling
 from cli.grammar import verb_for
 from cli.grammar.params import ACTOR, ACTORS, Param
-from cli.grammar.scanning import scan
+from cli.grammar.words import scan
 from ledger import names
 from ledger.commands import SUBJECT_OF
-from ledger.commands.people import several_people
+from ledger.engine.finding import several_people
 from ledger.engine.typed_dice import NOT_GIVEN
 from ledger.errors import HeroError, Malformed, Refused
 from ledger.model.state import Character, State

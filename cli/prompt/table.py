@@ -7,11 +7,11 @@ from contextlib import suppress
 
 import click
 
-from cli import catalogue, results, showing, terminal
+from cli import catalogue, results, terminal
 from cli.backing_up import hint_for
 from cli.context import CommandContext, as_hero_errors
 from cli.grammar import words
-from cli.grammar.scanning import scan
+from cli.grammar.words import scan
 from cli.prompt import board, guide, questions, short
 from cli.prompt.questions import Query
 from cli.prompt.watch import PromptWatch
@@ -165,7 +165,7 @@ class Table:
         elif word in (*guide.OWN_WORDS, *guide.LEAVING):
             terminal.say(guide.overview())
         else:
-            showing.show(self.context.execute([word, "--help"]))
+            terminal.show(self.context.execute([word, "--help"]))
 
     def _execute(self, line: Sequence[str]) -> Written | None:
         """Run an ordinary command, and return the entry that it committed."""
@@ -178,7 +178,7 @@ class Table:
         context.last, context.passed_over = None, self.watch.passed_over
         try:
             with self.watch.during_command(), as_hero_errors():
-                showing.show(context.execute(line, self._ask_for_command))
+                terminal.show(context.execute(line, self._ask_for_command))
             context.mark_shown()
             last: Written | None = context.last
             if last and name == "run" and self._is_committed(last):
@@ -208,7 +208,7 @@ class Table:
         raise _Abandoned
 
     def _ask_for_command(self, asked: results.Question) -> str:
-        showing.introduce(asked)
+        terminal.introduce(asked)
         hint = guide.ROLLING if asked.wanted is results.Wanted.ROLL else guide.CHOOSING
         answer = self._ask(Query(asked.text, hint, questions.COMPLETED_AS.get(asked.purpose, ())))
         if answer.lower() in ("u", "undo", "cancel"):

@@ -4,9 +4,9 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
-from cli.render import fitting
-from cli.render.fitting import fitted
-from ledger.commands.attack import Attack
+from cli.render import tables
+from cli.render.tables import fitted
+from ledger.commands.attack.options import Attack
 from ledger.commands.powers import Use
 from ledger.model.sheet import Weapon
 from ledger.model.state import State, Working
@@ -129,7 +129,7 @@ def told(state: State, attack: Attack, odds: Odds) -> list[str]:
         knocks = ([percent(fate.knockback), f"{float(fate.mean_inches):.1f}"] for fate in odds.targets)
         rows = [row + more for row, more in zip(rows, [["prone", "inches"], *knocks], strict=True)]
         notes.append(_KNOCKBACK_KEY)
-    table = fitting.table(rows, names=0, right=range(1, len(rows[0])))
+    table = tables.table(rows, names=0, right=range(1, len(rows[0])))
     return [*fitted(lines), "", *table, "", *fitted(notes)]
 
 
@@ -143,7 +143,7 @@ def _spreads(state: State, spreads: list[Spread], notes: list[str]) -> list[str]
     for spread in spreads:
         name = state.characters[spread.who].name
         rows.append([name, spread.of, percent(spread.any), f"{float(spread.mean):.1f}", *_range(spread)])
-    return ["", *fitting.table(rows, names=0, right=range(2, 7)), "", *fitted([*notes, _SPREAD_KEY])]
+    return ["", *tables.table(rows, names=0, right=range(2, 7)), "", *fitted([*notes, _SPREAD_KEY])]
 
 
 def _range(spread: Spread) -> list[object]:
@@ -186,7 +186,7 @@ def ranked(state: State, comparison: "Comparison") -> list[str]:
             if odds.plan.changes.shots > 1:
                 weapon += f" x{odds.plan.changes.shots}"
             rows.append([place, weapon, each.called or "-", percent(odds.hit), *_cells(odds.targets[0])])
-    table = fitting.table([["", "weapon", "called", "hit", *_HEADINGS], *rows], names=1, right=(0, *range(3, 10)))
+    table = tables.table([["", "weapon", "called", "hit", *_HEADINGS], *rows], names=1, right=(0, *range(3, 10)))
     first = f", for {state.characters[attack.targets[0]].name}" if len(attack.targets) > 1 else ""
     notes = []
     if hidden := len(choices) - len(rows):

@@ -1,15 +1,17 @@
-"""A story told entry by entry, under its headings and with its boards."""
+"""A story told entry by entry, under its headings and with its boards, or as the players' JSON."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from cli import terminal
 from cli.grammar.lines import as_declared
-from cli.render import board
+from cli.render import board, json_forms
 from ledger.model import events as ev
-from projections import board_view, fights
+from projections import board_view, fights, outcomes
+from projections.audience.entry_view import Shown
 from projections.audience.players import Players
 from projections.board_view import Board
-from projections.narration import entries
+from projections.narration import entries, sentences
 from projections.scope import Frame, Stretch
 
 
@@ -56,3 +58,20 @@ def passages_for_players(players: Players, stretch: Stretch) -> Iterator[list[st
         yield ["The players know nothing of this."]
     elif not _ends_with_a_board(last.frame):
         yield [*_rule("At the end"), *board.players_board(board_view.for_the_players(players.knowledge))]
+
+
+def as_json(shown: Shown) -> dict[str, Any]:
+    entry, events, _, _ = shown.frame
+    return {
+        "entry": entry.number,
+        "at": entry.at,
+        "kind": entry.kind,
+        "text": sentences.of(events, entry.names),
+        "note": entry.note,
+        "rolls": [json_forms.event(each, entry.names) for each in events if isinstance(each, ev.Rolled)],
+        "totals": [
+            {"name": entry.names[who], "field": field, "old": old, "new": new}
+            for who, fields in outcomes.net_changes(events).items()
+            for field, (old, new) in fields.items()
+        ],
+    }

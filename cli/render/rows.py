@@ -5,15 +5,15 @@ from typing import Any
 from cli.grammar.lines import as_declared
 from cli.render import json_forms
 from ledger.entries import PLAY, Row
-from projections.fates import Fate
+from projections.fates import RowFate
 from projections.narration import consequences, entries, phrases
 
 
-def _fate(fate: Fate) -> str:
+def _fate(fate: RowFate) -> str:
     return f"{fate.what} by #{fate.row}, {phrases.when(fate.at)}{': ' + fate.reason if fate.reason else '.'}"
 
 
-def told(row: Row, fates: list[Fate]) -> list[str]:
+def told(row: Row, fates: list[RowFate]) -> list[str]:
     own = row.entries[0] if row.kind in (PLAY, "amend", "insert") else None
     lines = [
         f"{phrases.when(row.at)}  {row.by}  "
@@ -32,7 +32,7 @@ def told(row: Row, fates: list[Fate]) -> list[str]:
     return entries.numbered(row.number, lines + [f"** {_fate(fate)}" for fate in fates])
 
 
-def as_json(row: Row, fates: list[Fate]) -> dict[str, Any]:
+def as_json(row: Row, fates: list[RowFate]) -> dict[str, Any]:
     if row.kind == PLAY:
         body = json_forms.logged(row.entries[0])
     else:

@@ -10,7 +10,7 @@ from ledger.rules import endurance
 from ledger.rules.current import current
 from projections import fights
 from projections.narration.phrases import count, percent, side_name
-from projections.simulation.study import Study, StudyRow
+from projections.simulation.running import Study, StudyRow
 from projections.simulation.tactics import PLAIN, SENSIBLE
 from projections.simulation.tally import Chance, Prospects, Tally
 from projections.simulation.trial import MOST_TURNS
@@ -66,7 +66,7 @@ def page(study: Study, rules: str) -> Iterator[str]:
 
 
 def end_of_trial(state: State, seed: int) -> list[str]:
-    won = fights.winner(state)
+    won = fights.last_side_standing(state)
     outcome = f"It is won by {side_name(won)}." if won else "It is a draw."
     return ["", *prose(f"{outcome} That was one trial, and nothing was written. `--seed {seed}` tells it again.")]
 

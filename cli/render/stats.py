@@ -10,7 +10,7 @@ from ledger import names
 from projections import fights
 from projections.narration import entries, falls, layout, phrases
 from projections.narration.phrases import count, those
-from projections.stats import DiceCheck, Statistics, magic_counts
+from projections.stats import DiceCheck, Statistics, combat_counts
 from projections.stats.combat_counts import PhaseDie
 from projections.stats.fight_records import Career, FightRecord, TurningPoint, Wound
 from projections.stats.figures import Figures, combined, grouped, hurts_between
@@ -60,7 +60,7 @@ def page(title: str, found: Statistics, who: str | None) -> Iterator[str]:
         _damage(rows),
         _hurts(cast + grouped(found.others), found),
         _locations(rows),
-        *(figure_table([title.upper(), *rest], body) for (title, *rest), *body in magic_counts.tables(rows)),
+        *(figure_table([title.upper(), *rest], body) for (title, *rest), *body in combat_counts.tables(rows)),
         _phases(rows),
         _phase_die(rows, found.phase_die),
         _endurance(rows),

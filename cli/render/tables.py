@@ -1,6 +1,6 @@
 """Prose and tables of figures, fitted to the terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from cli import terminal
 from projections.narration import layout
@@ -28,3 +28,28 @@ def cut(text: str, room: int) -> str:
     while head and layout.cells(f"{head}..{tail}") > room:
         head = head[:-1]
     return f"{head}..{tail}"
+
+
+_COLUMNS = 80
+_SHORTEST_NAME = 9
+
+
+def fitted(lines: Iterable[str]) -> list[str]:
+    return [part for line in lines for part in layout.wrap(line, min(_COLUMNS, terminal.width()))]
+
+
+def table(
+    rows: Sequence[Sequence[object]], names: int, right: Sequence[int] = (), gaps: Sequence[int] = ()
+) -> list[str]:
+    """A plain table. If it is too wide, those in the column `names` lose their middles."""
+    room = max(len(str(row[names])) for row in rows)
+    while True:
+        cut = ([_shortened(str(cell), room) if at == names else cell for at, cell in enumerate(row)] for row in rows)
+        lines = layout.columns(cut, right, gaps)
+        if room <= _SHORTEST_NAME or max(map(layout.cells, lines)) <= max(_COLUMNS, terminal.width()):
+            return lines
+        room -= 1
+
+
+def _shortened(name: str, room: int) -> str:
+    return name if len(name) <= room else f"{name[: room - 5]}..{name[-3:]}"

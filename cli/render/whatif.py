@@ -6,8 +6,8 @@ from itertools import zip_longest
 from typing import Any
 
 from cli.grammar.lines import as_declared
-from cli.render import fitting, json_forms
-from cli.render.fitting import fitted
+from cli.render import json_forms, tables
+from cli.render.tables import fitted
 from ledger.entries import Entry
 from ledger.model.state import Character, State
 from projections import board, outcomes
@@ -73,7 +73,7 @@ def _totals(actual: State, whatif: State) -> list[str]:
             same += 1
         else:
             rows += zip_longest([character.name], was, would, ["differs" if was != would else ""], fillvalue="")
-    lines = fitting.table([("", *row) for row in rows], names=1, gaps=(2, 3, 4, 2)) if len(rows) > 2 else []
+    lines = tables.table([("", *row) for row in rows], names=1, gaps=(2, 3, 4, 2)) if len(rows) > 2 else []
     notes = [f"{phrases.count(same, 'character')} would end the same."] if same else []
     if actual.hours != whatif.hours:
         notes.append(f"The clock reads {phrases.clock(actual.hours)}, and would read {phrases.clock(whatif.hours)}.")

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from cli import catalogue, showing, terminal
+from cli import catalogue, terminal
 from cli.click_ext import INTEGER, PATH, SETTINGS, HelpWanted, Strict
 from cli.context import DEFAULT_FILE, CommandContext, as_hero_errors
 from cli.results import Dialogue, Outcome, Question
@@ -62,11 +62,11 @@ def hero(ctx: click.Context, file: Path, seed: int | None) -> None:
 @click.pass_obj
 def _conclude(context: CommandContext, /, returned: Outcome | Dialogue | None, **_: Any) -> None:
     if returned is not None:
-        showing.show(context.finish(context.take(returned), _ask))
+        terminal.show(context.finish(context.take(returned), _ask))
 
 
 def _ask(question: Question) -> str:
-    showing.introduce(question)
+    terminal.introduce(question)
     return terminal.read_line(question.text)
 
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import click
 
-from cli import showing, terminal
+from cli import terminal
 from cli.click_ext import INTEGER, command
 from cli.context import CommandContext
 from cli.results import Result
@@ -33,7 +33,7 @@ def serve(context: CommandContext, port: int, lan: bool, new_keys: bool, as_json
         held, warnings = access.saved_keys(context.path, renew=new_keys)
         links = network.Links(held, listener.getsockname()[1], room)
         with server.running(server.Site(watch, held), listener):
-            showing.show(Result(as_json, links.as_json, links.lines, warnings=warnings))
+            terminal.show(Result(as_json, links.as_json, links.lines, warnings=warnings))
             for notice in watch.follow():
                 terminal.say([notice], err=True)
     return Result(False, dict, list)

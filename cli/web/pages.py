@@ -20,7 +20,7 @@ from ledger.campaign import Campaign
 from ledger.entries import Entry
 from ledger.errors import HeroError, Refused, StorageError
 from projections import readmodels, recap, scope, sheet_view
-from projections.audience.shown import Shown
+from projections.audience.entry_view import Shown
 from projections.live import contents
 from projections.live.following import LiveView
 from projections.narration import phrases

@@ -1,9 +1,9 @@
-"""The commands, as records of what was declared. A file holds one subject."""
+"""The commands. A file holds one subject: a record of what each command declares, and the function that decides it."""
 
 from functools import cache
 from importlib import import_module
 
-from ledger.commands.base import Command
+from ledger.engine.command import Command
 
 _SUBJECTS = {
     "campaign": ("init", "rules", "terrain", "session", "note"),

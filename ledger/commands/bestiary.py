@@ -1,5 +1,6 @@
 """Putting monsters by for later, and bringing them on."""
 
+import itertools
 import re
 from collections import Counter
 from collections.abc import Collection
@@ -8,8 +9,12 @@ from typing import Self
 import attrs
 
 from ledger import limits, names
-from ledger.commands.base import Command, SetUp
-from ledger.errors import Refused
+from ledger.commands import roster
+from ledger.engine import cautions
+from ledger.engine.command import Command, SetUp, decides
+from ledger.engine.scene import Scene
+from ledger.errors import Missing, Refused
+from ledger.model import events as ev
 from ledger.model.frozen import record, replace
 from ledger.model.state import Id, State
 from ledger.rules import characters
@@ -69,3 +74,37 @@ def _read(state: State, typed: str) -> list[tuple[Id, int | None]]:
             raise Refused(f"{on_board[0]} is not in the bestiary.", "`shelve` puts them there, and `copy` makes more.")
     hint = "" if shelf else "It is empty: `add NAME ... --shelve` puts someone in it."
     return [(shelf[names.match(name, shelf, "monster in the bestiary", hint)], count)]
+
+
+@decides(Shelve)
+def _shelve(scene: Scene, command: Shelve) -> None:
+    leaving = [scene[who] for who in command.actors]
+    for character in leaving:
+        if character.id in scene.state.bestiary:
+            raise Refused(f"{character.name} is in the bestiary already.", f"`spawn {character.name}` brings one on.")
+    roster.require_room(scene, len(leaving), shelved=True)
+    roster.take_off(scene, command.actors)
+    for character in leaving:
+        scene.emit(ev.Shelved(roster.unhurt(character, character.id, character.sheet)))
+
+
+@decides(Spawn)
+def _spawn(scene: Scene, command: Spawn) -> None:
+    shelved = {names.key(each.name) for each in scene.state.bestiary.values()}
+    for who, count in zip(command.actors, command.counts, strict=True):
+        model = scene[who]
+        if who not in scene.state.bestiary:
+            raise Missing(f"{model.name} is not in the bestiary.", "`shelve` puts them there.", who)
+        model = replace(model, sheet=replace(model.sheet, side=command.side or model.sheet.side))
+        numbered = (
+            names.clean_name(f"{model.name}{n}") for n in itertools.count(_highest_number(scene, model.name) + 1)
+        )
+        free = (name for name in numbered if names.key(name) not in shelved)
+        roster.enrol(scene, model, list(itertools.islice(free, count)))
+        cautions.warn_of_speed(scene, model)
+
+
+def _highest_number(scene: Scene, name: str) -> int:
+    numbered = re.compile(re.escape(names.key(name)) + "([0-9]{1,9})")
+    found = (numbered.fullmatch(names.key(character.name)) for character in scene.state.characters.values())
+    return max((int(each[1]) for each in found if each), default=0)

@@ -5,15 +5,22 @@ from typing import Self
 import attrs
 
 from ledger import limits, names
-from ledger.commands import matching
-from ledger.commands.base import Command
 from ledger.commands.injuries import read_sfx
-from ledger.errors import Refused
-from ledger.model.frozen import record
+from ledger.engine import acting, effects, finding, hits, items, vitals
+from ledger.engine.command import Command, decides
+from ledger.engine.scene import Scene
+from ledger.errors import BadRoll, Refused
+from ledger.model import events as ev
+from ledger.model.effects import Effect
+from ledger.model.frozen import record, replace
+from ledger.model.sheet import Weapon
 from ledger.model.state import Id, State
-from ledger.model.vocabulary import Purpose
-from ledger.rules import effects, gear
+from ledger.model.vocabulary import GRABBED, Action, EffectChange, Hindrance, Purpose, Verdict
+from ledger.rules import damage, damage_classes, endurance, gear, phases
+from ledger.rules.current import current, hindered
+from ledger.rules.damage import DamageKind
 from ledger.rules.dice import damage_dice
+from ledger.rules.effects import labelled, read_change, read_span, show_change
 
 
 @record
@@ -51,14 +58,14 @@ class BeginEffect(Command):
             raise Refused("That says what kind of damage the effect does, and it does none.", "Add --hurts DICE.")
         if not self.changes and _is_a_change(self.name):
             raise Refused(f"The effect needs a label before {self.name}.", f"Try `effect Zosia potion {self.name}`.")
-        power = self.power and self.actor and matching.match_sustained(state.characters[self.actor], self.power)
+        power = self.power and self.actor and finding.match_sustained(state.characters[self.actor], self.power)
         return attrs.evolve(
             self,
             name=names.clean_name(self.name, "A label"),
-            changes=tuple(effects.show_change(effects.read_change(change)) for change in self.changes),
+            changes=tuple(show_change(read_change(change)) for change in self.changes),
             hurts=self.hurts and str(damage_dice(self.hurts)),
             sfx=read_sfx(self.sfx),
-            span=self.span and effects.read_span(self.span).text,
+            span=self.span and read_span(self.span).text,
             power=power or None,
             actor=self.actor if power else None,
         )
@@ -66,7 +73,7 @@ class BeginEffect(Command):
 
 def _is_a_change(word: str) -> bool:
     try:
-        effects.read_change(word)
+        read_change(word)
     except Refused:
         return False
     return True
@@ -104,5 +111,125 @@ class Escape(Command):
             raise Refused("Getting out of a grab is STR against STR.", "--by and --with are for an Entangle.")
         if self.str_bonus is not None and not self.target:
             raise Refused("--str-bonus is for getting out of a grab.", "Name the holder: `escape NAME HOLDER`.")
-        weapon = matching.match_weapon(state.characters[self.helper or self.actor], self.weapon)
+        weapon = finding.match_weapon(state.characters[self.helper or self.actor], self.weapon)
         return attrs.evolve(self, weapon=weapon, helper=None if self.helper == self.actor else self.helper)
+
+
+@decides(BeginEffect)
+def _begin(scene: Scene, command: BeginEffect) -> None:
+    if command.actor and gear.lookup(scene[command.actor].sustained, command.power or "") is None:
+        name = scene[command.actor].name
+        raise Refused(f"{name} is not sustaining {command.power}.", f"`sustain {name} {command.power} --end N` first.")
+    effect = _effect(command)
+    for who in command.targets:
+        vitals.require_alive(scene, who)
+        effects.begin(scene, who, effect)
+
+
+def _effect(command: BeginEffect) -> Effect:
+    changes = [read_change(change) for change in command.changes]
+    hindrances = [change for change in changes if isinstance(change, Hindrance)]
+    if command.blind:
+        hindrances.append(Hindrance.BLIND)
+    effect = Effect(
+        command.name,
+        tuple(change for change in changes if isinstance(change, tuple)),
+        tuple(dict.fromkeys(hindrances)),
+        sustained_by=command.actor,
+        power=command.power or "",
+    )
+    if command.hurts:
+        kinds = {kind: getattr(command, kind) for kind in ("killing", "energy", "no_defence", "stun_only", "sfx")}
+        effect = replace(effect, hurts=Weapon(command.name, command.hurts, **kinds))
+    if command.span:
+        span = read_span(command.span)
+        effect = replace(effect, unit=span.unit, left=str(span.length))
+    return effect
+
+
+@decides(Lift)
+def _lift(scene: Scene, command: Lift) -> None:
+    affected = [who for who in command.targets if labelled(scene[who], command.name)]
+    if not affected:
+        raise Refused(f"{scene[command.targets[0]].name} is not under {command.name}.", "`hero status` shows effects.")
+    for who in affected:
+        effects.end_those(
+            scene, who, lambda each: names.key(each.label) == names.key(command.name), EffectChange.LIFTED
+        )
+
+
+@decides(Escape)
+def _escape(scene: Scene, command: Escape) -> None:
+    if command.target:
+        _break_the_grab(scene, command, command.target)
+    else:
+        _break_the_entangle(scene, command)
+
+
+def _break_the_entangle(scene: Scene, command: Escape) -> None:
+    who, doer, name = command.actor, command.helper or command.actor, scene[command.actor].name
+    if not hindered(scene[who], Hindrance.ENTANGLED):
+        grabbed = f"They are grabbed, so name the holder: `escape {name} HOLDER`."
+        raise Refused(
+            f"{name} is not entangled.", grabbed if scene[who].has(GRABBED) else "There is nothing to escape."
+        )
+    if command.helper:
+        acting.require_free(scene, doer, f"help {name}")
+    weapon = items.find_weapon(scene[doer], command.weapon) if command.weapon else damage_classes.FIST
+    kind = DamageKind.of(weapon)._replace(piercing=0, penetrating=False)
+    if weapon.is_power or not kind.does_body:
+        raise Refused(f"The {weapon.name} does no BODY, so it cannot break an Entangle.", "Name another with --with.")
+    acting.act(scene, doer, Action.ESCAPE, phases.HALF)
+    items.require_equipped(scene, doer, weapon.name)
+    items.fire(scene, doer, weapon, 1)
+    scene.emit(ev.Acted(doer, Action.ESCAPE, who))
+    strength = current(scene[doer]).STR
+    dice, _ = damage_classes.attack_dice(weapon, strength, levels=gear.dc_levels(scene[doer], weapon))
+    hits.vet(scene, dice, needs_body=kind.needs_normal_body(scene.rules))
+    body = (
+        hits.declared(scene, kind, dice, doer) or damage.count(hits.roll_damage(scene, kind, dice, doer), kind)
+    ).body
+    entangle = hindered(scene[who], Hindrance.ENTANGLED)
+    assert entangle is not None
+    left = entangle.body - max(0, body - entangle.defence)
+    verdict = _settle_the_phase(scene, doer, escaped=left <= 0)
+    scene.emit(ev.EscapeTried(who, body, entangle.defence, verdict, entangle.label, helper=command.helper))
+    if left <= 0:
+        effects.put(scene, who, entangle, None, EffectChange.BROKEN)
+    elif left < entangle.body:
+        effects.put(scene, who, entangle, replace(entangle, body=left), EffectChange.DAMAGED)
+    vitals.pay(scene, doer, endurance.for_attack(weapon, strength, 1, scene.rules))
+
+
+def _break_the_grab(scene: Scene, command: Escape, holder: Id) -> None:
+    who, name = command.actor, scene[command.actor].name
+    if not scene[who].has(GRABBED):
+        raise Refused(f"{name} is not grabbed.", f"For an Entangle, give a bare `escape {name}`.")
+    if holder == who:
+        raise Refused(f"{name} cannot be holding themself.", "Give `escape NAME HOLDER`.")
+    acting.act(scene, who, Action.ESCAPE, phases.HALF)
+    acting.require_target(scene, holder)
+    scene.emit(ev.Acted(who, Action.ESCAPE, who))
+    scene.cup.vet(Purpose.DAMAGE, None, 2)
+    if scene.cup.given(Purpose.STUN) or scene.cup.given(Purpose.BODY):
+        raise BadRoll("Getting out of a grab takes each one's STR dice.", "Give --damage twice, theirs first.")
+    bonus = max((art.escape_str for art in gear.equipped(scene[who])), default=0)
+    bonuses = {
+        who: bonus if command.str_bonus is None else command.str_bonus,
+        holder: max((art.grab_str for art in gear.equipped(scene[holder])), default=0),
+    }
+    pull, grip = hits.strength_contest(
+        scene, {each: current(scene[each]).STR + more for each, more in bonuses.items()}.items()
+    )
+    verdict = _settle_the_phase(scene, who, escaped=pull > grip)
+    if pull > grip:
+        vitals.mark(scene, who, remove=[GRABBED])
+    scene.emit(ev.EscapeTried(who, pull, grip, verdict, holder=holder))
+    vitals.pay(scene, who, (("STR", endurance.for_strength(current(scene[who]).STR, scene.rules)),))
+
+
+def _settle_the_phase(scene: Scene, who: Id, *, escaped: bool) -> Verdict:
+    """Success leaves the rest of the Phase, and failure nothing."""
+    if not escaped:
+        scene.set(who, phase=None, feint=0)
+    return Verdict.SUCCESS if escaped else Verdict.FAILURE

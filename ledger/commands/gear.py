@@ -1,19 +1,22 @@
 """Commands that define, ready and put away weapons, armour and Deadly Blows."""
 
+from collections.abc import Iterator
 from typing import Self
 
 import attrs
 
 from ledger import limits, names
-from ledger.commands import matching
-from ledger.commands.base import SetUp, not_negative
 from ledger.commands.weapons import read_power, read_weapon
+from ledger.engine import finding, items, vitals
+from ledger.engine.command import SetUp, decides, not_negative
+from ledger.engine.scene import Scene
 from ledger.errors import Refused
+from ledger.model import events as ev
 from ledger.model.frozen import record
-from ledger.model.sheet import DeadlyBlow, Reserve, Weapon
-from ledger.model.state import Id, State
-from ledger.model.vocabulary import DeadlyForm
-from ledger.rules import deadly_blow, gear, locations
+from ledger.model.sheet import Armour, DeadlyBlow, Reserve, Weapon
+from ledger.model.state import Character, Id, State
+from ledger.model.vocabulary import DeadlyForm, Update
+from ledger.rules import characters, damage_classes, deadly_blow, gear, locations
 from ledger.rules.dice import damage_dice
 
 
@@ -88,7 +91,7 @@ class DefineDeadlyBlow(SetUp):
         if blow.uses is not None:
             limits.within("--uses", blow.uses, 1)
         versus = tuple(names.key(names.clean_name(species, "A species")) for species in blow.versus)
-        weapon = matching.match_weapon(state.anyone(self.actors[0]), blow.weapon)
+        weapon = finding.match_weapon(state.anyone(self.actors[0]), blow.weapon)
         return attrs.evolve(self, item=attrs.evolve(blow, form=form, damage=str(dice), versus=versus, weapon=weapon))
 
 
@@ -98,7 +101,7 @@ class OnItem(SetUp):
     item: str
 
     def normalise(self, state: State) -> Self:
-        return attrs.evolve(self, item=matching.match_item(state.anyone(self.actors[0]), self.item))
+        return attrs.evolve(self, item=finding.match_item(state.anyone(self.actors[0]), self.item))
 
 
 @record
@@ -128,3 +131,168 @@ class Discard(OnItem):
         character = state.anyone(self.actors[0])
         known = gear.belongings(character)
         return attrs.evolve(self, item=names.match(self.item, known, f"item or skill of {character.name}'s"))
+
+
+def _same(a: str, b: str) -> bool:
+    return names.key(a) == names.key(b)
+
+
+def _forget(scene: Scene, who: Id, item: str) -> None:
+    """An item that is defined again, or discarded, leaves nothing behind."""
+    character = scene[who]
+    scene.set(
+        who,
+        unequipped=tuple(name for name in character.unequipped if not _same(name, item)),
+        fired=tuple(count for count in character.fired if not _same(count[0], item)),
+        reloads=gear.with_count(character.reloads, item, 0),
+    )
+    if _same(character.suppress_with or "", item):
+        scene.set(who, suppress_with=None, suppress_shots=0)
+
+
+@decides(DefinePower)
+@decides(DefineWeapon)
+def _define_weapon(scene: Scene, command: DefineWeapon) -> None:
+    for who in command.actors:
+        character = scene[who]
+        if command.item.martial > character.sheet.martial:
+            raise Refused(
+                f"A slot cannot be larger than its Multipower: {command.item.name} has {command.item.martial} "
+                f"Active Points, and {character.name}'s Martial Arts have {character.sheet.martial}.",
+                f"`set {character.name} martial={command.item.martial}` enlarges it.",
+            )
+        old = next((weapon for weapon in character.weapons if _same(weapon.name, command.item.name)), None)
+        new = _with_its_sources(scene, character, command.item)
+        if not (command.keep and old and old.name == new.name):
+            _forget(scene, who, new.name)
+        wielded = str(damage_classes.attack_dice(new, character.sheet.STR)[0])
+        scene.emit(ev.WeaponDefined(who, new, old, wielded if wielded != new.damage else ""))
+
+
+def _with_its_sources(scene: Scene, owner: Character, item: Weapon) -> Weapon:
+    """The item, with its reserve and its ammunition's source spelt as the owner has them."""
+    if item.requires and names.key(item.requires) not in map(names.key, characters.rolls(owner)):
+        scene.warn(f"{owner.name} has no {item.requires} yet: `skill {owner.name} {item.requires} 11` gives it.")
+    if item.reserve:
+        hint = f"`reserve {owner.name} {item.reserve} END REC` defines it."
+        reserves = (reserve.name for reserve in owner.reserves)
+        item = attrs.evolve(item, reserve=names.match(item.reserve, reserves, f"reserve of {owner.name}'s", hint))
+    if item.ammo_from:
+        loaded = (each.name for each in owner.weapons if each.ammo is not None and not _same(each.name, item.name))
+        what, hint = f"other item of {owner.name}'s with ammunition", "Define that first, with --ammo N."
+        item = attrs.evolve(item, ammo_from=names.match(item.ammo_from, loaded, what, hint))
+    return item
+
+
+@decides(DefineReserve)
+def _define_reserve(scene: Scene, command: DefineReserve) -> None:
+    for who in command.actors:
+        old = next((each for each in scene[who].reserves if _same(each.name, command.item.name)), None)
+        drawn = (gear.lookup(scene[who].drawn, command.item.name) or 0) if command.keep else 0
+        scene.set(who, drawn=gear.with_count(scene[who].drawn, command.item.name, min(drawn, command.item.end)))
+        scene.emit(ev.ReserveDefined(who, command.item, old))
+
+
+@decides(DefineArmour)
+def _define_armour(scene: Scene, command: DefineArmour) -> None:
+    ed, covered = (
+        command.pd if command.ed is None else command.ed,
+        locations.read_coverage(command.locations or "all"),
+    )
+    new = Armour(command.name, command.pd, ed, covered, command.hardened, command.innate, command.power, command.dcv)
+    for who in command.actors:
+        old = next((piece for piece in scene[who].armour if _same(piece.name, command.name)), None)
+        if not (command.keep and old and old.name == new.name):
+            _forget(scene, who, command.name)
+        scene.emit(ev.ArmourDefined(who, new, old))
+
+
+@decides(DefineDeadlyBlow)
+def _define_deadly_blow(scene: Scene, command: DefineDeadlyBlow) -> None:
+    for who in command.actors:
+        weapon = command.item.weapon and items.find_weapon(scene[who], command.item.weapon).name
+        old = next((blow for blow in scene[who].blows if _same(blow.weapon or "", weapon or "")), None)
+        scene.set(
+            who,
+            blows_used=tuple(used for used in scene[who].blows_used if not _same(used[0], weapon or "")),
+        )
+        scene.emit(ev.DeadlyBlowDefined(who, attrs.evolve(command.item, weapon=weapon), old))
+
+
+@decides(Equip)
+def _equip(scene: Scene, command: Equip) -> None:
+    for who, item in _each_item(scene, command):
+        scene.set(who, unequipped=tuple(name for name in scene[who].unequipped if name != item))
+        if command.default:
+            if not any(weapon.name == item and not weapon.is_power for weapon in scene[who].weapons):
+                raise Refused(f"The {item} is not a weapon, so it cannot be the default one.", "Leave out --default.")
+            scene.set(who, preferred=item)
+        scene.emit(ev.Updated(who, Update.EQUIP, f"{item}, now the default weapon," if command.default else item))
+
+
+@decides(Unequip)
+def _unequip(scene: Scene, command: Unequip) -> None:
+    for who, item in _each_item(scene, command):
+        items.drop(scene, who, item)
+        scene.emit(ev.Updated(who, Update.UNEQUIP, item))
+
+
+@decides(Reload)
+def _reload(scene: Scene, command: Reload) -> None:
+    for who, item in _each_item(scene, command):
+        owner, named = scene[who], gear.weapons(scene[who]).get(item)
+        weapon = named and gear.magazine(owner, named)
+        if weapon is None or weapon.ammo is None:
+            raise Refused(f"{scene[who].name}'s {item} does not count ammunition.", "`weapon --ammo N` makes it.")
+        if gear.reloads_left(owner, weapon) == 0:
+            scene.waivable(
+                f"{owner.name}'s {weapon.name} has no clips left.", "A night's rest, 8 hours, brings them back"
+            )
+        if weapon.clips:
+            used = (gear.lookup(owner.reloads, weapon.name) or 0) + 1
+            scene.set(who, reloads=gear.with_count(owner.reloads, weapon.name, used))
+        scene.set(who, fired=tuple(count for count in owner.fired if count[0] != weapon.name))
+        detail = f"{weapon.name}: {gear.shots_left(owner, weapon)} -> {weapon.ammo} shots"
+        if weapon.clips:
+            detail += f", and {gear.reloads_left(scene[who], weapon)} more to load"
+        scene.emit(ev.Updated(who, Update.RELOAD, detail))
+
+
+@decides(Discard)
+def _discard(scene: Scene, command: Discard) -> None:
+    for who in command.actors:
+        was = scene[who]
+        item = items.find_item(was, command.item, gear.belongings(was))
+        if command.nth is not None:
+            _discard_one_trait(scene, who, item, command.nth)
+            continue
+        _forget(scene, who, item)
+        scene.set(
+            who, **{field: gear.with_count(getattr(was, field), item, 0) for field in ("item_ocv", "item_dc", "drawn")}
+        )
+        for event in (
+            *(ev.WeaponDefined(who, None, old) for old in was.weapons if old.name == item),
+            *(ev.ArmourDefined(who, None, old) for old in was.armour if old.name == item),
+            *(ev.SkillSet(who, None, old) for old in was.skills if old[0] == item),
+            *(ev.DeadlyBlowDefined(who, None, old) for old in was.blows if _same(old.weapon or "", item)),
+            *(ev.ReserveDefined(who, None, old) for old in was.reserves if old.name == item),
+            *(ev.TraitSet(who, None, old) for old in was.traits if old.kind == item),
+        ):
+            scene.emit(event)
+        if scene[who].traits != was.traits:
+            vitals.follow_the_sheet(scene, who)
+        for weapon in scene[who].weapons:
+            if item in (weapon.reserve, weapon.ammo_from):
+                scene.warn(f"{was.name}'s {weapon.name} draws on the {item}, and cannot be used without it.")
+
+
+def _discard_one_trait(scene: Scene, who: Id, kind: str, nth: int) -> None:
+    alike = [trait for trait in scene[who].traits if trait.kind == kind]
+    if not alike:
+        raise Refused(f"--nth picks one of several traits, and the {kind} is not a trait.", "Leave it out.")
+    scene.emit(ev.TraitSet(who, None, alike[limits.within("--nth", nth, 1, len(alike)) - 1]))
+    vitals.follow_the_sheet(scene, who)
+
+
+def _each_item(scene: Scene, command: OnItem) -> Iterator[tuple[Id, str]]:
+    return ((who, items.find_item(scene[who], command.item)) for who in command.actors)

@@ -4,13 +4,32 @@ from typing import Self
 
 import attrs
 
-from ledger import limits, names
-from ledger.commands.base import DECLARED_DAMAGE, Command, not_negative
-from ledger.errors import Malformed, Refused
+from ledger import limits, names, numbers
+from ledger.engine import acting, hits, skills, vitals
+from ledger.engine.command import DECLARED_DAMAGE, Command, decides, not_negative
+from ledger.engine.scene import Scene
+from ledger.errors import BadRoll, Malformed, Refused
+from ledger.model import events as ev
 from ledger.model.frozen import record
 from ledger.model.state import DERIVED, Id, State
-from ledger.model.vocabulary import STUNNED, Purpose
-from ledger.rules.dice import damage_dice
+from ledger.model.vocabulary import (
+    DYING,
+    KO,
+    OPEN,
+    PATIENT,
+    PRONE,
+    SHEET,
+    STABLE,
+    STUNNED,
+    Action,
+    Cause,
+    Purpose,
+    Update,
+)
+from ledger.rules import damage, damage_classes, gear, healing, hitting, phases
+from ledger.rules.damage import DamageKind
+from ledger.rules.defence import Exposure
+from ledger.rules.dice import Dice, damage_dice
 
 
 @record
@@ -127,3 +146,124 @@ class Mark(Command):
 @record
 class Unmark(Mark):
     kind = "unmark"
+
+
+def _suffer(
+    scene: Scene, who: Id, kind: DamageKind, dice: Dice | None, exposure: Exposure, cause: Cause, by: Id | None
+) -> None:
+    vitals.require_alive(scene, who)
+    hits.vet(scene, dice, needs_body=kind.needs_normal_body(scene.rules))
+    if counted := hits.declared(scene, kind, dice, by):
+        hit = hits.as_declared(scene, kind, counted, dice, hits.roll_location(scene, kind, by))
+    elif dice is None:
+        raise BadRoll(
+            "`hurt` needs DICE, or --stun and --body.", "Try `hurt Zosia 3d6`, or `hurt Zosia --stun 12 --body 3`."
+        )
+    else:
+        roll = hits.roll_damage(scene, kind, dice, by)
+        hit = hits.measure(scene, kind, str(dice), roll, hits.roll_location(scene, kind, by), by)
+    hits.strike(scene, who, hit, exposure, cause, by)
+
+
+@decides(Hurt)
+def _hurt(scene: Scene, command: Hurt) -> None:
+    kind = DamageKind(*(getattr(command, field) for field in DamageKind._fields))
+    exposure = Exposure.of(scene[command.target], ambush=command.ambush, no_luck=command.no_luck or command.surprise)
+    by = command.actor and scene[command.actor].id
+    _suffer(
+        scene,
+        command.target,
+        kind,
+        None if command.dice is None else damage_dice(command.dice),
+        exposure,
+        Cause.HURT,
+        by,
+    )
+
+
+@decides(Fall)
+def _fall(scene: Scene, command: Fall) -> None:
+    dice = damage_classes.falling_dice(numbers.inches(command.height, "The height"))
+    kind = DamageKind(general=True, piercing=int(scene.rules.piercing == "rolled"))
+    _suffer(scene, command.target, kind, dice, Exposure.of(scene[command.target], no_luck=True), Cause.FALL, None)
+
+
+@decides(Heal)
+def _heal(scene: Scene, command: Heal) -> None:
+    vitals.require_alive(scene, command.target)
+    if command.actor:
+        acting.act(scene, command.actor, Action.HEAL, phases.HALF)
+        scene.emit(ev.Acted(command.actor, Action.HEAL, command.target))
+    dice = damage_dice(command.dice)
+    scene.cup.vet(Purpose.HEAL, dice, needs_body=True)
+    with scene.unless_unrolled():
+        roll = scene.roll(Purpose.HEAL, dice, command.actor, needs_body=True)
+        vitals.change(scene, command.target, stun=roll.total, body=roll.body or 0)
+        scene.emit(ev.Healed(command.target, roll.total, roll.body or 0, command.actor))
+    if command.actor:
+        vitals.pay(scene, command.actor, (("healing", command.end),))
+
+
+@decides(Stabilise)
+def _stabilise(scene: Scene, command: Stabilise) -> None:
+    medic, patient = scene[command.actor], scene[command.target]
+    if not patient.has(DYING):
+        how = "dead" if not patient.alive else "already stable" if patient.has(STABLE) else "not dying"
+        raise Refused(f"{patient.name} is {how}.", "`stabilise MEDIC PATIENT` is for someone at 0 BODY or less.")
+    acting.act(scene, medic.id, Action.STABILISE, phases.FULL)
+    scene.emit(ev.Acted(medic.id, Action.STABILISE, patient.id))
+    known = (gear.skill_roll(medic, name) for name in ("paramedics", "paramedic"))
+    skill = next((roll for roll in known if roll is not None), healing.UNSKILLED_PARAMEDICS)
+    terms = hitting.terms(
+        ("Paramedics", skill, SHEET),
+        ("wounds", healing.stabilise_penalty(patient.body), PATIENT),
+        ("GM", command.mod, OPEN),
+    )
+    if skills.check(scene, medic.id, terms).verdict in hitting.SUCCEEDS:
+        vitals.mark(scene, patient.id, [STABLE], [DYING])
+        scene.emit(ev.Updated(patient.id, Update.STABILISED))
+    elif not patient.fighting:
+        vitals.change(scene, patient.id, body=-1)
+        scene.emit(ev.Updated(patient.id, Update.BLEED))
+
+
+@decides(Adjust)
+def _adjust(scene: Scene, command: Adjust) -> None:
+    who, was = command.target, scene[command.target]
+    if not was.alive:  # `change` finds them dead again if they still are
+        scene.set(who, conditions=(KO, PRONE) if damage.knocked_out(was.stun) else (PRONE,))
+    vitals.change_lte(scene, who, command.lte_lost)
+    vitals.change(scene, who, stun=command.stun, body=command.body)
+    if was.has(KO) or not scene[who].has(KO):
+        vitals.change_end(scene, who, command.end)
+    scene.emit(ev.Updated(who, Update.ADJUST))
+
+
+def _overrule_stunning(scene: Scene) -> None:
+    scene.waivable("'stunned' follows from the rules.", "A big enough hit causes it, and `recover` clears it")
+
+
+@decides(Mark)
+def _mark(scene: Scene, command: Mark) -> None:
+    for who in command.targets:
+        vitals.require_alive(scene, who)
+        if command.condition == STUNNED:
+            if scene[who].has(KO):
+                raise Refused(f"{scene[who].name} is knocked out, and so cannot be stunned.", "Leave them as they are.")
+            _overrule_stunning(scene)
+        vitals.mark(scene, who, [command.condition])
+        scene.emit(ev.Updated(who, Update.MARK, command.condition))
+
+
+@decides(Unmark)
+def _unmark(scene: Scene, command: Unmark) -> None:
+    marked = [who for who in command.targets if scene[who].has(command.condition)]
+    if not marked:
+        first = scene[command.targets[0]]
+        hint = names.suggest(command.condition, first.conditions) or "They have no conditions."
+        raise Refused(f"{first.name} is not marked '{command.condition}'.", hint)
+    if command.condition == STUNNED:
+        _overrule_stunning(scene)
+    for who in marked:
+        vitals.mark(scene, who, remove=[command.condition])
+        scene.emit(ev.Updated(who, Update.UNMARK, command.condition))

@@ -5,12 +5,19 @@ from typing import Self
 import attrs
 
 from ledger import limits, names
-from ledger.commands import matching
-from ledger.commands.base import LIMIT_ROLLS, Command, not_negative
-from ledger.errors import Malformed
+from ledger.commands.attack import payloads
+from ledger.engine import acting, effects, finding, hits, items, vitals
+from ledger.engine.command import LIMIT_ROLLS, Command, decides, not_negative
+from ledger.engine.scene import Scene
+from ledger.errors import Malformed, Refused
+from ledger.model import events as ev
+from ledger.model.effects import Effect
 from ledger.model.frozen import record
-from ledger.model.state import Id, State
-from ledger.model.vocabulary import Purpose
+from ledger.model.state import Character, Id, State
+from ledger.model.vocabulary import Action, EffectChange, Impression, Purpose, SpanUnit, Update
+from ledger.rules import endurance, phases
+from ledger.rules.dice import parse_dice
+from ledger.rules.powers import IMPRESSIONS, impression, needs_normal_body, presence_defence, presence_dice
 
 
 @record
@@ -33,7 +40,7 @@ class Release(Command):
     power: str
 
     def normalise(self, state: State) -> Self:
-        return attrs.evolve(self, power=matching.match_sustained(state.characters[self.actor], self.power))
+        return attrs.evolve(self, power=finding.match_sustained(state.characters[self.actor], self.power))
 
 
 @record
@@ -79,3 +86,92 @@ class Presence(Command):
     def normalise(self, state: State) -> Self:
         limits.within("--dice", self.dice, -limits.DICE, limits.DICE)
         return self
+
+
+def _without(character: Character, power: str) -> tuple[tuple[str, int], ...]:
+    return tuple(each for each in character.sustained if names.key(each[0]) != names.key(power))
+
+
+@decides(Sustain)
+def _sustain(scene: Scene, command: Sustain) -> None:
+    who, name = command.actor, scene[command.actor].name
+    acting.require_able(scene, who, "sustain a power")
+    acting.start_phase(scene, who)
+    if _without(scene[who], command.power) != scene[who].sustained:
+        raise Refused(f"{name} is already sustaining {command.power}.", "It is paid for each Phase until `release`.")
+    scene.set(who, sustained=(*scene[who].sustained, (command.power, command.end)))
+    scene.emit(ev.Updated(who, Update.SUSTAIN, f"{command.power}, at {command.end} END a Phase"))
+    vitals.pay(scene, who, ((command.power, command.end),))
+
+
+@decides(Release)
+def _release(scene: Scene, command: Release) -> None:
+    character = scene[command.actor]
+    left = _without(character, command.power)
+    if left == character.sustained:
+        hint = names.suggest(command.power, dict(left)) or "They are sustaining nothing."
+        raise Refused(f"{character.name} is not sustaining {command.power}.", hint)
+    scene.set(character.id, sustained=left)
+    scene.emit(ev.Updated(character.id, Update.RELEASE, command.power))
+
+
+@decides(Spend)
+def _spend(scene: Scene, command: Spend) -> None:
+    vitals.require_alive(scene, command.actor)
+    spent = [f"{amount} {what}" for what, amount in (("END", command.end), ("Long Term END", command.lte)) if amount]
+    vitals.pay(scene, command.actor, (("spent", command.end),))
+    if scene[command.actor].alive:
+        vitals.change_lte(scene, command.actor, 0 if endurance.is_tireless(scene[command.actor]) else command.lte)
+    scene.emit(ev.Updated(command.actor, Update.SPEND, names.listing(spent)))
+
+
+@decides(Use)
+def _use(scene: Scene, command: Use) -> None:
+    who, power = command.actor, items.find_weapon(scene[command.actor], command.power)
+    if power.is_attack:
+        hint = f"Give `attack {scene[who].name} TARGET --with {power.name}`."
+        raise Refused(f"The {power.name} is an attack, and needs a roll to hit.", hint)
+    scene.cup.vet(Purpose.POWER, parse_dice(power.damage), needs_body=needs_normal_body(power))
+    acting.act(scene, who, Action.USE, phases.FINAL)
+    items.require_equipped(scene, who, power.name)
+    items.fire(scene, who, power, 1)
+    acting.linger(scene, who, power.dcv)
+    for target in command.targets:
+        vitals.require_alive(scene, target)
+    scene.emit(ev.Acted(who, Action.USE, detail=power.name))
+    if items.works(scene, who, power, command.targets):
+        scene.emit(ev.PowerUsed(who, power.name, command.targets))
+        with scene.unless_unrolled():
+            roll = hits.power_roll(scene, Purpose.POWER, power, who)
+            for target in command.targets:
+                payloads.apply_power(scene, who, power, roll, target, in_full=scene.force and not command.excess_only)
+    vitals.pay(scene, who, endurance.for_attack(power, 0, 1, scene.rules))
+
+
+@decides(Presence)
+def _presence(scene: Scene, command: Presence) -> None:
+    who, targets = command.actor, [target for target in command.targets if target != command.actor]
+    acting.require_fight(scene, command.kind)
+    if not targets:
+        raise Refused(f"{scene[who].name} cannot impress themself.", "Give `presence NAME TARGET`.")
+    acting.require_able(scene, who, "make a Presence attack")
+    acting.require_in_fight(scene, who)
+    for target in targets:
+        acting.require_target(scene, target)
+    total = scene.roll(Purpose.PRESENCE, presence_dice(scene[who], command.dice), who).total
+    for target in targets:
+        against = presence_defence(scene[target])
+        outcome = impression(total, against)
+        scene.emit(ev.Impressed(target, who, total, against, outcome))
+        if outcome in _LASTING:
+            _impress(scene, target, outcome)
+
+
+_LASTING = {outcome: hindrances for outcome, (_, hindrances) in IMPRESSIONS.items() if hindrances}
+
+
+def _impress(scene: Scene, who: Id, outcome: Impression) -> None:
+    effects.end_those(
+        scene, who, lambda effect: effect.label in _LASTING and effect.label != outcome, EffectChange.LIFTED
+    )
+    effects.begin(scene, who, Effect(outcome, hindrances=_LASTING[outcome], unit=SpanUnit.PHASES, left="1"))

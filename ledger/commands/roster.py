@@ -1,20 +1,24 @@
 """Commands that make, change and remove characters."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Self
 
 import attrs
 from attrs import Factory
 
 from ledger import limits, names
-from ledger.commands import matching
-from ledger.commands.base import Command, SetUp, not_negative
-from ledger.commands.people import match_side
+from ledger.engine import cautions, finding, items, vitals
+from ledger.engine.command import Command, SetUp, decides, not_negative
+from ledger.engine.finding import match_side, on_side
+from ledger.engine.scene import Scene
 from ledger.errors import Malformed, Refused
-from ledger.model.frozen import record
-from ledger.model.sheet import FOES
-from ledger.model.state import Id, State
-from ledger.rules import characters
+from ledger.model import events as ev
+from ledger.model.frozen import record, replace
+from ledger.model.sheet import FOES, PARTY, Sheet
+from ledger.model.state import BELONGINGS, Character, Id, State
+from ledger.model.vocabulary import KO, Measure, Update
+from ledger.rules import characters, gear
+from ledger.rules.current import combat_value
 
 Values = dict[str, str | int]
 
@@ -108,7 +112,7 @@ class Levels(SetUp):
             raise Refused("Levels with one weapon go on its OCV or its damage.", "Give --dcv in a `levels` of its own.")
         if self.dc and not self.weapon:
             raise Refused("--dc adds to the damage of one weapon, and none is named.", "Add --with WEAPON.")
-        return attrs.evolve(self, weapon=matching.match_weapon(state.anyone(self.actors[0]), self.weapon))
+        return attrs.evolve(self, weapon=finding.match_weapon(state.anyone(self.actors[0]), self.weapon))
 
 
 @record
@@ -121,3 +125,148 @@ class Skill(SetUp):
     def normalise(self, state: State) -> Self:
         skill = ":".join(part.strip() for part in names.clean_name(self.skill, "A skill").split(":"))
         return attrs.evolve(self, skill=skill)
+
+
+_IN_THE_PARTY = ("side", PARTY, PARTY)
+"""It changes nothing, but is recorded: it is how the GM says that the players may see a sheet."""
+
+
+def _warn_of(scene: Scene, character: Character, given: Values, *, new: bool = False) -> None:
+    sheet = character.sheet
+    figured = combat_value(sheet.DEX)
+    if "DCV" in given and figured + characters.SUSPICIOUS_DCV <= sheet.DCV:
+        scene.warn(f"DCV {sheet.DCV} is far above the {figured} of DEX {sheet.DEX}. Type it plain, without the +10.")
+    if new or "luck" in given:
+        cautions.warn_of_luck(scene, character)
+    if new or "SPD" in given:
+        cautions.warn_of_speed(scene, character)
+
+
+def _warn_of_figured(scene: Scene, sheet: Sheet, given: Values) -> None:
+    if stale := characters.refigured(sheet, given):
+        scene.warn(f"`set` figures nothing again, so {names.listing(stale)} did not change. --refigure moves them too.")
+
+
+@decides(Add)
+def _add(scene: Scene, command: Add) -> None:
+    sheet = characters.figure(command.name, command.values | ({"side": command.side} if command.side else {}))
+    model = Character("", sheet, 0, 0, 0)
+    assumed = scene.state.has_begun and not (command.names_a_side or command.shelve)
+    enrol(scene, model, numbered(command.name, command.count), shelve=command.shelve, side_assumed=assumed)
+    _warn_of(scene, model, command.values, new=True)
+
+
+@decides(Copy)
+def _copy(scene: Scene, command: Copy) -> None:
+    enrol(scene, scene[command.actor], numbered(command.name, command.count), shelve=command.shelve)
+    _warn_of(scene, scene[command.actor], {}, new=True)
+
+
+@decides(Set)
+def _set(scene: Scene, command: Set) -> None:
+    for who in command.actors:
+        was = scene[who]
+        given = characters.changed(was.sheet, command.values)
+        if command.refigure:
+            given |= characters.refigured(was.sheet, given)
+        if "name" in given:
+            require_free(scene, [str(given["name"])], but=who)
+        largest = max((weapon.martial for weapon in was.weapons), default=0)
+        if int(given.get("martial", largest)) < largest:
+            scene.warn(f"{was.name} has a martial slot of {largest} Active Points, more than the Multipower.")
+        values = ((key, getattr(was.sheet, key), new) for key, new in given.items())
+        scene.emit(
+            ev.SheetChanged(who, tuple(value for value in values if value[1] != value[2] or value == _IN_THE_PARTY))
+        )
+        if command.refigure and was.alive:
+            _rise_with_the_maxima(scene, was)
+        vitals.follow_the_sheet(scene, who)
+        _warn_of(scene, scene[who], given)
+    _warn_of_figured(scene, was.sheet, given)
+    for key, typed in command.values.items():
+        if isinstance(given.get(key), int) and isinstance(typed, str):
+            scene.warn(f"{key}={typed} sets it to {given[key]}. To add that much, give {key}+={given[key]}.")
+
+
+def _rise_with_the_maxima(scene: Scene, was: Character) -> None:
+    stun, end, body = (max(0, getattr(scene[was.id].sheet, key) - getattr(was.sheet, key)) for key in Measure)
+    vitals.change(scene, was.id, stun=stun, body=body)
+    if not was.has(KO):
+        vitals.change_end(scene, was.id, end)
+
+
+@decides(Remove)
+def _remove(scene: Scene, command: Remove) -> None:
+    of_side = on_side(scene.state, command.side or "", dead_too=True)
+    leaving = dict.fromkeys([*(scene[who].id for who in command.actors), *of_side])
+    if not leaving:
+        raise Refused(f"Nobody is on the side '{command.side}'.", "`hero status` shows the sides.")
+    take_off(scene, leaving)
+
+
+@decides(Levels)
+def _levels(scene: Scene, command: Levels) -> None:
+    for who in command.actors:
+        was = scene[who]
+        if command.weapon:
+            weapon = items.find_weapon(was, command.weapon)
+            ocv, dc = gear.ocv_levels(was, weapon), gear.dc_levels(was, weapon)
+            scene.set(who, item_ocv=gear.with_count(was.item_ocv, weapon.name, command.ocv))
+            scene.set(who, item_dc=gear.with_count(was.item_dc, weapon.name, command.dc))
+            detail = f"OCV {ocv:+} -> {command.ocv:+}, DC {dc:+} -> {command.dc:+}, with {weapon.name}"
+        else:
+            scene.set(who, ocv_levels=command.ocv, dcv_levels=command.dcv)
+            detail = f"OCV {was.ocv_levels:+} -> {command.ocv:+}, DCV {was.dcv_levels:+} -> {command.dcv:+}"
+        scene.emit(ev.Updated(who, Update.LEVELS, detail))
+
+
+@decides(Skill)
+def _skill(scene: Scene, command: Skill) -> None:
+    for who in command.actors:
+        old = next((each for each in scene[who].skills if names.key(each[0]) == names.key(command.skill)), None)
+        scene.emit(ev.SkillSet(who, (command.skill, command.roll), old))
+
+
+def require_free(scene: Scene, wanted: Sequence[str], but: Id | None = None) -> None:
+    taken = {names.key(other.name): other for other in scene.everyone() if other.id != but}
+    for name in wanted:
+        if other := taken.get(names.key(name)):
+            place = "in the bestiary" if other.id in scene.state.bestiary else "on the roster"
+            raise Refused(
+                f"{other.name} is already {place}.",
+                "Choose another name, `set` their values, or `remove` them first. "
+                "A newer character file needs --update.",
+            )
+
+
+def unhurt(model: Character, who: Id, sheet: Sheet) -> Character:
+    """Someone fresh, with this sheet and the gear, traits and levels of `model`."""
+    kept = {field: getattr(model, field) for field in BELONGINGS}
+    return Character(who, sheet, sheet.STUN, sheet.END, sheet.BODY, **kept)
+
+
+def enrol(
+    scene: Scene, model: Character, new_names: Sequence[str], *, shelve: bool = False, side_assumed: bool = False
+) -> None:
+    require_free(scene, new_names)
+    require_room(scene, len(new_names), shelved=shelve)
+    for name in new_names:
+        character = unhurt(model, scene.new_id(), replace(model.sheet, name=name))
+        if shelve:
+            scene.emit(ev.Shelved(character))
+        else:
+            scene.emit(ev.CharacterAdded(replace(character, fighting=scene.state.fight_open), side_assumed))
+
+
+def require_room(scene: Scene, more: int, *, shelved: bool) -> None:
+    what, held = ("bestiary", scene.state.bestiary) if shelved else ("roster", scene.state.characters)
+    limits.within(f"The size of the {what}", min(len(held) + more, limits.ROSTER + 1), 0, limits.ROSTER)
+
+
+def take_off(scene: Scene, leaving: Collection[Id]) -> None:
+    for who in leaving:
+        scene.emit(ev.CharacterRemoved(who))
+    for character in scene.living():
+        if character.aim_at in leaving:
+            scene.set(character.id, aim=0, aim_at=None)
+            scene.emit(ev.Updated(character.id, Update.AIM_LOST))

@@ -6,10 +6,15 @@ from typing import Self
 import attrs
 
 from ledger import limits, names, numbers
-from ledger.commands.base import Command
+from ledger.engine import journeys, passing_time, vitals
+from ledger.engine.command import Command, decides
+from ledger.engine.passing_time import HOURS_IN_A_DAY, MOST_HOURS
+from ledger.engine.scene import Scene
 from ledger.errors import Malformed, Refused
 from ledger.model.frozen import record
-from ledger.model.state import Id, State
+from ledger.model.sheet import PARTY
+from ledger.model.state import Character, Id, State
+from ledger.model.vocabulary import KO
 from ledger.rules import travel
 
 
@@ -75,3 +80,71 @@ class Travel(Command):
         if not km:
             raise Refused("A journey of 0 km goes nowhere.", "`wait` passes time on the spot.")
         return [(self.terrain or "", km)]
+
+
+def _length(command: PassTime) -> Fraction:
+    if command.days is None and command.hours is None:
+        return Fraction(HOURS_IN_A_DAY)
+    hours = HOURS_IN_A_DAY * numbers.amount(command.days or 0, "--days") + numbers.hours(command.hours or 0, "--hours")
+    if not 0 < hours <= MOST_HOURS:
+        raise Refused(
+            f"Time cannot pass by {numbers.decimal(hours)} hours.",
+            f"Give more than none, and at most {limits.DAYS:,} days.",
+        )
+    return hours
+
+
+@decides(Rest)
+def _rest(scene: Scene, command: Rest) -> None:
+    hours = _length(command)
+    with passing_time.passing(scene, hours) as clock:
+        clock.rest(hours)
+
+
+@decides(Wait)
+def _wait(scene: Scene, command: Wait) -> None:
+    hours = _length(command)
+    with passing_time.passing(scene, hours) as clock:
+        clock.wait(hours)
+
+
+@decides(Travel)
+def _travel(scene: Scene, command: Travel) -> None:
+    for who in command.actors:
+        vitals.require_alive(scene, who)
+    for terrain, _ in command.stretches():
+        if terrain not in travel.terrains(scene.state):
+            raise Refused(f"There is no terrain called '{terrain}'.", "`terrain` defines one.")
+    weather = numbers.amount(command.weather or 1, "--weather")
+    hours = journeys.hours_on_foot(scene.state, _travellers(scene, command), command.stretches(), weather)
+    nights = (command.days or 1) - 1 + command.camp
+    with passing_time.passing(scene, max(hours, Fraction(HOURS_IN_A_DAY * nights))) as clock:
+        _set_out(scene, command, clock, weather)
+
+
+def _travellers(scene: Scene, command: Travel) -> list[Character]:
+    named = command.actors
+    return [each for each in scene.living() if (each.id in named if named else each.sheet.side == PARTY)]
+
+
+def _set_out(scene: Scene, command: Travel, clock: passing_time.Clock, weather: Fraction) -> None:
+    party = _travellers(scene, command)
+    if not party:
+        raise Refused("Nobody is travelling: no one alive is on the side 'party'.", "Name the travellers.")
+    for walker in party:
+        if walker.has(KO):
+            scene.warn(f"{walker.name} is knocked out, and is counted as walking. Name the others to spare them.")
+    stretches = command.stretches()
+    by_hours = bool(command.route or command.hours_a_day)
+    if (by_hours or command.days) and any(walker.march_mu != "0" for walker in party):
+        scene.warn(
+            "This carries on a march, with no night's rest since the last leg, which can cost Long Term END. "
+            "If they slept, `undo` and `rest --hours 8` first; --camp ends a journey with its night."
+        )
+    journey = journeys.Journey(scene, clock, [walker.id for walker in party], weather)
+    if by_hours:
+        walked = journey.by_hours(stretches, numbers.amount(command.hours_a_day or travel.HOURS_A_DAY, "--hours-a-day"))
+    else:
+        walked = journey.by_days(*stretches[0], command.days)
+    if command.camp:
+        journey.camp(walked)

@@ -3,9 +3,12 @@
 from typing import Any, Self
 
 from ledger import limits, names, numbers
-from ledger.commands.base import SetUp
 from ledger.commands.injuries import read_sfx
+from ledger.engine import vitals
+from ledger.engine.command import SetUp, decides
+from ledger.engine.scene import Scene
 from ledger.errors import Refused
+from ledger.model import events as ev
 from ledger.model.frozen import record
 from ledger.model.sheet import Trait
 from ledger.model.state import Id, State
@@ -89,3 +92,14 @@ def _one_of(typed: str, allowed: tuple[str, ...], kind: TraitKind) -> str:
     if value not in allowed:
         raise Refused(f"`{kind}` cannot be {typed}.", f"It is {names.listing(allowed, 'or')}.")
     return value
+
+
+@decides(GiveTrait)
+def _give_trait(scene: Scene, command: GiveTrait) -> None:
+    new = command.given()
+    for who in command.actors:
+        held = scene[who].traits
+        old = next((each for each in held if each == new or each.kind == new.kind == TraitKind.REGENERATION), None)
+        limits.within("The number of someone's traits", len(held) + (old is None), 1, limits.TRAITS)
+        scene.emit(ev.TraitSet(who, new, old))
+        vitals.follow_the_sheet(scene, who)

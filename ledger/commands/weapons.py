@@ -3,8 +3,8 @@
 import attrs
 
 from ledger import limits, names, numbers
-from ledger.commands.base import not_negative
 from ledger.commands.injuries import read_mark, read_sfx
+from ledger.engine.command import not_negative
 from ledger.errors import Refused
 from ledger.model.sheet import Weapon
 from ledger.model.vocabulary import PowerKind, SpanUnit

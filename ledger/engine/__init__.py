@@ -1,18 +1,18 @@
-"""The game, played: what a command comes to, who is to act, and what they may do. It needs no store or terminal."""
+"""The game, played: what a command comes to, and who is to act. It needs no store or terminal."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from ledger.commands.base import Command
-from ledger.engine import cautions, deciders, effects
+from ledger.engine import cautions, effects
+from ledger.engine.command import Command, play
 from ledger.engine.cup import Cup, Unrolled
 from ledger.engine.scene import Scene
-from ledger.engine.turn_order import holding, to_act
 from ledger.errors import Refused
 from ledger.model.events import Event
 from ledger.model.state import Id, State
+from ledger.rules.phases import holding, to_act
 
-__all__ = ["Cup", "Decision", "decide", "holding", "is_legal", "legal_actions", "to_act"]
+__all__ = ["Cup", "Decision", "decide", "holding", "is_legal", "to_act"]
 
 
 class Decision(NamedTuple):
@@ -40,7 +40,7 @@ def decide(
     cup.vet_repeats()
     scene = Scene(state, cup, number, effects.end_unsupported, force=force, played=played, ids=ids)
     try:
-        deciders.play(scene, command)
+        play(scene, command)
     except Unrolled as missing:
         return Decision(state, [], [], [str(missing)])
     cautions.warn_of_unused_dice(scene)
@@ -54,10 +54,3 @@ def is_legal(state: State, command: Command) -> bool:
     except Refused:
         return False
     return True
-
-
-def legal_actions(state: State, who: Id) -> Iterator[Command]:
-    """What someone may do with their Phase, each in its plainest form: an attack takes many options besides."""
-    from ledger.engine.choices import plain_actions
-
-    return (command for command in plain_actions(state, who) if is_legal(state, command))

@@ -2,21 +2,12 @@
 
 from ledger.engine import timeline, vitals
 from ledger.engine.scene import Scene
-from ledger.engine.turn_order import to_act
 from ledger.errors import Refused
 from ledger.model.state import Id
-from ledger.model.vocabulary import (
-    ASLEEP,
-    DEAD,
-    KO,
-    STUNNED,
-    Action,
-    Hindrance,
-    PhaseLeft,
-)
+from ledger.model.vocabulary import ASLEEP, DEAD, KO, STUNNED, Action, Hindrance, PhaseLeft
 from ledger.rules import phases
 from ledger.rules.current import hindered
-from ledger.rules.phases import Cost
+from ledger.rules.phases import Cost, to_act
 
 _BARS = {
     DEAD: ("dead", "`undo` or `adjust` can bring them back"),

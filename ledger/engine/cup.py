@@ -12,7 +12,7 @@ from ledger.model.vocabulary import PURPOSES, Purpose
 from ledger.rules.dice import Dice, Roll
 
 
-class Question(NamedTuple):
+class DiceWanted(NamedTuple):
     """A roll that a command turns out to need. `dice` is None for a critical's choice, and for a declared figure."""
 
     purpose: Purpose
@@ -27,7 +27,7 @@ class Question(NamedTuple):
     effect: str = ""  # the label of the effect that the dice are for
 
 
-Ask = Callable[[Question], str | None]
+Ask = Callable[[DiceWanted], str | None]
 """Answers with a typed roll, or with None to have it generated."""
 Throw = Callable[[int], int]
 """One face of a die with so many sides."""
@@ -36,7 +36,7 @@ Throw = Callable[[int], int]
 class Unrolled(Exception):
     """A roll is needed that nobody has made, and none may be generated."""
 
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: DiceWanted) -> None:
         super().__init__(f"{question.purpose} ({question.dice})" if question.dice else question.purpose)
 
 
@@ -165,7 +165,7 @@ class Cup:
             self._hands[nth] = Cup([*serving_all, *own], (), self._throw, asks)
         return self._hands[nth]
 
-    def declared(self, question: Question) -> dict[Purpose, Die]:
+    def declared(self, question: DiceWanted) -> dict[Purpose, Die]:
         """What was called out in place of a roll, if anything. Whoever is asked may answer with either."""
         slots = [
             (each, 0 if each == Purpose.VERDICT else question.nth) for each in PURPOSES[question.purpose].declared_by
@@ -179,7 +179,7 @@ class Cup:
             self._answer(question)
         return {slot[0]: self._dice[slot] for slot in slots if slot in self._dice}
 
-    def roll(self, question: Question) -> tuple[Roll, bool]:
+    def roll(self, question: DiceWanted) -> tuple[Roll, bool]:
         """The roll, and whether it was typed."""
         dice, slot = question.dice, (question.purpose, question.nth)
         assert dice is not None
@@ -209,7 +209,7 @@ class Cup:
     def leave_out(self, purpose: Purpose) -> None:
         self._dice[purpose, 0] = Die(purpose, total=0)
 
-    def ask_again_without(self, purpose: Purpose, question: Question, refusal: Refused) -> Refused:
+    def ask_again_without(self, purpose: Purpose, question: DiceWanted, refusal: Refused) -> Refused:
         """Damage that was called out must not count these dice. It is asked for again, if anyone can be asked."""
         if self._ask:
             for declared in (Purpose.STUN, Purpose.BODY, Purpose.NORMAL_BODY):
@@ -219,19 +219,19 @@ class Cup:
             self._ask(question._replace(problem=Refused(refusal.message)))  # the command starts again with the answer
         return refusal
 
-    def figure(self, question: Question, refusal: Refused) -> int:
+    def figure(self, question: DiceWanted, refusal: Refused) -> int:
         """A number that only a player knows, so that the program can never roll for it."""
         slot = question.purpose, question.nth
         if slot in self._dice or self._answer(question):
             return self._dice[slot].total or 0
         raise Unrolled(question) if self._throw is None else refusal
 
-    def critical_choice(self, question: Question) -> str:
+    def critical_choice(self, question: DiceWanted) -> str:
         """`max`, the default, or a location."""
         slot = question.purpose, question.nth
         return (self._dice[slot].word or "max") if slot in self._dice or self._answer(question) else "max"
 
-    def _fits(self, question: Question) -> Roll | None:
+    def _fits(self, question: DiceWanted) -> Roll | None:
         slot = question.purpose, question.nth
         if slot not in self._dice or question.dice is None:
             return None
@@ -242,7 +242,7 @@ class Cup:
                 raise
             return None
 
-    def _answer(self, question: Question, *, dice_only: bool = False) -> bool:
+    def _answer(self, question: DiceWanted, *, dice_only: bool = False) -> bool:
         """Ask until there is an answer that will do, and keep it. Nobody is asked twice for what they left blank."""
         slot = question.purpose, question.nth
         if self._ask is None or slot in self._declined:

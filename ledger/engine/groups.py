@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ledger import limits, names
-from ledger.commands.base import Command
-from ledger.commands.people import Finder
 from ledger.engine import is_legal
+from ledger.engine.command import Command
 from ledger.engine.cup import Cup
+from ledger.engine.finding import Finder
 from ledger.errors import BadRoll, Refused
 from ledger.model.state import Id, State
 from ledger.model.vocabulary import Purpose

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ledger.commands.base import DECLARED_DAMAGE
 from ledger.engine import vitals
+from ledger.engine.command import DECLARED_DAMAGE
 from ledger.engine.scene import Scene
 from ledger.errors import BadRoll
 from ledger.model import events as ev
@@ -12,7 +12,7 @@ from ledger.model.sheet import Weapon
 from ledger.model.state import Id
 from ledger.model.vocabulary import ASLEEP, PRONE, Cause, Purpose, TraitKind
 from ledger.rules import damage, damage_classes, locations
-from ledger.rules.damage import Counted, Harm
+from ledger.rules.damage import Counted, DamageKind
 from ledger.rules.defence import Exposure, Protection
 from ledger.rules.dice import THREE_DICE, Dice, Roll, parse_dice
 from ledger.rules.powers import needs_normal_body
@@ -21,7 +21,7 @@ from ledger.rules.powers import needs_normal_body
 class Hit(NamedTuple):
     """One hit, rolled but not yet applied."""
 
-    harm: Harm
+    harm: DamageKind
     dice: str
     counted: Counted
     location: int | None = None
@@ -39,14 +39,14 @@ def vet(scene: Scene, dice: Dice | None, location_dice: Dice = THREE_DICE, hits:
         scene.cup.vet(purpose, None, hits)
 
 
-def roll_location(scene: Scene, harm: Harm, by: Id | None, index: int = 0, dice: Dice = THREE_DICE) -> int | None:
+def roll_location(scene: Scene, harm: DamageKind, by: Id | None, index: int = 0, dice: Dice = THREE_DICE) -> int | None:
     if not harm.is_located(scene.rules):
         return None
     return locations.on_table(scene.roll(Purpose.LOCATION, dice, by, index).total)
 
 
 def measure(
-    scene: Scene, harm: Harm, dice: str, roll: Roll, location: int | None, by: Id | None, index: int = 0
+    scene: Scene, harm: DamageKind, dice: str, roll: Roll, location: int | None, by: Id | None, index: int = 0
 ) -> Hit:
     """Count the STUN and BODY of a damage roll, rolling for the multiplier if need be."""
     if not harm.killing:
@@ -56,7 +56,7 @@ def measure(
     return Hit(harm, dice, damage.count(roll, harm, multiplier), location, multiplier)
 
 
-def roll_damage(scene: Scene, harm: Harm, dice: Dice, by: Id | None, index: int = 0) -> Roll:
+def roll_damage(scene: Scene, harm: DamageKind, dice: Dice, by: Id | None, index: int = 0) -> Roll:
     needs_body = harm.needs_normal_body(scene.rules)
     roll = scene.roll(Purpose.DAMAGE, dice, by, index, needs_body=needs_body)
     die = scene.cup.held(Purpose.DAMAGE, index)
@@ -67,7 +67,7 @@ def roll_damage(scene: Scene, harm: Harm, dice: Dice, by: Id | None, index: int 
     return roll
 
 
-def declared(scene: Scene, harm: Harm, dice: Dice | None, by: Id | None, index: int = 0) -> Counted | None:
+def declared(scene: Scene, harm: DamageKind, dice: Dice | None, by: Id | None, index: int = 0) -> Counted | None:
     """The STUN and BODY that were called out in place of a hit's dice, if they were."""
     needs_body = harm.needs_normal_body(scene.rules)
     called = scene.declared(Purpose.DAMAGE, dice, by, index, needs_body=needs_body)
@@ -85,7 +85,7 @@ def declared(scene: Scene, harm: Harm, dice: Dice | None, by: Id | None, index: 
     return Counted(stun, body if harm.does_body else 0, normal_body)
 
 
-def as_declared(scene: Scene, harm: Harm, counted: Counted, dice: Dice | None, location: int | None) -> Hit:
+def as_declared(scene: Scene, harm: DamageKind, counted: Counted, dice: Dice | None, location: int | None) -> Hit:
     """A declared hit. It stands even if the dice could not have rolled it, but with a warning."""
     fixed = damage.fixed_multiplier(location, scene.rules)
     multipliers = [fixed] if fixed else range(1, damage.MULTIPLIER_DIE.greatest.total + 1)
@@ -126,7 +126,7 @@ def strength_contest(scene: Scene, strengths: Iterable[tuple[Id, int]]) -> list[
 
 def suffer_effect(scene: Scene, who: Id, hurts: Weapon) -> None:
     """The hit of a poison or a fire at a Turn's end. Its dice are numbered among those of all such hits."""
-    kind, dice = Harm.of(hurts)._replace(general=True), parse_dice(hurts.damage)
+    kind, dice = DamageKind.of(hurts)._replace(general=True), parse_dice(hurts.damage)
     owner = f"{who} {hurts.name}"
     index = scene.next_index(Purpose.DAMAGE, owner) if dice.size else 0
     rolls_multiplier = kind.killing and not damage.fixed_multiplier(None, scene.rules)

@@ -12,7 +12,7 @@ from ledger.errors import Refused
 from ledger.model import events as ev
 from ledger.model.state import Character, Id
 from ledger.model.vocabulary import DYING, KO, PRONE, STUNNED, SURPRISED, EffectChange, SpanUnit, Update
-from ledger.rules import damage, endurance, gear, healing, recovering, traits
+from ledger.rules import damage, endurance, gear, healing, traits
 from ledger.rules.current import current
 from ledger.rules.effects import HOUR, TURN
 
@@ -155,7 +155,7 @@ def _heal(scene: Scene, who: Id, hours: Fraction, turns: int) -> None:
 
 def _recover(scene: Scene, who: Id, turns: int, *, in_full: bool) -> None:
     was = scene[who]
-    stun, end = (current(was).STUN, endurance.ceiling(was)) if in_full else recovering.after_turns(was, turns)
+    stun, end = (current(was).STUN, endurance.ceiling(was)) if in_full else endurance.after_turns(was, turns)
     if stun != was.stun:
         vitals.change(scene, who, stun=stun - was.stun)
     vitals.mark(scene, who, remove=[STUNNED, SURPRISED] if scene[who].has(KO) else [STUNNED, SURPRISED, PRONE])

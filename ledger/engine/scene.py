@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, count
 
 from ledger import limits
-from ledger.engine.cup import Cup, Question, Unrolled
+from ledger.engine.cup import Cup, DiceWanted, Unrolled
 from ledger.errors import Missing, Refused
 from ledger.model import events as ev
 from ledger.model.evolve import RESHAPING, evolve
@@ -148,9 +148,9 @@ class Scene:
 
     def question(
         self, purpose: Purpose, dice: Dice | None, who: Id | None, index: int, *, needs_body: bool = False
-    ) -> Question:
+    ) -> DiceWanted:
         name = self[who].name if who else ""
-        return Question(purpose, index, dice, needs_body, name, self.events, state=self.state, effect=self.hurting)
+        return DiceWanted(purpose, index, dice, needs_body, name, self.events, state=self.state, effect=self.hurting)
 
     def declared(
         self, purpose: Purpose, dice: Dice | None, who: Id | None, index: int, *, needs_body: bool = False

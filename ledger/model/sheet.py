@@ -52,13 +52,13 @@ _power_fields = attrgetter(*(kind.name.lower() for kind in _POWERS))
 
 
 @record
-class Item:
+class Named:
     name: str
     damage: str  # its dice, whatever they are for
 
 
 @record
-class Payload(Item):
+class Payload(Named):
     """What a weapon or power does to a target."""
 
     # Damage
@@ -118,7 +118,7 @@ NEEDS_A_ROLL_TO_HIT = {
 
 
 @record
-class Delivery(Item):
+class Delivery(Named):
     """How a weapon or power reaches its targets."""
 
     ranged: bool = False
@@ -132,7 +132,7 @@ class Delivery(Item):
 
 
 @record
-class Limits(Item):
+class Limits(Named):
     """What it takes to use a weapon or power. `ammo` of None is unlimited."""
 
     end: int = 0

@@ -10,8 +10,8 @@ from ledger import limits, names, numbers
 from ledger.errors import Refused
 from ledger.model.sheet import Sheet
 from ledger.model.state import Character
+from ledger.numbers import half_up
 from ledger.rules.current import combat_value, current
-from ledger.rules.rounding import half_up
 
 PRIMARY = ("STR", "DEX", "CON", "BODY", "INT", "EGO", "PRE")
 FIGURED = ("PD", "ED", "SPD", "REC", "END", "STUN", "OCV", "DCV", "ECV")

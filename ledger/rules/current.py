@@ -8,7 +8,7 @@ from ledger.model.frozen import replace
 from ledger.model.sheet import Sheet
 from ledger.model.state import Character, Terms
 from ledger.model.vocabulary import Hindrance
-from ledger.rules.rounding import half_up
+from ledger.numbers import half_up
 
 HIGHEST_SPD = 12
 _LEAST = {"STUN": 1, "BODY": 1}

@@ -19,7 +19,7 @@ STUN, BODY = Measure.STUN, Measure.BODY
 _PROTECTING = frozenset(HitStep) - {HitStep.LOCATION}  # a lesser location is no protection
 
 
-class Harm(NamedTuple):
+class DamageKind(NamedTuple):
     """The kind of damage, whatever its amount."""
 
     killing: bool = False
@@ -34,7 +34,7 @@ class Harm(NamedTuple):
     penetrating: bool = False
 
     @classmethod
-    def of(cls, weapon: Weapon) -> "Harm":
+    def of(cls, weapon: Weapon) -> "DamageKind":
         w = weapon
         general = w.area or w.is_power
         return cls(
@@ -81,17 +81,17 @@ def fixed_multiplier(location: int | None, rules: Rules) -> int | None:
     return None
 
 
-def with_bonus(multiplier: int, harm: Harm) -> int:
+def with_bonus(multiplier: int, harm: DamageKind) -> int:
     return max(1, multiplier + harm.stun_bonus)
 
 
-def count(roll: Roll, harm: Harm, multiplier: int = 1) -> Counted:
+def count(roll: Roll, harm: DamageKind, multiplier: int = 1) -> Counted:
     normal_body = roll.body or 0
     stun, body = (roll.total * multiplier, roll.total) if harm.killing else (roll.total, normal_body)
     return Counted(stun, body if harm.does_body else 0, normal_body)
 
 
-def could_roll(counted: Counted, harm: Harm, dice: Dice, multipliers: Iterable[int], rules: Rules) -> bool:
+def could_roll(counted: Counted, harm: DamageKind, dice: Dice, multipliers: Iterable[int], rules: Rules) -> bool:
     """Whether some throw of these dice, with one of these STUN multipliers if it is killing, counts to this."""
     totals = range(dice.least.total, dice.greatest.total + 1)
     if harm.killing:
@@ -103,7 +103,7 @@ def could_roll(counted: Counted, harm: Harm, dice: Dice, multipliers: Iterable[i
 
 
 @lru_cache(maxsize=1024)
-def layers_met(protection: Protection, harm: Harm, location: int | None, rules: Rules) -> tuple[Layer, ...]:
+def layers_met(protection: Protection, harm: DamageKind, location: int | None, rules: Rules) -> tuple[Layer, ...]:
     if harm.no_defence:
         return ()
     if harm.mental:
@@ -144,7 +144,7 @@ class Taken:
         self.steps.append(Step(label, measure, result, by))
 
 
-def take(counted: Counted, harm: Harm, protection: Protection, location: int | None, rules: Rules) -> Taken:
+def take(counted: Counted, harm: DamageKind, protection: Protection, location: int | None, rules: Rules) -> Taken:
     """One hit, in the order of the rules. `location` is None for general damage."""
     layers = layers_met(protection, harm, location, rules)
     hit = Taken(counted, layers)

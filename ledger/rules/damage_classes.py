@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from ledger.model.sheet import Delivery, Weapon
 from ledger.model.state import Terms
+from ledger.numbers import up
 from ledger.rules.dice import Dice, parse_dice
 from ledger.rules.manoeuvres import STRIKE, Manoeuvre
-from ledger.rules.rounding import up
 
 POINTS_PER_DC = 5
 """STR and Active Points alike."""

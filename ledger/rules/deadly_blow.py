@@ -6,7 +6,7 @@ from ledger.model.state import Character, Rules
 from ledger.model.vocabulary import DeadlyForm
 from ledger.names import key
 from ledger.rules import defence
-from ledger.rules.damage import Harm
+from ledger.rules.damage import DamageKind
 from ledger.rules.defence import Layer
 from ledger.rules.dice import Dice, Roll
 
@@ -23,7 +23,7 @@ def uses_left(character: Character, blow: DeadlyBlow) -> int | None:
     return None if blow.uses is None else max(0, blow.uses - dict(character.blows_used).get(blow.weapon or "", 0))
 
 
-def gets_through(roll: Roll, harm: Harm, stack: tuple[Layer, ...], rules: Rules) -> bool:
+def gets_through(roll: Roll, harm: DamageKind, stack: tuple[Layer, ...], rules: Rules) -> bool:
     """Whether the attack's own dice put any BODY past resistant defence, as the anatomy form needs."""
     return harm.does_body and roll.total > defence.pierce(stack, harm.piercing, roll.body or 0, rules).resistant
 

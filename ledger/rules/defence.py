@@ -6,8 +6,8 @@ from ledger.model.sheet import Armour, Trait
 from ledger.model.state import Character, Rules
 from ledger.model.vocabulary import ASLEEP, GRABBED, KO, RESTRAINED, SURPRISED, Hindrance
 from ledger.names import key
+from ledger.numbers import up
 from ledger.rules.current import current, hindered
-from ledger.rules.rounding import up
 
 LUCK_PER_LEVEL = 3
 LUCK_LEVELS_ALLOWED = 2

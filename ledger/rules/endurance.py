@@ -1,14 +1,15 @@
-"""What things cost in END, and who may recover."""
+"""What things cost in END, and how STUN and END come back."""
 
 from fractions import Fraction
 
 from ledger.model.sheet import Weapon
 from ledger.model.state import Character, Rules, Terms
-from ledger.model.vocabulary import TraitKind
+from ledger.model.vocabulary import KO, TraitKind
+from ledger.numbers import half_down, up
+from ledger.rules import damage
 from ledger.rules.current import current
 from ledger.rules.damage_classes import uses_str
 from ledger.rules.dice import Dice
-from ledger.rules.rounding import half_down, up
 
 DEFENDING = 1
 """The END for a dodge or a block."""
@@ -58,3 +59,28 @@ def ko_rate(stun: int) -> tuple[int, int]:
 def ko_recovers_at_turn_end(stun: int, turns_out: int) -> bool:
     every, _ = ko_rate(stun)
     return every != _DEEPLY_OUT and turns_out % every == 0
+
+
+def after_turns(character: Character, turns: int) -> tuple[int, int]:
+    """Their STUN and END after so many Turns with nothing else to do."""
+    sheet, most_end = current(character), ceiling(character)
+    stun, end, rec = character.stun, character.end, max(0, sheet.REC)
+    if character.has(KO):
+        stun, used = _while_knocked_out(stun, rec, turns)
+        if damage.knocked_out(stun):
+            return stun, end
+        end, turns = min(stun, sheet.STUN), turns - used
+    regained = turns * (max(0, sheet.SPD) + 1) * rec
+    return min(sheet.STUN, stun + regained), min(most_end, end + regained)
+
+
+def _while_knocked_out(stun: int, rec: int, turns: int) -> tuple[int, int]:
+    """Their STUN, and the Turn in which they woke or last recovered."""
+    turn = 0
+    while rec and damage.knocked_out(stun):
+        every, until = ko_rate(stun)
+        taken = min(up(until - stun, rec), turns // every - turn // every)
+        if not taken:
+            break
+        stun, turn = stun + taken * rec, (turn // every + taken) * every
+    return stun, turn

@@ -1,7 +1,7 @@
 """What a character has to hand."""
 
 from ledger.errors import Refused
-from ledger.model.sheet import Delivery, Item, Limits, Weapon
+from ledger.model.sheet import Delivery, Limits, Named, Weapon
 from ledger.model.state import Character, Term, Terms, Working
 from ledger.model.vocabulary import SHEET, TermKind
 from ledger.names import key
@@ -84,7 +84,7 @@ def skill_roll(character: Character, skill: str) -> int | None:
     return lookup(character.skills, skill)
 
 
-def ocv_levels(character: Character, weapon: Item) -> int:
+def ocv_levels(character: Character, weapon: Named) -> int:
     """Those that count with this weapon alone."""
     return lookup(character.item_ocv, weapon.name) or 0
 
@@ -112,7 +112,7 @@ def ocv_with(character: Character, weapon: Delivery) -> int:
     return hitting.total(hitting.with_hindrances(character, (*ocv_terms(character, weapon), weak)))
 
 
-def dc_levels(character: Character, weapon: Item) -> int:
+def dc_levels(character: Character, weapon: Named) -> int:
     return lookup(character.item_dc, weapon.name) or 0
 
 

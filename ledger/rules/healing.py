@@ -4,9 +4,9 @@ from fractions import Fraction
 
 from ledger.model.state import Character, Rules
 from ledger.model.vocabulary import DEAD, DYING
+from ledger.numbers import up
 from ledger.rules import effects, traits
 from ledger.rules.current import current
-from ledger.rules.rounding import up
 
 PERIODS = {"week": 168, "month": 720}
 LTE_PERIOD = 5

@@ -21,9 +21,9 @@ from ledger.model.vocabulary import (
     Hindrance,
     Verdict,
 )
+from ledger.numbers import up
 from ledger.rules import defence, travel
 from ledger.rules.current import current, hindered
-from ledger.rules.rounding import up
 
 T = TypeVar("T", bound=tuple[str, int] | Term)
 AREA_DCV = 3

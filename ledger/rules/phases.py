@@ -1,11 +1,11 @@
-"""Who is dealt a Phase, and what each action takes of it."""
+"""Who is dealt a Phase, what each action takes of it, and who is to act."""
 
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
-from ledger.model.state import Character, Rules
-from ledger.model.vocabulary import Hindrance, PhaseLeft
+from ledger.model.state import Character, Rules, State
+from ledger.model.vocabulary import ASLEEP, KO, Hindrance, PhaseLeft
 from ledger.names import in_order_of_name
 from ledger.rules.current import current, hindered
 
@@ -91,3 +91,18 @@ def rank(character: Character, more_dex: int = 0) -> tuple[object, ...]:
 
 def in_order(characters: Iterable[Character]) -> list[Character]:
     return sorted(characters, key=rank)
+
+
+def is_waiting(character: Character) -> bool:
+    """Whether they have some of this Segment's Phase left. The Segment's close sees to those who cannot use it."""
+    if not character.phase or character.phase in HELD:
+        return False
+    return not (character.has(KO, ASLEEP) or hindered(character, Hindrance.NO_ACTION))
+
+
+def to_act(state: State) -> list[Character]:
+    return in_order(filter(is_waiting, state.characters.values()))
+
+
+def holding(state: State) -> list[Character]:
+    return in_order([each for each in state.characters.values() if each.phase in HELD])

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import attrs
 
-from ledger.commands.base import Command
 from ledger.commands.roster import Add
+from ledger.engine.command import Command
 from ledger.engine.cup import Cup
 from ledger.entries import Entry, Marks, Ref, SidesNamed
 from ledger.errors import Missing, Refused
@@ -14,7 +14,7 @@ from ledger.model import events as ev
 from ledger.model.sheet import PARTY
 from ledger.model.state import State
 from ledger.store.journal import Journal
-from ledger.story import loading, order, refs, resolving
+from ledger.story import loading, order, resolving
 from ledger.story.restating import Restated, after, restate
 
 
@@ -35,7 +35,7 @@ def require_correctable(entry: Entry) -> None:
 
 
 def locate(journal: Journal, head: int, ref: Ref, *, retracted: bool = False) -> CorrectionTarget:
-    entry = refs.find(journal, head, ref, retracted=retracted)
+    entry = order.find(journal, head, ref, retracted=retracted)
     require_correctable(entry)
     story_state, tail = loading.split(journal, head, entry.number)
     return CorrectionTarget(entry, story_state.state, (order.entry_at(journal, place) for place in tail[1:]))

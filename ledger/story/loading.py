@@ -1,12 +1,15 @@
-"""The state at any point of the story, from the nearest snapshot that still holds."""
+"""The state at any point of the story, from the nearest snapshot that still holds; and rebuilding the snapshots."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ledger.entries import Entry, StoryState
+from ledger import codec
+from ledger.entries import PLAY, Entry, StoryState
+from ledger.errors import Damaged
 from ledger.model.events import Event
 from ledger.model.evolve import fold
 from ledger.model.state import State
+from ledger.progress import Track, untracked
 from ledger.store import snapshots
 from ledger.store.journal import Journal
 from ledger.story import order
@@ -67,3 +70,28 @@ def split(journal: Journal, head: int, number: int) -> tuple[StoryState, list[Pl
 def from_nothing(journal: Journal, head: int) -> StoryState:
     """The same as `load`, with no snapshot."""
     return advance(NOTHING, order.entries(journal, head))
+
+
+def rebuild_snapshots(journal: Journal, track: Track = untracked) -> int:
+    """Drop every snapshot, and take them again along the story."""
+    if journal.database:
+        journal.database.reset_snapshots()
+    story_state, count = NOTHING, 0
+    unsaved: list[Entry] = []
+    chain = order.chain_to(journal, journal.head)
+    for number in track(chain, len(chain), "Taking snapshots"):
+        row = journal.row(number)
+        if row.kind == PLAY:
+            unsaved += row.entries
+            if len(unsaved) < snapshots.EVERY:
+                continue
+        try:
+            story_state = advance(story_state, unsaved) if row.kind == PLAY else load(journal, number).story_state
+        except codec.UNREADABLE as error:
+            raise Damaged(number, f"it does not fit the story before it ({error})") from None
+        journal.stage_snapshot(number, story_state)
+        unsaved, count = [], count + 1
+        if count % 500 == 0:
+            journal.commit()
+    journal.commit()
+    return count

@@ -7,7 +7,7 @@ from ledger.errors import Refused
 from ledger.store.journal import Journal
 
 
-class Move(NamedTuple):
+class HeadMove(NamedTuple):
     """The fields of an undo's or a redo's row."""
 
     moved_to: int
@@ -16,7 +16,7 @@ class Move(NamedTuple):
     redo_below: int | None
 
 
-def undo(journal: Journal, steps: int) -> Move:
+def undo(journal: Journal, steps: int) -> HeadMove:
     """A step is one line, which for a group is several rows."""
     head, stepped = journal.head, list[int]()
     for taken in range(limits.within("--steps", steps, 1)):
@@ -28,10 +28,10 @@ def undo(journal: Journal, steps: int) -> Move:
             stepped.append(head)
             head, joined = row.parent, row.joined
     last = journal.row(journal.tip)
-    return Move(head, tuple(stepped), tuple(reversed(stepped)), last.number if last.redo else None)
+    return HeadMove(head, tuple(stepped), tuple(reversed(stepped)), last.number if last.redo else None)
 
 
-def redo(journal: Journal, steps: int) -> Move:
+def redo(journal: Journal, steps: int) -> HeadMove:
     last = journal.row(journal.tip)
     stack, below, stepped = last.redo, last.redo_below, list[int]()
     for taken in range(limits.within("--steps", steps, 1)):
@@ -42,7 +42,7 @@ def redo(journal: Journal, steps: int) -> Move:
         stack = stack[rows:]
         if not stack and below:
             stack, below = journal.row(below).redo, journal.row(below).redo_below
-    return Move(stepped[-1], tuple(stepped), stack, below)
+    return HeadMove(stepped[-1], tuple(stepped), stack, below)
 
 
 def _too_far(verb: str, possible: int, hint: str) -> Refused:

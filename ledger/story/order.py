@@ -1,12 +1,12 @@
-"""Which entries make the story at a head, in what order, and where the latest form of each is stored."""
+"""The story at a head: its entries in order, where the latest form of each is, and which one a REF means."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ledger.entries import CORRECTIONS, MOVES, PLAY, Entry
-from ledger.errors import Damaged
-from ledger.store.journal import Journal
-from ledger.store.long_rows import Outline
+from ledger import names
+from ledger.entries import CORRECTIONS, MOVES, PLAY, Entry, Ref, number_in
+from ledger.errors import Damaged, Refused
+from ledger.store.journal import Journal, Outline
 
 
 class Place(NamedTuple):
@@ -89,3 +89,43 @@ def _steps(chain: Iterable[tuple[int, Outline | None]]) -> Iterator[RowPassed]:
             if correction.kind == "insert":
                 inserted.setdefault(target, []).append(number)
         yield RowPassed(number, untouched, here[::-1])
+
+
+def find(journal: Journal, head: int, ref: Ref, *, retracted: bool = False) -> Entry:
+    """An entry of the story in its latest form. With `retracted`, `last` is the last retracted one."""
+    number = number_in(ref)
+    if number is not None:
+        return _by_number(journal, head, number)
+    wanted, labels = names.key(str(ref)), []
+    for entry in entries_backward(journal, head):
+        if entry.retracted == retracted if wanted == "last" else names.key(entry.label or "") == wanted != "":
+            return entry
+        if entry.label:
+            labels.append(entry.label)
+    if wanted == "last":
+        raise Refused("No entry is retracted.", "`redo` brings back what `undo` took away.")
+    hint = f"{names.suggest(wanted, labels)} A REF is an entry's number, its label or `last`; `hero log` shows them."
+    raise Refused(f"No entry in the story is labelled '{ref}'.", hint.strip())
+
+
+def _by_number(journal: Journal, head: int, number: int) -> Entry:
+    if not 1 <= number <= journal.tip:
+        raise Refused(f"There is no entry {number}: the last is {journal.tip}.", "`hero log` shows the numbers.")
+    row = journal.outline(number)
+    if row.kind in MOVES:
+        what = "an undo" if row.kind == "undo" else "a redo"
+        raise Refused(f"Entry {number} is {what}, not part of the story.", "`undo` and `redo` reverse each other.")
+    if row.kind not in (PLAY, "insert"):
+        raise Refused(
+            f"Entry {number} is a correction ({row.kind} {row.target}), not part of the story.",
+            f"Name entry {row.target} itself, or `undo` the correction.",
+        )
+    on_chain = False
+    for step in backward(journal, head):
+        on_chain = on_chain or step.row == number
+        if step.row < number and not on_chain:
+            break
+        for place in step.places:
+            if place.number == number:
+                return entry_at(journal, place)
+    raise Refused(f"Entry {number} was undone, so it is not in the story.", "`redo` brings it back, or enter it again.")

@@ -7,8 +7,8 @@ from functools import partial
 from msgspec import Raw
 
 from ledger import clock, codec, names
-from ledger.commands.base import Command
 from ledger.engine import Decision, decide
+from ledger.engine.command import Command
 from ledger.engine.cup import Cup
 from ledger.engine.scene import ids_of
 from ledger.entries import Entry, Flag, SidesNamed

@@ -1,8 +1,8 @@
 """A line that named a side follows that side, when a correction changes who is on it."""
 
 from ledger import names
-from ledger.commands.base import SEVERAL_PEOPLE, Command
-from ledger.commands.people import Finder, on_side
+from ledger.engine.command import SEVERAL_PEOPLE, Command
+from ledger.engine.finding import Finder, on_side
 from ledger.entries import Entry, Flag, SidesNamed
 from ledger.errors import Refused
 from ledger.model.frozen import replace

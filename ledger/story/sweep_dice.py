@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ledger.commands.attack import ROLLS_OF_A_BLOW, Attack, Blow
-from ledger.commands.base import Command
+from ledger.commands.attack.options import ROLLS_OF_A_BLOW, Attack, Blow
+from ledger.engine.command import Command
 from ledger.engine.typed_dice import Die
 from ledger.entries import Entry
 from ledger.model import events as ev

@@ -1,13 +1,17 @@
-"""The players' knowledge while one event is changing it."""
+"""The players' knowledge while one event is changing it: whom they meet, by what name, and whom they lose sight of."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count, product
+from string import ascii_uppercase
 from typing import Any
 
 import attrs
 
-from ledger.engine.turn_order import is_waiting
+from ledger.model import events as ev
 from ledger.model.state import Character, Id
-from projections.audience import aliases
+from ledger.names import key
+from ledger.rules.phases import is_waiting
 from projections.audience.knowledge import Knowledge, Person, on_the_board, stranger
 
 
@@ -37,7 +41,7 @@ class Draft:
 
     def meet(self, who: Id, name: str) -> None:
         if not self.character(who).name:
-            name = aliases.of_a_stranger(who, name, self.known.unmet_copies.get(who, ""), self.everyone())
+            name = _name_for_stranger(who, name, self.known.unmet_copies.get(who, ""), self.everyone())
             self.set(who, sheet=attrs.evolve(self.character(who).sheet, name=name))
         if not self.person(who).met or self.person(who).last_seen:
             self.describe(who, met=True, last_seen=None)
@@ -92,3 +96,49 @@ def _waits(person: Person) -> bool:
 
 def _may_move(was: Person, now: Person) -> bool:
     return was.character.sheet is not now.character.sheet or was.character.effects is not now.character.effects
+
+
+_NUMBERED = re.compile(r"(.*\D)([0-9]{1,9})")
+
+
+def name_for_copy(model: str, number: int, people: Iterable[Person]) -> str:
+    """Gob6 would tell of five more. So until the players have seen the one before, they get a letter: Gob A."""
+    known = {key(person.character.name) for person in people}
+    stem = key(model)
+    numbers = (int(name[len(stem) :]) for name in known if re.fullmatch(f"{re.escape(stem)}[0-9]{{1,9}}", name))
+    if number <= 1 + max(numbers, default=0) and key(f"{model}{number}") not in known:
+        return f"{model}{number}"
+    return next(name for letters in _letters() if key(name := f"{model} {letters}") not in known)
+
+
+def _name_for_stranger(who: Id, name: str, model: str, people: Iterable[Person]) -> str:
+    """For someone added in secret. A number in the name counts others if they came in a batch, or from a `model`."""
+    found = _NUMBERED.fullmatch(name)
+    if found and (model or not who.endswith(".0")):
+        return name_for_copy(model or found[1], int(found[2]), people)
+    return name
+
+
+def _letters() -> Iterator[str]:
+    return ("".join(letters) for length in count(1) for letters in product(ascii_uppercase, repeat=length))
+
+
+def out_of_sight(known: Knowledge, events: Sequence[ev.Event]) -> Knowledge:
+    """When hours pass, the players lose sight of everyone on another side who is not travelling with them.
+
+    Call it before any of an entry's events, since effects run out ahead of the one that says that time has passed.
+    """
+    passing = next((each for each in events if isinstance(each, ev.Rested | ev.Waited | ev.Travelled)), None)
+    if passing is None:
+        return known
+    marchers = {who for who, *_ in passing.marchers} if isinstance(passing, ev.Travelled) else set()
+    party_travels = any(map(known.owns, marchers))
+    draft = Draft(known)
+    for who, person in known.people.items():
+        if person.is_own:
+            continue
+        in_company = who in marchers if party_travels else person.in_company and who not in marchers
+        last_seen = None if in_company else known.table.characters.get(who)
+        if (in_company, last_seen) != (person.in_company, person.last_seen):
+            draft.describe(who, in_company=in_company, last_seen=last_seen)
+    return draft.frozen()

@@ -1,18 +1,21 @@
 """What the players know at one moment: a plain value, which `ledger.codec` can store."""
 
+from collections.abc import Callable
+from fractions import Fraction
 from typing import Any
 
 import attrs
 from attrs import Factory
 
+from ledger.model import events as ev
+from ledger.model.effects import Effect, EffectKind
 from ledger.model.frozen import record
 from ledger.model.sheet import PARTY, Armour, Sheet, Weapon
 from ledger.model.state import Character, Id, State
-from ledger.model.vocabulary import DEAD, DYING, KO
+from ledger.model.vocabulary import DEAD, DYING, KO, EffectChange, Hindrance
 from ledger.names import key
-from ledger.rules import characters, phases
+from ledger.rules import characters, effects, gear, phases
 from ledger.rules.current import current
-from projections.audience.effects import from_outside
 
 UNKNOWN_SIDE = "others"
 BANDS = ("down", "badly hurt", "hurt", "unhurt")
@@ -137,3 +140,34 @@ def _place_in_bands(person: Person) -> int:
     gauges = ((known.stun, person.most_stun), (known.body, person.most_body))
     left = min((value / most for value, most in gauges if most), default=1)
     return BANDS.index("unhurt" if left >= 1 else "hurt" if left > 0.5 else "badly hurt")
+
+
+_SPAN_IS_SEEN = {EffectKind.SPAN: True, EffectKind.ENTANGLE: True, EffectKind.FLASH: False, EffectKind.POINTS: False}
+_IN_PLAIN_SIGHT = (Hindrance.BLIND, Hindrance.ENTANGLED)
+
+
+def effect_after(event: ev.EffectSet, own: Callable[[Id], Character | None], has: Character) -> Effect | None:
+    """What is then known of this effect on `has`. `own` gives one of the players' own, or None."""
+    known, new = effects.labelled(has, event.label), event.new
+    if new is None:
+        return None
+    sustainer = own(new.sustained_by or "")
+    if sustainer is None or gear.lookup(sustainer.sustained, new.power) is None:
+        new = attrs.evolve(new, sustained_by=None, power="")
+    if event.why == EffectChange.BEGUN:
+        return new
+    return new if known and _follows_from(new, known) else known
+
+
+def _follows_from(new: Effect, known: Effect) -> bool:
+    """Whether it is the known one, worn down. If not, a secret entry has put another in its place."""
+    worn = attrs.evolve(known, left=new.left, body=min(known.body, new.body))
+    if known.points and abs(new.points) <= abs(known.points) and dict(new.changes).keys() == dict(known.changes).keys():
+        return new == attrs.evolve(worn, points=new.points, changes=new.changes)
+    return new == worn and Fraction(new.left) <= Fraction(known.left)
+
+
+def from_outside(effect: Effect) -> Effect:
+    """An effect on another side. How long a power's has left would tell of the defence that it met."""
+    seen = Effect(effect.label, hindrances=tuple(each for each in effect.hindrances if each in _IN_PLAIN_SIGHT))
+    return attrs.evolve(seen, unit=effect.unit, left=effect.left) if _SPAN_IS_SEEN[effect.kind] else seen

@@ -19,8 +19,8 @@ from ledger.names import key
 from ledger.numbers import decimal
 from ledger.rules import gear, phases
 from ledger.rules.effects import labelled
-from projections.audience import aliases, effects
-from projections.audience.draft import Draft
+from projections.audience import knowledge
+from projections.audience.draft import Draft, name_for_copy
 from projections.audience.knowledge import Knowledge, Person
 
 FOLLOWED = (
@@ -176,7 +176,7 @@ def _add(draft: Draft, event: ev.CharacterAdded | ev.Shelved, entry: Entry) -> N
         model = draft.person(source := _model_of(added, entry))
         if entry.kind == "spawn":
             real = entry.names[source]
-            name = aliases.of_a_copy(model.character.name or real, int(name[len(real) :]), draft.everyone())
+            name = name_for_copy(model.character.name or real, int(name[len(real) :]), draft.everyone())
         elif entry.kind == "shelve":
             name = model.character.name
     known = model.character.sheet
@@ -211,7 +211,7 @@ def _set_effect(draft: Draft, event: ev.EffectSet, entry: Entry) -> None:
             return
     character = draft.character(event.who)
     known = {key(each.label): each for each in character.effects}
-    now = known | {key(event.label): effects.after(event, draft.own, character)}
+    now = known | {key(event.label): knowledge.effect_after(event, draft.own, character)}
     draft.set(event.who, effects=tuple(filter(None, now.values())))
 
 

@@ -10,15 +10,15 @@ from ledger.entries import Entry
 from ledger.model import events as ev
 from ledger.model.state import State, changed_between
 from projections import outcomes
-from projections.audience import shown
-from projections.audience.hearing import Hearing
+from projections.audience import entry_view
+from projections.audience.actions import powers_dropped
+from projections.audience.context import TellingContext
+from projections.audience.draft import out_of_sight
+from projections.audience.entry_view import Shown
 from projections.audience.knowledge import Knowledge, band
 from projections.audience.learning import learn, note_in_secret
-from projections.audience.magic import powers_dropped
-from projections.audience.parting import part
 from projections.audience.retelling import retold
-from projections.audience.shown import Shown
-from projections.narration import headlines, sentences
+from projections.narration import entries, sentences
 from projections.scope import Frame
 
 _TOLD_AS = {"spawn": "add", "shelve": "remove"}
@@ -55,17 +55,17 @@ def hear(known: Knowledge, entry: Entry) -> tuple[Knowledge, Shown | None]:
     known = _before_hearing(known, entry, events)
     if changes := _visible_changes(start, known.table):  # someone who was out of sight has come along
         told.append(attrs.evolve(_SILENCE, changes=changes))
-    true_crux, crux = headlines.crux(events), 0
+    true_crux, crux = entries.crux(events), 0
     for index, event in enumerate(events):
         if index == true_crux:
             crux = len(told)
         before, known = known, learn(known, event, entry)
-        hearing = Hearing(entry, events, before, known)
-        words = retold(event, hearing)
+        context = TellingContext(entry, events, before, known)
+        words = retold(event, context)
         changes = _visible_changes(before.table, known.table)
         if words or changes:
             told.append(attrs.evolve(ev.Noted(words) if isinstance(words, str) else words or _SILENCE, changes=changes))
-        told += map(ev.Noted, powers_dropped(event, hearing))
+        told += map(ev.Noted, powers_dropped(event, context))
     cast = known.table.characters | start.characters
     names, net = {who: cast[who].name for who in entry.names if who in cast}, outcomes.net_changes(told)
     kind = _TOLD_AS.get(entry.kind, entry.kind)
@@ -75,15 +75,15 @@ def hear(known: Knowledge, entry: Entry) -> tuple[Knowledge, Shown | None]:
         told.append(ev.Noted("The GM makes a change."))
         kind = "adjust"
     blows = (each for each in events if isinstance(each, ev.Struck) and (known.owns(each.who) or not each.effect))
-    hits = [hit if known.owns(hit.to) else hit._replace(harm=None) for hit in shown.hits(blows)]
+    hits = [hit if known.owns(hit.to) else hit._replace(harm=None) for hit in entry_view.hits(blows)]
     frame = Frame(_as_told(entry, kind, told, names), told, start, known.table)
-    return known, Shown(frame, known.to_act, shown.highlights(events, net), shown.attacks(events), hits, crux)
+    return known, Shown(frame, known.to_act, entry_view.highlights(events, net), entry_view.attacks(events), hits, crux)
 
 
 def _before_hearing(known: Knowledge, entry: Entry, events: list[ev.Event]) -> Knowledge:
     if entry.secret and not entry.retracted:
         return note_in_secret(known, entry)
-    return part(known, events)
+    return out_of_sight(known, events)
 
 
 def _open_events(entry: Entry) -> list[ev.Event]:

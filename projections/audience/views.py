@@ -5,8 +5,8 @@ from functools import partial
 
 from ledger.campaign import Campaign
 from ledger.progress import Track, untracked
+from projections.audience.entry_view import Shown, TurnOrder, to_the_gm
 from projections.audience.players import Players
-from projections.audience.shown import Shown, TurnOrder, to_the_gm
 from projections.scope import Stretch
 
 

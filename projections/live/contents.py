@@ -9,8 +9,8 @@ from ledger.errors import Refused
 from ledger.model import events as ev
 from ledger.model.state import Id, State
 from ledger.story import order
+from projections.audience.entry_view import Shown, to_the_gm
 from projections.audience.players import Players
-from projections.audience.shown import Shown, to_the_gm
 from projections.narration import phrases
 from projections.readmodels.models import Models
 from projections.readmodels.search import search

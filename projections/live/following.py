@@ -10,11 +10,11 @@ from ledger.model.state import Character, Id, State
 from ledger.progress import Track, untracked
 from ledger.story import loading, order
 from ledger.story.order import RowPassed
-from projections import board_view, leavers
+from projections import board_view, outcomes
 from projections.audience.checkpoints import at_the_start, knowledge_before
+from projections.audience.entry_view import Shown, to_the_gm
 from projections.audience.knowledge import Knowledge, own_sheets
 from projections.audience.players import hear
-from projections.audience.shown import Shown, to_the_gm
 from projections.board_view import Board, BoardRow
 from projections.scope import Frame
 
@@ -130,5 +130,5 @@ class Follower:
 def _may_change_leavers(campaign: Campaign, number: int) -> bool:
     row = campaign.row(number)
     if row.kind == PLAY:
-        return any(leavers.leaving(entry.events) for entry in row.entries)
+        return any(outcomes.leaving(entry.events) for entry in row.entries)
     return row.kind in CORRECTIONS or any(_may_change_leavers(campaign, each) for each in row.stepped)

@@ -8,7 +8,8 @@ from ledger.entries import Entry
 from ledger.model import events as ev
 from ledger.model.state import Id
 from projections import outcomes
-from projections.narration import headlines, layout, phrases, sentences
+from projections.fights import FATES
+from projections.narration import layout, phrases, sentences
 from projections.narration.line import Line, Tone, joined, label, stressed
 from projections.outcomes import Net
 
@@ -42,10 +43,10 @@ def words(entry: Entry, events: Sequence[ev.Event], declared: Declared) -> list[
     return [Line(f"`{declared(entry)}` has no effect.")]
 
 
-def headline(entry: Entry, events: Sequence[ev.Event], declared: Declared, crux: int | None = None) -> Line:
-    """The one sentence that says most. Events that were retold no longer show their crux, so it may be given."""
-    rest = events[headlines.crux(events) if crux is None else crux :]
-    return headlines.chief(sentences.of(rest, entry.names) or words(entry, events, declared), rest)
+def headline(entry: Entry, events: Sequence[ev.Event], declared: Declared, at: int | None = None) -> Line:
+    """The one sentence that says most. Events that were retold no longer show their crux, so `at` may give it."""
+    rest = events[crux(events) if at is None else at :]
+    return chief(sentences.of(rest, entry.names) or words(entry, events, declared), rest)
 
 
 def in_brief(entry: Entry, declared: Declared) -> list[str]:
@@ -117,3 +118,28 @@ def alike(parts: Mapping[Id, list[str]], names: Mapping[Id, str]) -> list[tuple[
 def _runs(parts: Mapping[Id, list[str]], names: Mapping[Id, str]) -> list[tuple[list[Id], list[str]]]:
     runs = groupby(parts, lambda who: (names[who].rstrip("0123456789"), parts[who]))
     return [(list(them), shared) for (_, shared), them in runs]
+
+
+_DEEDS = (ev.PowerUsed, ev.Fizzled, ev.EscapeTried, ev.TurnEnded, ev.Travelled, ev.Rested, ev.Waited)
+
+
+def crux(events: Sequence[ev.Event]) -> int:
+    """Its place, past any payments and checks that led up to it. Of several blows, the first with the worst fall."""
+    if blows := [index for index, event in enumerate(events) if isinstance(event, ev.Attacked)]:
+        ends = dict(zip(blows, [*blows[1:], len(events)], strict=True))
+        return max(blows, key=lambda start: _worst_fall(events[start : ends[start]]))
+    places = (index for kinds in (_DEEDS, ev.Acted) for index, event in enumerate(events) if isinstance(event, kinds))
+    return next(places, 0)
+
+
+def _worst_fall(events: Sequence[ev.Event]) -> int:
+    changes = (fields["conditions"] for fields in outcomes.net_changes(events).values() if "conditions" in fields)
+    return max(
+        (FATES.index(fate) for old, new in changes for fate in FATES if fate in new and fate not in old), default=-1
+    )
+
+
+def chief(said: Sequence[Line], events: Sequence[ev.Event]) -> Line:
+    """Out of what is said of the events from the crux on. A long rest is told after what happened in it."""
+    deeds = [line for line in said if line.kind not in (ev.Forced.kind, ev.Warned.kind)] or said
+    return next((line for line in deeds if events and line.kind == events[0].kind), deeds[0])

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from ledger.campaign import Written
 from ledger.engine.groups import PassedOver
 from ledger.entries import Entry
 from ledger.model import events as ev
 from ledger.model.vocabulary import Cause, Verdict
-from ledger.written import Written
 from projections import outcomes
 from projections.narration import entries, phrases, sentences, setbacks
 from projections.narration.entries import Declared

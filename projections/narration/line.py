@@ -17,7 +17,7 @@ class Tone(StrEnum):
     NUMBER = "number"  # an entry's
 
 
-class Span(NamedTuple):
+class Stress(NamedTuple):
     start: int
     end: int
     tone: Tone
@@ -26,11 +26,11 @@ class Span(NamedTuple):
 class Line(str):
     kind: str = ""
     """What it tells: a kind of event, a condition, or another part of an entry. It may be empty."""
-    spans: tuple[Span, ...] = ()
+    spans: tuple[Stress, ...] = ()
     hang: int = 0
     """The width of the label that it starts with, if any. When it is folded, the rest goes past that."""
 
-    def __new__(cls, text: str, kind: str = "", spans: tuple[Span, ...] = (), hang: int = 0) -> Self:
+    def __new__(cls, text: str, kind: str = "", spans: tuple[Stress, ...] = (), hang: int = 0) -> Self:
         """Whatever is not given is kept from `text`, if that is a `Line`."""
         line = str.__new__(cls, text)
         if isinstance(text, Line):
@@ -46,25 +46,25 @@ class Line(str):
 
 
 def stressed(text: str, tone: Tone | None, kind: str = "") -> Line:
-    return Line(text, kind, (Span(0, len(text), tone),) if tone else ())
+    return Line(text, kind, (Stress(0, len(text), tone),) if tone else ())
 
 
 def label(text: str, tone: Tone | None = None) -> Line:
     """The start of a line, such as `Error: `, with the spaces that follow it."""
-    return Line(text, "", (Span(0, len(text.rstrip()), tone),) if tone else (), len(text))
+    return Line(text, "", (Stress(0, len(text.rstrip()), tone),) if tone else (), len(text))
 
 
 def joined(separator: str, parts: Iterable[str]) -> Line:
     """Like `str.join`. The whole has the first kind among its parts, and a label that only spaces precede."""
     text, kind, hang = "", "", 0
-    spans: list[Span] = []
+    spans: list[Stress] = []
     for index, part in enumerate(parts):
         if index:
             text += separator
         if isinstance(part, Line):
             at = len(text)
             kind = kind or part.kind
-            spans += [Span(start + at, end + at, tone) for start, end, tone in part.spans] if at else part.spans
+            spans += [Stress(start + at, end + at, tone) for start, end, tone in part.spans] if at else part.spans
             if part.hang and not text.strip():
                 hang = at + part.hang
         text = f"{text}{part}"
@@ -82,9 +82,9 @@ def excerpt(line: Line, start: int, end: int) -> Line:
     return Line(line[start:end], line.kind, _within(line.spans, start, end))
 
 
-def _within(spans: Iterable[Span], start: int, end: int) -> tuple[Span, ...]:
+def _within(spans: Iterable[Stress], start: int, end: int) -> tuple[Stress, ...]:
     inside = (span for span in spans if span.start < end and span.end > start)
-    return tuple(Span(max(span.start, start) - start, min(span.end, end) - start, span.tone) for span in inside)
+    return tuple(Stress(max(span.start, start) - start, min(span.end, end) - start, span.tone) for span in inside)
 
 
 def pieces(line: str) -> Iterator[tuple[str, Tone | None]]:

@@ -6,21 +6,21 @@ Nothing here asks whether it may be made now. Whose Phase it is, ammunition and 
 from fractions import Fraction
 from typing import NamedTuple
 
-from ledger.commands.attack import Attack
+from ledger.commands.attack.options import Attack
+from ledger.commands.attack.planning import Plan, past_blocks, plan, plan_blow
 from ledger.commands.powers import Use
 from ledger.engine import items
-from ledger.engine.attack_plan import Plan, past_blocks, plan, plan_blow
 from ledger.model.sheet import Weapon
 from ledger.model.state import Id, State
 from ledger.model.vocabulary import Verdict
 from ledger.rules import hitting
 from ledger.rules.dice import parse_dice
-from projections.odds import burst, powers, sweep
+from projections.odds import attacks, powers
 from projections.odds.counting import TooLarge
+from projections.odds.endings import Endings
 from projections.odds.hit import hit_on
 from projections.odds.powers import Spread
-from projections.odds.to_hit import ROLLS, attack_rolls, chance_it_works, swing
-from projections.odds.toll import Toll
+from projections.odds.to_hit import ROLLS, attack_rolls, chance_it_works, hit_dice
 from projections.odds.wounds import Following
 
 __all__ = ["Fate", "Odds", "Spread", "TooLarge", "UseOdds", "expected_damage", "odds", "odds_of_use"]
@@ -84,14 +84,14 @@ def odds(state: State, attack: Attack) -> Odds:
         spreads = [spread for _, theirs in worked for spread in theirs]
     else:
         if whole.blows:
-            swept = sweep.swept(state, attack, whole, Following(stun=True, knockback=state.rules.knockback))
+            swept = attacks.swept(state, attack, whole, Following(stun=True, knockback=state.rules.knockback))
             tolls = knocks = [each.toll for each in swept]
             blows = [works * chance for each in swept for chance in each.landed]
             hits, mean_hits = [works * max(each.landed, default=_NIL) for each in swept], sum(blows, _NIL)
         else:
-            tolls = knocks = burst.tolls(state, planned, attack.targets, Following(stun=True))
+            tolls = knocks = attacks.tolls(state, planned, attack.targets, Following(stun=True))
             if state.rules.knockback:  # apart, since a long burst has too many cases with both
-                knocks = burst.tolls(state, planned, attack.targets, Following(knockback=True))
+                knocks = attacks.tolls(state, planned, attack.targets, Following(knockback=True))
         fates = [
             _fate(toll, works, knock.knockback(weapon) if state.rules.knockback else (_NIL, _NIL), chance)
             for toll, knock, chance in zip(tolls, knocks, hits, strict=True)
@@ -121,14 +121,14 @@ def expected_damage(state: State, attack: Attack) -> tuple[Fraction, Fraction]:
         targets = [next((target for target in targets if target.alive), targets[0])]
     if planned.weapon.is_power:
         return _NIL, _NIL
-    if planned.changes.shots > 1 or burst.bound_together(targets):
-        tolls = burst.tolls(state, planned, attack.targets, Following())
+    if planned.changes.shots > 1 or attacks.bound_together(targets):
+        tolls = attacks.tolls(state, planned, attack.targets, Following())
         return sum((toll.stun for toll in tolls), _NIL), sum((toll.body for toll in tolls), _NIL)
     stun = body = _NIL
     for landing in attack_rolls(planned, state.rules).landings:
         for target, exposure in zip(targets, planned.exposures, strict=True):
             if target.alive:
-                hit, ways = hit_on(target, swing(planned, landing), exposure, state.rules), landing.hits[1]
+                hit, ways = hit_on(target, hit_dice(planned, landing), exposure, state.rules), landing.hits[1]
                 stun += Fraction(ways * hit.stun, ROLLS * hit.ways)
                 body += Fraction(ways * hit.body, ROLLS * hit.ways)
     return stun, body
@@ -146,7 +146,7 @@ def _plans(state: State, attack: Attack) -> tuple[Attack, Plan, Plan]:
     return attack, whole, plan_blow(attack, len(whole.blows), actor, first, state.rules, first=True)
 
 
-def _fate(toll: Toll, works: Fraction, knockback: tuple[Fraction, Fraction], hit: Fraction) -> Fate:
+def _fate(toll: Endings, works: Fraction, knockback: tuple[Fraction, Fraction], hit: Fraction) -> Fate:
     stunned, ko, dying, dead = toll.conditions(works)
     stun, body, down, inches = (works * each for each in (toll.stun, toll.body, *knockback))
     return Fate(toll.target.id, stunned, ko, dying, dead, stun, body, down, inches, hit)

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import attrs
 
-from ledger.commands.attack import Attack
+from ledger.commands.attack.options import Attack
 from ledger.errors import Refused
 from ledger.model.sheet import Weapon
 from ledger.model.state import Character, Rules, State
 from ledger.rules import gear, locations
-from ledger.rules.damage import Harm
+from ledger.rules.damage import DamageKind
 from projections.odds import Odds, odds
 
 MEASURES = {"stun": "mean_stun", "body": "mean_body", "hit": "hit", "stunned": "stunned", "ko": "ko", "dying": "dying"}
@@ -64,6 +64,6 @@ def _variants(attack: Attack, weapon: Weapon, rules: Rules) -> list[Attack]:
     # With several weapons, --shots is the most that each fires.
     shots = attack.shots if attack.weapon or not attack.shots else min(attack.shots, max(1, weapon.autofire))
     calls = [attack.called]
-    if attack.called is None and Harm.of(weapon).is_located(rules):
+    if attack.called is None and DamageKind.of(weapon).is_located(rules):
         calls += [*locations.SPECIAL_SHOTS, *locations.LOCATIONS]
     return [attrs.evolve(attack, weapon=weapon.name, called=called, shots=shots) for called in calls]

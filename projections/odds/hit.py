@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 from ledger.model.state import Character, Rules
 from ledger.rules import damage, deadly_blow, hitting, locations
-from ledger.rules.damage import Counted, Harm
+from ledger.rules.damage import Counted, DamageKind
 from ledger.rules.defence import Exposure, Layer, Protection
 from ledger.rules.dice import THREE_DICE, Dice, Roll
 from projections.odds.counting import Ways, require_countable, require_few, throws, typical
 
 
-class Swing(NamedTuple):
+class HitDice(NamedTuple):
     """The attacker's half of a hit."""
 
-    harm: Harm
+    harm: DamageKind
     dice: Dice
     location: int | None
     location_dice: Dice
@@ -35,18 +35,18 @@ class Spot(NamedTuple):
     ways: int
 
 
-class Hit(NamedTuple):
+class HitOutcomes(NamedTuple):
     outcomes: dict[tuple[int, int, int], int]  # the ways to take each STUN and BODY, by the BODY for knockback
     ways: int  # any that are not among the outcomes are misses
     stun: int  # summed over all the ways
     body: int
 
 
-def hit_on(target: Character, swing: Swing, exposure: Exposure, rules: Rules) -> Hit:
-    return _count(swing, Protection.of(target, exposure), rules)
+def hit_on(target: Character, rolling: HitDice, exposure: Exposure, rules: Rules) -> HitOutcomes:
+    return _count(rolling, Protection.of(target, exposure), rules)
 
 
-def mixed(parts: Sequence[tuple[Hit, int]], rolls: int) -> Hit:
+def mixed(parts: Sequence[tuple[HitOutcomes, int]], rolls: int) -> HitOutcomes:
     """One roll to hit: of so many `rolls`, each of these hits comes of its number, and the rest miss."""
     each = lcm(*(hit.ways for hit, _ in parts))
     outcomes, stun, body = Counter[tuple[int, int, int]](), 0, 0
@@ -54,16 +54,16 @@ def mixed(parts: Sequence[tuple[Hit, int]], rolls: int) -> Hit:
         times = ways * each // hit.ways
         outcomes.update({outcome: count * times for outcome, count in hit.outcomes.items()})
         stun, body = stun + hit.stun * times, body + hit.body * times
-    return Hit(outcomes, each * rolls, stun, body)
+    return HitOutcomes(outcomes, each * rolls, stun, body)
 
 
-def _spots(protection: Protection, swing: Swing, rules: Rules) -> tuple[Spot, ...]:
-    places: list[tuple[int | None, int]] = [(swing.location, 1)]
-    if swing.location is None and swing.harm.is_located(rules):
-        places = [(locations.on_table(roll.total), ways) for roll, ways in throws(swing.location_dice).items()]
+def _spots(protection: Protection, rolling: HitDice, rules: Rules) -> tuple[Spot, ...]:
+    places: list[tuple[int | None, int]] = [(rolling.location, 1)]
+    if rolling.location is None and rolling.harm.is_located(rules):
+        places = [(locations.on_table(roll.total), ways) for roll, ways in throws(rolling.location_dice).items()]
     alike: dict[object, Spot] = {}
     for location, ways in places:
-        stack = damage.layers_met(protection, swing.harm, location, rules)
+        stack = damage.layers_met(protection, rolling.harm, location, rules)
         row = locations.BY_ROLL[location] if location else None
         likeness = (stack, row and (row.stun_x, row.normal_stun, row.body_x))
         spot = alike.get(likeness, Spot(location, stack, 0))
@@ -72,13 +72,13 @@ def _spots(protection: Protection, swing: Swing, rules: Rules) -> tuple[Spot, ..
 
 
 @lru_cache(maxsize=4096)
-def _count(swing: Swing, protection: Protection, rules: Rules) -> Hit:
+def _count(rolling: HitDice, protection: Protection, rules: Rules) -> HitOutcomes:
     outcomes: dict[tuple[int, int, int], int] = {}
-    for counted, location, ways in blows(swing, protection, rules):
-        taken = damage.take(counted, swing.harm, protection, location, rules)
+    for counted, location, ways in blows(rolling, protection, rules):
+        taken = damage.take(counted, rolling.harm, protection, location, rules)
         outcome = (taken.stun, taken.body, counted.body if rules.knockback else 0)
         outcomes[outcome] = outcomes.get(outcome, 0) + ways
-    return Hit(
+    return HitOutcomes(
         outcomes,
         sum(outcomes.values()),
         sum(stun * ways for (stun, _, _), ways in outcomes.items()),
@@ -86,19 +86,19 @@ def _count(swing: Swing, protection: Protection, rules: Rules) -> Hit:
     )
 
 
-def blows(swing: Swing, protection: Protection, rules: Rules) -> Iterator[tuple[Counted, int | None, int]]:
+def blows(rolling: HitDice, protection: Protection, rules: Rules) -> Iterator[tuple[Counted, int | None, int]]:
     """Each thing that a hit's dice can count to, where it lands, and in how many ways."""
-    if not swing.rough:
-        require_few(swing.dice.size + (swing.deadly.size if swing.deadly else 0))
-    spots = _spots(protection, swing, rules)
+    if not rolling.rough:
+        require_few(rolling.dice.size + (rolling.deadly.size if rolling.deadly else 0))
+    spots = _spots(protection, rolling, rules)
     for location, stack, here in spots:
-        rolls = _rolls(swing, stack if swing.anatomy is not None else (), rules, len(spots))
-        for multiplier, times in _multipliers(swing.harm, location, rules):
+        rolls = _rolls(rolling, stack if rolling.anatomy is not None else (), rules, len(spots))
+        for multiplier, times in _multipliers(rolling.harm, location, rules):
             for roll, ways in rolls.items():
-                yield damage.count(roll, swing.harm, multiplier), location, here * times * ways
+                yield damage.count(roll, rolling.harm, multiplier), location, here * times * ways
 
 
-def _multipliers(harm: Harm, location: int | None, rules: Rules) -> list[tuple[int, int]]:
+def _multipliers(harm: DamageKind, location: int | None, rules: Rules) -> list[tuple[int, int]]:
     if not harm.killing:
         return [(1, 1)]
     die = throws(damage.MULTIPLIER_DIE)
@@ -108,23 +108,23 @@ def _multipliers(harm: Harm, location: int | None, rules: Rules) -> list[tuple[i
 
 
 @lru_cache(maxsize=32)
-def _rolls(swing: Swing, stack: tuple[Layer, ...], rules: Rules, spots: int) -> Ways:
+def _rolls(rolling: HitDice, stack: tuple[Layer, ...], rules: Rules, spots: int) -> Ways:
     """The damage rolls, with a Deadly Blow's dice where it works. Only the anatomy form looks at `stack`."""
 
     def thrown(dice: Dice) -> Ways:
-        if swing.maximum:
+        if rolling.maximum:
             return {dice.greatest: 1}
-        return typical(dice) if swing.rough else throws(dice, with_body=swing.harm.needs_normal_body(rules))
+        return typical(dice) if rolling.rough else throws(dice, with_body=rolling.harm.needs_normal_body(rules))
 
-    own = thrown(swing.dice)
-    if swing.deadly is None:
+    own = thrown(rolling.dice)
+    if rolling.deadly is None:
         return own
-    extra = thrown(swing.deadly)
+    extra = thrown(rolling.deadly)
     require_countable(len(own) * len(extra) * spots, "Leave out --deadly.")
-    passes, fails = (1, 0) if swing.anatomy is None else check(swing.anatomy)
+    passes, fails = (1, 0) if rolling.anatomy is None else check(rolling.anatomy)
     rolls, idle = Counter[Roll](), sum(extra.values())
     for roll, ways in own.items():
-        if swing.anatomy is not None and not deadly_blow.gets_through(roll, swing.harm, stack, rules):
+        if rolling.anatomy is not None and not deadly_blow.gets_through(roll, rolling.harm, stack, rules):
             rolls[roll] += ways * idle * (passes + fails)
             continue
         rolls[roll] += ways * idle * fails

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
-from ledger.engine import payloads
+from ledger.commands.attack import payloads
 from ledger.engine.scene import Scene
 from ledger.model import events as ev
 from ledger.model.evolve import evolve
@@ -18,8 +18,7 @@ from ledger.rules.current import current
 from ledger.rules.dice import Dice, Roll
 from ledger.rules.powers import needs_normal_body
 from projections.odds.counting import require_few, throws
-from projections.odds.situation import played
-from projections.odds.toll import Ending, Toll
+from projections.odds.endings import Ending, Endings, played
 
 POINTS, SEGMENTS = "points", "Segments"
 
@@ -50,8 +49,10 @@ def rolls_of(power: Weapon, dice: Dice, plain: Fraction, critical: Fraction = Fr
     return {roll: chance for roll, chance in chances.items() if chance}
 
 
-def worked(state: State, by: Id, power: Weapon, who: Id, rolls: Mapping[Roll, Fraction]) -> tuple[Toll, list[Spread]]:
-    toll = Toll(state.characters[who])
+def worked(
+    state: State, by: Id, power: Weapon, who: Id, rolls: Mapping[Roll, Fraction]
+) -> tuple[Endings, list[Spread]]:
+    toll = Endings(state.characters[who])
     chances: dict[str, dict[int, Fraction]] = {of: defaultdict(Fraction) for of in _measures(power)}
     for roll, chance in rolls.items():
         scene = played(state, partial(payloads.apply_power, by=by, power=power, roll=roll, who=who))

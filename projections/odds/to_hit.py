@@ -5,15 +5,15 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from ledger.engine.attack_plan import Plan
-from ledger.engine.deadly_blows import Deadly
+from ledger.commands.attack.deadly_blows import Deadly
+from ledger.commands.attack.planning import Plan
 from ledger.model.sheet import Limits
 from ledger.model.state import Character, Rules
 from ledger.model.vocabulary import Verdict
 from ledger.rules import gear, hitting
 from ledger.rules.dice import THREE_DICE
 from projections.odds.counting import throws
-from projections.odds.hit import Swing, check
+from projections.odds.hit import HitDice, check
 
 ROLLS = sum(throws(THREE_DICE).values())
 
@@ -29,7 +29,7 @@ def chance_it_works(character: Character, weapon: Limits) -> Fraction:
     return chance
 
 
-class Landing(NamedTuple):
+class HitRolls(NamedTuple):
     """The attack rolls that give one kind of first hit."""
 
     critical: bool
@@ -43,7 +43,7 @@ class Landing(NamedTuple):
 
 class AttackRolls(NamedTuple):
     verdicts: dict[int, str]  # of each total; none if the attack is blocked
-    landings: tuple[Landing, ...]
+    landings: tuple[HitRolls, ...]
 
     def chance(self, *wanted: str) -> Fraction:
         rolls = throws(THREE_DICE).items()
@@ -74,13 +74,13 @@ def _sort_rolls(ocv: int, dcv: int, shots: int, deadly: Deadly | None, rules: Ru
         if verdict in hitting.LANDS:
             kind = (verdict == Verdict.CRITICAL, deadly is not None and not deadly.failure(margin))
             kinds.setdefault(kind, Counter())[hitting.autofire_hits(margin, shots)] += ways
-    return AttackRolls(verdicts, tuple(Landing(*kind, hits) for kind, hits in kinds.items()))
+    return AttackRolls(verdicts, tuple(HitRolls(*kind, hits) for kind, hits in kinds.items()))
 
 
-def swing(planned: Plan, first_of: Landing | None = None) -> Swing:
+def hit_dice(planned: Plan, first_of: HitRolls | None = None) -> HitDice:
     """Only the first hit of an attack gains by a critical or a Deadly Blow."""
     deadly = planned.deadly if first_of and first_of.deadly else None
-    return Swing(
+    return HitDice(
         planned.harm,
         planned.dice,
         planned.location,

@@ -11,16 +11,16 @@ from functools import cache
 from math import lcm
 from typing import NamedTuple
 
-from ledger.engine import payloads, vitals
-from ledger.engine.attack_plan import Plan
+from ledger.commands.attack import payloads
+from ledger.commands.attack.planning import Plan
+from ledger.engine import vitals
 from ledger.engine.scene import Scene
 from ledger.model.state import Character, Id
 from ledger.model.vocabulary import ASLEEP, DYING, KO, STUNNED
 from ledger.rules import damage
 from projections.odds.counting import Work
-from projections.odds.hit import Hit
-from projections.odds.situation import Situation
-from projections.odds.toll import Ending, Toll
+from projections.odds.endings import Ending, Endings, Situation
+from projections.odds.hit import HitOutcomes
 
 NEVER = 2**30
 
@@ -87,7 +87,7 @@ class Victim:
         self._tables: dict[tuple[object, Situation, int], list[tuple[Case, int]]] = {}
         self._then = cache(self._play)
 
-    def hit(self, before: Cases, hit_in: Callable[[Situation], Hit]) -> NthHit:
+    def hit(self, before: Cases, hit_in: Callable[[Situation], HitOutcomes]) -> NthHit:
         """One more hit, unless they are dead. `hit_in` says what it can do in each situation."""
         ko, _, dead = self._stakes
         hits = {situation: hit_in(situation) for situation in {case[0] for case in before.ways if case[2] < dead}}
@@ -122,7 +122,7 @@ class Victim:
         means = (Fraction(total, whole) for total in (stun_sum, body_sum, landed))
         return NthHit(next(means), next(means), next(means), Cases(after, whole), Cases(missed, whole))
 
-    def end(self, cases: Cases, toll: Toll, chance: Fraction | int = 1) -> None:
+    def end(self, cases: Cases, toll: Endings, chance: Fraction | int = 1) -> None:
         """Record that with this chance the attack leaves them so."""
         alike = Counter[tuple[Situation, bool, int]]()
         for (situation, _, body, counted), ways in cases.ways.items():
@@ -131,7 +131,9 @@ class Victim:
             ending = Ending.of(situation[self._who], counted)
             toll.endings[ending._replace(dying=dying or ending.dead)] += chance * Fraction(ways, cases.whole)
 
-    def _table(self, hit_in: Callable[[Situation], Hit], situation: Situation, room: int) -> list[tuple[Case, int]]:
+    def _table(
+        self, hit_in: Callable[[Situation], HitOutcomes], situation: Situation, room: int
+    ) -> list[tuple[Case, int]]:
         """A hit's outcomes for someone `room` STUN from a knockout, with those that come to the same merged."""
         if (hit_in, situation, room) not in self._tables:
             target, rules = situation[self._who], situation.state.rules

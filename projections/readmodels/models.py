@@ -18,7 +18,7 @@ from ledger.store import snapshots
 from ledger.store.journal import Journal
 from ledger.story import loading, order
 from ledger.story.order import Place
-from projections.fights import Fall, worst
+from projections.fights import Casualty, worst
 from projections.readmodels.schema import TABLES
 
 MOST_ROWS = 100_000
@@ -100,10 +100,10 @@ class Models:
 
     def fights(self) -> list[dict[str, Any]]:
         """Their `spans`, each with who won it and who fell."""
-        fell: dict[int, list[Fall]] = defaultdict(list)
+        fell: dict[int, list[Casualty]] = defaultdict(list)
         query = "SELECT fight, who_id, who, side, fate, dealer_id FROM falls ORDER BY seq, rowid"
         for fight, *fall in self.db.execute(query):
-            fell[fight].append(Fall(*fall))
+            fell[fight].append(Casualty(*fall))
         winners = dict(self.db.execute("SELECT number, winner FROM fights").fetchall())
         spans = self.spans("fight")
         for span in spans:

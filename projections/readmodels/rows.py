@@ -16,7 +16,7 @@ from ledger.model.vocabulary import Action, EffectChange, Measure, PowerKind, Up
 from ledger.rules import damage, hitting, knockback
 from ledger.store import snapshots
 from ledger.story.order import Place
-from projections import fights, leavers
+from projections import fights, outcomes
 from projections.narration import magic
 from projections.outcomes import gain
 from projections.readmodels.schema import TABLES
@@ -55,14 +55,14 @@ class Batch:
             else:
                 self._follow(event, seq, entry, session, before)
         if not entry.secret:
-            self._rows["_party_acts"] += [(seq, who) for who in leavers.party_acting(events, before)]
-            self._rows["_party_leavers"] += [(seq, entry.number, who) for who in leavers.leaving(events)]
+            self._rows["_party_acts"] += [(seq, who) for who in outcomes.party_acting(events, before)]
+            self._rows["_party_leavers"] += [(seq, entry.number, who) for who in outcomes.leaving(events)]
         if entry.kind == "travel":
             self._rows["journeys"] += [(seq, entry.number, *leg) for leg in _legs(events)]
         for who, name, side, fate, by in fights.falls(events, before, after):
             self._rows["falls"].append((seq, entry.number, fight, name, who, side, fate, entry.names.get(by or ""), by))
         if before.fight_open and not after.fight_open:
-            won = fights.victor(events, before, after)
+            won = fights.winner(events, before, after)
             self._updates.append(("UPDATE fights SET winner = ? WHERE number = ?", (won, fight)))
 
     def _follow(self, event: ev.Event, seq: int, entry: Entry, session: int | None, before: State) -> None:

@@ -1,17 +1,18 @@
 """The figures of the page's tables and charts. The players get only what they could count for themselves."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ledger.model.state import Id
+from ledger.model.vocabulary import KO, Verdict
 from ledger.names import gathered
-from projections.audience.shown import HitTaken
+from projections.audience.entry_view import HitTaken
 from projections.narration import phrases
 from projections.report.cards import Card
 from projections.report.chronicle import Chronicle, Scores
 from projections.scope import Frame
-from projections.stats import DiceCheck, Figures, Shift, magic_counts, statistics
+from projections.stats import DiceCheck, Figures, Shift, combat_counts, statistics
 
 _FAIR_ROLL = 10.5
 _MOST_MOMENTS = 6
@@ -72,7 +73,7 @@ def for_the_gm(frames: Iterable[Frame], chronicle: Chronicle) -> Analysis:
         [_against_the_odds(each) for each in everyone if each.rolled_attacks],
         [check for check in found.dice if check.rolls],
         [Moment(chronicle.cards[point.entry.number], point.shifts) for point in found.turning_points],
-        magic_counts.tables([(each.name, each) for each in found.characters]),
+        combat_counts.tables([(each.name, each) for each in found.characters]),
     )
 
 
@@ -114,7 +115,8 @@ def _harm(to: Id, hits: Sequence[HitTaken], scores: Scores) -> tuple[int, int] |
 
 def _as_counted(who: Id, taken: tuple[int, int] | None, scores: Scores) -> Scoreline:
     sheet, attacks = scores.cast[who].sheet, scores.attacks[who]
-    criticals, fumbles, knocked_out = (scores.highlights[who, what] for what in ("critical", "fumble", "ko"))
+    verdicts, knocked_out = Counter(attack.verdict for attack in attacks), scores.highlights[who, KO]
+    criticals, fumbles = verdicts[Verdict.CRITICAL], verdicts[Verdict.FUMBLE]
     hits = sum(attack.landed for attack in attacks)
     return Scoreline(sheet.name, sheet.side, len(attacks), hits, criticals, fumbles, None, taken, knocked_out)
 

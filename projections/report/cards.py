@@ -8,7 +8,7 @@ from ledger.model.state import State, session_and_fight
 from ledger.model.vocabulary import Purpose
 from ledger.rules.dice import parse_dice
 from projections import outcomes
-from projections.audience.shown import Shown
+from projections.audience.entry_view import Shown
 from projections.narration import entries, phrases, working
 from projections.narration.entries import Declared
 from projections.narration.line import Line

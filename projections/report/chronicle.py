@@ -8,8 +8,8 @@ from typing import NamedTuple
 from ledger.model import events as ev
 from ledger.model.state import Character, Id, State, changed_between
 from ledger.model.vocabulary import PURPOSES
+from projections.audience.entry_view import AttackMade, HitTaken, Shown
 from projections.audience.knowledge import band
-from projections.audience.shown import AttackMade, HitTaken, Shown
 from projections.narration import phrases
 from projections.narration.entries import Declared
 from projections.report import cards

@@ -8,7 +8,7 @@ from ledger.model import events as ev
 from ledger.model.state import Id, State, changed_between
 from ledger.names import gathered
 from projections import outcomes
-from projections.audience.shown import Shown
+from projections.audience.entry_view import Shown
 from projections.board_view import Board, BoardRow
 from projections.report.cards import Card
 

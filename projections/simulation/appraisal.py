@@ -5,7 +5,8 @@ from functools import cached_property, lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
-from ledger.commands.attack import Attack
+from ledger.commands.attack.options import Attack
+from ledger.commands.attack.planning import Plan, plan
 from ledger.errors import Refused
 from ledger.model.effects import Effect
 from ledger.model.frozen import replace
@@ -13,9 +14,42 @@ from ledger.model.sheet import Weapon
 from ledger.model.state import BELONGINGS, Character, Rules, State
 from ledger.rules import damage, damage_classes, deadly_blow, endurance, gear, hitting
 from ledger.rules.current import current
-from ledger.rules.damage import Harm
+from ledger.rules.damage import DamageKind
 from projections.odds import to_hit
-from projections.odds.estimate import estimate
+from projections.odds.hit import hit_on
+from projections.odds.to_hit import ROLLS, attack_rolls, hit_dice
+
+
+class Estimate(NamedTuple):
+    """All per roll to hit, which is counted exactly."""
+
+    hit: float
+    mean_stun: float
+    mean_body: float
+    stunned: float
+    plan: Plan
+
+
+def estimate(state: State, attack: Attack) -> Estimate:
+    (target,) = (state.characters[who] for who in attack.targets)
+    planned = plan(attack, state.characters[attack.actor], [target], state.rules)
+    lands = stun = body = stuns = 0.0
+    for landing in attack_rolls(planned, state.rules).landings:
+        chance = sum(landing.hits.values()) / ROLLS
+        lands += chance
+        if planned.weapon.is_power or not planned.does_damage:
+            continue
+        later = sum((hits - 1) * ways for hits, ways in landing.hits.items()) / ROLLS
+        for times, kind in ((chance, hit_dice(planned, landing)), (later, hit_dice(planned))):
+            hit = hit_on(target, kind._replace(rough=True), planned.exposures[0], state.rules)
+            stunning = sum(
+                ways for (taken, *_), ways in hit.outcomes.items() if damage.stuns(taken, target, state.rules)
+            )
+            stun += times * hit.stun / hit.ways
+            body += times * hit.body / hit.ways
+            stuns += times * stunning / hit.ways
+    return Estimate(lands, stun, body, min(lands, stuns), planned)
+
 
 _ACTOR, _TARGET = "actor", "target"
 _CALLED = ("high", "head-shot", "head")
@@ -64,7 +98,7 @@ class Forms:
         return form
 
 
-class Blow(NamedTuple):
+class Appraised(NamedTuple):
     """One way to attack. `stun` and `body` are the means when it lands."""
 
     attack: Attack  # still to be given its actor and targets
@@ -84,22 +118,24 @@ class Blow(NamedTuple):
 
 
 @lru_cache(maxsize=16384)
-def blows(actor: Form, target: Form, rules: Rules) -> tuple[Blow, ...]:
+def attacks_on(actor: Form, target: Form, rules: Rules) -> tuple[Appraised, ...]:
     """Each weapon's plain attack, and any other way to use it that would do more. The useless are left out."""
     pair = {_ACTOR: actor.character, _TARGET: target.character}
     state = State(rules=rules, characters={who: replace(character, id=who) for who, character in pair.items()})
-    found: list[Blow] = []
+    found: list[Appraised] = []
     for weapon in to_hand(actor.character):
         if weapon.is_attack:
             plain, *others = (_appraise(state, attack) for attack in _ways(actor.character, weapon, rules))
             if plain:
                 found += [plain, *(other for other in others if other and _harm(other) > _harm(plain))]
-    return tuple(blow for blow in found if _harm(blow) or blow.weapon.inflicts or blow.weapon.is_power)
+    return tuple(option for option in found if _harm(option) or option.weapon.inflicts or option.weapon.is_power)
 
 
-def share_taken(blow: Blow, target: Form) -> float:
+def share_taken(option: Appraised, target: Form) -> float:
     """How much of someone unhurt one attack removes, on average."""
-    return blow.lands * min(1, max(blow.stun / target.sheet.STUN, blow.body / (target.sheet.BODY + target.spare_body)))
+    return option.lands * min(
+        1, max(option.stun / target.sheet.STUN, option.body / (target.sheet.BODY + target.spare_body))
+    )
 
 
 def to_hand(character: Character) -> list[Weapon]:
@@ -119,8 +155,8 @@ def _is_last_resort(character: Character, weapon: Weapon) -> bool:
     return weapon is damage_classes.FIST and gear.default_weapon(character) is not weapon
 
 
-def _harm(blow: Blow) -> float:
-    return blow.lands * (blow.stun + blow.body)
+def _harm(option: Appraised) -> float:
+    return option.lands * (option.stun + option.body)
 
 
 def _ways(actor: Character, weapon: Weapon, rules: Rules) -> Iterator[Attack]:
@@ -135,11 +171,11 @@ def _ways(actor: Character, weapon: Weapon, rules: Rules) -> Iterator[Attack]:
         yield replace(plain, deadly=True)
     if damage_classes.uses_str(weapon):
         yield replace(plain, manoeuvre="haymaker")
-    if Harm.of(weapon).is_located(rules):
+    if DamageKind.of(weapon).is_located(rules):
         yield from (replace(plain, called=place) for place in _CALLED)
 
 
-def _appraise(state: State, attack: Attack) -> Blow | None:
+def _appraise(state: State, attack: Attack) -> Appraised | None:
     try:
         hit, stun, body, stuns, planned = estimate(state, attack)
     except Refused:
@@ -147,7 +183,7 @@ def _appraise(state: State, attack: Attack) -> Blow | None:
     if not hit:
         return None
     actor, weapon = state.characters[_ACTOR], planned.weapon
-    return Blow(
+    return Appraised(
         attack,
         f"{weapon.name} {attack.shots} {attack.deadly} {attack.manoeuvre} {attack.called}",
         weapon,

@@ -18,8 +18,8 @@ from projections import fights
 from projections.scope import Frame
 from projections.simulation import running
 from projections.simulation.encounter import encounter
-from projections.simulation.stalemate import is_stalemate
 from projections.simulation.tally import Chance
+from projections.simulation.trial import is_stalemate
 
 TRIALS = 200
 MOST_FIGHTS = 10
@@ -123,8 +123,8 @@ def _fighters(state: State) -> int:
 
 def _chances(states: Sequence[State], side: str, trials: int, seed: str, track: Track) -> list[Chance]:
     """Each has dice of its own. A fight that is decided, or can only be drawn, needs no playing."""
-    found = [Chance(trials if fights.winner(state) == side else 0, trials) for state in states]
-    going_on = {index: encounter(state) for index, state in enumerate(states) if len(fights.sides_up(state)) > 1}
+    found = [Chance(trials if fights.last_side_standing(state) == side else 0, trials) for state in states]
+    going_on = {index: encounter(state) for index, state in enumerate(states) if len(fights.sides_standing(state)) > 1}
     going_on = {index: each for index, each in going_on.items() if not is_stalemate(each)}
     tallies = running.run(list(going_on.values()), trials, [f"{seed}/{index}" for index in going_on], track)
     for index, tally in zip(going_on, tallies, strict=True):

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ledger import engine, limits, names
-from ledger.commands.base import Command
 from ledger.commands.bestiary import Spawn
 from ledger.commands.campaign import ChangeRules
 from ledger.commands.fights import Fight, Join
 from ledger.commands.roster import Remove
+from ledger.engine.command import Command
 from ledger.errors import Malformed, Refused
 from ledger.model.frozen import replace
 from ledger.model.state import Id, State
@@ -77,7 +77,7 @@ def under(rules: Mapping[str, str], original: Encounter) -> Encounter:
 
 
 def require_two_sides(state: State) -> None:
-    sides, up = fights.sides_in(state), fights.sides_up(state)
+    sides, up = fights.sides_in(state), fights.sides_standing(state)
     if len(sides) < 2:
         raise Refused(
             f"Everyone is on the side '{sides[0]}', so there is no fight." if sides else "There is nobody to fight.",

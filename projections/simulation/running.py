@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from functools import partial
 from typing import NamedTuple
@@ -10,9 +10,9 @@ from typing import NamedTuple
 from ledger import limits
 from ledger.errors import Refused
 from ledger.progress import Track, untracked
-from projections.simulation.encounter import Encounter
+from projections.simulation.encounter import Encounter, Variation, require_two_sides, under
 from projections.simulation.tally import Tally
-from projections.simulation.trial import Ending, Trials
+from projections.simulation.trial import TrialResult, Trials, is_stalemate
 from projections.workers import elsewhere
 
 _FIGHTERS_A_BATCH = 100
@@ -64,16 +64,16 @@ def require_bearable(encounters: Sequence[Encounter], trials: int) -> None:
         )
 
 
-def _play(batch: _Batch) -> Iterator[tuple[int, Ending]]:
+def _play(batch: _Batch) -> Iterator[tuple[int, TrialResult]]:
     trials = Trials(batch.encounter, batch.seed)
     return ((batch.tally, trials.ending(number)) for number in batch.numbers)
 
 
-def _play_whole(batch: _Batch) -> list[tuple[int, Ending]]:
+def _play_whole(batch: _Batch) -> list[tuple[int, TrialResult]]:
     return list(_play(batch))
 
 
-def _endings(batches: list[_Batch], cores: int) -> Generator[tuple[int, Ending], None, None]:
+def _endings(batches: list[_Batch], cores: int) -> Generator[tuple[int, TrialResult], None, None]:
     """In order, as taking the first to finish would favour short fights. The first batches show how long it will be."""
     started = time.monotonic()
     for done, batch in enumerate(batches, 1):
@@ -83,7 +83,52 @@ def _endings(batches: list[_Batch], cores: int) -> Generator[tuple[int, Ending],
             return
 
 
-def _shared(batches: list[_Batch], cores: int) -> Iterator[tuple[int, Ending]]:
+def _shared(batches: list[_Batch], cores: int) -> Iterator[tuple[int, TrialResult]]:
     with elsewhere([partial(_play_whole, batch) for batch in batches], cores) as futures:
         for future in futures:
             yield from future.result()
+
+
+class StudyRow(NamedTuple):
+    variation: Variation | None
+    tally: Tally
+    changed: Tally | None  # under the other rules
+
+
+class Study(NamedTuple):
+    rows: list[StudyRow]
+    rules: Mapping[str, str]
+    seed: int
+    stopped: bool  # before all the trials were played
+
+
+def study(
+    encounters: Sequence[tuple[Variation | None, Encounter]],
+    rules: Mapping[str, str],
+    trials: int,
+    seed: int,
+    track: Track = untracked,
+    cores: int | None = None,
+) -> Study:
+    """All start from one seed, so a row is what that fight alone would give. One that was never reached is left out."""
+    forms = [(each, under(rules, each)) if rules else (each,) for _, each in encounters]
+    fights = [fight for form in forms for fight in form]
+    require_bearable(fights, trials)
+    require_a_fight(fights)
+    tallies = run(fights, trials, [str(seed)] * len(fights), track, cores)
+    remaining = iter(tallies)
+    rows = [StudyRow(each, next(remaining), next(remaining) if rules else None) for each, _ in encounters]
+    reached = [row for row in rows if (row.changed or row.tally).trials]
+    if not reached:
+        raise KeyboardInterrupt
+    return Study(reached, rules, seed, stopped=any(tally.trials < trials for tally in tallies))
+
+
+def require_a_fight(encounters: Sequence[Encounter]) -> None:
+    """The last has the most in it. In a row with no monsters at all, the party simply wins."""
+    require_two_sides(encounters[-1].start)
+    if all(map(is_stalemate, encounters)):
+        raise Refused(
+            "Nobody can hurt anybody, so every fight would be a draw.",
+            "`odds NAME TARGET --compare` shows what each weapon does against those defences.",
+        )

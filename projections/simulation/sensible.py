@@ -6,19 +6,19 @@ from random import Random
 from typing import NamedTuple
 
 from ledger.commands.actions import Recover, Stand
-from ledger.commands.attack import Attack
-from ledger.commands.base import Command
+from ledger.commands.attack.options import Attack
 from ledger.commands.effects import Escape
 from ledger.commands.gear import Reload
 from ledger.commands.powers import Use
+from ledger.engine.command import Command
 from ledger.model.frozen import replace
 from ledger.model.sheet import Weapon
 from ledger.model.state import Character, Id, State
 from ledger.model.vocabulary import ASLEEP, GRABBED, PRONE, STUNNED, Hindrance
 from ledger.rules import endurance, gear, hitting
 from ledger.rules.current import current, hindered
-from projections.fights import is_up
-from projections.simulation.appraisal import Blow, blows, chance_it_works, to_hand
+from projections.fights import is_standing
+from projections.simulation.appraisal import Appraised, attacks_on, chance_it_works, to_hand
 from projections.simulation.worth import Worth, breakers, part
 
 AREA_TARGETS = 3
@@ -52,7 +52,7 @@ class _Moment:
     def __init__(self, worth: Worth, state: State, actor: Character) -> None:
         self.worth, self.state, self.actor = worth, state, actor
         self.form = worth.forms.of(actor).at_ease
-        up = [each for each in state.characters.values() if is_up(each)]
+        up = [each for each in state.characters.values() if is_standing(each)]
         self.friends = [each for each in up if each.sheet.side == actor.sheet.side]
         self.foes = [each for each in up if each.sheet.side != actor.sheet.side]
         self.our_threat = sum([worth.threat[each.id] for each in self.friends])
@@ -88,38 +88,38 @@ class _Moment:
     def _attacks(self) -> Iterator[Option]:
         """Each way to attack, on whoever it would do most to."""
         worth = self.worth
-        ways: dict[str, list[tuple[float, Id, Blow]]] = {}
+        ways: dict[str, list[tuple[float, Id, Appraised]]] = {}
         for foe in self.foes:
             form, threat = worth.forms.of(foe), worth.threat[foe.id]
             foes_worth, life = threat / self.their_threat, foe.body + form.spare_body
             their_phase = 0 if STUNNED in foe.conditions else threat / max(1, form.sheet.SPD) / len(self.friends)
-            for blow in blows(self.form, form, worth.rules):
-                if blow.weapon.is_power:
-                    felled = -worth.of_power(self.actor, blow.weapon, foe)
-                elif blow.weapon.inflicts == ASLEEP:
+            for appraised in attacks_on(self.form, form, worth.rules):
+                if appraised.weapon.is_power:
+                    felled = -worth.of_power(self.actor, appraised.weapon, foe)
+                elif appraised.weapon.inflicts == ASLEEP:
                     felled = 1
                 else:
-                    felled = max(part(blow.stun, foe.stun), part(blow.body, life))
-                gain = blow.lands * (foes_worth * felled + their_phase * blow.stuns * (1 - felled))
-                ways.setdefault(blow.way, []).append((gain, foe.id, blow))
+                    felled = max(part(appraised.stun, foe.stun), part(appraised.body, life))
+                gain = appraised.lands * (foes_worth * felled + their_phase * appraised.stuns * (1 - felled))
+                ways.setdefault(appraised.way, []).append((gain, foe.id, appraised))
         for found in ways.values():
-            blow = found[0][2]
-            gain, targets = _best(blow.weapon, [each[:2] for each in found])
-            if gain > 0 and (command := self._loaded(blow)):
-                gain -= self._cost(blow.end, blow.dcv)
+            appraised = found[0][2]
+            gain, targets = _best(appraised.weapon, [each[:2] for each in found])
+            if gain > 0 and (command := self._loaded(appraised)):
+                gain -= self._cost(appraised.end, appraised.dcv)
                 if isinstance(command, Attack):
-                    yield Option(gain, command, targets, blow.end, blow.last_resort)
+                    yield Option(gain, command, targets, appraised.end, appraised.last_resort)
                 else:
                     yield Option(gain / 2, command)
 
-    def _loaded(self, blow: Blow) -> Command | None:
+    def _loaded(self, appraised: Appraised) -> Command | None:
         """The attack with the shots that are left, or else reloading. Only guns, bows and the like are reloaded."""
-        weapon = blow.weapon
+        weapon = appraised.weapon
         left = gear.shots_left(self.actor, weapon)
-        if left is None or left >= (blow.attack.shots or 1):
-            return blow.attack
+        if left is None or left >= (appraised.attack.shots or 1):
+            return appraised.attack
         if left:
-            return replace(blow.attack, shots=left)
+            return replace(appraised.attack, shots=left)
         if weapon.clips or (weapon.ranged and not (weapon.area or weapon.daily or weapon.is_power)):
             return Reload((self.actor.id,), weapon.name)
         return None

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from random import Random
 
-from ledger.commands.attack import Attack
-from ledger.commands.base import Command
+from ledger.commands.attack.options import Attack
+from ledger.engine.command import Command
 from ledger.model.state import Character, State
 from ledger.model.vocabulary import STUNNED
-from projections.fights import is_up
+from projections.fights import is_standing
 from projections.simulation import sensible
 from projections.simulation.worth import Worth
 
@@ -21,7 +21,7 @@ def plain(state: State, actor: Character, dice: Random) -> Iterator[Command]:
     """Attack a random foe who is up, with the default weapon. The Segment's close clears being stunned."""
     if STUNNED not in actor.conditions:
         side = actor.sheet.side
-        foes = [each.id for each in state.characters.values() if each.sheet.side != side and is_up(each)]
+        foes = [each.id for each in state.characters.values() if each.sheet.side != side and is_standing(each)]
         yield Attack(actor.id, (dice.choice(foes),))
 
 

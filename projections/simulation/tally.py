@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ledger.model.state import Character
 from ledger.model.vocabulary import DEAD, DYING, KO, STABLE
 from projections.simulation.encounter import Encounter
-from projections.simulation.trial import Ending
+from projections.simulation.trial import TrialResult
 
 CONFIDENCE = 1.96
 """Standard errors that hold the true chance 19 times in 20."""
@@ -60,7 +60,7 @@ class Tally:
         self._turns = Counter[int]()
         self._sums = [[0] * 6 for _ in encounter.start.characters]
 
-    def add(self, ending: Ending) -> None:
+    def add(self, ending: TrialResult) -> None:
         self.trials += 1
         self._winners[ending.winner] += 1
         self._turns[ending.turns] += 1

@@ -17,11 +17,11 @@ from ledger.model.vocabulary import KO, Hindrance
 from ledger.names import key
 from ledger.rules import damage, damage_classes, effects, gear, powers
 from ledger.rules.current import current, hindered
-from ledger.rules.damage import Harm
+from ledger.rules.damage import DamageKind
 from ledger.rules.dice import parse_dice
-from projections.fights import is_up
+from projections.fights import is_standing
 from projections.odds.counting import typical
-from projections.simulation.appraisal import Form, Forms, blows, share_taken, to_hand
+from projections.simulation.appraisal import Form, Forms, attacks_on, share_taken, to_hand
 
 _LEAST = 0.01
 """Of a threat, or of the harm that someone is in for. Even the harmless must be felled."""
@@ -50,9 +50,9 @@ class Worth:
         for who, actor in usual.items():
             foes = {each: form for each, form in usual.items() if form.sheet.side != actor.sheet.side}
             for each, foe in foes.items():
-                ways, speed = blows(actor, foe, self.rules), actor.sheet.SPD
-                self.danger[each][who] = speed * max((blow.lands * blow.stun for blow in ways), default=0)
-                self.threat[who] += speed * max((share_taken(blow, foe) for blow in ways), default=0) / len(foes)
+                ways, speed = attacks_on(actor, foe, self.rules), actor.sheet.SPD
+                self.danger[each][who] = speed * max((option.lands * option.stun for option in ways), default=0)
+                self.threat[who] += speed * max((share_taken(option, foe) for option in ways), default=0) / len(foes)
             kinds = Counter(foes.values()).most_common(_OPPONENTS)
             self._opponents[actor.sheet.side] = tuple(form for form, _ in kinds)
 
@@ -62,7 +62,7 @@ class Worth:
             case powers.Healing():
                 return self._of_healing(rule, user, power, target)
             case powers.Lasting():
-                return self._of_effect(rule, power, target) if is_up(target) else 0
+                return self._of_effect(rule, power, target) if is_standing(target) else 0
             case powers.Wounding():
                 return 0
             case _:
@@ -105,9 +105,9 @@ def _might(form: Form, opponents: tuple[Form, ...], rules: Rules) -> float:
     is_held = hindered(form.character, Hindrance.ENTANGLED) is not None
     does = takes = _LEAST
     for foe in opponents:
-        ways = (blow for blow in blows(form, foe, rules) if blow.weapon.mental or not is_held)
-        does += form.sheet.SPD * max((share_taken(blow, foe) for blow in ways), default=0)
-        takes += foe.sheet.SPD * max((share_taken(blow, form) for blow in blows(foe, form, rules)), default=0)
+        ways = (option for option in attacks_on(form, foe, rules) if option.weapon.mental or not is_held)
+        does += form.sheet.SPD * max((share_taken(option, foe) for option in ways), default=0)
+        takes += foe.sheet.SPD * max((share_taken(option, form) for option in attacks_on(foe, form, rules)), default=0)
     return does / takes
 
 
@@ -126,7 +126,7 @@ def breakers(character: Character) -> list[tuple[float, str]]:
     """The mean BODY that each of someone's weapons would do to an Entangle, the greatest first."""
     found = []
     for weapon in to_hand(character):
-        if not weapon.is_power and Harm.of(weapon).does_body:
+        if not weapon.is_power and DamageKind.of(weapon).does_body:
             levels = gear.dc_levels(character, weapon)
             dice, _ = damage_classes.attack_dice(weapon, current(character).STR, levels=levels)
             mean = (dice.least.total + dice.greatest.total) / 2 if weapon.killing else dice.whole + dice.half / 2

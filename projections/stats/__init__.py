@@ -9,9 +9,9 @@ import attrs
 from ledger.model import events as ev
 from ledger.model.state import Id
 from ledger.rules.locations import LOCATIONS
-from projections.fights import Fall, worst
+from projections.fights import Casualty, worst
 from projections.scope import Frame
-from projections.stats import magic_counts
+from projections.stats import combat_counts
 from projections.stats.combat_counts import CombatCounts, LuckCounts, Pacing, PhaseDie
 from projections.stats.fairness import DiceCheck, Fairness
 from projections.stats.fight_records import Career, FightRecord, FightRecords, Shift, TurningPoint, TurningPoints
@@ -63,7 +63,7 @@ def statistics(frames: Iterable[Frame], only: Collection[Id] | None = None) -> S
             if _is_about_the_bestiary(frame, event):
                 continue
             counts.see(frame, event)
-            magic_counts.see(cast, frame, event)
+            combat_counts.see(cast, frame, event)
             pacing.see(frame, event)
             if isinstance(event, ev.Attacked):
                 luck.rate(cast.of(frame, event.who), frame, event)
@@ -121,7 +121,7 @@ def as_json(title: str, found: Statistics) -> dict[str, Any]:
     }
 
 
-def _falls(falls: Iterable[Fall]) -> list[dict[str, str]]:
+def _falls(falls: Iterable[Casualty]) -> list[dict[str, str]]:
     return [{"name": fall.name, "side": fall.side, "fate": fall.fate} for fall in falls]
 
 

@@ -1,25 +1,38 @@
-"""Count attacks, damage, Phases and luck from the events, into each character's `Figures`."""
+"""Counting what each character did and suffered, with weapons and with powers."""
 
 from collections import Counter
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from ledger.commands.attack import Attack
+from ledger.commands.attack.options import Attack
 from ledger.errors import HeroError
 from ledger.model import events as ev
 from ledger.model.evolve import fold
 from ledger.model.frozen import replace
 from ledger.model.state import Id, Rules
-from ledger.model.vocabulary import ASLEEP, DEAD, KO, STUNNED, Cause, Measure, RecoveryCause, Verdict
-from ledger.rules import damage, hitting
+from ledger.model.vocabulary import (
+    DEAD,
+    KO,
+    STUNNED,
+    Action,
+    Cause,
+    EffectChange,
+    Measure,
+    PowerKind,
+    RecoveryCause,
+    Update,
+    Verdict,
+)
+from ledger.rules import damage, hitting, knockback
 from ledger.rules.current import current
+from projections import outcomes
+from projections.fights import DOWN
 from projections.odds import expected_damage
 from projections.odds.to_hit import chance_to_hit
 from projections.scope import Frame
 from projections.stats.figures import Cast, DamageTotal, DamageTotals, Figures, character
-
-_OUT = (KO, ASLEEP, DEAD)
 
 
 class CombatCounts:
@@ -157,7 +170,7 @@ class Pacing:
         self._in_hand.remove(who)
         figures, now = self._cast.of(frame, who), character(frame, who)
         was = frame.before.characters.get(who, now)
-        if was.has(*_OUT) or now.has(*_OUT):
+        if was.has(*DOWN) or now.has(*DOWN):
             figures.phases_out += 1
         elif was.has(STUNNED) or now.has(STUNNED):
             figures.phases_stunned += 1
@@ -251,3 +264,87 @@ def _expected(frame: Frame, attack: ev.Attacked, at: int) -> tuple[float, float]
     except HeroError:
         return None
     return float(stun), float(body)
+
+
+def see(cast: Cast, frame: Frame, event: ev.Event) -> None:
+    of = cast.of
+    match event:
+        case ev.Attacked():
+            own = character(frame, event.who).weapons
+            of(frame, event.who).powers_used += any(each.is_power and each.name == event.weapon for each in own)
+        case ev.PowerUsed():
+            of(frame, event.who).powers_used += 1
+        case ev.Fizzled():
+            of(frame, event.who).fizzles += 1
+        case ev.Affected(does=PowerKind.AID):
+            of(frame, event.by).points_aided += hitting.total(event.terms)
+        case ev.Affected(does=PowerKind.DRAIN):
+            of(frame, event.by).points_drained += hitting.total(event.terms)
+        case ev.Healed(by=str(healer)):
+            of(frame, healer).stun_healed += outcomes.gain(event, event.who, "stun")
+            of(frame, healer).body_healed += outcomes.gain(event, event.who, "body")
+        case ev.EffectSet(why=EffectChange.BEGUN):
+            of(frame, event.who).effects += 1
+        case ev.Struck():
+            _count_hit(of(frame, event.who), event)
+        case ev.Updated(what=Update.REGENERATE):
+            of(frame, event.who).body_regenerated += outcomes.gain(event, event.who, "body")
+        case ev.KnockedBack() if knockback.knocks_down(inches := hitting.total(event.terms)):
+            of(frame, event.who).knocked_back += 1
+            of(frame, event.who).knockback_inches += inches
+        case ev.EscapeTried():
+            figures = of(frame, event.helper or event.who)
+            figures.escapes_tried += 1
+            figures.escapes += event.verdict == Verdict.SUCCESS
+        case ev.Impressed():
+            first = next(each for each in frame.events if isinstance(each, ev.Impressed))
+            of(frame, event.by).presence_attacks += event is first
+        case ev.Acted(action=Action.ACT):
+            of(frame, event.who).other_actions += 1
+
+
+def _count_hit(target: Figures, hit: ev.Struck) -> None:
+    target.stun_reduced += damage.reduced(hit.rolled_stun, hit.steps, Measure.STUN)
+    target.body_reduced += damage.reduced(hit.rolled_body, hit.steps, Measure.BODY)
+    if hit.cause == Cause.EFFECT:
+        target.stun_from_effects += hit.stun
+        target.body_from_effects += hit.body
+
+
+def _pair(stun: int, body: int) -> str:
+    return f"{stun} STUN, {body} BODY" if stun or body else ""
+
+
+Columns = dict[str, Callable[[Figures], int | str]]
+TABLES: dict[str, Columns] = {
+    "Powers": {
+        "Used": lambda f: f.powers_used,
+        "Fizzles": lambda f: f.fizzles,
+        "Aided": lambda f: f.points_aided,
+        "Drained": lambda f: f.points_drained,
+        "Healed": lambda f: _pair(f.stun_healed, f.body_healed),
+    },
+    "Effects and traits": {
+        "Effects": lambda f: f.effects,
+        "Hurt by them": lambda f: _pair(f.stun_from_effects, f.body_from_effects),
+        "Reduced": lambda f: _pair(f.stun_reduced, f.body_reduced),
+        "Regenerated": lambda f: f.body_regenerated,
+    },
+    "Other deeds": {
+        "Escapes": lambda f: f.escapes_tried and f"{f.escapes} of {f.escapes_tried}",
+        "Presence": lambda f: f.presence_attacks,
+        "Acts": lambda f: f.other_actions,
+        "Knocked back": lambda f: f.knocked_back and f'{f.knocked_back} ({f.knockback_inches}")',
+    },
+}
+
+
+def tables(rows: Sequence[tuple[str, Figures]]) -> list[list[list[str]]]:
+    """Each table as its headings and then its rows. Empty rows, columns and tables are left out."""
+    found = []
+    for title, columns in TABLES.items():
+        used = {heading: cell for heading, cell in columns.items() if any(cell(figures) for _, figures in rows)}
+        cells = ((label, [cell(figures) for cell in used.values()]) for label, figures in rows)
+        if body := [[label, *(str(each or "-") for each in row)] for label, row in cells if any(row)]:
+            found.append([[title, *used], *body])
+    return found

@@ -12,7 +12,7 @@ from ledger.model.state import Character, Id, State, changed_between, session_an
 from ledger.model.vocabulary import TraitKind
 from ledger.rules.current import current
 from projections import fights
-from projections.fights import Fall
+from projections.fights import Casualty
 from projections.scope import Frame
 
 _MOST_TURNING_POINTS = 5
@@ -106,7 +106,7 @@ class FightRecord:
         self.number, self.title, self.is_over = number, "", False
         self.turns = self.segments = 0
         self.winner: str | None = None
-        self.falls: list[Fall] = []
+        self.falls: list[Casualty] = []
         self._turning_points = TurningPoints()
 
     @property
@@ -125,7 +125,7 @@ class FightRecord:
         self.falls += fights.falls(events, before, after)
         self._turning_points.see(frame)
         if not after.fight_open:
-            self.is_over, self.winner = True, fights.victor(events, before, after)
+            self.is_over, self.winner = True, fights.winner(events, before, after)
 
 
 class FightRecords:
@@ -180,7 +180,7 @@ class Career:
         self.xp = 0  # at the end
         self.awards: list[tuple[int, int]] = []  # each entry that changed it, and by how much
 
-    def felled(self, part: CareerFight) -> list[Fall]:
+    def felled(self, part: CareerFight) -> list[Casualty]:
         return fights.worst(fall for fall in part.fight.falls if fall.by in self._people)
 
     def fate(self, part: CareerFight) -> str | None:

@@ -1,7 +1,7 @@
 import pytest
 
 from ledger import Campaign, Marks, Refused
-from ledger.engine.building import build
+from ledger.commands.from_python import build
 from ledger.engine.cup import Cup
 from ledger.engine.typed_dice import read_dice
 from ledger.story import corrections

@@ -10,9 +10,9 @@ from cli.importers.hdc.draft import BoughtAttack, SheetDraft
 from cli.importers.hdc.items import Item, Node, excerpt, first_number
 from ledger import limits, numbers
 from ledger.model.sheet import Weapon
+from ledger.numbers import half_up
 from ledger.rules.damage_classes import POINTS_PER_DC, str_dice
 from ledger.rules.dice import Dice
-from ledger.rules.rounding import half_up
 
 _KILLING, _NORMAL = Price(15, 10, 5), Price(5, 3, 2)
 _PRICES = {

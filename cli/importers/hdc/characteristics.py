@@ -8,9 +8,9 @@ from cli.importers.hdc import defences
 from cli.importers.hdc.draft import SheetDraft
 from cli.importers.hdc.items import ROLLS, Item
 from ledger import limits, numbers
+from ledger.numbers import half_up
 from ledger.rules.characters import PRIMARY, toughness
 from ledger.rules.current import combat_value
-from ledger.rules.rounding import half_up
 
 POUNDS_A_KG = Fraction("2.20462")
 _BASES = {

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from cli.importers.hdc.draft import SheetDraft
 from cli.importers.hdc.items import Item, Node, first_number
 from ledger import limits
+from ledger.numbers import half_down, up
 from ledger.rules.dice import Dice
-from ledger.rules.rounding import half_down, up
 
 _NOT_PAID_FOR_IN_END = ("CHARGES", "REDUCEDEND", "INCREASEDEND", "COSTSEND")
 _QUARTERS_A_LEVEL = {"ARMORPIERCING": 2, "PENETRATING": 2, "HARDENED": 1, "INCREASEDSTUNMULTIPLIER": 1}

@@ -12,8 +12,8 @@ from cli.importers.hdc.powers import is_of_sight
 from ledger import limits, numbers
 from ledger.errors import HeroError
 from ledger.model.sheet import Armour
+from ledger.numbers import half_up
 from ledger.rules import locations
-from ledger.rules.rounding import half_up
 
 _NATURAL = ("PD", "ED")
 _REAL = ("REALARMOR", "MASS")

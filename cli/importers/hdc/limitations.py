@@ -10,8 +10,8 @@ from cli.importers.hdc.items import Item, Node, first_number
 from cli.importers.hdc.powers import special_effects
 from ledger import limits, names
 from ledger.model.sheet import Reserve, Weapon
+from ledger.numbers import half_down
 from ledger.rules.characters import PRIMARY
-from ledger.rules.rounding import half_down
 
 _NUMBERS = {"ONE": 1, "TWO": 2, "THREE": 3, "FOUR": 4, "SIX": 6, "EIGHT": 8, "TWELVE": 12, "SIXTEEN": 16}
 _FILLER = {"a", "an", "the", "of", "requires", "roll", "skill", "power", "characteristic", "ks", "ps", "ss"}

@@ -12,7 +12,7 @@ from click.shell_completion import CompletionItem, ShellComplete
 from cli import catalogue
 from cli.click_ext import SETTINGS, spelling
 from cli.grammar import verb_for
-from cli.grammar.scanning import scan
+from cli.grammar.words import scan
 from ledger import names
 from ledger.commands import SUBJECT_OF, command_class
 from ledger.errors import HeroError

@@ -10,10 +10,10 @@ from ledger.model import events as ev
 from ledger.model.state import Id
 from projections.narration import phrases, setbacks
 from projections.narration.line import Line
-from projections.narration.sentences import actions, attacks, fights, magic, notes, setup, time, updates, vitals
+from projections.narration.sentences import actions, attacks, frame, magic, setup
 from projections.narration.sentences.telling import TELLERS, About, Telling
 
-SUBJECTS = (setup, updates, fights, actions, attacks, magic, vitals, time, notes)
+SUBJECTS = (setup, frame, actions, attacks, magic)
 """Importing each of these puts its functions in `TELLERS`."""
 
 

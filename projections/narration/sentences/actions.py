@@ -1,8 +1,8 @@
-"""What characters do besides attacking, and the dice that they roll."""
+"""What characters do besides attacking: actions, dice, END, Recoveries, healing and small changes."""
 
 from ledger.model import events as ev
 from projections.narration import phrases
-from projections.narration.sentences.telling import Said, Telling, tells
+from projections.narration.sentences.telling import About, Said, Telling, tells
 
 
 @tells(ev.Rolled)
@@ -63,3 +63,70 @@ def _contested(event: ev.Contested, t: Telling) -> Said:
 def _fumble(event: ev.FumbleResolved, t: Telling) -> Said:
     parts = [event.text, event.dropped and f"({event.dropped}: lost until `equip`.)"]
     return f"{t.names[event.who]}'s fumble: {' '.join(filter(None, parts)) or 'a fall.'}"
+
+
+@tells(ev.EndSpent)
+def _spent(event: ev.EndSpent, t: Telling) -> Said:
+    return f"{t.names[event.who]} is {event.short} END short, and burns {event.burned} STUN." if event.short else None
+
+
+@tells(ev.Recovered)
+def _recovered(event: ev.Recovered, t: Telling) -> Said:
+    if event.cause == "free":
+        return None
+    reasons = {"STUN": " No STUN: they took some in this Segment.", "END": " No END: they spent some in this Segment."}
+    return About(t.names[event.who], f"a Recovery of {event.rec}.{''.join(reasons[each] for each in event.spoiled)}")
+
+
+@tells(ev.RecoverySpoiled)
+def _spoiled(event: ev.RecoverySpoiled, t: Telling) -> Said:
+    return f"{t.names[event.who]}'s Recovery is spoiled: {event.amount} {event.what} is taken back."
+
+
+@tells(ev.Healed)
+def _healed(event: ev.Healed, t: Telling) -> Said:
+    who = f"{t.names[event.by]} heals {t.names[event.who]}" if event.by else f"{t.names[event.who]} is healed"
+    beyond = f", beyond its best so far of {event.best[0]} and {event.best[1]}" if any(event.best) else ""
+    return f"{who}: up to {event.stun} STUN and {event.body} BODY{beyond}."
+
+
+_UPDATES = {
+    "levels": "levels now {}.",
+    "equip": "{} equipped.",
+    "unequip": "{} unequipped.",
+    "reload": "reloads the {}.",
+    "join": "in the fight, from the next Segment.",
+    "leave": "out of the fight.",
+    "mark": "marked {}.",
+    "unmark": "no longer {}.",
+    "inflicted": "left {}.",
+    "woken": "woken.",
+    "blocked": "blocks it.",
+    "adjust": "adjusted by the GM.",
+    "spend": "spends {}.",
+    "sustain": "sustains {}.",
+    "release": "lets {} go.",
+    "lapse": "{} drops, for want of END.",
+    "feint": "the feint gives {}.",
+    "aim-lost": "nothing left to aim at.",
+    "keep-firing": "suppression fire goes on, {}.",
+    "cease-fire": "the {} falls silent.",
+    "unstunned": "the head clears.",
+    "stabilised": "the bleeding stops.",
+    "bleed": "bleeding.",
+    "regenerate": "regenerates.",
+    "draw": "{}.",
+    "refill": "{}.",
+    "still-out": "too deeply out to recover.",
+}
+
+
+@tells(ev.Updated)
+def _updated(event: ev.Updated, t: Telling) -> Said:
+    if event.what == "adjust" and any(isinstance(each, ev.SheetChanged) for each in t.events):
+        return None  # a newer file has moved the maxima, and the GM has adjusted nothing
+    if event.what == "adjust" and not event.changes:
+        return About(t.names[event.who], "no change: they are at that limit already.")
+    if event.who == ev.CAMPAIGN:
+        return f"Terrain {event.detail} for each MU."
+    return About(t.names[event.who], _UPDATES[event.what].format(event.detail)) if event.what in _UPDATES else None

@@ -10,7 +10,7 @@ from cli import catalogue
 from cli.grammar.words import quote
 from ledger import Campaign
 from ledger.rules import gear
-from projections import history, readmodels
+from projections import log, readmodels
 from tests.games import Game
 
 SEEDS = range(2)
@@ -53,11 +53,11 @@ def test_history_accounts_for_every_point(tmp_path, seed):
     campaign = Game(tmp_path).play(random.Random(seed), 150, corrections=0.05).campaign
     story, state = list(campaign.story()), campaign.state
     for who, character in (state.characters | state.bestiary).items():
-        now = dict.fromkeys(history.FIELDS, 0)
-        for step in history.history(story, who, list(history.FIELDS)):
+        now = dict.fromkeys(log.FIELDS, 0)
+        for step in log.history(story, who, list(log.FIELDS)):
             assert step.old == now[step.stat]
             now[step.stat] = step.new
-        assert now == {stat: getattr(character, field) for stat, field in history.FIELDS.items()}
+        assert now == {stat: getattr(character, field) for stat, field in log.FIELDS.items()}
 
 
 def test_history_names_the_aid_the_drain_the_poison_and_regeneration(hero):

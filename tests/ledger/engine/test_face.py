@@ -9,9 +9,10 @@ import pytest
 
 from ledger import engine
 from ledger.commands.actions import Hold, Stand
-from ledger.commands.attack import Attack
+from ledger.commands.attack.options import Attack
+from ledger.commands.choices import legal_actions
 from ledger.commands.fights import Fight, Phase
-from ledger.engine.building import build
+from ledger.commands.from_python import build
 from ledger.errors import Refused
 from ledger.model.evolve import fold
 from ledger.model.state import State
@@ -37,7 +38,7 @@ def test_legal_actions_play_a_fight_to_its_end_and_the_events_fold_to_the_same_s
     while not any(each.has("ko") for each in state.characters.values()):
         assert len(events) < 20_000
         actors = engine.to_act(state)
-        command = dice.choice(list(engine.legal_actions(state, actors[0].id))) if actors else Phase()
+        command = dice.choice(list(legal_actions(state, actors[0].id))) if actors else Phase()
         state, more, *_ = play(state, command, partial(dice.randint, 1))
         events += more
     assert fold(dealt, events) == state
@@ -46,18 +47,18 @@ def test_legal_actions_play_a_fight_to_its_end_and_the_events_fold_to_the_same_s
 
 def test_who_is_to_act_and_what_they_may_do(dealt):
     assert [each.id for each in engine.to_act(dealt)] == [ANN, ORC]
-    assert Attack(ANN, (ORC,), "fist") in engine.legal_actions(dealt, ANN)
-    assert Stand((ANN,)) not in engine.legal_actions(dealt, ANN)
+    assert Attack(ANN, (ORC,), "fist") in legal_actions(dealt, ANN)
+    assert Stand((ANN,)) not in legal_actions(dealt, ANN)
     held = play(dealt, Hold((ANN,))).state
     assert ([each.id for each in engine.to_act(held)], [each.id for each in engine.holding(held)]) == ([ORC], [ANN])
     spent = play(held, Attack(ANN, (ORC,)), lambda sides: 2).state
-    assert list(engine.legal_actions(spent, ANN)) == []
+    assert list(legal_actions(spent, ANN)) == []
     with pytest.raises(Refused, match="no Phase"):
         play(spent, Attack(ANN, (ORC,)))
 
 
 def test_it_opens_no_store_and_needs_no_terminal():
-    script = "import sys, ledger.engine.choices, ledger.engine.deciders.attack; print(*sys.modules)"
+    script = "import sys, ledger.commands.choices; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert {"ledger.engine"} == {"ledger.engine", "ledger.store", "sqlite3", "eventsourcing", "click"} & set(loaded)
 

@@ -8,7 +8,7 @@ from ledger import Campaign
 from ledger.engine import journeys, passing_time
 from ledger.model.frozen import replace
 from ledger.model.state import Character
-from ledger.rules import characters, recovering
+from ledger.rules import characters, endurance
 
 
 def turn_by_turn(sheet, stun, end, turns):
@@ -30,7 +30,7 @@ def test_recoveries_over_any_number_of_turns():
         stun = dice.randint(-50, 5)
         who = Character("#2.0", sheet, stun, 0, 10)
         who = replace(who, conditions=("ko",)) if stun <= 0 else who
-        assert recovering.after_turns(who, turns) == turn_by_turn(sheet, stun, 0, turns)
+        assert endurance.after_turns(who, turns) == turn_by_turn(sheet, stun, 0, turns)
 
 
 def ailing(dice):

@@ -7,7 +7,7 @@ import pytest
 
 from ledger import Campaign
 from ledger.store import rows
-from ledger.store.long_rows import LONG
+from ledger.store.journal import LONG
 from projections.fates import fates, forms
 from tests.games import Game
 

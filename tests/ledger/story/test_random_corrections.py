@@ -13,7 +13,7 @@ from ledger import Campaign, audit
 from ledger.model.state import State
 from ledger.store import snapshots
 from ledger.story import loading, order, resolving
-from ledger.story.rebuilding import rebuild_snapshots
+from ledger.story.loading import rebuild_snapshots
 from projections import readmodels, scope
 from tests.games import Dealer, Game, anonymous, correction
 

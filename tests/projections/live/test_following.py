@@ -6,9 +6,9 @@ from benchmarks.campaigns import generate
 from ledger import Campaign
 from ledger.store.database import Database
 from projections import scope
+from projections.audience.entry_view import to_the_gm
 from projections.audience.knowledge import own_sheets
 from projections.audience.players import Players
-from projections.audience.shown import to_the_gm
 from projections.live import following
 from projections.live.following import LATEST, Follower
 from tests.games import Game

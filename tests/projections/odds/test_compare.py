@@ -1,7 +1,7 @@
 import pytest
 
 from ledger import Campaign, Refused
-from ledger.commands.attack import Attack
+from ledger.commands.attack.options import Attack
 from projections.odds.compare import compare
 
 

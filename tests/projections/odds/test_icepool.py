@@ -6,7 +6,7 @@ import icepool
 from icepool import Die, Vector, d6
 
 from ledger import Campaign
-from ledger.commands.attack import Attack
+from ledger.commands.attack.options import Attack
 from projections.odds import odds
 
 # The last roll of each row: STUNx, and N STUN and BODYx in halves.

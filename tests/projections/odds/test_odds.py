@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from ledger import Campaign, Refused
-from ledger.commands.attack import Attack
+from ledger.commands.attack.options import Attack
 from ledger.commands.powers import Use
 from projections.odds import TooLarge, expected_damage, odds
 from tests import brute_force

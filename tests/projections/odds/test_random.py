@@ -16,7 +16,7 @@ import pytest
 
 from cli.grammar import verb_for, words
 from ledger import HeroError
-from ledger.commands.attack import Attack
+from ledger.commands.attack.options import Attack
 from ledger.engine.cup import Cup
 from ledger.model import events as ev
 from ledger.model.frozen import replace

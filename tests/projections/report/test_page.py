@@ -101,9 +101,10 @@ def test_healing_and_lte_are_charted_across_the_days(hero):
 
 
 @pytest.mark.parametrize("audience", ["", "--players"])
-def test_the_fumble_of_a_skill_is_in_the_tally(hero, audience):
-    hero.script(f"{DUEL}skill Wren stealth 11\ncheck Wren stealth --roll 6,6,6")
-    assert "0 criticals 1 fumble" in words(report(hero, audience))
+def test_the_tally_counts_the_fumbles_of_attacks_as_stats_does(hero, audience):
+    hero.script(f"{DUEL}skill Wren stealth 11\ncheck Wren stealth --roll 6,6,6\nattack Wren Grusk --roll 3")
+    assert hero.json("stats --who Wren")["characters"][0]["fumbles"] == 1
+    assert "0 criticals 1 fumble " in words(report(hero, audience))
 
 
 @pytest.mark.parametrize("audience", ["", "--players"])

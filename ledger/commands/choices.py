@@ -1,0 +1,34 @@
+"""The actions that there are to choose from. Which of them are allowed is for `decide` alone to say."""
+
+from collections.abc import Iterator
+
+from ledger.commands.actions import Aim, Block, Dodge, Feint, Hold, Move, Recover, Stand, Suppress
+from ledger.commands.attack.options import Attack
+from ledger.commands.effects import Escape
+from ledger.commands.injuries import Stabilise
+from ledger.commands.powers import Use
+from ledger.engine import is_legal
+from ledger.engine.command import Command
+from ledger.model.state import Id, State
+from ledger.model.vocabulary import PRONE
+from ledger.rules import gear
+
+
+def legal_actions(state: State, who: Id) -> Iterator[Command]:
+    """What someone may do with their Phase, each in its plainest form: an attack takes many options besides."""
+    return (command for command in _plain_actions(state, who) if is_legal(state, command))
+
+
+def _plain_actions(state: State, who: Id) -> Iterator[Command]:
+    actor = state.characters[who]
+    weapons = gear.weapons(actor).values()
+    for other in state.characters:
+        yield from (Use(who, power.name, (other,)) for power in weapons if not power.is_attack)
+        if other != who:
+            yield from (Attack(who, (other,), weapon.name) for weapon in weapons if weapon.is_attack)
+            yield from (Escape(other, helper=who), Escape(who, other))
+            yield from (Aim(who, other), Block(who, other), Stabilise(who, other))
+    yield from (Suppress(who, weapon.autofire, weapon.name) for weapon in weapons if weapon.autofire)
+    yield from (Recover((who,)), Hold((who,)), Dodge(who), Feint(who), Move(who, "1"), Escape(who))
+    if actor.has(PRONE):
+        yield Stand((who,))

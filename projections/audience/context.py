@@ -1,0 +1,146 @@
+"""The context needed to describe one event to the players, and whether its numbers match the sheet as they know it.
+
+If they do not, a secret entry changed the sheet, and the numbers would give the change away.
+"""
+
+from collections.abc import Collection
+from typing import Any, NamedTuple, TypeVar
+
+from ledger.entries import Entry
+from ledger.model import events as ev
+from ledger.model.state import Character, Id, Term, Working
+from ledger.model.vocabulary import EFFECT, OPEN, PATIENT, SHEET, Cause, HitStep, TermKind
+from ledger.names import key
+from ledger.rules import characters, defence, effects, gear, healing, hitting, travel
+from ledger.rules.current import current
+from projections.audience.knowledge import Knowledge, stranger
+
+_PLAIN_STEPS = (HitStep.DOUBLED, HitStep.DEFENCE, HitStep.LOCATION, HitStep.PENETRATING, HitStep.RAISED_TO_BODY)
+"""Any other step of a hit comes of something that the players may not know the target has."""
+
+
+def matches_known_sheet(event: ev.Event, known: Knowledge) -> bool:
+    """False too if the sheet is another side's."""
+    if isinstance(event, ev.Travelled):
+        paces = (_own(known, who) and travel.bomr(current(known.people[who].character)) for who, *_ in event.marchers)
+        same_ground = travel.terrains(known.table).get(event.terrain) == event.km_per_mu
+        return same_ground and list(paces) == [bomr for _, bomr, *_ in event.marchers]
+    character = _own(known, getattr(event, "who", ""))
+    if character is None:
+        return False
+    match event:
+        case ev.Attacked():
+            return _attack(event, character)
+        case ev.Struck():
+            return _defences(event, character)
+        case ev.Checked():
+            return _check(event, character)
+        case ev.Recovered():
+            return event.rec == current(character).REC
+        case ev.PowerUsed():
+            return event.power in gear.weapons(character)
+        case ev.DeadlyBlowTried():
+            return any((blow.form, blow.damage) == (event.form, event.dice) for blow in character.blows)
+    return False
+
+
+def _own(known: Knowledge, who: str) -> Character | None:
+    return known.people[who].character if who and known.owns(who) else None
+
+
+def _shows_only_what_is_known(working: Working, expected: dict[TermKind, Collection[Term]]) -> bool:
+    """A term that is not open must be one of those expected of its kind. A kind that is not listed is withheld."""
+    return all(term[2] == OPEN or term in expected.get(term[2], ()) for term in working)
+
+
+def _attack(event: ev.Attacked, character: Character) -> bool:
+    weapon = gear.weapons(character).get(event.weapon)
+    if weapon is None:
+        return False
+    working, on_the_sheet = event.ocv_working, gear.ocv_terms(character, weapon)
+    unhindered = tuple(term for term in working if term[2] != EFFECT)
+    expected: dict[TermKind, Collection[Term]] = {
+        SHEET: (*on_the_sheet, gear.weakness_term(weapon, current(character).STR)),
+        EFFECT: hitting.with_hindrances(character, unhindered, afar=weapon.ranged or event.thrown),
+    }
+    return set(on_the_sheet) <= set(working) and _shows_only_what_is_known(working, expected)
+
+
+def _defences(event: ev.Struck, character: Character) -> bool:
+    sheet = current(character)
+    luck = (defence.LUCK_PER_LEVEL * levels for levels in (sheet.luck, min(sheet.luck, defence.LUCK_LEVELS_ALLOWED)))
+    sizes = {
+        sheet.PD,
+        sheet.ED,
+        sheet.MD,
+        *luck,
+        *(size for piece in character.armour for size in (piece.pd, piece.ed)),
+    }
+    return all(size in sizes for _, size in event.layers) and all(step.label in _PLAIN_STEPS for step in event.steps)
+
+
+def _check(event: ev.Checked, character: Character) -> bool:
+    rolls = {"paramedics": healing.UNSKILLED_PARAMEDICS}
+    rolls |= {key(name): roll for name, roll in characters.rolls(character).items()}
+    on_the_sheet = [(event.skill, rolls[key(event.skill)], SHEET)] if key(event.skill) in rolls else []
+    for weapon in character.weapons:
+        on_the_sheet += [("Activation", weapon.activation or 0, SHEET), (weapon.name, weapon.requires_mod, SHEET)]
+    return _shows_only_what_is_known(event.working, {SHEET: on_the_sheet, PATIENT: event.working})
+
+
+def knows_skill(character: Character, skill: str) -> bool:
+    return skill in (*characters.PRIMARY, "Paramedics") or gear.skill_roll(character, skill) is not None
+
+
+Retold = ev.Event | str | None
+AnyEvent = TypeVar("AnyEvent", bound=ev.Event)
+
+
+def only(event: AnyEvent, fields: str, **others: Any) -> AnyEvent:
+    """An event made anew from these of its fields."""
+    return type(event)(**{name: getattr(event, name) for name in fields.split()}, **others)
+
+
+class TellingContext(NamedTuple):
+    """The entry that an event is part of, and what is known just before the event and just after it."""
+
+    entry: Entry
+    events: list[ev.Event]
+    before: Knowledge
+    after: Knowledge
+
+    def name(self, who: Id) -> str:
+        return self.now(who).name
+
+    def was(self, who: Id) -> Character:
+        return (self.before.people.get(who) or stranger(who)).character
+
+    def now(self, who: Id) -> Character:
+        return self.after.people[who].character
+
+    def owns(self, *people: Id | None) -> bool:
+        return self.after.owns(*people)
+
+    def shows_sheet(self, who: Id) -> bool:
+        """Not before they come into play, since until then it is only setting up."""
+        return self.before.owns(who) and self.after.owns(who) and self.after.people[who].met
+
+    def accounts_for(self, *kinds: type[ev.Event]) -> bool:
+        """Whether the players' own sheets give the figures of all the entry's events of these kinds."""
+        return all(matches_known_sheet(each, self.after) for each in self.events if isinstance(each, kinds))
+
+    def sees_the_dice_of(self, who: Id | None) -> bool:
+        """Dice that nobody throws, as in a `hurt`, are named by the entry itself."""
+        hurts = (each for each in self.events if isinstance(each, ev.Struck) and each.cause == Cause.EFFECT)
+        return (
+            self.owns(who)
+            and self.accounts_for(ev.Attacked, ev.DeadlyBlowTried, ev.PowerUsed)
+            and all(self.knows_the_effect_of(each) for each in hurts if each.who == who)
+        )
+
+    def knows_item(self, who: Id, item: str) -> bool:
+        return item in gear.weapons(self.was(who))
+
+    def knows_the_effect_of(self, hit: ev.Struck) -> bool:
+        effect = effects.labelled(self.was(hit.who), hit.effect)
+        return bool(effect and effect.hurts and effect.hurts.damage == hit.dice)
