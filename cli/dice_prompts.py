@@ -62,7 +62,7 @@ class Asker:
 
 
 def _several(line: str) -> list[str]:
-    """The answers on one line. Semicolons part them, but a location may follow its damage: `7 chest; 15s5b head`."""
+    """One line's answers. Semicolons separate them, but a location may follow its damage: `7 chest; 15s5b head`."""
     answers = []
     for part in line.split(";"):
         damage, _, last = part.strip().rpartition(" ")

@@ -289,7 +289,7 @@ class Campaign(CampaignReader):
         *,
         cascade: bool = False,
     ) -> Written:
-        """Write one of `story.corrections`. A conflict is not retried, lest it strike another writer's entry."""
+        """Write a correction. A conflict is not retried, since it might then strike another writer's entry."""
         from ledger.story import corrections
 
         with self.batch():

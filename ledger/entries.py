@@ -67,7 +67,7 @@ class Entry:
 
     @property
     def events(self) -> list[Event]:
-        """Decoded anew each time. A retracted entry still has them, but they no longer count."""
+        """Decoded each time that they are asked for. A retracted entry still has them, but they no longer count."""
         return codec.decode_events(self.outcome)
 
     @property

@@ -49,13 +49,13 @@ def result(entry: Entry, events: Sequence[ev.Event]) -> dict[str, Any]:
 
 def _attack(entry: Entry, events: Sequence[ev.Event]) -> dict[str, Any]:
     """A Sweep has its first blow's verdict and margin, and the hits and targets of all."""
-    blows = [event for event in events if isinstance(event, ev.Attacked)]
-    first, targets = blows[0], dict.fromkeys(who for blow in blows for who in blow.targets)
+    attacks = [event for event in events if isinstance(event, ev.Attacked)]
+    first, targets = attacks[0], dict.fromkeys(who for blow in attacks for who in blow.targets)
     return {
         "verdict": first.verdict,
         "margin": first.margin,
         "dcv_hit": first.dcv + first.margin,
-        "hits": sum(blow.hits for blow in blows),
+        "hits": sum(blow.hits for blow in attacks),
         "targets": [_taken(entry, events, who) for who in targets],
     }
 

@@ -10,7 +10,7 @@ from cli.grammar import verb_for
 from ledger.model import state
 from ledger.model.effects import EffectKind
 from ledger.model.sheet import Delivery, Limits, Named, Payload, Weapon
-from ledger.model.vocabulary import PowerKind
+from ledger.model.vocabulary import PayloadKind
 from projections.audience import knowledge, learning
 from projections.simulation import appraisal
 
@@ -25,7 +25,7 @@ def tables_by(kinds):
                         yield f"{found.name}.{name}", value
 
 
-@pytest.mark.parametrize(("kinds", "least"), [(PowerKind, 5), (EffectKind, 1)])
+@pytest.mark.parametrize(("kinds", "least"), [(PayloadKind, 5), (EffectKind, 1)])
 def test_each_table_by_kind_has_every_kind(kinds, least):
     tables = dict(tables_by(kinds))
     assert len(tables) >= least
@@ -34,7 +34,7 @@ def test_each_table_by_kind_has_every_kind(kinds, least):
 
 def test_each_kind_of_power_can_be_typed():
     options = {param.flag for param in verb_for("power").params}
-    assert {f"--{kind}" for kind in PowerKind} - options == {"--damage"}
+    assert {f"--{kind}" for kind in PayloadKind} - options == {"--damage"}
 
 
 def test_each_field_of_a_weapon_is_in_one_of_its_three_parts():

@@ -54,7 +54,7 @@ def verify(context: CommandContext, text: str | None, as_json: bool) -> Result:
 
 @command("rebuild", "rebuild")
 def rebuild(context: CommandContext, as_json: bool) -> Result:
-    """Make every cache anew from the log."""
+    """Rebuild all caches from the log."""
     from ledger import transfer
     from projections import readmodels
 
@@ -73,7 +73,7 @@ def rebuild(context: CommandContext, as_json: bool) -> Result:
     entries = context.campaign.tip
     said = [f"Rebuilt {count(snapshots, 'snapshot')} and the read models from {count(entries, 'entry', 'entries')}."]
     if kept:
-        said.append(f"The file was damaged outside the log, so it was made anew. The old one is kept as {kept}.")
+        said.append(f"The file was damaged outside the log, so it was rebuilt. The old one is kept as {kept}.")
     return Result(
         as_json, lambda: {"entries": entries, "snapshots": snapshots, "kept": kept and str(kept)}, lambda: said
     )

@@ -130,7 +130,7 @@ def amend(context: CommandContext, ref: str, words: tuple[str, ...], **values: A
     """Change an old entry's options, or its whole command.
 
     After REF, give the options to change: any of the entry's own, KEY=VALUE, --actor NAME, --target NAME or
-    --unset OPTION. Or give a whole command. Dice that are not given anew are kept where they still fit.
+    --unset OPTION. Or give a whole command. Dice that are not given again are kept where they still fit.
     """
     from cli.commands import revising
 
@@ -184,6 +184,6 @@ def flags(context: CommandContext, as_json: bool) -> Result:
             return
         for entry in campaign.flagged():
             yield from entries.told(entry, as_declared)
-        yield "`amend REF ...` mends one, `accept REF` lets it stand, and `retract REF` takes it out."
+        yield "`amend REF ...` fixes one, `accept REF` lets it stand, and `retract REF` takes it out."
 
     return Result(as_json, lambda: [terminal.packed(json_forms.logged(entry)) for entry in campaign.flagged()], lines)

@@ -39,7 +39,7 @@ class Revision(NamedTuple):
     command: Command
     dice: tuple[Die, ...]
     common: Common
-    unset: tuple[str, ...] = ("force",)  # the old entry's marks that go: a new command needs --force anew
+    unset: tuple[str, ...] = ("force",)  # the old entry's marks that go: a new command needs its own --force
     withdrawn: Collection[str] = _DECLARED  # and its declared results that go: a new command gives its own
 
     def at(self, campaign: Campaign, ref: Ref, *, replacing: bool = False) -> "Revision":
@@ -111,7 +111,7 @@ def _from_a_file(entry: Entry, words: Sequence[str]) -> Revision:
     assert isinstance(command, Enlist)
     values = verb.parse(words, [click.Option(["--side"]), _UNSET, click.Argument(["rest"], nargs=-1)])
     if values["rest"]:
-        hint = f"Give --side, or the file anew: `amend {entry.number} add --file FILE`."
+        hint = f"Give --side, or the file again: `amend {entry.number} add --file FILE`."
         raise Refused(f"Entry {entry.number} came from a file.", hint)
     side = {"side": values["side"]} if values["side"] else {}
     recruits = tuple(attrs.evolve(each, values=each.values | side) for each in command.recruits)
@@ -125,7 +125,7 @@ def _people(verb: Verb, values: Mapping[str, Any]) -> dict[str, Any]:
     for option, fields in _WHO.items():
         if values[option]:
             if not parts:
-                raise Refused(f"`{verb.name}` has no {fields[0]}.", "Give the whole command anew instead.")
+                raise Refused(f"`{verb.name}` has no {fields[0]}.", "Give the whole command again instead.")
             field = next((part for part in parts if part in fields), parts[0])
             changes[field] = values[option] if field.endswith("s") else ",".join(values[option])
     return changes

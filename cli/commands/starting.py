@@ -140,7 +140,7 @@ def _add(context: CommandContext, /, **values: Any) -> Dialogue:
 
 
 def _with_a_side(command: Command, state: State) -> Generator[Question, str, Command]:
-    """Ask, if someone would otherwise join the party for want of a side."""
+    """Ask, if someone would otherwise join the party because no side was given."""
     from ledger.commands.enlist import Enlist
 
     bound = command.bind(state)

@@ -142,7 +142,7 @@ def _groups(people: Iterable[str], name_of: Mapping[str, str], with_commas: set[
 
 
 def _line(command: Command, name_of: Mapping[str, str], rolls: Rolls, shared: list[str]) -> str:
-    """A space before a word that is a dash and `force`, say, keeps it from being mended into an option."""
+    """A space before a word that is a dash and `force`, say, keeps it from being read as an option."""
     verb = verb_for(command.kind)
     own = verb.words(command, name_of, rolls)
     end = _end_of_options(verb, own)

@@ -136,7 +136,7 @@ def _expect(context: CommandContext, words: Sequence[str]) -> None:
         if not _agrees(fields[field], wanted):
             raise Refused(
                 f"Expected {subject} {field}={wanted}, but it is {_shown(fields[field])}.",
-                "Mend this line or an earlier one. With the line taken out, `hero replay FILE` shows what happens.",
+                "Fix this line or an earlier one. With the line taken out, `hero replay FILE` shows what happens.",
             )
 
 

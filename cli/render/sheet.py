@@ -8,7 +8,7 @@ from ledger.names import in_order_of_name
 from ledger.rules import gear
 from projections import board_view, sheet_view
 from projections.narration import layout, phrases
-from projections.narration.healing import prognosis
+from projections.sheet_view import prognosis
 
 
 def sheet(character: Character, state: State) -> list[str]:

@@ -24,10 +24,10 @@ from projections.audience.entry_view import Shown
 from projections.live import contents
 from projections.live.following import LiveView
 from projections.narration import phrases
-from projections.narration.healing import prognosis
 from projections.readmodels.models import Models
 from projections.report import cards
 from projections.report import page as reports
+from projections.sheet_view import prognosis
 
 T = TypeVar("T")
 _TEMPLATES = reports.environment("cli.web")

@@ -1,4 +1,4 @@
-"""Putting monsters by for later, and bringing them on."""
+"""Keeping monsters in the bestiary, and bringing them into play."""
 
 import itertools
 import re
@@ -55,7 +55,7 @@ class Spawn(SetUp):
 
 
 def _read(state: State, typed: str) -> list[tuple[Id, int | None]]:
-    """Commas part several, and a colon comes before a count, unless they are part of the name."""
+    """Commas separate several, and a colon comes before a count, unless they are part of the name."""
     shelf = {character.name: who for who, character in state.bestiary.items()}
     exact = {names.key(name): who for name, who in shelf.items()} | {who: who for who in state.bestiary}
     if names.key(typed) in exact:

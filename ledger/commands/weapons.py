@@ -7,7 +7,7 @@ from ledger.commands.injuries import read_mark, read_sfx
 from ledger.engine.command import not_negative
 from ledger.errors import Refused
 from ledger.model.sheet import Weapon
-from ledger.model.vocabulary import PowerKind, SpanUnit
+from ledger.model.vocabulary import PayloadKind, SpanUnit
 from ledger.rules import effects, powers
 from ledger.rules.dice import damage_dice
 
@@ -59,7 +59,7 @@ def _with_limits(item: Weapon) -> Weapon:
 
 def read_power(item: Weapon) -> Weapon:
     if len(item.powers) != 1:
-        options = names.listing((f"--{kind}" for kind in PowerKind if kind != PowerKind.DAMAGE), "or")
+        options = names.listing((f"--{kind}" for kind in PayloadKind if kind != PayloadKind.DAMAGE), "or")
         raise Refused(f"A power does exactly one thing: {options}.", "One that does damage is a `weapon`.")
     if extra := [field for field in _ONLY_FOR_WEAPONS if getattr(item, field)]:
         raise Refused(f"A power cannot have {extra[0].replace('_', '-')}.", "That is for a `weapon`.")

@@ -36,7 +36,7 @@ def _is_a_hit(event: ev.Event) -> bool:
 
 
 def warn_of_unused_dice(scene: Scene) -> None:
-    """On a miss it goes without saying. A critical's choice is only given in case, and a Deadly Blow says its own."""
+    """Not after a miss, nor for a critical's choice, nor for a Deadly Blow, which has its own warning."""
     if scene.cup.only_throws:
         return
     typed = [

@@ -17,7 +17,7 @@ from ledger.rules import healing, travel
 from ledger.rules.current import current
 
 TOLD_IN_FULL = 1_000
-"""Travellers times days. In a longer journey, once a day leaves everyone as it found them, its like are told as one."""
+"""Travellers times days. In a longer journey, the repeats of a day that changes nobody are stored as one event."""
 _LIMIT_HINT = f"A journey may take {limits.DAYS:,}, even with --force. Check the distance and --weather."
 
 
@@ -31,7 +31,7 @@ def _km_per_mu(state: State, terrain: str, weather: Fraction) -> Fraction:
 
 
 def _pace(party: Iterable[Character]) -> int:
-    """The party's BOMR. Forced along, those with no move left go at the others' pace."""
+    """The party's BOMR. With --force, anyone who cannot move goes at the others' pace."""
     return min(filter(None, (travel.bomr(current(each)) for each in party)), default=1)
 
 
@@ -89,7 +89,7 @@ class Journey:
         return _Dawn(self._clock.elapsed, dict(self._scene.state.characters))
 
     def _repeat(self, dawn: _Dawn, km: Fraction, most: int, days_in_all: int) -> int:
-        """If the day left everyone as it found them, pass over as many more like it as can be. Returns how many."""
+        """If the day changed nobody, skip as many identical days as possible, and return how many."""
         if days_in_all * len(dawn.everyone) <= TOLD_IN_FULL or self._scene.state.characters != dawn.everyone:
             return 0
         length = self._clock.elapsed - dawn.elapsed
@@ -134,7 +134,7 @@ class Journey:
             vitals.change_lte(scene, who, sum(end.cost_since(start)))
             marchers.append((who, bomr, *end.cost_since(start)))
         at_home = scene.state.characters.keys() - set(self._party)
-        passing_time.mend(scene, hours, scene.state.characters, at_home, night=hours >= healing.NIGHT)
+        passing_time.restore(scene, hours, scene.state.characters, at_home, night=hours >= healing.NIGHT)
         ground, every = travel.terrains(scene.state)[terrain], healing.period(scene.rules)
         scene.emit(
             ev.Travelled(

@@ -104,23 +104,23 @@ class Clock:
         changing = list(scene.state.characters)
         for span in [Fraction(HOURS_IN_A_DAY)] * days + ([over] if over else []):
             people = {who: scene[who] for who in (*changing, *self.advance(span))}
-            mend(scene, span, people, scene.state.characters.keys(), night=hours >= healing.NIGHT)
+            restore(scene, span, people, scene.state.characters.keys(), night=hours >= healing.NIGHT)
             scene.emit(ev.Rested(str(span), healing.period(scene.rules)))
             changing = [who for who, was in people.items() if scene[who] is not was]
 
     def wait(self, hours: Fraction) -> None:
-        """All at once, but for each day on which an effect changes, since it may be on REC."""
+        """In one step, but split at each day on which an effect changes, since that may change someone's REC."""
         scene = self._scene
         while hours:
             quiet = self.quiet_days(ceil(hours / HOURS_IN_A_DAY))
             span = min(hours, Fraction(HOURS_IN_A_DAY * max(1, quiet)))
             self.advance(span)
-            mend(scene, span, scene.state.characters, resting=(), night=False)
+            restore(scene, span, scene.state.characters, resting=(), night=False)
             scene.emit(ev.Waited(str(span), healing.period(scene.rules)))
             hours -= span
 
 
-def mend(scene: Scene, hours: Fraction, people: Iterable[Id], resting: Collection[Id], *, night: bool) -> None:
+def restore(scene: Scene, hours: Fraction, people: Iterable[Id], resting: Collection[Id], *, night: bool) -> None:
     turns = _turns_in(hours)
     for who in list(people):
         if scene[who].alive:
@@ -133,7 +133,7 @@ def mend(scene: Scene, hours: Fraction, people: Iterable[Id], resting: Collectio
 def _rest(scene: Scene, who: Id, hours: Fraction, *, night: bool) -> None:
     was = scene[who]
     if was.lte_lost:
-        regained, progress = healing.mend(was.lte_lost, Fraction(was.lte_progress), healing.lte_rate(was) * hours)
+        regained, progress = healing.regain(was.lte_lost, Fraction(was.lte_progress), healing.lte_rate(was) * hours)
         scene.set(who, lte_lost=was.lte_lost - regained, lte_progress=str(progress))
     if night:
         daily = {weapon.name for weapon in was.weapons if weapon.daily}
@@ -148,7 +148,9 @@ def _heal(scene: Scene, who: Id, hours: Fraction, turns: int) -> None:
     if each_turn := traits.regenerates_each_turn(was):
         vitals.change(scene, who, body=each_turn * turns)
     elif not was.has(DYING):
-        body, progress = healing.mend(wounds, Fraction(was.body_progress), healing.body_rate(was, scene.rules) * hours)
+        body, progress = healing.regain(
+            wounds, Fraction(was.body_progress), healing.body_rate(was, scene.rules) * hours
+        )
         scene.set(who, body_progress=str(progress))
         vitals.change(scene, who, body=body)
 

@@ -1,4 +1,4 @@
-"""The workbench of `decide`: the state so far, the events so far, and the dice."""
+"""What `decide` works on: the state so far, the events so far, and the dice."""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, count
@@ -118,7 +118,7 @@ class Scene:
         self.events.append(ev.Warned(text))
 
     def waivable(self, message: str, hint: str = "", *, of_actor: bool = False) -> None:
-        """Refuse, unless the GM forces it. `of_actor` marks the want of a Phase, or being stunned or out."""
+        """Refuse, unless the GM forces it. `of_actor` is for having no Phase, or being stunned or knocked out."""
         if not (self.force or (of_actor and self._played)):
             raise Refused(message, f"{hint}; --force overrides." if hint else "--force overrides.")
         if not self.force:

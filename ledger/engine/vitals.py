@@ -50,7 +50,7 @@ def _sorted(conditions: set[str]) -> tuple[str, ...]:
 
 
 def change(scene: Scene, who: Id, *, stun: int = 0, body: int = 0) -> None:
-    """Add to STUN and BODY, up to their maxima, and draw the consequences. The dead are beyond it."""
+    """Add to STUN and BODY, up to their maxima, and draw the consequences. It does nothing to the dead."""
     was = scene[who]
     if not was.alive:
         return

@@ -4,7 +4,7 @@ from itertools import compress
 from operator import attrgetter
 
 from ledger.model.frozen import record
-from ledger.model.vocabulary import DamageType, Measure, PowerKind, TraitKind
+from ledger.model.vocabulary import DamageType, Measure, PayloadKind, TraitKind
 from ledger.numbers import Exact
 
 PARTY = "party"
@@ -47,7 +47,7 @@ class Sheet:
     xp: int = 0
 
 
-_POWERS = [kind for kind in PowerKind if kind != PowerKind.DAMAGE]
+_POWERS = [kind for kind in PayloadKind if kind != PayloadKind.DAMAGE]
 _power_fields = attrgetter(*(kind.name.lower() for kind in _POWERS))
 
 
@@ -89,12 +89,12 @@ class Payload(Named):
     fade: str | None = None
 
     @property
-    def powers(self) -> list[PowerKind]:
+    def powers(self) -> list[PayloadKind]:
         return list(compress(_POWERS, _power_fields(self)))
 
     @property
-    def does(self) -> PowerKind:
-        return next(compress(_POWERS, _power_fields(self)), PowerKind.DAMAGE)
+    def does(self) -> PayloadKind:
+        return next(compress(_POWERS, _power_fields(self)), PayloadKind.DAMAGE)
 
     @property
     def is_power(self) -> bool:
@@ -112,8 +112,8 @@ class Payload(Named):
 
 
 NEEDS_A_ROLL_TO_HIT = {
-    **dict.fromkeys((PowerKind.DAMAGE, PowerKind.DRAIN, PowerKind.FLASH, PowerKind.ENTANGLE), True),
-    **dict.fromkeys((PowerKind.AID, PowerKind.HEALS, PowerKind.HEALS_BODY), False),
+    **dict.fromkeys((PayloadKind.DAMAGE, PayloadKind.DRAIN, PayloadKind.FLASH, PayloadKind.ENTANGLE), True),
+    **dict.fromkeys((PayloadKind.AID, PayloadKind.HEALS, PayloadKind.HEALS_BODY), False),
 }
 
 

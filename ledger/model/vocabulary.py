@@ -149,7 +149,7 @@ class DamageType(Word):
     MENTAL = "mental"
 
 
-class PowerKind(Word):
+class PayloadKind(Word):
     """What a weapon or power does. Each but the first is also a field of `Payload`, and an option of `power`."""
 
     DAMAGE = "damage"

@@ -40,7 +40,7 @@ def uses_str(weapon: Weapon) -> bool:
 
 
 def too_weak(weapon: Delivery, strength: int) -> int:
-    """The OCV and DC lost for want of STR."""
+    """The OCV and DC lost by having too little STR."""
     return up(max(0, weapon.str_min - strength), POINTS_PER_DC) if weapon.str_min else 0
 
 

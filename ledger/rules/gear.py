@@ -1,4 +1,4 @@
-"""What a character has to hand."""
+"""A character's weapons and other belongings."""
 
 from ledger.errors import Refused
 from ledger.model.sheet import Delivery, Limits, Named, Weapon

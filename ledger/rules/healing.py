@@ -32,7 +32,7 @@ def wounds(character: Character) -> int:
     return current(character).BODY - character.body
 
 
-def mend(lost: int, progress: Fraction, gained: Fraction) -> tuple[int, Fraction]:
+def regain(lost: int, progress: Fraction, gained: Fraction) -> tuple[int, Fraction]:
     """The whole points regained, and the progress toward the next."""
     points, progress = divmod(progress + gained, 1)
     return (lost, Fraction(0)) if points >= lost else (points, progress)

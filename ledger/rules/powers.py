@@ -8,7 +8,7 @@ from ledger.model.effects import Effect, EffectKind
 from ledger.model.frozen import replace
 from ledger.model.sheet import Payload, Weapon
 from ledger.model.state import Character, Terms
-from ledger.model.vocabulary import Hindrance, Impression, PowerKind, SpanUnit, TraitKind
+from ledger.model.vocabulary import Hindrance, Impression, PayloadKind, SpanUnit, TraitKind
 from ledger.rules import effects, hitting
 from ledger.rules.current import current, hindered
 from ledger.rules.damage_classes import str_dice
@@ -112,14 +112,14 @@ class Healing(NamedTuple):
     counts_body: bool = False
 
 
-RULES: dict[PowerKind, Wounding | Lasting | Healing] = {
-    PowerKind.DAMAGE: Wounding(),
-    PowerKind.AID: Lasting(_aid_or_drain, _points),
-    PowerKind.DRAIN: Lasting(_aid_or_drain, _points),
-    PowerKind.HEALS: Healing(lambda roll: (roll.total, roll.body or 0), counts_body=True),
-    PowerKind.HEALS_BODY: Healing(lambda roll: (0, roll.total // 2)),
-    PowerKind.FLASH: Lasting(_flash, _flash_defence, counts_body=True),
-    PowerKind.ENTANGLE: Lasting(_entangle, counts_body=True),
+RULES: dict[PayloadKind, Wounding | Lasting | Healing] = {
+    PayloadKind.DAMAGE: Wounding(),
+    PayloadKind.AID: Lasting(_aid_or_drain, _points),
+    PayloadKind.DRAIN: Lasting(_aid_or_drain, _points),
+    PayloadKind.HEALS: Healing(lambda roll: (roll.total, roll.body or 0), counts_body=True),
+    PayloadKind.HEALS_BODY: Healing(lambda roll: (0, roll.total // 2)),
+    PayloadKind.FLASH: Lasting(_flash, _flash_defence, counts_body=True),
+    PayloadKind.ENTANGLE: Lasting(_entangle, counts_body=True),
 }
 
 

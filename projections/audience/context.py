@@ -16,7 +16,7 @@ from ledger.rules.current import current
 from projections.audience.knowledge import Knowledge, stranger
 
 _PLAIN_STEPS = (HitStep.DOUBLED, HitStep.DEFENCE, HitStep.LOCATION, HitStep.PENETRATING, HitStep.RAISED_TO_BODY)
-"""Any other step of a hit comes of something that the players may not know the target has."""
+"""Any other step of a hit comes from something that the players may not know the target has."""
 
 
 def matches_known_sheet(event: ev.Event, known: Knowledge) -> bool:
@@ -97,7 +97,7 @@ AnyEvent = TypeVar("AnyEvent", bound=ev.Event)
 
 
 def only(event: AnyEvent, fields: str, **others: Any) -> AnyEvent:
-    """An event made anew from these of its fields."""
+    """A new event, with only these of its fields."""
     return type(event)(**{name: getattr(event, name) for name in fields.split()}, **others)
 
 
@@ -122,7 +122,7 @@ class TellingContext(NamedTuple):
         return self.after.owns(*people)
 
     def shows_sheet(self, who: Id) -> bool:
-        """Not before they come into play, since until then it is only setting up."""
+        """Whether changes to this sheet are told. They are not until its owner is in play."""
         return self.before.owns(who) and self.after.owns(who) and self.after.people[who].met
 
     def accounts_for(self, *kinds: type[ev.Event]) -> bool:

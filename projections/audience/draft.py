@@ -102,7 +102,7 @@ _NUMBERED = re.compile(r"(.*\D)([0-9]{1,9})")
 
 
 def name_for_copy(model: str, number: int, people: Iterable[Person]) -> str:
-    """Gob6 would tell of five more. So until the players have seen the one before, they get a letter: Gob A."""
+    """The name Gob6 gives away five more. Until the players have seen Gob5, they get a letter instead: Gob A."""
     known = {key(person.character.name) for person in people}
     stem = key(model)
     numbers = (int(name[len(stem) :]) for name in known if re.fullmatch(f"{re.escape(stem)}[0-9]{{1,9}}", name))
@@ -112,7 +112,7 @@ def name_for_copy(model: str, number: int, people: Iterable[Person]) -> str:
 
 
 def _name_for_stranger(who: Id, name: str, model: str, people: Iterable[Person]) -> str:
-    """For someone added in secret. A number in the name counts others if they came in a batch, or from a `model`."""
+    """For someone added in secret. A number in their name is hidden if they came in a batch, or from a `model`."""
     found = _NUMBERED.fullmatch(name)
     if found and (model or not who.endswith(".0")):
         return name_for_copy(model or found[1], int(found[2]), people)

@@ -32,7 +32,7 @@ class Shown(NamedTuple):
     highlights: list[tuple[Id, str]]  # who, and one of critical, fumble, ko and dead
     attacks: list[AttackMade]
     hits: list[HitTaken]
-    crux: int  # the place among the frame's events of the one that it is chiefly about
+    main_event: int  # the place among the frame's events of the one that it is chiefly about
 
 
 class TurnOrder:
@@ -58,7 +58,7 @@ def to_the_gm(frame: Frame, order: TurnOrder | None = None) -> Shown:
     """Give the same `order` for each of a run of frames."""
     events, waiting = frame.events, (order or TurnOrder()).at(frame.after)
     marked = highlights(events, outcomes.net_changes(events))
-    return Shown(frame, waiting, marked, attacks(events), hits(events), entries.crux(events))
+    return Shown(frame, waiting, marked, attacks(events), hits(events), entries.main_event(events))
 
 
 def highlights(events: Iterable[ev.Event], net: outcomes.Net) -> list[tuple[Id, str]]:

@@ -168,6 +168,6 @@ def _follows_from(new: Effect, known: Effect) -> bool:
 
 
 def from_outside(effect: Effect) -> Effect:
-    """An effect on another side. How long a power's has left would tell of the defence that it met."""
+    """What is seen of an effect on another side. The time left on a power's would give away their defence."""
     seen = Effect(effect.label, hindrances=tuple(each for each in effect.hindrances if each in _IN_PLAIN_SIGHT))
     return attrs.evolve(seen, unit=effect.unit, left=effect.left) if _SPAN_IS_SEEN[effect.kind] else seen

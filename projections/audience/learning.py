@@ -204,7 +204,7 @@ def _model_of(added: Character, entry: Entry) -> Id:
 
 
 def _set_effect(draft: Draft, event: ev.EffectSet, entry: Entry) -> None:
-    """One that a secret power begins is as secret, since it bears the power's name."""
+    """An effect from a secret power is secret too, since it has the power's name."""
     if event.why == EffectChange.BEGUN and entry.kind not in ("effect", "presence"):
         named = (name for who in entry.names for name in gear.weapons(draft.character(who)))
         if not (event.label in named or labelled(draft.character(event.who), event.label)):
@@ -222,7 +222,7 @@ def _mark(draft: Draft, who: Id, mark: str) -> None:
 
 
 def _follow_the_fight(draft: Draft, event: ev.Event) -> None:
-    """A fight may have been begun, joined or ended in secret. Open play then shows as much."""
+    """If a fight was begun, joined or ended in secret, the players work that out from the next open entry."""
     table = draft.known.table
     match event:
         case ev.FightMarked() | ev.Rested() | ev.Waited() | ev.Travelled() if table.fight_open:

@@ -1,4 +1,4 @@
-"""The filter itself: the players hear the story an entry at a time."""
+"""The filter itself: the players are told the story an entry at a time."""
 
 from collections.abc import Iterable, Iterator
 
@@ -35,13 +35,13 @@ class Players:
 
     def follow(self, entries: Iterable[Entry]) -> Iterator[Shown]:
         for entry in entries:
-            self.knowledge, heard = hear(self.knowledge, entry)
+            self.knowledge, heard = tell(self.knowledge, entry)
             if heard:
                 yield heard
 
 
 def knowing(known: Knowledge, entry: Entry) -> Knowledge:
-    """What `hear` leaves them knowing, without the cost of telling it."""
+    """What the players know after an entry, without the cost of describing it."""
     events = _open_events(entry)
     known = _before_hearing(known, entry, events)
     for event in events:
@@ -49,16 +49,16 @@ def knowing(known: Knowledge, entry: Entry) -> Knowledge:
     return known
 
 
-def hear(known: Knowledge, entry: Entry) -> tuple[Knowledge, Shown | None]:
+def tell(known: Knowledge, entry: Entry) -> tuple[Knowledge, Shown | None]:
     """What the players know after an entry, and what they are shown of it, if anything."""
     start, events, told = known.table, _open_events(entry), list[ev.Event]()
     known = _before_hearing(known, entry, events)
     if changes := _visible_changes(start, known.table):  # someone who was out of sight has come along
         told.append(attrs.evolve(_SILENCE, changes=changes))
-    true_crux, crux = entries.crux(events), 0
+    true_main, main_event = entries.main_event(events), 0
     for index, event in enumerate(events):
-        if index == true_crux:
-            crux = len(told)
+        if index == true_main:
+            main_event = len(told)
         before, known = known, learn(known, event, entry)
         context = TellingContext(entry, events, before, known)
         words = retold(event, context)
@@ -74,10 +74,12 @@ def hear(known: Knowledge, entry: Entry) -> tuple[Knowledge, Shown | None]:
             return known, None
         told.append(ev.Noted("The GM makes a change."))
         kind = "adjust"
-    blows = (each for each in events if isinstance(each, ev.Struck) and (known.owns(each.who) or not each.effect))
-    hits = [hit if known.owns(hit.to) else hit._replace(harm=None) for hit in entry_view.hits(blows)]
+    struck = (each for each in events if isinstance(each, ev.Struck) and (known.owns(each.who) or not each.effect))
+    hits = [hit if known.owns(hit.to) else hit._replace(harm=None) for hit in entry_view.hits(struck)]
     frame = Frame(_as_told(entry, kind, told, names), told, start, known.table)
-    return known, Shown(frame, known.to_act, entry_view.highlights(events, net), entry_view.attacks(events), hits, crux)
+    return known, Shown(
+        frame, known.to_act, entry_view.highlights(events, net), entry_view.attacks(events), hits, main_event
+    )
 
 
 def _before_hearing(known: Knowledge, entry: Entry, events: list[ev.Event]) -> Knowledge:

@@ -1,6 +1,6 @@
 """An event as it is told to the players. Whatever is not named here or in `actions` is left out.
 
-An event that may be told is made anew from its listed fields, so that a field added to it is not given away. Where
+An event that may be told is rebuilt from its listed fields, so that a field added to it is not given away. Where
 it would give away a figure, a sentence in plainer words stands for it.
 """
 

@@ -14,7 +14,7 @@ from projections import board_view, outcomes
 from projections.audience.checkpoints import at_the_start, knowledge_before
 from projections.audience.entry_view import Shown, to_the_gm
 from projections.audience.knowledge import Knowledge, own_sheets
-from projections.audience.players import hear
+from projections.audience.players import tell
 from projections.board_view import Board, BoardRow
 from projections.scope import Frame
 
@@ -56,7 +56,7 @@ class _Point(NamedTuple):
         if entry.retracted:
             return self
         events = entry.events
-        state, (known, heard) = fold(self.state, events), hear(self.known, entry)
+        state, (known, heard) = fold(self.state, events), tell(self.known, entry)
         gm = (*self.to_the_gm, to_the_gm(Frame(entry, events, self.state, state)))
         players = (*self.to_the_players, heard) if heard else self.to_the_players
         return _Point(state, known, gm[-LATEST:], players[-LATEST:])

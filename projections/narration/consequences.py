@@ -46,7 +46,7 @@ def gist(entry: Entry, declared: Declared) -> str:
 def told(
     campaign: Campaign, done: Written, declared: Declared, for_the_rest: str | None = None, *, pending: bool = False
 ) -> list[str]:
-    """Given words that say how to see the rest, a correction with too much to tell is summed up on one screen.
+    """If it is told how the GM can see the rest, it sums up a long correction on one screen.
 
     A `pending` one still waits for the GM's yes.
     """
@@ -103,7 +103,7 @@ def _dead_only_in(these: State, those: State) -> list[str]:
 
 
 def _story(entry: Entry, declared: Declared) -> list[str]:
-    """Without the alignment of its columns, which would make lines differ that do not."""
+    """Without column alignment, which would make equal lines look different."""
     return entries.body(entry, entry.events, declared, aligned=False)
 
 

@@ -44,9 +44,9 @@ def words(entry: Entry, events: Sequence[ev.Event], declared: Declared) -> list[
 
 
 def headline(entry: Entry, events: Sequence[ev.Event], declared: Declared, at: int | None = None) -> Line:
-    """The one sentence that says most. Events that were retold no longer show their crux, so `at` may give it."""
-    rest = events[crux(events) if at is None else at :]
-    return chief(sentences.of(rest, entry.names) or words(entry, events, declared), rest)
+    """The one sentence that says most. `at` gives the main event, for events that the players' filter has made."""
+    rest = events[main_event(events) if at is None else at :]
+    return pick_headline(sentences.of(rest, entry.names) or words(entry, events, declared), rest)
 
 
 def in_brief(entry: Entry, declared: Declared) -> list[str]:
@@ -123,11 +123,11 @@ def _runs(parts: Mapping[Id, list[str]], names: Mapping[Id, str]) -> list[tuple[
 _DEEDS = (ev.PowerUsed, ev.Fizzled, ev.EscapeTried, ev.TurnEnded, ev.Travelled, ev.Rested, ev.Waited)
 
 
-def crux(events: Sequence[ev.Event]) -> int:
-    """Its place, past any payments and checks that led up to it. Of several blows, the first with the worst fall."""
-    if blows := [index for index, event in enumerate(events) if isinstance(event, ev.Attacked)]:
-        ends = dict(zip(blows, [*blows[1:], len(events)], strict=True))
-        return max(blows, key=lambda start: _worst_fall(events[start : ends[start]]))
+def main_event(events: Sequence[ev.Event]) -> int:
+    """The index of the event that an entry is mainly about. Of several hits, it is the first with the worst fall."""
+    if attacks := [index for index, event in enumerate(events) if isinstance(event, ev.Attacked)]:
+        ends = dict(zip(attacks, [*attacks[1:], len(events)], strict=True))
+        return max(attacks, key=lambda start: _worst_fall(events[start : ends[start]]))
     places = (index for kinds in (_DEEDS, ev.Acted) for index, event in enumerate(events) if isinstance(event, kinds))
     return next(places, 0)
 
@@ -139,7 +139,7 @@ def _worst_fall(events: Sequence[ev.Event]) -> int:
     )
 
 
-def chief(said: Sequence[Line], events: Sequence[ev.Event]) -> Line:
-    """Out of what is said of the events from the crux on. A long rest is told after what happened in it."""
+def pick_headline(said: Sequence[Line], events: Sequence[ev.Event]) -> Line:
+    """Pick the headline from the sentences for the main event and those after it. A rest's comes last."""
     deeds = [line for line in said if line.kind not in (ev.Forced.kind, ev.Warned.kind)] or said
     return next((line for line in deeds if events and line.kind == events[0].kind), deeds[0])

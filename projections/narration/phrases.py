@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ledger.model.sheet import Armour, DeadlyBlow, Weapon
 from ledger.model.state import State, Terms, Working
-from ledger.model.vocabulary import PowerKind
+from ledger.model.vocabulary import PayloadKind
 from ledger.numbers import Exact, decimal
 from projections.narration.line import Line, Tone, stressed
 
@@ -29,13 +29,13 @@ class PayloadWords(NamedTuple):
 
 
 PAYLOADS = {
-    PowerKind.DAMAGE: PayloadWords("damage"),
-    PowerKind.AID: PayloadWords("Aid to {}"),
-    PowerKind.DRAIN: PayloadWords("Drain of {}"),
-    PowerKind.HEALS: PayloadWords("Healing"),
-    PowerKind.HEALS_BODY: PayloadWords("Healing of BODY"),
-    PowerKind.FLASH: PayloadWords("Flash", "Segment"),
-    PowerKind.ENTANGLE: PayloadWords("Entangle", "BODY", "BODY"),
+    PayloadKind.DAMAGE: PayloadWords("damage"),
+    PayloadKind.AID: PayloadWords("Aid to {}"),
+    PayloadKind.DRAIN: PayloadWords("Drain of {}"),
+    PayloadKind.HEALS: PayloadWords("Healing"),
+    PayloadKind.HEALS_BODY: PayloadWords("Healing of BODY"),
+    PayloadKind.FLASH: PayloadWords("Flash", "Segment"),
+    PayloadKind.ENTANGLE: PayloadWords("Entangle", "BODY", "BODY"),
 }
 
 

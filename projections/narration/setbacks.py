@@ -1,4 +1,4 @@
-"""What comes of being stunned or put out, which no event of its own tells."""
+"""Describing what someone loses on being stunned or knocked out, which has no event of its own."""
 
 from collections.abc import Iterator, Mapping, Sequence
 

@@ -17,7 +17,7 @@ from ledger.model.vocabulary import Cause
 from ledger.rules.defence import Exposure, Protection
 from projections.odds.counting import Work
 from projections.odds.endings import Ending, Endings, Situation
-from projections.odds.hit import HitDice, HitOutcomes, blows, hit_on, mixed
+from projections.odds.hit import HitDice, HitOutcomes, hit_on, mixed, possible_hits
 from projections.odds.to_hit import ROLLS, attack_rolls, hit_dice
 from projections.odds.wounds import Case, Cases, Following, Victim
 
@@ -34,7 +34,7 @@ def tolls(state: State, planned: Plan, targets: Sequence[Id], following: Followi
 
 
 def bound_together(targets: Sequence[Character]) -> list[Id]:
-    """Those of whom one sustains an effect on another, so that what befalls the first changes what the other takes."""
+    """Targets of whom one sustains an effect on another, so that hurting the first changes what the other takes."""
     ids = [target.id for target in targets]
     pairs = ({target.id, effect.sustained_by} for target in targets for effect in target.effects)
     bound = {who for pair in pairs if len(pair.intersection(ids)) == 2 for who in pair}
@@ -77,7 +77,7 @@ def _together(state: State, planned: Plan, exposures: dict[Id, Exposure]) -> dic
         cases = {(Situation(state, list(exposures)), 0): Fraction(1)}  # with the greatest BODY counted
         for nth in range(1, max(landing.hits) + 1):
             rolls = Counter[hits.Hit]()
-            for counted, location, ways in blows(
+            for counted, location, ways in possible_hits(
                 hit_dice(planned, None if nth > 1 else landing), protection, state.rules
             ):
                 rolls[hits.Hit(planned.harm, "", counted, location)] += ways
@@ -129,7 +129,7 @@ def swept(state: State, attack: Attack, planned: Plan, following: Following) -> 
 
 
 def _moving_on(cases: Cases, target: Character) -> Cases:
-    """Forget what befell a target, but not the effects on others that they let go."""
+    """Forget a target's wounds, but not that the effects which they sustained on others have ended."""
     without, ways = cache(lambda situation: situation.with_character(target)), Counter[Case]()
     for (situation, *_), count in cases.ways.items():
         ways[without(situation), 0, 0, 0] += count

@@ -1,4 +1,4 @@
-"""An attacker's choices, ranked: each weapon to hand, at each called shot."""
+"""An attacker's choices, ranked: each weapon that is ready, at each called shot."""
 
 from fractions import Fraction
 from typing import NamedTuple

@@ -25,7 +25,7 @@ _Known = dict[tuple[Character, ...], "Situation"]
 
 
 class Situation:
-    """Two in which `people` stand alike are the very same object, so one is a cheap key."""
+    """The game part way through an attack. Equal situations are one object, which makes a cheap dictionary key."""
 
     def __init__(self, state: State, people: Sequence[Id], known: _Known | None = None) -> None:
         self.state, self._people = state, people

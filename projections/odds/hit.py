@@ -47,7 +47,7 @@ def hit_on(target: Character, rolling: HitDice, exposure: Exposure, rules: Rules
 
 
 def mixed(parts: Sequence[tuple[HitOutcomes, int]], rolls: int) -> HitOutcomes:
-    """One roll to hit: of so many `rolls`, each of these hits comes of its number, and the rest miss."""
+    """Combine the kinds of hit of one roll to hit. Each comes with its number of `rolls`, and the other rolls miss."""
     each = lcm(*(hit.ways for hit, _ in parts))
     outcomes, stun, body = Counter[tuple[int, int, int]](), 0, 0
     for hit, ways in parts:
@@ -74,7 +74,7 @@ def _spots(protection: Protection, rolling: HitDice, rules: Rules) -> tuple[Spot
 @lru_cache(maxsize=4096)
 def _count(rolling: HitDice, protection: Protection, rules: Rules) -> HitOutcomes:
     outcomes: dict[tuple[int, int, int], int] = {}
-    for counted, location, ways in blows(rolling, protection, rules):
+    for counted, location, ways in possible_hits(rolling, protection, rules):
         taken = damage.take(counted, rolling.harm, protection, location, rules)
         outcome = (taken.stun, taken.body, counted.body if rules.knockback else 0)
         outcomes[outcome] = outcomes.get(outcome, 0) + ways
@@ -86,8 +86,8 @@ def _count(rolling: HitDice, protection: Protection, rules: Rules) -> HitOutcome
     )
 
 
-def blows(rolling: HitDice, protection: Protection, rules: Rules) -> Iterator[tuple[Counted, int | None, int]]:
-    """Each thing that a hit's dice can count to, where it lands, and in how many ways."""
+def possible_hits(rolling: HitDice, protection: Protection, rules: Rules) -> Iterator[tuple[Counted, int | None, int]]:
+    """Each STUN and BODY that a hit can roll, with its location, and the number of ways."""
     if not rolling.rough:
         require_few(rolling.dice.size + (rolling.deadly.size if rolling.deadly else 0))
     spots = _spots(protection, rolling, rules)

@@ -12,7 +12,7 @@ from ledger.model import events as ev
 from ledger.model.evolve import evolve
 from ledger.model.sheet import Weapon
 from ledger.model.state import Id, State
-from ledger.model.vocabulary import Measure, PowerKind
+from ledger.model.vocabulary import Measure, PayloadKind
 from ledger.rules import hitting
 from ledger.rules.current import current
 from ledger.rules.dice import Dice, Roll
@@ -66,14 +66,14 @@ def worked(
     return toll, [Spread(who, of, dict(sorted(each.items()))) for of, each in chances.items()]
 
 
-_MEASURES: dict[PowerKind, tuple[str, ...]] = {
-    PowerKind.DAMAGE: (),  # it is counted hit by hit, in `burst`
-    PowerKind.AID: (POINTS,),
-    PowerKind.DRAIN: (POINTS,),
-    PowerKind.HEALS: (Measure.STUN, Measure.BODY),
-    PowerKind.HEALS_BODY: (Measure.BODY,),
-    PowerKind.FLASH: (SEGMENTS,),
-    PowerKind.ENTANGLE: (Measure.BODY,),
+_MEASURES: dict[PayloadKind, tuple[str, ...]] = {
+    PayloadKind.DAMAGE: (),  # it is counted hit by hit, in `burst`
+    PayloadKind.AID: (POINTS,),
+    PayloadKind.DRAIN: (POINTS,),
+    PayloadKind.HEALS: (Measure.STUN, Measure.BODY),
+    PayloadKind.HEALS_BODY: (Measure.BODY,),
+    PayloadKind.FLASH: (SEGMENTS,),
+    PayloadKind.ENTANGLE: (Measure.BODY,),
 }
 
 

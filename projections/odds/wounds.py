@@ -1,4 +1,4 @@
-"""Hits applied in turn to one target, with the ways for them to stand after each.
+"""Hits applied in turn to one target, counting the ways that the target can be left after each.
 
 STUN and BODY are followed as plain numbers. Only where a hit stuns, fells or kills is the engine asked what follows.
 """
@@ -149,7 +149,7 @@ class Victim:
         return self._tables[hit_in, situation, room]
 
     def _play(self, situation: Situation, stun: int, body: int, wounded: bool) -> Situation:
-        """One hit stands for all that do the same: it has just enough STUN to stun or fell them, or BODY to kill."""
+        """One hit stands for all that do the same: it does just enough to stun them, knock them out or kill them."""
 
         def suffer(scene: Scene) -> None:
             vitals.wound(scene, self._who, stun, body)

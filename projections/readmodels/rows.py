@@ -12,7 +12,7 @@ from ledger.entries import Entry, StoryState
 from ledger.model import events as ev
 from ledger.model.evolve import fold
 from ledger.model.state import Id, State, session_and_fight
-from ledger.model.vocabulary import Action, EffectChange, Measure, PowerKind, Update
+from ledger.model.vocabulary import Action, EffectChange, Measure, PayloadKind, Update
 from ledger.rules import damage, hitting, knockback
 from ledger.store import snapshots
 from ledger.story.order import Place
@@ -152,7 +152,7 @@ def _magic_row(event: ev.Event, names: Mapping[Id, str]) -> _EventRow | None:
             return "powers", (*_named(names, event.by, event.who), event.power, event.does, *amounts)
         case ev.Healed():
             gains = (None, gain(event, event.who, "stun"), gain(event, event.who, "body"))
-            return "powers", (*_named(names, event.by, event.who), event.power or None, PowerKind.HEALS, *gains)
+            return "powers", (*_named(names, event.by, event.who), event.power or None, PayloadKind.HEALS, *gains)
         case ev.EffectSet() if event.why != EffectChange.COUNTED:
             now = (magic.does(event.new), magic.left(event.new), event.new.points) if event.new else (None,) * 3
             return "effects", (*_named(names, event.who), event.label, event.why, *now)

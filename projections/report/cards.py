@@ -85,7 +85,7 @@ def _gist(shown: Shown, said: list[Line], declared: Declared) -> str:
         return said[0]
     if entry.kind == "phase":
         return next((line for line in said if line.kind in (ev.TurnEnded.kind, ev.SegmentOpened.kind)), said[-1])
-    return entries.headline(entry, events, declared, shown.crux)
+    return entries.headline(entry, events, declared, shown.main_event)
 
 
 def _when(state: State) -> str:

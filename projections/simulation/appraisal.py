@@ -60,7 +60,7 @@ _passing = attrgetter(*_PASSING)
 
 
 class Form:
-    """Someone with no name and no wounds. Those who are alike have the very same one, so it is a cheap key."""
+    """Someone with no name and no wounds. Identical fighters share one object, which makes a cheap dictionary key."""
 
     def __init__(self, character: Character) -> None:
         self.character, self.sheet = character, current(character)
@@ -123,7 +123,7 @@ def attacks_on(actor: Form, target: Form, rules: Rules) -> tuple[Appraised, ...]
     pair = {_ACTOR: actor.character, _TARGET: target.character}
     state = State(rules=rules, characters={who: replace(character, id=who) for who, character in pair.items()})
     found: list[Appraised] = []
-    for weapon in to_hand(actor.character):
+    for weapon in ready_weapons(actor.character):
         if weapon.is_attack:
             plain, *others = (_appraise(state, attack) for attack in _ways(actor.character, weapon, rules))
             if plain:
@@ -138,7 +138,7 @@ def share_taken(option: Appraised, target: Form) -> float:
     )
 
 
-def to_hand(character: Character) -> list[Weapon]:
+def ready_weapons(character: Character) -> list[Weapon]:
     return [weapon for weapon in gear.weapons(character).values() if weapon.name not in character.unequipped]
 
 

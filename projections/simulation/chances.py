@@ -28,7 +28,7 @@ SUSPECTS = 5
 RETRIAL = 3
 """A suspect gets this many times the trials."""
 _BEYOND_DOUBT = 2.58
-"""Standard errors. With five suspects, luck alone names one in at most one fight in twenty."""
+"""In standard errors. With five candidates, luck alone picks one in at most one fight in twenty."""
 _MATTERING = ("stun", "body", "conditions", "effects", "fighting")
 
 
@@ -71,7 +71,7 @@ def through(frames: Iterable[Frame], trials: int, seed: int, track: Track = untr
 
 
 def _that_mattered(frames: Sequence[Frame]) -> list[Frame]:
-    """The first at which there were two sides, the last, and those between that did most."""
+    """The entries to simulate from: the first with two sides, the last, and those between that changed most."""
     contested = [frame for frame in frames if len(fights.sides_in(frame.after)) > 1]
     later = [frame for frame in contested[1:] if _weight(frame)]
     weightiest = sorted(later[:-1], key=_weight, reverse=True)[: MOST_POINTS - 2]
@@ -80,7 +80,7 @@ def _that_mattered(frames: Sequence[Frame]) -> list[Frame]:
 
 
 def _weight(frame: Frame) -> int:
-    """Roughly the STUN and BODY that an entry moved. Even a miss has some, and any other change that matters more."""
+    """Roughly the STUN and BODY that an entry moved. A miss counts a little, and other changes count more."""
     weight = sum(isinstance(event, ev.Attacked) for event in frame.events)
     for event in frame.events:
         weight += 20 * isinstance(event, ev.CharacterAdded | ev.CharacterRemoved | ev.SheetChanged | ev.RulesChosen)

@@ -125,7 +125,7 @@ def study(
 
 
 def require_a_fight(encounters: Sequence[Encounter]) -> None:
-    """The last has the most in it. In a row with no monsters at all, the party simply wins."""
+    """The last row has the most monsters. In a row with no monsters at all, the party simply wins."""
     require_two_sides(encounters[-1].start)
     if all(map(is_stalemate, encounters)):
         raise Refused(

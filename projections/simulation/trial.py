@@ -10,7 +10,7 @@ from ledger.engine import Cup
 from ledger.engine.command import Command
 from ledger.errors import Refused
 from ledger.model.state import Character, Id, State
-from ledger.model.vocabulary import DYING, PowerKind
+from ledger.model.vocabulary import DYING, PayloadKind
 from ledger.rules import gear
 from ledger.story import resolving
 from projections import fights
@@ -120,8 +120,10 @@ def frames(encounter: Encounter, seed: str) -> Iterator[Frame]:
 
 
 _CAN_FELL = {
-    **dict.fromkeys((PowerKind.DAMAGE, PowerKind.DRAIN), True),
-    **dict.fromkeys((PowerKind.AID, PowerKind.HEALS, PowerKind.HEALS_BODY, PowerKind.FLASH, PowerKind.ENTANGLE), False),
+    **dict.fromkeys((PayloadKind.DAMAGE, PayloadKind.DRAIN), True),
+    **dict.fromkeys(
+        (PayloadKind.AID, PayloadKind.HEALS, PayloadKind.HEALS_BODY, PayloadKind.FLASH, PayloadKind.ENTANGLE), False
+    ),
 }
 
 

@@ -21,10 +21,10 @@ from ledger.rules.damage import DamageKind
 from ledger.rules.dice import parse_dice
 from projections.fights import is_standing
 from projections.odds.counting import typical
-from projections.simulation.appraisal import Form, Forms, attacks_on, share_taken, to_hand
+from projections.simulation.appraisal import Form, Forms, attacks_on, ready_weapons, share_taken
 
 _LEAST = 0.01
-"""Of a threat, or of the harm that someone is in for. Even the harmless must be felled."""
+"""The least threat or harm that is counted, since even the harmless must be beaten."""
 _TURNS_AHEAD = 2
 """An effect that lasts this long is as good as permanent."""
 _OPPONENTS = 4
@@ -39,7 +39,7 @@ def part(mean: float, left: int) -> float:
 
 
 class Worth:
-    """For one encounter. In a Turn, `threat` is the foes that someone fells, and `danger` each foe's STUN to them."""
+    """For one encounter. In a Turn, `threat` is the foes that someone drops, and `danger` each foe's STUN to them."""
 
     def __init__(self, start: State) -> None:
         self.forms, self.rules = Forms(), start.rules
@@ -90,7 +90,7 @@ class Worth:
         old = effects.labelled(target, effect.label)
         affected = replace(target, effects=(*(each for each in target.effects if each is not old), effect))
         was, now = self.forms.of(target).at_ease, self.forms.of(affected).at_ease
-        if power.drain == "STUN":  # these two can fell
+        if power.drain == "STUN":  # these two can drop someone
             return -part(was.sheet.STUN - now.sheet.STUN, target.stun)
         if power.drain == "BODY":
             return -part(was.sheet.BODY - now.sheet.BODY, target.body + was.spare_body)
@@ -125,7 +125,7 @@ def _turns_lasting(effect: Effect, target: Character) -> float:
 def breakers(character: Character) -> list[tuple[float, str]]:
     """The mean BODY that each of someone's weapons would do to an Entangle, the greatest first."""
     found = []
-    for weapon in to_hand(character):
+    for weapon in ready_weapons(character):
         if not weapon.is_power and DamageKind.of(weapon).does_body:
             levels = gear.dc_levels(character, weapon)
             dice, _ = damage_classes.attack_dice(weapon, current(character).STR, levels=levels)

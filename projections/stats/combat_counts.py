@@ -20,7 +20,7 @@ from ledger.model.vocabulary import (
     Cause,
     EffectChange,
     Measure,
-    PowerKind,
+    PayloadKind,
     RecoveryCause,
     Update,
     Verdict,
@@ -276,9 +276,9 @@ def see(cast: Cast, frame: Frame, event: ev.Event) -> None:
             of(frame, event.who).powers_used += 1
         case ev.Fizzled():
             of(frame, event.who).fizzles += 1
-        case ev.Affected(does=PowerKind.AID):
+        case ev.Affected(does=PayloadKind.AID):
             of(frame, event.by).points_aided += hitting.total(event.terms)
-        case ev.Affected(does=PowerKind.DRAIN):
+        case ev.Affected(does=PayloadKind.DRAIN):
             of(frame, event.by).points_drained += hitting.total(event.terms)
         case ev.Healed(by=str(healer)):
             of(frame, healer).stun_healed += outcomes.gain(event, event.who, "stun")

@@ -1,5 +1,5 @@
 
-// Keeps the page current. The server sends its content anew whenever that changes, already escaped.
+// Keeps the page current. The server sends its content again whenever that changes, already escaped.
 
 const content = document.getElementById("content");
 const connection = document.getElementById("connection");

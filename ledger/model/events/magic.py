@@ -4,7 +4,7 @@ from ledger.model.effects import Effect
 from ledger.model.events.base import Event
 from ledger.model.frozen import record
 from ledger.model.state import Id, Terms
-from ledger.model.vocabulary import EffectChange, Impression, PowerKind, Verdict
+from ledger.model.vocabulary import EffectChange, Impression, PayloadKind, Verdict
 
 
 @record
@@ -44,7 +44,7 @@ class Affected(Event):
     who: Id
     by: Id
     power: str
-    does: PowerKind
+    does: PayloadKind
     terms: Terms
 
 

@@ -103,9 +103,9 @@ HOURS = st.fractions(0, 500, max_denominator=60)
 
 @given(st.integers(1, 30), st.integers(0, 12), HOURS, HOURS)
 def test_splitting_a_span_never_changes_the_healing(lost, rec, first, second):
-    points, progress = healing.mend(lost, Fraction(0), rec * first / 168)
-    more, progress = healing.mend(lost - points, progress, rec * second / 168)
-    assert (points + more, progress) == healing.mend(lost, Fraction(0), rec * (first + second) / 168)
+    points, progress = healing.regain(lost, Fraction(0), rec * first / 168)
+    more, progress = healing.regain(lost - points, progress, rec * second / 168)
+    assert (points + more, progress) == healing.regain(lost, Fraction(0), rec * (first + second) / 168)
 
 
 @given(st.integers(0, 95), HOURS, HOURS)

@@ -12,7 +12,7 @@ from ledger.model import events as ev
 from projections import scope
 from projections.audience import checkpoints, learning, players
 from projections.audience.knowledge import Knowledge
-from projections.audience.players import Players, hear
+from projections.audience.players import Players, tell
 
 DUEL = "add Ann STUN=40\nadd Orc STUN=60 --side foes\nfight start\nphase 1\n"
 
@@ -98,9 +98,9 @@ def test_a_kind_of_event_that_the_filter_does_not_know_is_left_out(monkeypatch):
 
     campaign = Campaign.in_memory()
     entry = campaign.enter("add", name="Ann").row.entries[0]
-    known, _ = hear(Knowledge(), entry)
+    known, _ = tell(Knowledge(), entry)
     monkeypatch.setattr(codec, "decode_events", lambda _: [Hexed(changes=(ev.Change("#2.0", "stun", 20, 3),))])
-    assert hear(known, entry) == (known, None)
+    assert tell(known, entry) == (known, None)
 
 
 def test_the_json_of_an_entry(hero):

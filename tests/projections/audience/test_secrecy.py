@@ -12,7 +12,7 @@ from ledger.engine import to_act
 from projections import scope
 from projections.audience import checkpoints
 from projections.audience.knowledge import Knowledge, as_shown, band, own_sheets
-from projections.audience.players import Players, hear
+from projections.audience.players import Players, tell
 from projections.audience.views import view
 from tests.games import Dealer, Game
 from tests.secret_games import PLANTED, Planter, markers
@@ -113,7 +113,7 @@ def test_with_no_secrets_the_players_board_is_true_and_can_be_stored_at_every_en
         game.attempt(Dealer(dice, game.campaign.state).any_line().replace("--secret", ""))
     known = Knowledge()
     for entry, _, _, state in scope.select(game.campaign).frames():
-        known, _ = hear(known, entry)
+        known, _ = tell(known, entry)
         assert codec.decode(codec.encode(known), Knowledge) == known
         assert (known.table.hours, known.table.turn, known.table.rules) == (state.hours, state.turn, state.rules)
         assert list(known.to_act) == [each.id for each in to_act(state)]
@@ -153,5 +153,5 @@ def test_with_no_secrets_the_players_are_told_rightly_who_is_up(tmp_path, seed):
     assert sum(bool(to_act(frame.after)) for frame in frames) > 10
     known = Knowledge()
     for entry, _, _, state in frames:
-        known, _ = hear(known, entry)
+        known, _ = tell(known, entry)
         assert list(known.to_act) == [each.id for each in to_act(state)], entry.number

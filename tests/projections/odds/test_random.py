@@ -20,7 +20,7 @@ from ledger.commands.attack.options import Attack
 from ledger.engine.cup import Cup
 from ledger.model import events as ev
 from ledger.model.frozen import replace
-from ledger.model.vocabulary import HitStep, PowerKind
+from ledger.model.vocabulary import HitStep, PayloadKind
 from ledger.rules import gear, phases
 from ledger.rules.dice import THREE_DICE
 from ledger.rules.manoeuvres import MANOEUVRES
@@ -168,4 +168,4 @@ def test_the_odds_are_those_of_play_in_random_games(tmp_path, loaded):
         met.update(field.name for field in attrs.fields(type(command)) if getattr(command, field.name))
 
     options = (field.name for field in attrs.fields(Attack))
-    assert {*HitStep, *PowerKind, *MANOEUVRES, ev.Fizzled.kind, ev.KnockedBack.kind, *options} - met == set()
+    assert {*HitStep, *PayloadKind, *MANOEUVRES, ev.Fizzled.kind, ev.KnockedBack.kind, *options} - met == set()
