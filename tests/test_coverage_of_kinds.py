@@ -38,9 +38,7 @@ def test_each_kind_of_power_can_be_typed():
 
 
 def test_each_field_of_a_weapon_is_in_one_of_its_three_parts():
-    parts = [
-        field.name for part in (Named, Payload, Delivery, Limits) for field in attrs.fields(part) if not field.inherited
-    ]
+    parts = [field for part in (Named, Payload, Delivery, Limits) for field in part.__annotations__]
     assert sorted(parts) == sorted(attrs.fields_dict(Weapon))
 
 

@@ -93,10 +93,14 @@ class Cup:
         ask: Ask | None = None,
     ) -> None:
         self._given = {(die.purpose, die.index): die for die in given}
-        _require_agreement(self._given)
+        if self._given:
+            _require_agreement(self._given)
         self.kept: Sequence[Die] = tuple(kept)
         self._is_addressed = False
-        self._arrange()
+        self._unclaimed: dict[tuple[Purpose, str], Die] = {}
+        self._dice: dict[Slot, Die] = {}
+        if self.kept or self._given:
+            self._arrange()
         self._owners: dict[Slot, str] = {}
         self._throw, self._ask = throw, ask
         self.only_throws = not (self._given or self.kept or ask)  # nothing was typed or kept, and nobody is asked
@@ -105,7 +109,7 @@ class Cup:
 
     def _arrange(self) -> None:
         self._unclaimed = {(die.purpose, die.owner): die for die in self.kept if die.owner}
-        self._dice: dict[Slot, Die] = {}
+        self._dice = {}
         self._place(die for die in self.kept if not die.owner)
 
     def _place(self, kept: Iterable[Die]) -> None:

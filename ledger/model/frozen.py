@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import attrs
 
-__all__ = ["record", "replace", "updated"]
+__all__ = ["part", "record", "replace", "updated"]
 
 T = TypeVar("T")
 _allocate, _assign = object.__new__, object.__setattr__
@@ -63,10 +63,22 @@ def _finish(cls: Any) -> None:
 
 
 if TYPE_CHECKING:
+    from attrs import frozen as part
     from attrs import frozen as record
 else:
 
+    def part(cls):
+        """Some fields for a record to inherit. A part is never made by itself, so attrs need not work on it."""
+        cls._defaults = {name: vars(cls)[name] for name in cls.__annotations__ if name in vars(cls)}
+        for name in cls._defaults:
+            delattr(cls, name)  # msgspec fills in a default only if the class has nothing of that name
+        return cls
+
     def record(cls):
+        for base in (each for each in cls.__mro__ if "_defaults" in vars(each)):
+            cls.__annotations__ = base.__annotations__ | cls.__annotations__
+            for name, default in base._defaults.items():
+                setattr(cls, name, default)
         for name in ("__init__", "__attrs_attrs__", "_values"):
             setattr(cls, name, _Pending(cls, name))
         cls.__eq__, cls.__hash__, cls.__repr__ = _equal, _hash, _describe

@@ -3,7 +3,7 @@
 from itertools import compress
 from operator import attrgetter
 
-from ledger.model.frozen import record
+from ledger.model.frozen import part, record
 from ledger.model.vocabulary import DamageType, Measure, PayloadKind, TraitKind
 from ledger.numbers import Exact
 
@@ -51,13 +51,13 @@ _POWERS = [kind for kind in PayloadKind if kind != PayloadKind.DAMAGE]
 _power_fields = attrgetter(*(kind.name.lower() for kind in _POWERS))
 
 
-@record
+@part
 class Named:
     name: str
     damage: str  # its dice, whatever they are for
 
 
-@record
+@part
 class Payload(Named):
     """What a weapon or power does to a target."""
 
@@ -117,7 +117,7 @@ NEEDS_A_ROLL_TO_HIT = {
 }
 
 
-@record
+@part
 class Delivery(Named):
     """How a weapon or power reaches its targets."""
 
@@ -131,7 +131,7 @@ class Delivery(Named):
     martial: int = 0
 
 
-@record
+@part
 class Limits(Named):
     """What it takes to use a weapon or power. `ammo` of None is unlimited."""
 
