@@ -57,7 +57,7 @@ class PackedEntries:
 
 
 PAGE = 32
-_CACHED_PAGES, _CACHED_ROWS = 16, 256
+_CACHED_PAGES, _CACHED_ROWS = 32, 1_024  # enough for a large fight, which a page reads more than once
 _number = attrgetter("number")
 
 

@@ -104,8 +104,8 @@ _NUMBERED = re.compile(r"(.*\D)([0-9]{1,9})")
 def name_for_copy(model: str, number: int, people: Iterable[Person]) -> str:
     """The name Gob6 gives away five more. Until the players have seen Gob5, they get a letter instead: Gob A."""
     known = {key(person.character.name) for person in people}
-    stem = key(model)
-    numbers = (int(name[len(stem) :]) for name in known if re.fullmatch(f"{re.escape(stem)}[0-9]{{1,9}}", name))
+    numbered = re.compile(f"{re.escape(key(model))}([0-9]{{1,9}})")
+    numbers = (int(found[1]) for found in map(numbered.fullmatch, known) if found)
     if number <= 1 + max(numbers, default=0) and key(f"{model}{number}") not in known:
         return f"{model}{number}"
     return next(name for letters in _letters() if key(name := f"{model} {letters}") not in known)
