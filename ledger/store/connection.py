@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 APPLICATION_ID = int.from_bytes(b"HERO")
 LOCK_SECONDS = 10
 CONVERSION_SECONDS = 3
-_PAGES_AT_ONCE = 2_000
+_PAGES_AT_ONCE = (2_000, 2_000, 2_000, 4_000, 8_000, 16_000, 24_000)
 _WRITING = (
     "synchronous=EXTRA",
     "fullfsync=ON",  # on a Mac, fsync alone stops at the drive's cache
@@ -75,11 +75,13 @@ class CampaignFile:
             return sql
 
     def copy_into(self, copy: sqlite3.Connection) -> None:
-        """The whole file as it stands at one moment. It goes a few pages at a time, so that writers get in between."""
-        pages = _PAGES_AT_ONCE
+        """The whole file as it stands at one moment. It goes a few pages at a time, so that writers get in between.
+
+        Each write restarts it, with longer steps. Rather than hold up a busy writer, it at last takes only the log.
+        """
         with closing(self._connect()) as sql:
-            while not _copied(sql, copy, pages, self.path):
-                pages *= 2  # so that a busy writer cannot hold it off for ever
+            if not any(_copied(sql, copy, pages, self.path) for pages in _PAGES_AT_ONCE):
+                _copy_log(sql, copy)
 
     def copy_as_backup(self, path: Path) -> None:
         with closing(sqlite3.connect(path, isolation_level=None)) as copy:
@@ -235,6 +237,21 @@ def _copied(sql: sqlite3.Connection, copy: sqlite3.Connection, pages: int, path:
         sql.backup(copy, pages=pages, progress=after_step)
         return True
     return False
+
+
+def _copy_log(sql: sqlite3.Connection, copy: sqlite3.Connection) -> None:
+    """The log only grows, so its rows can be taken in short transactions."""
+    schema = (
+        "SELECT sql FROM sqlite_master WHERE tbl_name IN ('stored_events', 'record') AND sql NOT NULL ORDER BY rowid"
+    )
+    with transaction(copy):
+        for (statement,) in sql.execute(schema).fetchall():
+            copy.execute(statement)
+        query, taken = "SELECT * FROM stored_events WHERE rowid > ? ORDER BY rowid LIMIT 1000", 0
+        while found := sql.execute(query, (taken,)).fetchall():
+            taken += copy.executemany("INSERT INTO stored_events VALUES (?, ?, ?, ?)", found).rowcount
+        for pragma in ("application_id", "user_version"):
+            copy.execute(f"PRAGMA {pragma}={sql.execute(f'PRAGMA {pragma}').fetchone()[0]}")
 
 
 @lru_cache(maxsize=2)

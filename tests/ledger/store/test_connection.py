@@ -123,7 +123,7 @@ def test_no_entry_is_added_to_a_log_other_than_the_one_it_was_decided_from(hero,
 
 def test_a_copy_is_made_whole_though_a_writer_gets_in_at_every_step(hero, monkeypatch):
     hero.script(f"note {'word ' * 500}\n" * 30)
-    monkeypatch.setattr(connection, "_PAGES_AT_ONCE", 1)
+    monkeypatch.setattr(connection, "_PAGES_AT_ONCE", (1, 2, 4))
     monkeypatch.setattr(connection, "LOCK_SECONDS", 0)
     written = []
 
@@ -339,3 +339,17 @@ def test_another_campaigns_backup_is_not_offered_after_damage(hero):
     hero.ok("init --title Another")
     assert (backups.newest_good(Path("campaign.db")), len(backups.listed(Path("campaign.db")))) == (None, 1)
     assert backups.folder_of(Path("game.mon")) != backups.folder_of(Path("game.fri"))
+
+
+def test_a_copy_that_writers_keep_restarting_takes_only_the_log(hero, monkeypatch):
+    hero.script("add Ann\nnote one")
+    receipt = hero.json("receipt")
+    monkeypatch.setattr(connection, "_copied", lambda *_: False)
+    hero.ok("backup busy.db")
+    assert hero.json("-f busy.db receipt") == receipt
+    assert hero.json("sql", "select (select count(*) from record) as a, count(*) as b from entries") == [
+        {"a": 3, "b": 3}
+    ]
+    hero.ok("verify")
+    hero.ok("-f busy.db note two")
+    hero.ok("-f busy.db verify")
