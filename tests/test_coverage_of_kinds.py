@@ -29,7 +29,8 @@ def tables_by(kinds):
 def test_each_table_by_kind_has_every_kind(kinds, least):
     tables = dict(tables_by(kinds))
     assert len(tables) >= least
-    assert [f"{name} lacks {kind.name}" for name, table in tables.items() for kind in kinds if kind not in table] == []
+    lacking = [f"{name} lacks {kind.name}" for name, table in tables.items() for kind in kinds if kind not in table]
+    assert not lacking, "\n".join(lacking)
 
 
 def test_each_kind_of_power_can_be_typed():

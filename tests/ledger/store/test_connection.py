@@ -123,7 +123,7 @@ def test_no_entry_is_added_to_a_log_other_than_the_one_it_was_decided_from(hero,
 
 def test_a_copy_is_made_whole_though_a_writer_gets_in_at_every_step(hero, monkeypatch):
     hero.script(f"note {'word ' * 500}\n" * 30)
-    monkeypatch.setattr(connection, "_PAGES_AT_ONCE", (1, 2, 4))
+    monkeypatch.setattr(connection, "_PAGES_AT_ONCE", (1, 2, 4, 8))
     monkeypatch.setattr(connection, "LOCK_SECONDS", 0)
     written = []
 
@@ -139,7 +139,7 @@ def test_a_copy_is_made_whole_though_a_writer_gets_in_at_every_step(hero, monkey
         patch.setattr(sqlite3, "connect", partial(sqlite3.connect, factory=Interrupted))
         last = campaign.backup(Path("copy.db")).number
     assert len(written) > 3
-    assert hero.json("-f copy.db verify")["entries"] == last == written[-2]
+    assert hero.json("-f copy.db verify")["entries"] == last == written[-1]
 
 
 @pytest.mark.parametrize(
