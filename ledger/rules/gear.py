@@ -3,7 +3,7 @@
 from ledger.errors import Refused
 from ledger.model.sheet import Delivery, Limits, Named, Weapon
 from ledger.model.state import Character, Term, Terms, Working
-from ledger.model.vocabulary import SHEET, TermKind
+from ledger.model.vocabulary import SHEET
 from ledger.names import key
 from ledger.rules import characters, hitting
 from ledger.rules.current import current
@@ -102,8 +102,8 @@ def ocv_terms(character: Character, weapon: Delivery) -> Working:
     )
 
 
-def weakness_term(weapon: Delivery, strength: int, kind: TermKind = SHEET) -> Term:
-    return "too weak", -too_weak(weapon, strength), kind
+def weakness_term(weapon: Delivery, strength: int) -> Term:
+    return "too weak", -too_weak(weapon, strength), SHEET
 
 
 def ocv_with(character: Character, weapon: Delivery) -> int:

@@ -80,10 +80,10 @@ def again(entry: Entry, state: State) -> tuple[Entry, State]:
 
 
 def _address(cup: Cup, earlier: Entry, command: Command, *, typed: bool = True) -> Cup:
-    if earlier.kind == command.kind == "attack":
-        from ledger.story import sweep_dice
+    if earlier.dice and earlier.kind in ("attack", "hurt", "fall", "contest"):
+        from ledger.story import kept_dice
 
-        cup.address(partial(sweep_dice.readdressed, earlier, command, typed=typed))
+        cup.address(partial(kept_dice.readdressed, earlier, command, typed=typed))
     return cup
 
 

@@ -27,7 +27,7 @@ def retold(event: ev.Event, context: TellingContext) -> Retold:
             return _harm_of_an_effect(event, context)
         case ev.Struck():
             return _hit(event, context)
-        case ev.DeadlyBlowTried() if matches_known_sheet(event, context.after):
+        case ev.DeadlyBlowTried() if matches_known_sheet(event, context.after, context.entry):
             return only(event, "who form dice failure")
         case ev.Checked():
             return _check(event, context)
@@ -43,7 +43,7 @@ def retold(event: ev.Event, context: TellingContext) -> Retold:
             return f"{context.name(event.who)} is healed."
         case ev.EndSpent() if event.short and context.owns(event.who):
             return f"{context.name(event.who)} is short of END, and burns {event.burned} STUN."
-        case ev.Recovered() if matches_known_sheet(event, context.after):
+        case ev.Recovered() if matches_known_sheet(event, context.after, context.entry):
             return only(event, "who cause rec spoiled")
         case ev.Recovered(cause=RecoveryCause.ACTION):
             return f"{context.name(event.who)} takes a Recovery."
@@ -103,7 +103,7 @@ def _to_hit(event: ev.Attacked, context: TellingContext) -> str:
         return f": declared to hit {defence} {reached - event.added}"
     if event.declared:
         return ""
-    if matches_known_sheet(event, context.after):
+    if matches_known_sheet(event, context.after, context.entry):
         return f": {_roll(event)} + {attack} {hitting.total(event.ocv)} hits {defence} {reached}"
     return f": a roll of {_roll(event)}"
 
@@ -115,7 +115,7 @@ def _roll(event: ev.Attacked | ev.Checked) -> str:
 def _hit(event: ev.Struck, context: TellingContext) -> Retold:
     name, where = context.name(event.who), f" to the {event.place}" if event.place else ""
     dice_are_open = context.sees_the_dice_of(event.by) and event.cause != Cause.RECOIL
-    if dice_are_open and matches_known_sheet(event, context.after):
+    if dice_are_open and matches_known_sheet(event, context.after, context.entry):
         return _with_its_working(event)
     blow = {Cause.FALL: "A fall", Cause.RECOIL: "The impact"}.get(event.cause, f"A blow{where}")
     if context.owns(event.who):
@@ -157,7 +157,7 @@ def _check(event: ev.Checked, context: TellingContext) -> Retold:
         return f"A roll of {_roll(event)}. {verdict}"
     # The roll to stabilise someone has a term for their BODY.
     tended = (each.target for each in context.events if isinstance(each, ev.Acted))
-    if context.owns(*tended) and matches_known_sheet(event, context.after):
+    if context.owns(*tended) and matches_known_sheet(event, context.after, context.entry):
         return only(event, "who skill working roll margin verdict")
     what = f"checks {event.skill}" if knows_skill(context.was(event.who), event.skill) else "makes a check"
     return f"{context.name(event.who)} {what}: a roll of {event.roll}. {verdict}"

@@ -3,13 +3,13 @@
 If they do not, a secret entry changed the sheet, and the numbers would give the change away.
 """
 
-from collections.abc import Collection
+from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeVar
 
 from ledger.entries import Entry
 from ledger.model import events as ev
-from ledger.model.state import Character, Id, Term, Working
-from ledger.model.vocabulary import EFFECT, OPEN, PATIENT, SHEET, Cause, HitStep, TermKind
+from ledger.model.state import Character, Id, Term
+from ledger.model.vocabulary import OPEN, PATIENT, SHEET, Cause, HitStep
 from ledger.names import key
 from ledger.rules import characters, defence, effects, gear, healing, hitting, travel
 from ledger.rules.current import current
@@ -19,7 +19,7 @@ _PLAIN_STEPS = (HitStep.DOUBLED, HitStep.DEFENCE, HitStep.LOCATION, HitStep.PENE
 """Any other step of a hit comes from something that the players may not know the target has."""
 
 
-def matches_known_sheet(event: ev.Event, known: Knowledge) -> bool:
+def matches_known_sheet(event: ev.Event, known: Knowledge, entry: Entry) -> bool:
     """False too if the sheet is another side's."""
     if isinstance(event, ev.Travelled):
         paces = (_own(known, who) and travel.bomr(current(known.people[who].character)) for who, *_ in event.marchers)
@@ -30,7 +30,7 @@ def matches_known_sheet(event: ev.Event, known: Knowledge) -> bool:
         return False
     match event:
         case ev.Attacked():
-            return _attack(event, character)
+            return _attack(event, character, getattr(entry.command, "strength", None))
         case ev.Struck():
             return _defences(event, character)
         case ev.Checked():
@@ -48,22 +48,21 @@ def _own(known: Knowledge, who: str) -> Character | None:
     return known.people[who].character if who and known.owns(who) else None
 
 
-def _shows_only_what_is_known(working: Working, expected: dict[TermKind, Collection[Term]]) -> bool:
-    """A term that is not open must be one of those expected of its kind. A kind that is not listed is withheld."""
-    return all(term[2] == OPEN or term in expected.get(term[2], ()) for term in working)
+def _hidden_terms(working: Iterable[Term]) -> set[Term]:
+    """Those that the players may see only if they could work them out themselves. Any new kind is among them."""
+    return {term for term in working if term[1] and term[2] != OPEN}
 
 
-def _attack(event: ev.Attacked, character: Character) -> bool:
+def _attack(event: ev.Attacked, character: Character, strength: int | None) -> bool:
     weapon = gear.weapons(character).get(event.weapon)
     if weapon is None:
         return False
-    working, on_the_sheet = event.ocv_working, gear.ocv_terms(character, weapon)
-    unhindered = tuple(term for term in working if term[2] != EFFECT)
-    expected: dict[TermKind, Collection[Term]] = {
-        SHEET: (*on_the_sheet, gear.weakness_term(weapon, current(character).STR)),
-        EFFECT: hitting.with_hindrances(character, unhindered, afar=weapon.ranged or event.thrown),
-    }
-    return set(on_the_sheet) <= set(working) and _shows_only_what_is_known(working, expected)
+    expected = gear.ocv_terms(character, weapon)
+    if not weapon.mental:
+        weakness = gear.weakness_term(weapon, current(character).STR if strength is None else strength)
+        expected = (*expected, weakness, *(term for term in event.ocv_working if term[2] == OPEN))
+        expected = hitting.with_hindrances(character, expected, afar=weapon.ranged or event.thrown)
+    return _hidden_terms(event.ocv_working) == _hidden_terms(expected)
 
 
 def _defences(event: ev.Struck, character: Character) -> bool:
@@ -85,7 +84,8 @@ def _check(event: ev.Checked, character: Character) -> bool:
     on_the_sheet = [(event.skill, rolls[key(event.skill)], SHEET)] if key(event.skill) in rolls else []
     for weapon in character.weapons:
         on_the_sheet += [("Activation", weapon.activation or 0, SHEET), (weapon.name, weapon.requires_mod, SHEET)]
-    return _shows_only_what_is_known(event.working, {SHEET: on_the_sheet, PATIENT: event.working})
+    own = (term for term in event.working if term[2] != PATIENT)  # whoever calls this sees to the patient
+    return _hidden_terms(own) <= set(on_the_sheet) and event.working[0] in on_the_sheet
 
 
 def knows_skill(character: Character, skill: str) -> bool:
@@ -127,7 +127,7 @@ class TellingContext(NamedTuple):
 
     def accounts_for(self, *kinds: type[ev.Event]) -> bool:
         """Whether the players' own sheets give the figures of all the entry's events of these kinds."""
-        return all(matches_known_sheet(each, self.after) for each in self.events if isinstance(each, kinds))
+        return all(matches_known_sheet(each, self.after, self.entry) for each in self.events if isinstance(each, kinds))
 
     def sees_the_dice_of(self, who: Id | None) -> bool:
         """Dice that nobody throws, as in a `hurt`, are named by the entry itself."""

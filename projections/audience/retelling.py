@@ -61,7 +61,7 @@ def _segment(event: ev.SegmentOpened, context: TellingContext) -> str:
 
 
 def _leg(event: ev.Travelled, context: TellingContext) -> Retold:
-    if matches_known_sheet(event, context.after):
+    if matches_known_sheet(event, context.after, context.entry):
         return only(event, "km terrain km_per_mu weather mu pace hours period marchers")
     passing = f"Time passes: {phrases.duration(event.hours)}."
     party = listing(context.name(who) for who, *_ in event.marchers if context.owns(who))

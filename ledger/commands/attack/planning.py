@@ -211,7 +211,7 @@ def _ocv(
         (f"called {attack.called}", called, OPEN),
         ("aim at the location", min(aim, -called) if rules.aim_called else 0, OPEN),
         ("range", hitting.range_penalty(changes.range) if changes.range else 0, OPEN),
-        gear.weakness_term(weapon, changes.strength, SHEET if attack.strength is None else OPEN),
+        gear.weakness_term(weapon, changes.strength),
         (attack.manoeuvre or "", by_manoeuvre, OPEN),
         ("suppression", hitting.SUPPRESSION_OCV if attack.suppression else 0, OPEN),
         by_the_gm,

@@ -292,3 +292,18 @@ def test_an_update_that_names_the_party_shows_the_sheet(hero):
     assert "7319" not in everything(hero)
     hero.ok("add bo.csv --update --side party")
     assert "7319" in everything(hero)
+
+
+@pytest.mark.parametrize(
+    ("known", "change", "option"),
+    [
+        ("weapon Ann club 2d6 --str-min 10", "weapon Ann club 2d6 --str-min 20", "--str 10"),
+        ("weapon Ann club 2d6 --str-min 20", "set Ann STR=20", ""),
+        ("effect Ann dust --blind", "lift Ann dust", ""),
+        ("levels Ann --ocv 2", "levels Ann --ocv 0", "--str 5"),
+    ],
+)
+@pytest.mark.parametrize("secret", ["", "--secret"])
+def test_a_term_that_a_secret_adds_or_takes_away_withholds_the_working(hero, known, change, option, secret):
+    hero.script(f"add Ann\nadd Orc --side foes\n{known}\n{change} {secret}\nattack Ann Orc --roll 5 {option}")
+    assert ("5 + OCV" in told(hero)) == (not secret)

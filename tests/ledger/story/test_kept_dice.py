@@ -1,4 +1,4 @@
-"""No correction moves a die from one target of a Sweep to another."""
+"""No correction moves a die from one person to another."""
 
 import random
 
@@ -72,3 +72,48 @@ def test_each_target_keeps_their_own_dice(tmp_path, monkeypatch, seed, stored_wi
         )
         for name, blows in blows_of(game).items():
             assert blows == rolled[name][: len(blows)]
+
+
+SWEEP = (
+    "attack Ann X Y Z --as sweep --roll 12 --roll 13 --roll 14 --damage 6,6,6 --damage 1,1,1 --damage 3,3,3 "
+    "--location head --location chest --location stomach --label sweep"
+)
+
+
+def stun_lost(game):
+    return [500 - game.campaign.character(name).stun for name in "XYZ"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "lost"),
+    [
+        (["--target X --target Y", "--target X --target Z", "--target X --target Y --target Z"], [32, 1, 10]),
+        (["attack Ann Y", "--target X", "attack Ann X Y Z --as sweep"], [32, 1, 10]),
+        (["hurt Z 3d6"], [0, 0, 10]),
+        (["hurt Z 3d6", "attack Ann Z X --as sweep"], [32, 0, 10]),
+    ],
+)
+def test_dice_come_back_to_their_owners_through_any_amendments(tmp_path, lines, lost):
+    game = Game(tmp_path, opening=[*OPENING, SWEEP, *(f"amend sweep {line} --leave-unrolled" for line in lines)])
+    assert (stun_lost(game), game.campaign.find("sweep").flags) == (lost, ())
+
+
+def test_dice_that_an_earlier_release_shifted_go_back_when_the_target_does(tmp_path, monkeypatch):
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setattr("ledger.engine.cup.Cup.claim", lambda *_: None)
+        earlier_release.setattr("ledger.engine.cup.Cup.address", lambda *_: None)
+        game = Game(tmp_path, opening=[*OPENING, SWEEP, "retract X"])
+    assert game.campaign.character("Y").stun == 500 - 32
+    game.attempt("reinstate X")
+    assert stun_lost(game) == [32, 1, 10]
+
+
+def test_a_contest_and_a_knockback_keep_their_dice_too(tmp_path):
+    attack = "attack Ann X --roll 12 --damage 6,6,6 --location chest --knockback 1,1 --label hit"
+    lines = ["contest X Y --roll 5 --roll 15 --label race", "amend race contest Y Z", "rules knockback=on", attack]
+    game = Game(tmp_path, opening=[*OPENING, *lines, "amend hit --target Y --leave-unrolled"])
+    race, hit = (
+        [(entry.names[each.who], each.total, each.typed) for each in entry.events if isinstance(each, ev.Rolled)]
+        for entry in map(game.campaign.find, ("race", "hit"))
+    )
+    assert (race[0], race[1][2], hit[-1]) == (("Y", 15, True), False, ("Y", 2, True))
