@@ -29,19 +29,17 @@ _TASKS = {
     "Looking": {
         "commands.status": "status sheet bestiary healing",
         "commands.log": "log",
-        "commands.history": "explain history sessions fights",
+        "commands.history": "explain history sessions fights recap",
         "commands.replay": "replay demo",
-        "commands.recap": "recap",
         "commands.table": "table",
         "web": "serve",
     },
     "Analysing": {
-        "commands.stats": "stats",
+        "commands.stats": "stats sql",
         "commands.odds": "odds",
         "commands.whatif": "whatif",
         "commands.simulate": "simulate",
         "commands.report": "report",
-        "commands.sql": "sql",
     },
     "Keeping it safe": {
         "commands.audit": "receipt verify rebuild",

@@ -12,6 +12,13 @@ from projections import board
 from projections.narration import magic, phrases
 from projections.narration.line import Line
 
+if TYPE_CHECKING:
+    from projections.audience.knowledge import Knowledge
+
+GAUGES = ("STUN", "END", "BODY")
+_CONDITIONS = (*DERIVED, *MARKABLE)
+_FEWEST_GROUPED = 3
+
 
 def heading(state: State) -> str:
     session = f"Session {state.sessions}" if state.session_open else ""
@@ -66,14 +73,6 @@ def gauges(character: Character) -> tuple[tuple[int, int] | None, ...]:
     return (character.stun, most.STUN), (character.end, most.END), (character.body, most.BODY)
 
 
-if TYPE_CHECKING:
-    from projections.audience.knowledge import Knowledge
-
-GAUGES = ("STUN", "END", "BODY")
-_CONDITIONS = (*DERIVED, *MARKABLE)
-_FEWEST_GROUPED = 3
-
-
 class BoardRow(NamedTuple):
     """One character, or several identical mooks."""
 
@@ -109,7 +108,7 @@ class Board(NamedTuple):
     """The game at one moment, as the GM or the players see it."""
 
     state: State
-    to_act: Sequence[Id]  # in order, from `turn_order` or the players' `Knowledge`. The first is up
+    to_act: Sequence[Id]  # in order, from `phases.to_act` or the players' `Knowledge`. The first is up
     players: bool = False
     flags: Sequence[int] = ()
     passed: Sequence[Id] = ()  # those who could act, but whom the GM passed over at the prompt

@@ -103,10 +103,11 @@ def _only_changed(net: Net) -> Net:
 
 
 def party_acting(events: Iterable[ev.Event], state: State) -> list[Id]:
+    """Someone who is moved out of the party before acting was in it by mistake, and the players lose their sheet."""
     acting = dict.fromkeys(each.who for each in events if isinstance(each, ev.Acted | ev.Attacked | ev.Checked))
     return [who for who in acting if state.anyone(who).sheet.side == PARTY]
 
 
-def leaving(events: Iterable[ev.Event]) -> list[Id]:
+def leaving_the_party(events: Iterable[ev.Event]) -> list[Id]:
     changes = ((each.who, value) for each in events if isinstance(each, ev.SheetChanged) for value in each.values)
     return [who for who, (key, old, new) in changes if (key, old) == ("side", PARTY) and new != PARTY]

@@ -22,7 +22,7 @@ from projections import fights, readmodels, scope
 from projections.audience.entry_view import Shown
 from projections.audience.knowledge import band
 from projections.audience.views import view
-from projections.narration import falls, layout, phrases, sentences
+from projections.narration import layout, phrases, sentences
 from projections.scope import Frame
 from projections.stats.fight_records import FightRecord, FightRecords
 
@@ -197,7 +197,7 @@ class _Story:
             outcome = f"{phrases.side_name(record.winner)} won" + (f" in {turns}" if record.turns else "")
         else:
             outcome = f"it ended undecided after {turns}" if record.is_over else "it is still going on"
-        fallen = falls.fallen((fall.name, fall.fate) for fall in fights.worst(record.falls))
+        fallen = phrases.fallen((fall.name, fall.fate) for fall in fights.worst(record.falls))
         title = record.title or f"Fight {record.number}"
         yield Passage(Topic.FIGHT, f"{title}: {outcome}. " + (f"Fell: {fallen}." if fallen else "Nobody fell."))
         point = record.turning_point if record.winner else None
@@ -252,7 +252,7 @@ def _alike(people: list[Character], describe: Callable[[Character], str]) -> str
 
 
 def _look_of(character: Character) -> str:
-    fate = next((word for fate, word in falls.WORDS.items() if character.has(fate)), None)
+    fate = next((word for fate, word in phrases.FATE_WORDS.items() if character.has(fate)), None)
     is_hurt = character.stun < character.sheet.STUN or character.body < character.sheet.BODY
     return fate or band(character) or ("hurt" if is_hurt else "unhurt")
 
@@ -267,5 +267,5 @@ def _state_of(character: Character) -> str:
         ("END", character.end, sheet.END),
     )
     low = names.listing(f"{value} of {most} {name}" for name, value, most in gauges if value < most)
-    said = [falls.WORDS.get(each, each) for each in character.conditions if each != PRONE]
+    said = [phrases.FATE_WORDS.get(each, each) for each in character.conditions if each != PRONE]
     return ", ".join([*said, f"on {low}"] if low else said) or "unhurt"

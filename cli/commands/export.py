@@ -34,7 +34,7 @@ def _story(context: CommandContext, form: str, session: int | None, fight: int |
     from cli.grammar import session_lines
     from cli.grammar.lines import as_declared
     from cli.render import json_forms
-    from cli.render import replay as for_players
+    from cli.render.replay import as_players_json
     from projections import exports
     from projections.audience.views import view
 
@@ -42,7 +42,7 @@ def _story(context: CommandContext, form: str, session: int | None, fight: int |
     if players:
         shown = view(context.campaign, stretch, terminal.track, players=True)
         if form == "jsonl":
-            return (terminal.to_json(for_players.as_json(each)) for each in shown)
+            return (terminal.to_json(as_players_json(each)) for each in shown)
         return (exports.table if form == "csv" else exports.markdown)((each.frame for each in shown), lambda _: "")
     frames = terminal.track(stretch.frames(), len(stretch.places), "Exporting")
     if form == "jsonl":

@@ -1,4 +1,4 @@
-"""`explain`, `history`, `sessions` and `fights`: how things came to be."""
+"""`explain`, `history`, `sessions`, `fights` and `recap`: how things came to be."""
 
 from collections.abc import Callable, Iterator
 from operator import itemgetter
@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from cli import terminal
-from cli.click_ext import command
+from cli.click_ext import INTEGER, command
 from cli.context import CommandContext
 from cli.grammar.lines import as_declared
 from cli.render import json_forms
@@ -19,7 +19,7 @@ from ledger.entries import Entry, Row, number_in
 from ledger.errors import Refused
 from projections import log as numbers
 from projections.log import fates_of_rows, past_of, restated_by
-from projections.narration import consequences, entries, falls, layout, phrases, sentences
+from projections.narration import consequences, entries, layout, phrases, sentences
 from projections.narration.line import Tone, label
 from projections.narration.working import working
 
@@ -165,6 +165,29 @@ def fights(context: CommandContext, as_json: bool) -> Result:
         for row, span in zip(rows, spans, strict=True):
             yield row
             if span["fell"]:
-                yield f"       Fell: {falls.fallen((each['name'], each['fate']) for each in span['fell'])}."
+                yield f"       Fell: {phrases.fallen((each['name'], each['fate']) for each in span['fell'])}."
 
     return Result(as_json, lambda: spans, lines)
+
+
+@command("recap", "recap --session 3 --players")
+@click.option("--session", type=INTEGER, metavar="N", help="This game session, and not the last.")
+@click.option("--players", is_flag=True, help="Tell only what the players know.")
+def recap(context: CommandContext, session: int | None, players: bool, as_json: bool) -> Result:
+    """Tell what happened last time, in at most 25 lines.
+
+    It is of the last session in which anything happened. Without --players it holds secrets, and marks them.
+    """
+    from projections import recap as telling
+
+    session, passages = telling.recap(context.campaign, session, terminal.track, players=players)
+    return Result(
+        as_json,
+        lambda: {
+            "session": session,
+            "players": players,
+            "lines": telling.fitted(passages, 80),
+            "passages": [{"topic": each.topic.noun, "text": each.text, "entry": each.entry} for each in passages],
+        },
+        lambda: telling.fitted(passages, terminal.width()),
+    )

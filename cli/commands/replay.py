@@ -11,8 +11,7 @@ from cli.context import CommandContext
 from cli.grammar.words import quote
 from cli.importers import session as session_files
 from cli.render import json_forms
-from cli.render import replay as for_players
-from cli.render.replay import passages, passages_for_players
+from cli.render.replay import as_players_json, passages, passages_for_players
 from cli.results import Pause, Result
 from ledger import names, numbers
 from ledger.campaign import Campaign
@@ -31,7 +30,7 @@ def in_memory(path: Path, seed: int | None) -> CommandContext:
 def _told(stretch: Stretch, players: Players | None, pause: Pause, as_json: bool, ending: Sequence[str] = ()) -> Result:
     def value() -> Iterator[object]:
         if players:
-            return map(for_players.as_json, players.follow(stretch.entries()))
+            return map(as_players_json, players.follow(stretch.entries()))
         return map(json_forms.logged, stretch.entries())
 
     def lines() -> Iterator[str | Pause]:

@@ -60,7 +60,7 @@ def passages_for_players(players: Players, stretch: Stretch) -> Iterator[list[st
         yield [*_rule("At the end"), *board.players_board(board_view.for_the_players(players.knowledge))]
 
 
-def as_json(shown: Shown) -> dict[str, Any]:
+def as_players_json(shown: Shown) -> dict[str, Any]:
     entry, events, _, _ = shown.frame
     return {
         "entry": entry.number,

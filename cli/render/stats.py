@@ -8,7 +8,7 @@ from cli.grammar.lines import as_declared
 from cli.render.tables import cut, figure_table, prose
 from ledger import names
 from projections import fights
-from projections.narration import entries, falls, layout, phrases
+from projections.narration import entries, layout, phrases
 from projections.narration.phrases import count, those
 from projections.stats import DiceCheck, Statistics, combat_counts
 from projections.stats.combat_counts import PhaseDie
@@ -252,7 +252,7 @@ def _career(found: Career) -> list[str]:
     ]
     felled = [(part.fight.number, them) for part in parts if (them := found.felled(part))]
     return figure_table(("FIGHT", "Result", "Turns", "Hits", "Dealt", "Taken", "Felled", "Fell"), rows) + prose(
-        *(f"Felled in fight {n}: {falls.fallen((each.name, each.fate) for each in them)}." for n, them in felled),
+        *(f"Felled in fight {n}: {phrases.fallen((each.name, each.fate) for each in them)}." for n, them in felled),
         _wound(found.worst_wound) if found.worst_wound else "No wound.",
         _experience(found),
     )
@@ -276,7 +276,7 @@ def compared(found: Sequence[Statistics], who: str | None) -> Iterator[str]:
     """A column for each fight. It has the figures of `who`, or else of the home side and of all other sides."""
     records = [each.records[0] for each in found]
     for record in records:
-        fallen = falls.fallen((fall.name, fall.fate) for fall in fights.worst(record.falls)) or "nobody"
+        fallen = phrases.fallen((fall.name, fall.fate) for fall in fights.worst(record.falls)) or "nobody"
         title = f", {record.title}" if record.title else ""
         yield from prose(f"Fight {record.number}{title}. Fell: {fallen}.")
     rows: list[Sequence[object]] = [

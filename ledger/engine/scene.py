@@ -1,6 +1,7 @@
 """What `decide` works on: the state so far, the events so far, and the dice."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import chain, count
 
 from ledger import limits
@@ -165,19 +166,10 @@ class Scene:
             self.events.append(ev.Declared(result, called[result], die.index))
         return called
 
-    def unless_unrolled(self) -> "_Skipping":
+    @contextmanager
+    def unless_unrolled(self) -> Iterator[None]:
         """Skip the rest of the block if it needs dice that nobody rolled. It must roll before it changes anything."""
-        return _Skipping(self.unrolled)
-
-
-class _Skipping:
-    def __init__(self, unrolled: list[str]) -> None:
-        self._unrolled = unrolled
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
-        if isinstance(error, Unrolled):
-            self._unrolled.append(str(error))
-        return isinstance(error, Unrolled)
+        try:
+            yield
+        except Unrolled as missing:
+            self.unrolled.append(str(missing))

@@ -130,5 +130,5 @@ class Follower:
 def _may_change_leavers(campaign: Campaign, number: int) -> bool:
     row = campaign.row(number)
     if row.kind == PLAY:
-        return any(outcomes.leaving(entry.events) for entry in row.entries)
+        return any(outcomes.leaving_the_party(entry.events) for entry in row.entries)
     return row.kind in CORRECTIONS or any(_may_change_leavers(campaign, each) for each in row.stepped)

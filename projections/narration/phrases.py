@@ -1,14 +1,15 @@
 """Small things said the same way everywhere."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import groupby
 from typing import NamedTuple
 
 from ledger.model.sheet import Armour, DeadlyBlow, Weapon
 from ledger.model.state import State, Terms, Working
-from ledger.model.vocabulary import PayloadKind
+from ledger.model.vocabulary import DEAD, DYING, KO, PayloadKind
+from ledger.names import in_order_of_name
 from ledger.numbers import Exact, decimal
 from projections.narration.line import Line, Tone, stressed
 
@@ -204,3 +205,13 @@ def when(at: str) -> str:
         return datetime.fromisoformat(at).astimezone().strftime("%Y-%m-%d %H:%M:%S")
     except (ValueError, OverflowError):
         return at
+
+
+FATE_WORDS: dict[str, str] = {DEAD: "dead", DYING: "dying", KO: "knocked out"}
+
+
+def fallen(fates: Iterable[tuple[str, str]]) -> str:
+    """From each name and its fate: `Grusk (dead); Goblin1-4, Odo (dying)`."""
+    fates = sorted(fates, key=lambda each: in_order_of_name(each[0]))
+    groups = ((word, [name for name, met in fates if met == fate]) for fate, word in FATE_WORDS.items())
+    return "; ".join(f"{group(them)} ({word})" for word, them in groups if them)

@@ -67,7 +67,7 @@ def worked(
 
 
 _MEASURES: dict[PayloadKind, tuple[str, ...]] = {
-    PayloadKind.DAMAGE: (),  # it is counted hit by hit, in `burst`
+    PayloadKind.DAMAGE: (),  # it is counted hit by hit, in `attacks`
     PayloadKind.AID: (POINTS,),
     PayloadKind.DRAIN: (POINTS,),
     PayloadKind.HEALS: (Measure.STUN, Measure.BODY),

@@ -56,7 +56,7 @@ class Batch:
                 self._follow(event, seq, entry, session, before)
         if not entry.secret:
             self._rows["_party_acts"] += [(seq, who) for who in outcomes.party_acting(events, before)]
-            self._rows["_party_leavers"] += [(seq, entry.number, who) for who in outcomes.leaving(events)]
+            self._rows["_party_leavers"] += [(seq, entry.number, who) for who in outcomes.leaving_the_party(events)]
         if entry.kind == "travel":
             self._rows["journeys"] += [(seq, entry.number, *leg) for leg in _legs(events)]
         for who, name, side, fate, by in fights.falls(events, before, after):
