@@ -23,7 +23,7 @@ from ledger.reader import CampaignReader, own_copy
 from ledger.store import snapshots
 from ledger.store.database import Database
 from ledger.store.journal import Journal
-from ledger.story import loading, moves, resolving, sides
+from ledger.story import loading, resolving, sides
 from ledger.story.loading import Position
 
 if TYPE_CHECKING:
@@ -195,14 +195,15 @@ class Campaign(CampaignReader):
         return Written(row, own_copy(story_state.state), own_copy(state))
 
     def undo(self, steps: int = 1, reason: str = "", label: str | None = None) -> Written:
-        return self._move("undo", moves.undo, steps, reason, label)
+        return self._move("undo", steps, reason, label)
 
     def redo(self, steps: int = 1, reason: str = "", label: str | None = None) -> Written:
-        return self._move("redo", moves.redo, steps, reason, label)
+        return self._move("redo", steps, reason, label)
 
-    def _move(
-        self, kind: str, plan: Callable[[Journal, int], moves.HeadMove], steps: int, reason: str, label: str | None
-    ) -> Written:
+    def _move(self, kind: str, steps: int, reason: str, label: str | None) -> Written:
+        from ledger.story import moves
+
+        plan = moves.undo if kind == "undo" else moves.redo
         with self.batch():
             before = self.state
             row = self.journal.stage(kind, **_why(reason, label), **plan(self.journal, steps)._asdict())

@@ -1,6 +1,5 @@
 """Running a command that appends a story entry."""
 
-import re
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from functools import partial
@@ -85,7 +84,7 @@ def write(
 
 def _by_real_names(command: Command, campaign: Campaign) -> tuple[Command, dict[str, str]]:
     """The players may know Gob6 as Gob A, and the GM types what they call out."""
-    lettered = [typed for typed in command.people() if re.fullmatch(r"(?i).+ [a-z]{1,2}", typed)]
+    lettered = [typed for typed in command.people() if " " in typed[-3:]]
     if not lettered:
         return command, {}
     from projections.audience.checkpoints import knowledge_before

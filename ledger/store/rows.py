@@ -12,7 +12,6 @@ from ledger.entries import CORRECTIONS, MOVES, PLAY, Row
 from ledger.errors import Damaged, StorageError
 from ledger.model.events.base import Event
 from ledger.model.frozen import replace
-from ledger.store.upcasts import upcast
 
 FORMAT = 3
 _Numbered = TypeVar("_Numbered", Row, "_Link")
@@ -84,6 +83,8 @@ def _of_any_format(data: bytes) -> Row:
     """An older row keeps its own `format` and `hash`, and has its entries in today's shapes."""
     if data.startswith(b'"format":%d,' % FORMAT, SEAL_BYTES):
         return codec.decode(data, Row)
+    from ledger.store.upcasts import upcast
+
     require_known(msgspec.json.decode(codec.decode(data, dict[str, Raw])["format"]))
     row = codec.decode(data, Row)
     return replace(row, entries=tuple(upcast(entry, row.format) for entry in row.entries))
