@@ -15,7 +15,7 @@ from ledger.commands.roster import Add, Remove, numbered
 from ledger.engine.command import Command
 from ledger.entries import Entry
 from ledger.model import events as ev
-from ledger.model.state import Id, State
+from ledger.model.state import State
 from projections.scope import Frame
 
 _LIKE_AN_OPTION = re.compile(r"(?!--)[-‐‑‒–—−]{1,2}[A-Za-z][-A-Za-z]+(=.*)?")
@@ -47,10 +47,10 @@ def _only_shows_the_rules(entry: Entry) -> bool:
 def _lines(frame: Frame) -> Iterator[str]:
     entry, _, before, after = frame
     command, shared = entry.command, _shared_options(frame)
-    command = command.without([who for who in command.people() if not _is_there(who, before)]) or command
-    name_of = entry.names | {
-        who: each.name for who in command.people() if (each := (before.characters.get(who) or before.bestiary.get(who)))
+    there = {
+        who: each.name for who in command.people() if (each := before.characters.get(who) or before.bestiary.get(who))
     }
+    command, name_of = command.without(set(command.people()) - there.keys()) or command, entry.names | there
     if isinstance(command, Use) and "--force" in shared and not entry.force:
         command = attrs.evolve(command, excess_only=True)
     rolls = lines.rolls_of(lines.dice_used(entry))
@@ -81,10 +81,6 @@ def _readable(command: Command, before: State, after: State) -> Command:
         if names.candidates(command.side, sides) != [command.side]:
             return Remove(tuple(who for who in before.characters if who not in after.characters))
     return command
-
-
-def _is_there(who: Id, state: State) -> bool:
-    return who in state.characters or who in state.bestiary
 
 
 def _with_its_side(command: Command, frame: Frame) -> Command:

@@ -12,7 +12,7 @@ from ledger.errors import Refused
 from ledger.model import events as ev
 from ledger.model.frozen import record
 from ledger.model.sheet import Weapon
-from ledger.model.state import Character, Id, State
+from ledger.model.state import Id, State
 from ledger.model.vocabulary import (
     GRABBED,
     KO,
@@ -255,15 +255,11 @@ def _can_be_blocked(weapon: Weapon) -> bool:
     return weapon.is_attack and not gear.reaches_afar(weapon)
 
 
-def _melee_weapon(attacker: Character) -> Weapon:
-    in_hand = (gear.default_weapon(attacker), *gear.equipped(attacker))
-    return next(filter(_can_be_blocked, in_hand), damage_classes.FIST)
-
-
 @decides(Block)
 def _block(scene: Scene, command: Block) -> None:
     who, attacker, item = command.actor, scene[command.target], _item(scene, command)
-    versus = items.find_weapon(attacker, command.versus) if command.versus else _melee_weapon(attacker)
+    usual = next(filter(_can_be_blocked, gear.in_hand(attacker)), damage_classes.FIST)
+    versus = items.find_weapon(attacker, command.versus) if command.versus else usual
     if not _can_be_blocked(versus):
         raise Refused(f"{attacker.name}'s {versus.name} is not a melee attack.", "Name one with --versus.")
     earlier, aborted = scene[who].blocks, False

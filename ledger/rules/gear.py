@@ -40,6 +40,11 @@ def default_weapon(character: Character) -> Weapon:
     return (*preferred, *held, FIST)[0]
 
 
+def in_hand(character: Character) -> tuple[Weapon, ...]:
+    """The default weapon, and then all that are equipped."""
+    return default_weapon(character), *equipped(character)
+
+
 def can_be_dropped(weapon: Weapon) -> bool:
     """Martial arts, powers and attacks of the mind cannot be knocked from a hand."""
     return not (weapon.martial or weapon.mental or weapon.is_power or key(weapon.name) == FIST.name)

@@ -261,9 +261,10 @@ def _readable_copy(place: Path, _stamp: object) -> "TemporaryDirectory[str]":
     from tempfile import TemporaryDirectory
 
     folder = TemporaryDirectory(ignore_cleanup_errors=True)
-    for file in (place.resolve(), *sqlite_file.companions(place.resolve())):
+    real = sqlite_file.followed(place)
+    for file in (real, *sqlite_file.companions(real)):
         if file.exists():
-            shutil.copyfile(file, Path(folder.name, place.name + file.name.removeprefix(place.resolve().name)))
+            shutil.copyfile(file, Path(folder.name, place.name + file.name.removeprefix(real.name)))
     with closing(sqlite3.connect(Path(folder.name, place.name))) as sql:
         sql.execute("PRAGMA journal_mode=DELETE").fetchall()
     return folder

@@ -30,7 +30,7 @@ def matches_known_sheet(event: ev.Event, known: Knowledge, entry: Entry) -> bool
         return False
     match event:
         case ev.Attacked():
-            return _attack(event, character, getattr(entry.command, "strength", None))
+            return _attack(event, character, entry)
         case ev.Struck():
             return _defences(event, character)
         case ev.Checked():
@@ -53,12 +53,13 @@ def _hidden_terms(working: Iterable[Term]) -> set[Term]:
     return {term for term in working if term[1] and term[2] != OPEN}
 
 
-def _attack(event: ev.Attacked, character: Character, strength: int | None) -> bool:
+def _attack(event: ev.Attacked, character: Character, entry: Entry) -> bool:
     weapon = gear.weapons(character).get(event.weapon)
     if weapon is None:
         return False
     expected = gear.ocv_terms(character, weapon)
     if not weapon.mental:
+        strength = getattr(entry.command, "strength", None) if weapon.str_min else None  # decoding is not free
         weakness = gear.weakness_term(weapon, current(character).STR if strength is None else strength)
         expected = (*expected, weakness, *(term for term in event.ocv_working if term[2] == OPEN))
         expected = hitting.with_hindrances(character, expected, afar=weapon.ranged or event.thrown)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ledger.model import events as ev
 from ledger.model.state import Id, State, changed_between
 from ledger.model.vocabulary import DEAD, KO, Verdict
-from ledger.rules import phases
+from ledger.rules import hitting, phases
 from ledger.rules.phases import is_waiting
 from projections import outcomes
 from projections.narration import entries
@@ -17,7 +17,10 @@ class AttackMade(NamedTuple):
     who: Id
     roll: int | None  # high is good, under any rules. None if the result was declared
     verdict: Verdict
-    landed: bool
+
+    @property
+    def landed(self) -> bool:
+        return self.verdict in hitting.LANDS
 
 
 class HitTaken(NamedTuple):
@@ -72,7 +75,7 @@ def highlights(events: Iterable[ev.Event], net: outcomes.Net) -> list[tuple[Id, 
 
 def attacks(events: Iterable[ev.Event]) -> list[AttackMade]:
     made = (each for each in events if isinstance(each, ev.Attacked))
-    return [AttackMade(each.who, _high_is_good(each), each.verdict, each.hits > 0) for each in made]
+    return [AttackMade(each.who, _high_is_good(each), each.verdict) for each in made]
 
 
 def _high_is_good(attack: ev.Attacked) -> int | None:

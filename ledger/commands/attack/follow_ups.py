@@ -42,8 +42,7 @@ def _disarm(scene: Scene, rolls: Sequence[RollToHit]) -> None:
 
 def _contest_the_grip(scene: Scene, who: Id, target: Id, strength: int) -> None:
     pull, grip = hits.strength_contest(scene, ((who, strength), (target, current(scene[target]).STR)))
-    in_hand = (gear.default_weapon(scene[target]), *gear.equipped(scene[target]))
-    held = next((weapon.name for weapon in in_hand if gear.can_be_dropped(weapon)), None)
+    held = next((weapon.name for weapon in gear.in_hand(scene[target]) if gear.can_be_dropped(weapon)), None)
     if held and pull > grip:
         items.drop(scene, target, held)
     scene.emit(ev.Contested((who, target), (pull, grip), who if pull > grip else target, ContestOf.DISARM, held))
