@@ -15,13 +15,13 @@ _TASKS = {
     "Setting up": {
         "commands.starting": "init rules add",
         "grammar.setup": "copy set remove weapon armour levels skill deadly-blow equip unequip reload discard terrain "
-        "shelve spawn",
+        "object shelve spawn",
     },
     "Playing": {
         "prompt": "play",
-        "grammar.play": "session fight join leave phase attack hurt fall recover hold stand move aim feint dodge block "
-        "contest suppress act sustain release spend check roll fumble stabilise heal mark unmark adjust "
-        "rest wait travel note",
+        "grammar.play": "session fight join leave phase attack windup let-go hurt fall recover hold stand move aim "
+        "feint dodge block dive contest suppress act sustain release spend check roll fumble stabilise heal mark "
+        "unmark adjust rest wait travel note",
         "commands.run": "run",
     },
     "Magic and monsters": {"grammar.magic": "power reserve trait effect lift use escape presence"},
@@ -64,7 +64,10 @@ _MEANT = {
     "cast": _CASTING,
     "spell": f"`weapon` defines a spell that does damage, and `power` any other. {_CASTING}",
     "sweep": "Give `attack NAME TARGET TARGET --as sweep`.",
-    "break": "`escape NAME` breaks out of an Entangle, and `escape NAME HOLDER` out of a grab.",
+    "haymaker": "`windup NAME TARGET` begins one, and `attack NAME TARGET --as haymaker` lands it.",
+    "push": "Give `attack NAME TARGET --push N` for more damage, or `--as shove` to move them.",
+    "fly": "Give `move NAME DISTANCE --using flight`.",
+    "break": "`escape NAME` breaks out of an Entangle, or out of a grab.",
     "xp": "Give `set NAME xp+=3`. NAME may be a side, such as `party`.",
     "start": "Give `fight start` or `session start`.",
     "end": "Give `fight end` or `session end`.",

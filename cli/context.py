@@ -37,6 +37,7 @@ class CommandContext:
         self.last: Written | None = None  # what the latest writing command did
         self.script: Path | None = None  # the session file being run: nothing is asked meanwhile
         self.passed_over: Collection[str] = ()  # the ids of those whom the prompt has passed over in this Segment
+        self.real_dice = False  # rolls are asked for, though none was typed
         self.stored = 0  # once closed: the last entry that was committed here, unless it was shown
         self._shown = 0
         self._waiting: Dialogue | None = None  # the command whose question is open

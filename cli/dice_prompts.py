@@ -25,6 +25,7 @@ class Asker:
 
     def __init__(self) -> None:
         self._answers: dict[tuple[str, str, int], str] = {}
+        self.about_everything = False  # the routine rolls too
         self._ahead: list[str] = []  # answers that were typed before their questions
 
     @property
@@ -33,6 +34,8 @@ class Asker:
         return [f"Nothing more was asked, so this was not used: {spare}."] if spare else []
 
     def __call__(self, needed: cup.DiceWanted) -> str | None:
+        if needed.routine and not self.about_everything:
+            return None
         answer = self._answers.get((needed.member, needed.purpose, needed.nth))
         if answer is None or needed.problem:
             raise _Unanswered(needed)
@@ -74,7 +77,7 @@ def _several(line: str) -> list[str]:
 def _verdict(needed: cup.DiceWanted, attack: ev.Attacked) -> str:
     """It names who was hit where one line makes several attacks."""
     verdict = f"{attack.hits} hits" if attack.hits > 1 else attack.verdict.title()
-    if attack.hits and needed.state and (needed.member or attack.manoeuvre == "sweep"):
+    if attack.hits and needed.state and (needed.member or attack.manoeuvre in ("sweep", "multiple") or attack.one_off):
         verdict += f" on {names.listing(needed.state.characters[who].name for who in attack.targets)}"
     return f"{verdict}."
 
@@ -85,13 +88,16 @@ def _wording(needed: cup.DiceWanted, attack: ev.Attacked | None) -> str:
     if needed.dice is None:
         return f"{what}? [max]" if needed.purpose == Purpose.CRIT else f"{what}?"
     disarming = attack and attack.manoeuvre == "disarm"
-    if needed.purpose == Purpose.CONTEST or (disarming and needed.purpose == Purpose.DAMAGE):
+    latest = next((event for event in reversed(needed.so_far) if isinstance(event, ev.FollowedUp | ev.Attacked)), None)
+    if isinstance(latest, ev.FollowedUp) and about.per_hit:
+        what += f" of the {latest.weapon}"
+    elif needed.purpose == Purpose.CONTEST or (disarming and needed.purpose == Purpose.DAMAGE):
         what = f"{needed.who}'s {'STR' if attack else 'DEX'} roll"
     elif needed.purpose == Purpose.ATTACK and needed.nth:
         what += f" with blow {needed.nth + 1}"
     elif needed.effect:
         what += f" for {needed.who} from {needed.effect}"
-    elif needed.purpose == Purpose.KNOCKBACK:
+    elif needed.purpose in (Purpose.KNOCKBACK, Purpose.IMPACT, Purpose.ROLL_WITH):
         what += f" for {needed.who}"
     elif attack and attack.hits > 1 and about.per_hit:
         what += f" of hit {needed.nth + 1}"

@@ -4,18 +4,20 @@ from fractions import Fraction
 from typing import Any
 
 from ledger.entries import StoryState
+from ledger.model.sheet import MODES
 from ledger.model.state import Character, State
 from ledger.numbers import number
-from ledger.rules import endurance, gear, hitting, phases, travel
+from ledger.rules import endurance, gear, hitting, phases, ties, travel
 from ledger.rules.current import current
 
 Json = dict[str, Any]
-_CURRENT = ("STR", "DEX", "CON", "INT", "EGO", "PRE", "PD", "ED", "SPD", "REC", "ECV", "running")
+_CURRENT = ("STR", "DEX", "CON", "INT", "EGO", "PRE", "PD", "ED", "SPD", "REC", "ECV", *MODES)
 
 
 def status(story_state: StoryState, entries: int, only: list[Character] | None = None) -> Json:
     state = story_state.state
     everyone = list(state.characters.values())
+    shown = everyone if only is None else only
     return {
         "campaign": {
             "title": state.title,
@@ -28,7 +30,8 @@ def status(story_state: StoryState, entries: int, only: list[Character] | None =
             "open_fumbles": sum(len(character.fumbles) for character in everyone),
             "flags": len(story_state.flags),
         },
-        "characters": [character_status(character, state) for character in (everyone if only is None else only)],
+        "characters": [character_status(character, state) for character in shown if not character.is_object],
+        "objects": [character_status(thing, state) for thing in shown if thing.is_object],
     }
 
 
@@ -41,6 +44,11 @@ def character_status(character: Character, state: State) -> Json:
     from ledger.rules import healing  # here, so that the drawn board starts without it
 
     sheet = current(character)
+    if character.is_object:
+        defences = {"pd": sheet.PD, "ed": sheet.ED, "dcv": sheet.DCV}
+        state_of_it = {"body": character.body, "max_body": sheet.BODY, "conditions": list(character.conditions)}
+        return {"name": sheet.name, **state_of_it, **defences}
+    holder = ties.holder(character)
     return {
         "name": sheet.name,
         "side": sheet.side,
@@ -67,6 +75,9 @@ def character_status(character: Character, state: State) -> Json:
         "ammunition": ammunition(character),
         "open_fumbles": len(character.fumbles),
         "effects": [effect.label for effect in character.effects],
+        "due": ties.due(character),
+        "held_by": holder and state.characters[holder].name,
+        "holding": [state.characters[who].name for who in ties.victims(character)],
         "reserves": dict(gear.reserves_left(character)),
         **{key.lower(): getattr(sheet, key) for key in _CURRENT},
     }

@@ -3,10 +3,11 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from ledger.model.effects import Tie
 from ledger.model.state import DERIVED, MARKABLE, Character, Id, State
-from ledger.model.vocabulary import DEAD, KO, PhaseLeft, TraitKind
+from ledger.model.vocabulary import BROKEN, DEAD, KO, PhaseLeft, TieKind, TraitKind
 from ledger.names import gathered
-from ledger.rules import gear, hitting, phases
+from ledger.rules import gear, hitting, phases, ties
 from ledger.rules.current import current
 from projections import board
 from projections.narration import magic, phrases
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from projections.audience.knowledge import Knowledge
 
 GAUGES = ("STUN", "END", "BODY")
-_CONDITIONS = (*DERIVED, *MARKABLE)
+_CONDITIONS = (*DERIVED, *MARKABLE, BROKEN)
 _FEWEST_GROUPED = 3
 
 
@@ -29,11 +30,14 @@ def heading(state: State) -> str:
 def remarks(character: Character, state: State) -> list[Line]:
     """All that matters about someone besides their numbers. A condition's remark has the condition as its kind."""
     said = [
-        phrases.condition(each) if each in (*DERIVED, *MARKABLE) else Line(each, "mark")
+        phrases.condition(each) if each in (*DERIVED, *MARKABLE) or character.is_object else Line(each, "mark")
         for each in character.conditions
     ]
     if not character.alive:
         return said
+    if character.is_object:
+        upheld = (Line(f"while {effect.power} lasts", "object") for effect in character.effects if effect.power)
+        return [*said, Line(phrases.defence_of(character.sheet), "defence"), *upheld]
     aimed = state.characters.get(character.aim_at or "")
     weapons = gear.weapons(character)
     ammunition = [
@@ -43,6 +47,7 @@ def remarks(character: Character, state: State) -> list[Line]:
         Line(text, kind)
         for present, kind, text in (
             *((True, "effect", magic.in_full(effect)) for effect in character.effects),
+            *((True, "tie", _tie(tie, state)) for tie in character.ties),
             (state.fight_open and not character.fighting, "absent", "not in the fight"),
             (character.phase in phases.HELD, "holding", "holding"),
             (character.owes_phase, "owing", "owes a Phase"),
@@ -60,15 +65,22 @@ def remarks(character: Character, state: State) -> list[Line]:
     ]
 
 
+def _tie(tie: Tie, state: State) -> str:
+    other = state.characters[tie.other].name if tie.other in state.characters else "someone"
+    if tie.kind == TieKind.WINDUP:
+        return f"haymaker due on {other}" if tie.ready else f"winding up at {other}"
+    return f"holds {other}" if tie.kind == TieKind.HOLDS else f"held by {other}"
+
+
 def dcv(character: Character, state: State) -> str:
     value = hitting.current_dcv(character).value
     return f"{value} ({value + 10})" if state.rules.dcv_display == "plus-ten" else str(value)
 
 
 def gauges(character: Character) -> tuple[tuple[int, int] | None, ...]:
-    """STUN, END and BODY, each with its maximum. An automaton has neither of the first two."""
+    """STUN, END and BODY, each with its maximum. An automaton or an object has neither of the first two."""
     most = current(character)
-    if character.has_trait(TraitKind.NO_STUN):
+    if character.has_trait(TraitKind.NO_STUN) or character.is_object:
         return None, None, (character.body, most.BODY)
     return (character.stun, most.STUN), (character.end, most.END), (character.body, most.BODY)
 
@@ -93,7 +105,7 @@ class BoardRow(NamedTuple):
 
     @property
     def out(self) -> bool:
-        return self.has(KO, DEAD)
+        return self.has(KO, DEAD, BROKEN)
 
     @property
     def conditions(self) -> list[Line]:
@@ -130,6 +142,11 @@ class Board(NamedTuple):
         return phases.holding(self.state)
 
     @property
+    def due(self) -> list[tuple[str, str]]:
+        """Who, and what must be entered for them."""
+        return [(each.name, what) for each in self.state.characters.values() for what in ties.due(each)]
+
+    @property
     def fumbles(self) -> list[tuple[str, str]]:
         """Each open fumble: whose it is, and what they were using."""
         return [(each.name, what) for each in self.state.characters.values() for _, what in each.fumbles]
@@ -140,17 +157,22 @@ class Board(NamedTuple):
             from projections.audience.knowledge import band  # here, so that `status` does not load the filter
 
             looks = band(character)
+            said = tuple(remark for remark in said if remark.kind != "defence")
         short = {"effect": map(magic.in_brief, character.effects), "sustaining": iter(dict(character.sustained))}
         return BoardRow(
             who=character.id,
             name=character.name,
             side=character.sheet.side,
-            gauges=gauges(character)[: 1 if looks else None],
+            gauges=((character.stun, character.sheet.STUN),) if looks else gauges(character),
             band=looks,
             dcv="" if self.players else dcv(character, self.state),
             remarks=said,
             short_remarks=tuple(Line(next(short[r.kind]), r.kind) if r.kind in short else r for r in said),
-            acting="next" if character.id in self.to_act[:1] else "waiting" if character.phase else "",
+            acting="next"
+            if character.id in self.to_act[:1]
+            else "waiting"
+            if character.phase or ties.due(character)
+            else "",
             to_act=character.id in self.to_act,
         )
 

@@ -7,7 +7,7 @@ from ledger.entries import Entry
 from ledger.model import events as ev
 from ledger.model.sheet import PARTY
 from ledger.model.state import Id, State
-from ledger.model.vocabulary import Verdict
+from ledger.model.vocabulary import BROKEN, Verdict
 
 VITALS = ("body", "stun", "end", "lte_lost", "conditions")
 Net = dict[Id, dict[str, tuple[Any, Any]]]
@@ -20,7 +20,7 @@ def result(entry: Entry, events: Sequence[ev.Event]) -> dict[str, Any]:
     for event in events:
         if isinstance(event, ev.Attacked):
             found = found if "hits" in found else found | _attack(entry, events)
-        elif isinstance(event, ev.Fizzled):
+        elif isinstance(event, ev.Fizzled) and "hits" not in found:
             found = {
                 "verdict": Verdict.FIZZLE,
                 "hits": 0,
@@ -42,6 +42,9 @@ def result(entry: Entry, events: Sequence[ev.Event]) -> dict[str, Any]:
         elif isinstance(event, ev.SegmentOpened):
             found |= {"turn": event.turn, "segment": event.segment}
             found["order"] = [entry.names[who] for who, _ in event.order]
+            found["due"] = [{"name": entry.names[who], "what": what} for who, what in event.due]
+        elif isinstance(event, ev.TimeStopped):
+            found["stopped"] = [entry.names[who] for who in event.fallen]
         elif isinstance(event, ev.Rolled) and entry.kind == "roll":
             found |= {"total": event.total, "faces": list(event.faces)}
     return found
@@ -79,6 +82,11 @@ def gain(event: ev.Event, who: Id, field: str) -> int:
 def old_value(event: ev.Event, who: Id, field: str) -> Any:
     """None unless the event changed it."""
     return next((old for whose, name, old, _ in event.changes if (whose, name) == (who, field)), None)
+
+
+def breaks(hit: ev.Struck) -> bool:
+    """Whether it breaks an object."""
+    return (hit.who, "conditions", (), (BROKEN,)) in hit.changes
 
 
 def net_changes(events: Iterable[ev.Event]) -> Net:

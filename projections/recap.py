@@ -235,7 +235,7 @@ def _journey(legs: list[_Leg]) -> Passage:
 
 def _standing(state: State) -> Iterator[Passage]:
     """The party in full, and then everyone else briefly."""
-    everyone = list(state.characters.values())
+    everyone = state.people
     party = [each for each in everyone if each.sheet.side == PARTY]
     yield Passage(Topic.STANDING, f"It is now {phrases.clock(state.hours)}. {_alike(party, _state_of)}".strip())
     if others := [each for each in everyone if each.sheet.side != PARTY]:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import attrs
 
 from ledger.model.effects import Effect
-from ledger.model.sheet import Weapon
+from ledger.model.sheet import MODES, Weapon
 from ledger.model.state import Character, State
 from ledger.model.vocabulary import DYING, SpanUnit, TraitKind
 from ledger.numbers import number
@@ -51,6 +51,9 @@ class SheetView(NamedTuple):
 def view(character: Character, *, players: bool = False) -> SheetView:
     """The players' filter does not keep the default weapon or a Deadly Blow's uses, so `players` leaves them out."""
     sheet, now, reserves = character.sheet, current(character), dict(gear.reserves_left(character))
+    if character.is_object:
+        values = [Characteristic(key, getattr(sheet, key), getattr(sheet, key)) for key in ("BODY", "PD", "ED", "DCV")]
+        return SheetView(sheet.name, sheet.side, sheet.species, [values], [], {}, {}, [], ())
     default = gear.default_weapon(character) if len(character.weapons) > 1 and not players else None
     weapons = [(each.is_power, _weapon(character, each, each is default)) for each in gear.weapons(character).values()]
     blows = [
@@ -98,6 +101,7 @@ def _facts(character: Character) -> list[str]:
     costs = phrases.those((burden.dcv, f"{burden.dcv} DCV"), (burden.end, f"{burden.end} END a Turn"))
     return phrases.those(
         (True, ", ".join([pace, *costs])),
+        *((getattr(sheet, mode), f'{mode.title()} {getattr(sheet, mode)}"') for mode in MODES[1:]),
         (sheet.initiative, f"Initiative {sheet.initiative:+}"),
         (sheet.luck, f"Combat Luck {sheet.luck}"),
         (sheet.martial, f"Martial Arts {sheet.martial} Active Points"),
@@ -157,6 +161,7 @@ def _effect(effect: Effect) -> Json:
         "label": effect.label,
         "changes": [*map(effects.show_change, effect.changes), *effect.hindrances],
         "hurts": effect.hurts and attrs.asdict(effect.hurts),
+        "doses": effects.doses_left(effect) if effect.hurts else None,
         "unit": effect.unit,
         "left": number(effect.left) if effect.unit not in (None, SpanUnit.FIGHT) else None,
         "while": effect.power or None,
@@ -191,7 +196,7 @@ def forecast(state: State) -> Json:
 
 
 def is_healing(character: Character) -> bool:
-    return character.alive and bool(healing.wounds(character) or character.lte_lost)
+    return character.alive and not character.is_object and bool(healing.wounds(character) or character.lte_lost)
 
 
 def prognosis(patient: Character, state: State, bar: Callable[[int], str] = lambda _: "") -> list[str]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ledger.model.sheet import Weapon
 from ledger.model.state import Rules, State
 from ledger.rules import damage, damage_classes, hitting, knockback, locations, travel
+from ledger.rules.defence import Exposure
 from ledger.rules.dice import THREE_DICE, Dice
 from ledger.rules.locations import Location
 from projections.odds.counting import throws
@@ -104,7 +105,7 @@ def terrain_table(state: State) -> list[Terrain]:
 def knockback_dice() -> dict[str, Dice]:
     kinds = {"normal": (False, 0), "killing": (True, 0), "martial": (False, 1), "martial killing": (True, 1)}
     return {
-        kind: knockback.dice_against(Weapon("", "", killing=killing, martial=martial))
+        kind: knockback.dice_against(Weapon("", "", killing=killing, martial=martial), Exposure(False, False))
         for kind, (killing, martial) in kinds.items()
     }
 

@@ -8,7 +8,7 @@ import attrs
 from cli.context import CommandContext
 from cli.grammar import words
 from ledger import Campaign, HeroError
-from ledger.rules import effects, gear, manoeuvres, powers, switches
+from ledger.rules import effects, gear, manoeuvres, powers, switches, ties
 
 OPENING = """
 add Ann STR=18 DEX=17 CON=15 SPD=4 luck=2 martial=30 load=40
@@ -25,6 +25,11 @@ reserve Bo mana 20 3
 power Bo,Orc2 web 2d6 --entangle --ranged
 power Bo wither 3d6 --drain STUN --ranged --end 2 --from mana --requires acting
 power Ann,Bo might 2d6 --aid BODY --activation 12
+weapon Ann,Orc1 venom 1d6 --no-defence --doses 2 --end 1
+weapon Ann,Orc1 fang 1d6 --killing --if-body --then venom
+weapon Ann,Orc2 mine 3d6 --ranged --explosion
+set Ann,Orc1 flight=8
+object door 2 9
 add Imp SPD=4 PRE=25 --side foes --shelve
 fight start
 phase 2
@@ -38,7 +43,7 @@ class Dealer:
 
     def __init__(self, random, state):
         self.random, self.state = random, state
-        self.everyone = list(state.characters.values())
+        self.everyone = state.people
         up = [each for each in self.everyone if each.phase]
         self.me = random.choice(up if up and random.random() < 0.9 else self.everyone) if self.everyone else None
 
@@ -75,6 +80,10 @@ class Dealer:
             "mark": lambda: self.pick("prone", "surprised", "grabbed", "restrained", "asleep", "cursed"),
             "caught": lambda: self.someone(lambda each: any(effect.body for effect in each.effects)),
             "held": lambda: self.someone(lambda each: each.has("grabbed")),
+            "thing": lambda: mine(
+                self.pick(*[c.name for c in self.state.characters.values() if c.is_object] or ["door"])
+            ),
+            "holder": lambda: self.someone(ties.victims),
             "affected": lambda: self.pick(
                 *[f"{mine(c.name)} {mine(e.label)}" for c in self.everyone for e in c.effects] or ["Ann x"]
             ),
@@ -105,12 +114,17 @@ class Dealer:
     def any_line(self):
         if self.n(0, 9) == 0 and not any(each.phase for each in self.everyone):  # keep the fight moving
             return "phase 2" if self.state.fight_open else "fight start"
+        tied = [(each, tie) for each in self.everyone for tie in each.ties if tie.kind != "held"]
+        if tied and self.n(0, 2) == 0:  # follow up a wind-up or a grab
+            who, tie = self.pick(*tied)
+            how = "haymaker" if tie.kind == "windup" else self.pick("squeeze", "throw")
+            return words.join(["attack", who.name, self.state.characters[tie.other].name, "--as", how])
         return self.line(self.random.choices(list(LINES), [WEIGHTS.get(command, 1) for command in LINES])[0])
 
 
 def _rules(dealer):
     if dealer.n(0, 3) == 0:
-        return ("knockback=on",)
+        return (f"knockback={dealer.pick('on', 'ground')}",)
     switch = dealer.pick(*switches.SWITCHES)
     return (dealer.pick(*switches.PRESETS, *[f"{switch}={dealer.pick(*switches.SWITCHES[switch])}"] * 8),)
 
@@ -129,7 +143,16 @@ def _attack(dealer):
         "{other}",
         dealer.pick("--hit", "--miss", "--hits-dcv {n}", "--hits-dcv 9 {called} --normal-body 1", "--hit {called}"),
         dealer.pick("--thrown", "--as sweep --blows 2", "{other} --as sweep"),
-        *[f"--with {dealer.pick('web', 'wither', 'bomb')}"] * 3,
+        *[f"--with {dealer.pick('web', 'wither', 'bomb', 'fang')}"] * 3,
+        f"--as {dealer.pick('grab', 'grab', 'trip', 'shove', 'throw')}",
+        f"--as move-through --velocity 6 --moved {{n}} {dealer.some('--using flight', '--stopped')}",
+        dealer.pick("--as multiple --with fist --with {weapon}", "{other} --as multiple --with fang --with fist"),
+        dealer.pick("--push 1{n}", "--push 10", "--dc {signed} --end {n}", "--weakness {n}", "--coordinated"),
+        dealer.pick(
+            "--with gun --spread {n}", "{other} --with gun --spread 1", "{other} --with gun --shots 3 --width 2"
+        ),
+        dealer.pick("{other} --with mine --at {n},1", "--behind {thing}", "{thing} --with bomb"),
+        dealer.pick("--impact {n}{n}", "--impact ground", "--roll-with auto", "--roll-with 9"),
     )
     who = "{gunner} {other} --suppression" if dealer.n(0, 9) == 0 else "{group} {some}"
     return (f"{who} {special} {{roll}}", "--with {weapon}", "--ocv {n}", "--dcv -{n}")
@@ -137,7 +160,14 @@ def _attack(dealer):
 
 def _power(dealer):
     does = dealer.pick(
-        "--aid {key}", "--drain {key} --fade 1h", "--drain {key}", "--heals", "--heals-body", "--flash", "--entangle"
+        "--aid {key}",
+        "--drain {key} --fade 1h",
+        "--drain {key}",
+        "--heals",
+        "--heals-body",
+        "--flash",
+        "--entangle",
+        "--entangle --transparent --extra-def 1 --extra-body {n}",
     )
     return (f"{{me}} p{{n}} {{dice}} {does}", "--area", "--mental", "--end {n}", dealer.pick(*_LIMITS))
 
@@ -149,7 +179,7 @@ def _trait(dealer):
             f"vulnerable fire {dealer.pick(1.5, 2)} {dealer.some('--stun')}",
             f"reduction {dealer.pick(25, 50, 75)} {dealer.some('--resistant', '--energy', '--mental', chance=0.4)}",
             f"regeneration {{n}} {dealer.some('--per d')}",
-            dealer.pick("no-stun", "unstunnable", "no-bleeding", "note {text}"),
+            dealer.pick("no-stun", "unstunnable", "no-bleeding", "deflection", "note {text}"),
         ),
     )
 
@@ -192,17 +222,23 @@ LINES = {
         "REC={n}",
         "STR+={n}",
         "PowD={n}",
-        "KBR={n}",
+        "KBR={signed}",
         "--refigure",
     ),
     "remove": ("{other}",),
     "weapon": lambda dealer: (
         *("{me} w{n} {dice}", *_HARM, "--ranged", "--area", "--hand", "--end {n}", "--inflicts {mark}", "--dcv 1"),
         dealer.pick(*_LIMITS, "--str-per-dc 7.5", "--inflicts cursed --if-body"),
+        dealer.pick("--then {weapon}", "--doses {n} --every 1h", "--explosion --falloff 2", "--double-knockback"),
+        "--does-knockback",
     ),
     "power": _power,
     "reserve": ("{me} mana {n}{n} {n}",),
     "trait": _trait,
+    "object": ("o{n} {n} {n}", "--ed {n}", "--dcv 1", "--while {mage}:{power}"),
+    "windup": ("{me} {other}", "--with {weapon}"),
+    "let-go": ("{holder}",),
+    "dive": ("{me} {n} {roll}", "--abort", "--abort"),
     "shelve": ("{other}",),
     "spawn": ("{monster}:{n}", "--side party"),
     "effect": (
@@ -214,15 +250,16 @@ LINES = {
         "--hurts {dice}",
         "--for {span}",
         "--for 2phases",
+        "--doses {n} --every 6h",
         "--while {mage}:{power}",
     ),
     "lift": ("{affected}",),
-    "use": ("{me} {boon} {other}", "{me}", "{called}"),
+    "use": ("{me} {boon} {other}", "{me}", "{called}", "--dc {n} --end 1"),
     "escape": lambda dealer: dealer.pick(
-        ("{caught}", "--by {me}", "--with sword"), ("{held} {other}", "--str-bonus {n}")
+        ("{caught}", "--by {me}", "--with sword"), ("{held} {other}", "--str-bonus {n}"), ("{held}",)
     ),
     "presence": ("{me} {some}", "--dice {n}", "{other}", "--dice 6"),
-    "act": ("{group} {text}", "--half", "--end {n}"),
+    "act": ("{group} {text}", "--half", "--end {n}", "--abort"),
     "armour": ("{me} a{n} {n}", "--hardened 1", "--innate", "--while {power}", "--dcv 1", "--locations head,9-11"),
     "levels": lambda dealer: ("{me}", "--ocv {n}", dealer.pick("--dcv {n}", "--with {weapon} --dc {n}")),
     "skill": ("{me} paramedics 1{n}",),
@@ -236,14 +273,15 @@ LINES = {
     "phase": lambda dealer: (dealer.pick("", "{n}"),),
     "attack": _attack,
     "hurt": lambda dealer: (
-        dealer.pick(*["{other} {dice}"] * 3, "{group} {dice}", "{other} {called}"),
+        dealer.pick(*["{other} {dice}"] * 3, "{group} {dice}", "{other} {called}", "{thing} {dice}"),
         *_HARM,
         "--general",
         "--by {me}",
         "--location head",
+        dealer.pick("--explosion --at {n}", "--behind {thing}"),
     ),
     "fall": ("{other} {n}m",),
-    "move": ("{group} {n}",),
+    "move": ("{group} {n}", "--using flight"),
     "aim": ("{me} {other}",),
     "feint": ("{me} {roll}",),
     "dodge": ("{group} --abort", "--with {weapon}"),
@@ -268,7 +306,7 @@ LINES = {
 }
 WEIGHTS = {"attack": 14, "phase": 10, "hurt": 3, "recover": 3, "fight": 2, "rest": 2, "travel": 2, "heal": 2}
 WEIGHTS |= dict.fromkeys(("suppress", "reload", "unmark", "stabilise", "fumble", "release"), 2)
-WEIGHTS |= {"attack": 20, "effect": 3, "use": 3, "escape": 3, "power": 2, "trait": 2}
+WEIGHTS |= {"attack": 20, "effect": 3, "use": 3, "escape": 3, "power": 2, "trait": 2, "windup": 2}
 
 
 def correction(dealer, numbers):

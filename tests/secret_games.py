@@ -74,6 +74,36 @@ PLANTED = [
     ("note {word}", "retract last --reason {word}why"),
     ("note {word}", "amend last note Reeds."),
     ("note {word}", "amend last --secret"),
+    (
+        "weapon {me} {word} 1d6 --secret",
+        "windup {me} {other} --with {word} --force",
+        "phase 1",
+        "attack {me} {other} --as haymaker --hit",
+    ),
+    (
+        "weapon {me} {word} 1d6 --hand --secret",
+        "attack {me} {other} --as grab --with {word} --hit --force",
+        "let-go {me}",
+    ),
+    (
+        "weapon {me} {word} 1d6 --doses 2 --secret",
+        "weapon {me} sting 1d6 --then {word}",
+        "attack {me} {other} --with sting --hit --force",
+        "phase 1",
+        "fight end",
+        "wait 1min --force",
+    ),
+    ("sustain {me} {word} --end 1 --force --secret", "object wall{n} 3 0 --while {me}:{word}", "release {me} {word}"),
+    ("object gate{n} {number} {number}", "hurt gate{n} 2d6 --by {me}", "hurt {me} 2d6 --behind gate{n}"),
+    ("object {word} 1 1 --secret", "hurt {me} 1d6", "phase 1"),
+    ("set {me} flight={number} --secret", "move {me} 3 --using flight --force"),
+    ("add Foe{n} STR={number} --side foes", "attack Foe{n} {me} --as shove --hit --force"),
+    ("add Foe{n} OCV={number} --side foes", "attack Foe{n} {me} --hit --roll-with 9 --force"),
+    (
+        "add Foe{n} --side foes",
+        "weapon Foe{n} bile 1d6 --doses 2 --piercing {number}",
+        "attack Foe{n} {me} --hit --force",
+    ),
     # The bestiary.
     ("add {word} STUN={number} --shelve", "weapon {word} bite 1d6 --note {word}", "set {word} PD=3", "remove {word}"),
     (

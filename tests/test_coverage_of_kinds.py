@@ -47,7 +47,7 @@ IDENTITY = "id sheet stun end body"
 SUPPLIES = "fired blows_used drawn reloads healed"
 OVER_DAYS = "lte_lost body_progress lte_progress march_mu march_load march_far"
 OF_THE_TURN = "fighting phase owes_phase ko_turns"
-OF_THE_SEGMENT = "acted took_stun spent_end regained_stun regained_end blocking"
+OF_THE_SEGMENT = "acted took_stun spent_end regained_stun regained_end blocking coordinated_stun"
 OF_THE_NEXT_ATTACK = "aim aim_at feint blocks suppress_with suppress_shots"
 
 READERS = {
@@ -55,25 +55,26 @@ READERS = {
     "a copy of a character (state.BELONGINGS)": (
         state.BELONGINGS,
         f"{IDENTITY} {SUPPLIES} {OVER_DAYS} {OF_THE_TURN} {OF_THE_SEGMENT} {OF_THE_NEXT_ATTACK} "
-        "conditions fumbles effects sustained lingering swept",
+        "conditions fumbles effects ties sustained lingering swept",
     ),
     "the end of a fight (state.COMPOSURE, state.FRESH_SEGMENT)": (
         (*state.COMPOSURE, *state.FRESH_SEGMENT),
-        f"{IDENTITY} {SUPPLIES} {OVER_DAYS} {OF_THE_TURN} {' '.join(state.BELONGINGS)} conditions fumbles effects",
+        f"{IDENTITY} {SUPPLIES} {OVER_DAYS} {OF_THE_TURN} {' '.join(state.BELONGINGS)} conditions fumbles effects ties",
     ),
     "the simulator (appraisal.WEIGHED)": (
         appraisal.WEIGHED,
-        f"{IDENTITY} {SUPPLIES} {OVER_DAYS} {OF_THE_TURN} {OF_THE_SEGMENT} {OF_THE_NEXT_ATTACK} fumbles",
+        f"{IDENTITY} {SUPPLIES} {OVER_DAYS} {OF_THE_TURN} {OF_THE_SEGMENT} {OF_THE_NEXT_ATTACK} fumbles ties",
     ),
     "what the players learn (audience.learning)": (
         (*learning.TAKEN_AS_THEY_ARE, *learning.GEAR.values()),
         f"id sheet {OF_THE_SEGMENT} {OF_THE_NEXT_ATTACK} fighting owes_phase ko_turns {SUPPLIES} march_mu march_load "
-        "march_far conditions fumbles effects sustained lingering swept unequipped preferred item_ocv item_dc",
+        "march_far conditions fumbles effects ties is_object sustained lingering swept unequipped preferred "
+        "item_ocv item_dc",
     ),
     "the players' own sheets (knowledge.ON_THEIR_SHEETS)": (
         knowledge.ON_THEIR_SHEETS,
         f"{IDENTITY} {OF_THE_TURN} {OF_THE_SEGMENT} {OF_THE_NEXT_ATTACK} blows_used healed lte_lost march_mu "
-        "march_load march_far conditions fumbles effects traits lingering swept preferred",
+        "march_load march_far conditions fumbles effects ties is_object traits lingering swept preferred",
     ),
 }
 

@@ -20,7 +20,16 @@ def blocks(page, language):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/evening.md", "docs/mistakes.md", "docs/simulation.md", "docs/table.md", "docs/magic.md"]
+    "page",
+    [
+        "README.md",
+        "docs/evening.md",
+        "docs/mistakes.md",
+        "docs/simulation.md",
+        "docs/table.md",
+        "docs/magic.md",
+        "docs/combat.md",
+    ],
 )
 def test_the_walks(bare, page):
     """Where a command's output is shown, it is the whole of it."""

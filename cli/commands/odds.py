@@ -11,6 +11,7 @@ from cli.grammar.params import Param
 from cli.results import Result
 from ledger import names
 from ledger.engine.finding import Finder
+from ledger.engine.typed_dice import NOT_GIVEN
 from ledger.errors import Malformed, Refused
 from ledger.model.frozen import replace
 from ledger.model.state import State
@@ -26,10 +27,10 @@ _ATTACK = verb_for("attack")
 @click.option("--compare", is_flag=True, help="Rank every weapon to hand, and every called shot.")
 @click.option("--rank", metavar="MEASURE", help="With --compare: stun (the default), body, hit, stunned, ko or dying.")
 def odds(context: CommandContext, compare: bool, rank: str | None, as_json: bool, **values: Any) -> Result:
-    """Give the exact odds of an attack or a power, as things stand.
+    """Give the odds of an attack or a power, as things stand.
 
-    It takes the options of `attack` that are not dice, and ignores whose Phase it is. --with may name any power, and
-    someone in the bestiary goes by their full name.
+    They are exact, unless it says that it sampled. It takes the options of `attack` that are not dice, and ignores
+    whose Phase it is. --with may name any power, and someone in the bestiary goes by their full name.
     """
     from cli.render import odds as render
     from ledger.commands.powers import Use
@@ -39,7 +40,9 @@ def odds(context: CommandContext, compare: bool, rank: str | None, as_json: bool
         raise Malformed(
             "--rank goes with --compare.", f"Add --compare, as in `odds NAME TARGET --compare --rank {rank}`."
         )
-    if given := [param.flag for param in _ATTACK.params if param.is_roll and values[param.key]]:
+    if given := [
+        param.flag for param in _ATTACK.params if param.is_roll and set(_typed(values[param.key])) - {NOT_GIVEN}
+    ]:
         raise Malformed(
             f"`odds` counts every way that the dice can fall, so it takes no {names.listing(given, 'or')}.",
             "Leave that out, or give it to `attack`.",
@@ -47,7 +50,7 @@ def odds(context: CommandContext, compare: bool, rank: str | None, as_json: bool
     state, attack = _bound(context.campaign.state, _ATTACK.fields(values))
     if not compare and attack.weapon and not gear.weapons(state.characters[attack.actor])[attack.weapon].is_attack:
         _require_no_options(attack.weapon, values)
-        use = Use(attack.actor, attack.weapon, attack.targets)
+        use = Use(attack.actor, attack.weapon, attack.targets, dc=attack.dc)
         used = exact.odds_of_use(state, use)
         return Result(as_json, lambda: render.use_json(state, use, used), lambda: render.use_told(state, use, used))
     if not compare:
@@ -59,6 +62,10 @@ def odds(context: CommandContext, compare: bool, rank: str | None, as_json: bool
     measure = names.match(rank or "stun", ranking.MEASURES, "measure")
     ranked = ranking.compare(state, attack, measure)
     return Result(as_json, lambda: render.ranked_json(state, ranked), lambda: render.ranked(state, ranked))
+
+
+def _typed(value: tuple[str, ...] | bool) -> tuple[object, ...]:
+    return value if isinstance(value, tuple) else (value,) * value
 
 
 def _bound(state: State, fields: dict[str, Any]) -> tuple[State, "Attack"]:
@@ -76,7 +83,7 @@ def _bound(state: State, fields: dict[str, Any]) -> tuple[State, "Attack"]:
 
 
 def _require_no_options(power: str, values: dict[str, Any]) -> None:
-    fields = _ATTACK.fields(values).keys() - {"weapon"}
+    fields = _ATTACK.fields(values).keys() - {"weapon", "more_weapons", "dc", "end"}
     if given := [param.flag for param in _ATTACK.params if param.flag and not param.is_roll and param.field in fields]:
         raise Refused(
             f"The {power} needs no roll to hit, so it takes no {names.listing(given, 'or')}.", "Leave that out."
@@ -87,7 +94,7 @@ def _for_click(param: Param) -> click.Parameter:
     """The options for dice are known only so that they can be refused with the reason."""
     made = param.for_click()
     if isinstance(made, click.Option):
-        made.hidden = param.is_roll
+        made.hidden = param.is_roll and not param.reads
     return made
 
 

@@ -26,7 +26,8 @@ from ledger.model.vocabulary import Purpose
 from ledger.rules import characters, switches
 
 _MARKS = ("label", "note", "secret", "force")
-_DECLARED = (Purpose.HITS_DCV, Purpose.VERDICT, *DECLARED_DAMAGE)
+_DECLARED = (Purpose.HITS_DCV, Purpose.VERDICT, Purpose.ROLL_WITH, *DECLARED_DAMAGE)
+"""To give one of these is to say that something happened, so they go with the command and not with its dice."""
 _READ_PAIR: dict[str, Callable[[str, str], tuple[str, Any]]] = {
     "rules": switches.read_switch,
     "set": characters.read_change,
@@ -90,7 +91,8 @@ def amendment(entry: Entry, words: Sequence[str]) -> Revision:
     values = verb.parse(words, [*params, _UNSET])
     fields, changes = flatten(entry.command), verb.fields(values) | _people(verb, values)
     unset = _unset(verb.name, values, {param.flag[2:]: param.field for param in verb.params if _is_optional(param)})
-    fields = {field: value for field, value in fields.items() if field not in unset}
+    gone = {*unset, *(field.replace("roll-with", "rolls_with") for field in unset)}
+    fields = {field: value for field, value in fields.items() if field not in gone}
     if "values" in changes:
         changes["values"] = _merged(verb.name, fields.get("values", {}), changes["values"])
     marks = tuple(mark for mark in unset if mark in _MARKS)

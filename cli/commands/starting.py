@@ -148,7 +148,7 @@ def _with_a_side(command: Command, state: State) -> Generator[Question, str, Com
     lacking = [bound] if isinstance(bound, Add) else [each for each in bound.recruits if "side" not in each.values]
     if bound.shelve or not lacking or (isinstance(bound, Add) and bound.names_a_side):
         return command
-    others = [each.sheet.side for each in state.characters.values() if each.sheet.side != PARTY]
+    others = [each.sheet.side for each in state.people if each.sheet.side != PARTY]
     usual = others[-1] if others else FOES
     sides = list(dict.fromkeys([PARTY, *others, usual]))
     who = names.listing(each.name for each in lacking)

@@ -42,7 +42,10 @@ def fill_cup(
     """At a terminal, one typed roll means real dice, so the rest are asked for."""
     if common.leave_unrolled:
         return Cup(given, kept)
-    asks = context.script is None and (common.ask or (given and context.can_ask and not common.auto))
+    asker.about_everything = common.ask
+    asks = context.script is None and (
+        common.ask or context.real_dice or (given and context.can_ask and not common.auto)
+    )
     return context.campaign.cup(given, kept, asker if asks else None)
 
 

@@ -9,7 +9,7 @@ from ledger.entries import Entry
 from ledger.model import events as ev
 from ledger.model.frozen import replace
 from ledger.model.vocabulary import Cause, Purpose, Verdict
-from ledger.rules.dice import parse_dice
+from ledger.rules.dice import dice_rolled
 
 
 def as_declared(entry: Entry) -> str:
@@ -55,5 +55,5 @@ def _as_typed(event: ev.Event) -> Die | None:
     if len(event.faces) > 1:
         return Die(event.purpose, event.index, event.faces)
     total = Die(event.purpose, event.index, total=event.total)
-    says_it_all = event.body is None or fit(total, parse_dice(event.dice)).body == event.body
+    says_it_all = event.body is None or fit(total, dice_rolled(event.dice)).body == event.body
     return total if says_it_all else replace(total, body=event.body)

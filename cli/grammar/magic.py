@@ -5,10 +5,13 @@ from cli.grammar.params import (
     BURN,
     DAMAGE,
     DECLARED,
+    DOSES,
     GROUP,
     KINDS_OF_DAMAGE,
     LIMITS,
+    ONE_OFF,
     SFX,
+    WHILE,
     arg,
     number,
     option,
@@ -19,9 +22,6 @@ from cli.grammar.setup import FOR_ANY_ITEM
 from cli.grammar.verb import Verb, table
 
 _TARGETS = arg("targets", "TARGET", "names")
-_WHILE = option("--while", "NAME:POWER", "It ends when they stop sustaining that power.", field="power")._replace(
-    written=lambda fields: [f"{fields['actor']}:{fields['power']}"]
-)
 
 VERBS = table(
     Verb("power", "Define an Aid, a Drain, a Healing, a Flash or an Entangle.\n\nKEY is a characteristic, or running.",
@@ -34,6 +34,8 @@ VERBS = table(
         switch("--heals-body", "With `use`, it gives back half its total as BODY."),
         switch("--flash", "With `attack`, it blinds."),
         switch("--entangle", "With `attack`, it entangles."),
+        switch("--transparent", "The Entangle takes none of a hit on its victim."),
+        number("--extra-def", "Added to the Entangle's DEF."), number("--extra-body", "And to its BODY."),
         SFX, *FOR_ANY_ITEM,
     )),
     Verb("reserve", "Define an END Reserve, full.", "reserve Zosia mana 40 5", (
@@ -41,7 +43,7 @@ VERBS = table(
         switch("--keep", "When it is defined again: the END drawn stays drawn."),
     )),
     Verb("trait", "Give someone a trait.\n\nKIND is `vulnerable SFX 1.5|2`, `reduction 25|50|75`, `regeneration N`, "
-         "`no-stun`, `unstunnable`, `no-bleeding` or `note TEXT`. `discard NAME KIND` takes it away.",
+         "`no-stun`, `unstunnable`, `no-bleeding`, `deflection` or `note TEXT`. `discard NAME KIND` takes it away.",
          "trait Gobbo vulnerable fire 2", (
         GROUP, arg("trait", "KIND"), arg("details", "DETAIL", "names", required=False),
         switch("--stun", "A Vulnerability multiplies only STUN."),
@@ -60,7 +62,7 @@ VERBS = table(
         option("--hurts", "DICE", "A hit of general damage at each Turn's end."),
         *KINDS_OF_DAMAGE, SFX,
         option("--for", "SPAN", "How long it lasts; otherwise until `lift`.", field="span"),
-        _WHILE,
+        *DOSES, WHILE,
     )),
     Verb("lift", "End an effect.", "lift Zosia potion", (arg("targets", "NAME", "names"), arg("name", "LABEL"))),
     Verb("use", "Use an Aid or a Healing, which needs no roll to hit.", "use Zosia might Gobbo --roll 4,4", (
@@ -69,9 +71,9 @@ VERBS = table(
         DECLARED[0]._replace(help="In place of the dice: their total."),
         DECLARED[1]._replace(help="And their normal BODY."),
         switch("--excess-only", "With --force, a repeated Healing still gives only what beats its best."),
-        *LIMITS, BURN,
+        *ONE_OFF, *LIMITS, BURN,
     )),
-    Verb("escape", "Break out of an Entangle, or out of HOLDER's grab.\n\n"
+    Verb("escape", "Break out of an Entangle, or else out of a grab.\n\n"
          "For a grab, give --damage twice, NAME's first.",
          "escape Zosia --damage 6,5,2", (
         ACTOR, arg("target", "HOLDER", required=False),

@@ -7,9 +7,10 @@ import click
 
 from cli.click_ext import INTEGER
 
-Shape = Literal["text", "number", "flag", "group", "names", "words", "pairs", "list", "die", "dice", "verdict"]
+Shape = Literal["text", "number", "flag", "group", "names", "words", "pairs", "list", "each", "die", "dice", "verdict"]
 """`group` is one word for one or more characters, and `names` a word each. `words` is text that needs no quotes,
-`pairs` is KEY=VALUE, and `list` has commas. A `die` is one roll, and `dice` one for each hit, contestant
+`pairs` is KEY=VALUE, and `list` has commas. An option that is `each` may be repeated.
+ A `die` is one roll, and `dice` one for each hit, contestant
 or member of a group. A `verdict` is a flag that declares its own name as the result."""
 
 
@@ -21,6 +22,7 @@ class Param(NamedTuple):
     help: str = ""
     required: bool = False
     written: Callable[[Mapping[str, Any]], list[str]] | None = None  # its words, if they take several fields to give
+    reads: Callable[[Any], dict[str, Any]] | None = None  # the other way round
 
     @property
     def is_roll(self) -> bool:
@@ -40,7 +42,9 @@ class Param(NamedTuple):
         if self.shape in ("flag", "verdict"):
             return click.Option([self.flag, self.key], is_flag=True, help=self.help)
         if self.flag:
-            return click.Option([self.flag, self.key], multiple=self.shape == "dice", help=self.help, **settings)
+            return click.Option(
+                [self.flag, self.key], multiple=self.shape in ("dice", "each"), help=self.help, **settings
+            )
         many = self.shape in ("names", "words", "pairs")
         shown = f"{self.metavar}..." if many and self.shape != "words" else self.metavar
         settings["metavar"] = shown if self.required else f"[{shown}]"
@@ -109,4 +113,17 @@ LIMITS = (
     option("--activation-roll", "R", "The 3d6, if it has an activation roll.", "dice", "activation"),
     option("--skill-roll", "R", "The 3d6, if it requires a skill roll.", "dice", "skill"),
 )
+OF_DOSES = (DAMAGE._replace(help="For each dose that falls meanwhile, in order of time."), MULTIPLIER)
+DOSES = (
+    number("--doses", "It hurts this many times, as poison does."),
+    option("--every", "SPAN", "The time between doses; 1turn if left out."),
+)
+EXPLOSION = (
+    switch("--explosion", "An area that loses a Damage Class for each --falloff from its centre."),
+    option("--falloff", "DISTANCE", "One inch if left out."),
+)
+WHILE = option("--while", "NAME:POWER", "It ends when they stop sustaining that power.", field="power")._replace(
+    written=lambda fields: [f"{fields['actor']}:{fields['power']}"]
+)
+ONE_OFF = (number("--dc", "More Damage Classes, or fewer, this once."), number("--end", "More END, this once."))
 AT_TURNS_END = (DAMAGE._replace(help="For each effect that hurts as a Turn ends, in roster order."), MULTIPLIER)

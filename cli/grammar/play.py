@@ -7,9 +7,12 @@ from cli.grammar.params import (
     BURN,
     DAMAGE,
     DECLARED,
+    EXPLOSION,
     HIT,
     KINDS_OF_HIT,
     LIMITS,
+    OF_DOSES,
+    ONE_OFF,
     TO_HIT,
     arg,
     number,
@@ -18,11 +21,30 @@ from cli.grammar.params import (
     switch,
 )
 from cli.grammar.verb import Verb, table
+from ledger.engine.typed_dice import NOT_GIVEN
 
 _TARGET = arg("target", "NAME")
 _STEP = (arg("step", "start|end"), arg("title", "TITLE", "words", required=False))
 _WITH = option(
     "--with", "WEAPON", "Otherwise the default (see `equip`), the first equipped, or the fist.", field="weapon"
+)
+_WITH_EACH = _WITH._replace(
+    shape="each",
+    help=f"{_WITH.help} With --as multiple, one for each blow.",
+    reads=lambda weapons: {"weapon": weapons[0], "more_weapons": weapons[1:]},
+    written=lambda fields: [fields["weapon"], *fields.get("more_weapons", ())],
+)
+_ROLL_WITH = option(
+    "--roll-with", "R", "The target rolls with the blow: their 3d6, or auto.", "dice", "roll-with"
+)._replace(
+    reads=lambda rolls: {"rolls_with": all(each.lower() in (NOT_GIVEN, "?") for each in rolls)},
+    written=lambda fields: [NOT_GIVEN] if fields.get("rolls_with") else [],
+)
+_ABORT = switch("--abort", "Give up the next Phase to do it now.")
+_USING = option("--using", "MODE", "flight, leaping, swimming or teleport, in place of running.")
+_IN_THE_WAY = (
+    option("--at", "DISTANCE,...", "Each target's distance from the centre of an explosion.", "list"),
+    option("--behind", "OBJECT", "The hit strikes this first."),
 )
 _MOD = number("--mod", "A modifier to the skill.")
 _CAUGHT = (
@@ -31,11 +53,11 @@ _CAUGHT = (
     switch("--no-luck", "Combat Luck does not count."),
 )
 _DEFENDING = (
-    switch("--abort", "Give up the next Phase to do it now."),
+    _ABORT,
     option("--with", "WEAPON", "A weapon or martial art, whose OCV, DCV and END count.", field="weapon"),
     BURN,
 )
-_SPAN = (option("--days", "N", "Days; one if no time is given."), option("--hours", "H", "Hours."))
+_SPAN = (option("--days", "N", "Days; one if no time is given."), option("--hours", "H", "Hours."), *OF_DOSES)
 
 VERBS = table(
     Verb("session", "Start or end an evening's play.", "session start The ford", (
@@ -54,7 +76,7 @@ VERBS = table(
     Verb("attack", "Roll to hit, and deal the damage.\n\nNAME may be a group: a range, a list with commas, or a side. "
          "The dice options repeat, for each hit of autofire, blow of a Sweep or member of a group.",
          "attack Zosia Gobbo --roll 13 --damage 5,4 --location 11", (
-        ACTOR, arg("targets", "TARGET", "names"), _WITH, *TO_HIT, *HIT,
+        ACTOR, arg("targets", "TARGET", "names"), _WITH_EACH, *TO_HIT, *HIT,
         option("--called", "CALLED", "A location, or head-shot, high, body, low or leg-shot."),
         option("--crit", "max|LOCATION", "A critical's choice; max if left out.", "dice"),
         option("--range", "DISTANCE", "In inches, or metres as 12m."),
@@ -63,11 +85,21 @@ VERBS = table(
         number("--target-dcv", "A modifier to the target's DCV."),
         number("--str", "Use only this much STR.", "strength"),
         *_CAUGHT, BURN,
-        option("--as", "MANOEUVRE", "haymaker, grab, disarm, move-by, move-through or sweep.", field="manoeuvre"),
+        option("--as", "MANOEUVRE", "haymaker, grab, squeeze, throw, trip, shove, disarm, move-by, move-through, "
+               "sweep or multiple.", field="manoeuvre"),
         number("--blows", "For a Sweep or Rapid Fire: the blows at each target."),
         switch("--thrown", "Throw a melee weapon."),
         option("--velocity", "DISTANCE", "For a move-by or move-through."),
-        number("--shots", "Shots of autofire."),
+        option("--moved", "DISTANCE", "With those: how far the attacker went, which costs END."), _USING,
+        switch("--stopped", "A move through did not budge its target, so the attacker takes it all."),
+        number("--shots", "Shots of autofire. With several targets, each gets one roll."),
+        option("--width", "DISTANCE", "Of a burst across several targets; an inch for each if left out."),
+        *ONE_OFF,
+        number("--push", "From 1 to 10: that much END, and a Damage Class for each 5."),
+        number("--spread", "Give up Damage Classes for as much OCV, or for as many more targets."),
+        switch("--coordinated", "Its STUN adds to that of others in this Segment, for Stunning."),
+        number("--weakness", "Find Weakness: the times that defence is halved."),
+        *_IN_THE_WAY, _ROLL_WITH,
         switch("--suppression", "The target has entered the attacker's suppression fire."),
         switch("--deadly", "Declare a Deadly Blow."),
         option("--deadly-roll", "D", "The Deadly Blow's dice.", "dice", "deadly"),
@@ -76,6 +108,13 @@ VERBS = table(
         option("--anatomy-roll", "R", "The anatomy check.", "dice", "anatomy"),
         *LIMITS,
         option("--knockback", "R", "The dice against knockback, for each target in turn.", "dice"),
+        option("--impact", "ground|none|N", "What they are knocked into; N is its DEF + BODY."),
+        option("--impact-damage", "D", "The dice of that impact, for each target in turn.", "dice", "impact"),
+    )),
+    Verb("windup", "Wind up a haymaker.\n\nIt lands in the next Segment, as `attack NAME TARGET --as haymaker`.",
+         "windup Zosia Gobbo", (ACTOR, arg("target", "TARGET"), _WITH)),
+    Verb("let-go", "End a grab, of VICTIM or of all.", "let-go Zosia", (
+        ACTOR, arg("target", "VICTIM", required=False),
     )),
     Verb("hurt", "Deal a hit that needs no attack roll.\n\nNAME may be a group. "
          "With --stun and --body it needs no DICE.",
@@ -84,7 +123,7 @@ VERBS = table(
         switch("--general", "It has no hit location."),
         switch("--mental", "It is STUN only, against Mental Defence."),
         number("--stun-bonus", "Added to a killing attack's STUN multiplier."),
-        *_CAUGHT,
+        *_CAUGHT, *EXPLOSION, *_IN_THE_WAY,
         option("--by", "NAME", "Who gets the credit.", field="actor"),
     )),
     Verb("fall", "Fall from a height.", "fall Zosia 12m --damage 21/6", (
@@ -93,7 +132,11 @@ VERBS = table(
     Verb("recover", "Take a Recovery, or shake off being stunned.", "recover Zosia", (ACTORS,)),
     Verb("hold", "Hold a Phase, to use in a later Segment.", "hold Zosia", (ACTORS,)),
     Verb("stand", "Get up, for half a Phase.", "stand Zosia", (ACTORS,)),
-    Verb("move", "Move, in inches or metres.", "move Zosia 3", (ACTOR, arg("distance", "DISTANCE"), BURN)),
+    Verb("move", "Move, in inches or metres.", "move Zosia 3", (ACTOR, arg("distance", "DISTANCE"), _USING, BURN)),
+    Verb("dive", "Dive for cover, with a DEX check.\n\nLeave a diver who succeeds out of the attack.",
+         "dive Zosia 2 --abort --roll 9", (
+        ACTOR, arg("distance", "DISTANCE"), roll("check", repeats=True), _ABORT, BURN,
+    )),
     Verb("aim", "Aim for a full Phase, for +1 OCV.", "aim Zosia Gobbo", (ACTOR, arg("target", "TARGET"))),
     Verb("feint", "Feint with Acting, for half a Phase.", "feint Zosia --roll 8", (ACTOR, roll("check"))),
     Verb("dodge", "Dodge, for +3 DCV.", "dodge Zosia --abort", (ACTOR, *_DEFENDING)),
@@ -110,7 +153,7 @@ VERBS = table(
     )),
     Verb("act", "Spend a Phase on anything else.", "act Zosia bars the door --half", (
         ACTOR, arg("text", "TEXT", "words"), switch("--half", "It takes half a Phase, and leaves the rest."),
-        number("--end", "What it costs."), BURN,
+        number("--end", "What it costs."), _ABORT, BURN,
     )),
     Verb("sustain", "Begin a power that costs END each Phase.", "sustain Zosia ward --end 2", (
         ACTOR, arg("power", "POWER"), number("--end", "Its END, now and in each Phase.", required=True), BURN,
@@ -137,7 +180,7 @@ VERBS = table(
         option("--by", "NAME", "The healer, whose half Phase it takes.", field="actor"),
         number("--end", "What it costs the healer."), BURN,
     )),
-    Verb("mark", "Mark a condition.\n\nprone, surprised, grabbed, restrained and asleep have effects; "
+    Verb("mark", "Mark a condition.\n\nprone, surprised, grabbed, restrained, asleep and flying have effects; "
          "any other word is a reminder. stunned needs --force.",
          "mark Zosia prone", (arg("targets", "NAME", "names"), arg("condition", "CONDITION"))),
     Verb("unmark", "Clear a marked condition.", "unmark Zosia prone", (
@@ -158,7 +201,7 @@ VERBS = table(
         option("--hours-a-day", "H", "The hours walked each day of a route; 10 if left out."),
         switch("--camp", "Rest for the remainder of the last day too."),
         option("--weather", "F", "A factor on the pace, above 0 and up to 1."),
-        number("--days", "Split it into this many daily legs, with rests between."),
+        number("--days", "Split it into this many daily legs, with rests between."), *OF_DOSES,
     )),
     Verb("note", "Write a note in the log.", "note The bridge is down", (arg("text", "TEXT", "words"),)),
 )  # fmt: skip

@@ -1,11 +1,11 @@
 """The grammar of setting up."""
 
-from cli.grammar.params import ACTOR, ACTORS, GROUP, KINDS_OF_HIT, arg, number, option, switch
+from cli.grammar.params import ACTOR, ACTORS, DOSES, EXPLOSION, GROUP, KINDS_OF_HIT, WHILE, arg, number, option, switch
 from cli.grammar.verb import Verb, table
 
 _KEYS = (
     "STR DEX CON BODY INT EGO PRE PD ED SPD REC END STUN OCV DCV ECV MD running initiative load luck martial species "
-    "PowD FlashD KBR xp"
+    "PowD FlashD KBR xp flight leaping swimming teleport"
 )
 _COUNT = number("--count", "Make NAME1, NAME2 and so on.")
 _SHELVE = switch("--shelve", "Into the bestiary, and not on to the board.")
@@ -35,7 +35,8 @@ _LIMITS = (
     switch("--daily", "A night's rest reloads it."),
     switch("--keep", "When it is defined again: shots fired stay fired, and if put away it stays so."),
 )
-FOR_ANY_ITEM = (_RANGED, *_TARGETING, *_FIGURES, _AMMO, *_LIMITS)
+_THEN = option("--then", "WEAPON", "Another of theirs, which lands wherever this hits.")
+FOR_ANY_ITEM = (_RANGED, *_TARGETING, *_FIGURES, _AMMO, _THEN, *_LIMITS)
 
 VERBS = table(
     Verb("init", "Start a new campaign. It never overwrites one.", 'init --rules fantasy --title "The Salt Road"', (
@@ -54,6 +55,11 @@ VERBS = table(
     )),
     Verb("copy", "Add unhurt copies of someone, with all their gear.", "copy Gobbo Goblin --count 6", (
         ACTOR, arg("name", "NEW"), _COUNT, _SHELVE,
+    )),
+    Verb("object", "Put a door, a wall or the like on the board.\n\nIt can be attacked, and used with --behind.",
+         "object door 4 6", (
+        arg("name", "NEW"), arg("defence", "DEF", "number"), arg("body", "BODY", "number"),
+        number("--ed", "Its ED, if that is not its DEF."), number("--dcv", "3 if left out."), WHILE,
     )),
     Verb("shelve", "Move characters to the bestiary, unhurt.", "shelve Gobbo", (ACTORS,)),
     Verb("spawn", "Bring on numbered copies of monsters from the bestiary.", "spawn Goblin:6 Ogre", (
@@ -83,7 +89,11 @@ VERBS = table(
         number("--autofire", "The most shots in one attack."),
         _AMMO,
         option("--inflicts", "CONDITION", "Marked on whoever it hits."),
-        switch("--if-body", "It inflicts that only if the target takes BODY."),
+        _THEN,
+        switch("--if-body", "Those two happen only if the target takes BODY."),
+        *DOSES, *EXPLOSION,
+        switch("--does-knockback", "It does no BODY, but knocks back by its normal BODY."),
+        switch("--double-knockback", "Its BODY counts twice toward knockback."),
         number("--grab-str", "A martial grab: added to its owner's STR when someone tries to `escape` them."),
         number("--escape-str", "A martial escape: added to its owner's STR to `escape` a grab."),
         *_LIMITS,

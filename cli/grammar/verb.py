@@ -62,9 +62,11 @@ class Verb:
         """The command's fields that were given."""
         found: dict[str, Any] = {}
         for param, value in self._given(values):
-            if param.is_roll or value == ():
+            if value == () or (param.is_roll and not param.reads):
                 continue
-            if param.shape == "pairs":
+            if param.reads:
+                found |= param.reads(value)
+            elif param.shape == "pairs":
                 found |= self._pairs(param.field, value)
             else:
                 found[param.field] = _READERS.get(param.shape, lambda same: same)(value)
@@ -108,11 +110,12 @@ class Verb:
             value = rolls.get(param.field) if param.is_roll else fields.get(param.field)
             if param.shape == "verdict":
                 value = True if param.key in (value or ()) else None
-            if value is None:
+            if param.written and (value is None) == param.is_roll:  # a roll's own dice say it all
+                written = param.written(fields)
+            elif value is None:
                 continue
-            written = (
-                param.written(fields) if param.written else _WRITERS.get(param.shape, lambda one: [str(one)])(value)
-            )
+            else:
+                written = _WRITERS.get(param.shape, lambda one: [str(one)])(value)
             if not param.flag:
                 arguments += written
             else:

@@ -12,6 +12,7 @@ WELCOME = (
     "  h        hold           s         stand            d NAME    dodge",
     "  u        undo           n         pass to the next in order",
     "  a g1 dcv7 15s5b   as a player calls it             a * party   mooks together",
+    "  a g1 +bow         with that weapon, or `bow g1`    a g1 !      a Deadly Blow",
     "Dice are asked for as needed: 4,5,6 or 15, and 22/6 for total/BODY. Enter rolls.",
     "Tab completes. Ctrl-C abandons a line. `help` says more, and `quit` leaves.",
 )
@@ -48,6 +49,7 @@ def short_forms() -> list[str]:
         "x3 is --shots 3, ! is --deadly, and !4 gives that blow's dice too.",
         "ROLL may be dcv7, hit or miss, and DAMAGE 15s5b. A burst repeats the last two.",
         "With --as sweep, give a ROLL for each blow: a g1 g2 --as sweep 13 12.",
+        "A weapon, power or manoeuvre will do for `a`: kick troll 12, grab troll.",
         "Other actions take +ITEM and +2 too: escape +claws, presence g1-5 +2.",
         "At a question, one line can answer several: 7 chest; 15s5b head.",
         "Any action without its NAME is for whoever is up. With * for NAME, the like",

@@ -12,7 +12,7 @@ from cli.grammar.params import ACTOR, ACTORS, Param
 from cli.grammar.words import scan
 from ledger import names
 from ledger.commands import SUBJECT_OF
-from ledger.engine.finding import several_people
+from ledger.engine.finding import Finder, several_people
 from ledger.engine.typed_dice import NOT_GIVEN
 from ledger.errors import HeroError, Malformed, Refused
 from ledger.model.state import Character, State
@@ -67,6 +67,9 @@ class Parts(NamedTuple):
         named = [names.candidates(value, MANOEUVRES) for flag, value in pairwise(words) if spelling(flag) == "--as"]
         return any(MANOEUVRES[found[0]].sweeps for found in named if len(found) == 1)
 
+    def has(self, flag: str) -> bool:
+        return any(spelling(word.partition("=")[0]) == flag for word in self.options)
+
 
 def read(words: Sequence[str], state: State) -> Parts | None:
     """The parts of a short form, or None if the line is not one."""
@@ -76,7 +79,7 @@ def read(words: Sequence[str], state: State) -> Parts | None:
         return None
     given, options, _ = scan(catalogue.find(form.verb), [*filter(None, [found[2]]), *words[1:]])
     if form.verb == "attack":
-        arguments, extra = _attack(given, state, sweeps=Parts(form, given, options).sweeps)
+        arguments, extra = _attack(Parts(form, given, options), state)
     else:
         given, signed = _signs(form.verb, given, state)
         arguments = [word for word in given if not (form.rolls and ROLL.fullmatch(word))]
@@ -113,12 +116,12 @@ def _by_sign(verb: str, word: str) -> list[str]:
     return [SIGNS[word[0]], word[1:]] if SIGNS.get(word[:1]) in flags else []
 
 
-def _attack(given: Sequence[str], state: State, *, sweeps: bool) -> tuple[list[str], list[str]]:
+def _attack(parts: Parts, state: State) -> tuple[list[str], list[str]]:
     """Split an attack's words into names and options. Until there are two names, an ambiguous word is a name."""
     arguments: list[str] = []
     options: list[str] = []
     results: list[str] = []
-    for word in given:
+    for word in _dcv_joined(parts.arguments):
         typed = word.lower()
         if option := _by_sign("attack", word):
             options += option
@@ -140,9 +143,23 @@ def _attack(given: Sequence[str], state: State, *, sweeps: bool) -> tuple[list[s
             arguments.append(word)
     if len(arguments) > 1 and is_group(arguments[0], state):
         return arguments, _one_each(results) + options
-    if sweeps:
+    is_across = "--shots" in options or parts.has("--shots") or parts.has("--spread")
+    if parts.sweeps or (
+        is_across and arguments and is_group(arguments[-1], state) and _named_one_by_one(arguments[-1], state)
+    ):
         return arguments, _sweep_options(results) + options
     return arguments, _in_order(results, chain(["--roll"], cycle(_OF_A_HIT))) + options
+
+
+def _dcv_joined(words: Sequence[str]) -> list[str]:
+    """`dcv 8` is `dcv8`."""
+    joined: list[str] = []
+    for word in words:
+        if joined and joined[-1].lower() == "dcv" and re.fullmatch(r"-?[0-9]+", word):
+            joined[-1] += word
+        else:
+            joined.append(word)
+    return joined
 
 
 def _one_each(words: Sequence[str]) -> list[str]:
@@ -279,6 +296,10 @@ def _named_by(word: str, state: State) -> list[Character]:
         return [state.characters[who] for who in several_people(state, [word])]
     except HeroError:  # the command will say why
         return []
+
+
+def _named_one_by_one(word: str, state: State) -> bool:
+    return not Finder(state).is_side(word)
 
 
 def _kind_of(character: Character) -> tuple[str, str]:

@@ -12,10 +12,10 @@ from cli.backing_up import hint_for
 from cli.context import CommandContext, as_hero_errors
 from cli.grammar import words
 from cli.grammar.words import scan
-from cli.prompt import board, guide, questions, short
+from cli.prompt import board, guide, meaning, questions, short
 from cli.prompt.questions import Query
 from cli.prompt.watch import PromptWatch
-from ledger import limits, names
+from ledger import limits
 from ledger.campaign import Written
 from ledger.entries import MOVES
 from ledger.errors import HeroError, Malformed, Refused
@@ -112,6 +112,7 @@ class Table:
                     "That arrived as you typed, so nothing was stepped over.", "Give it again if you mean to."
                 )
             try:
+                self._confirm(line)
                 written = self._execute(line)
             except _Abandoned as stop:
                 if not stop.instead:
@@ -126,18 +127,28 @@ class Table:
     def _in_full(self, typed: list[str]) -> list[str]:
         """Expand a line to the ordinary grammar, and echo it if it is an action that was typed in short."""
         state, up = self.watch.story_state.state, self.waiting()[:1]
-        parts = short.read(typed, state)
+        meant = meaning.as_a_command(typed, state, up)
+        parts = short.read(meant, state)
         if parts and up and short.names_only_targets(parts, state, up[0]):
             parts = parts._replace(arguments=[self._up()[0].name, *parts.arguments])
-        if not (parts or catalogue.known(typed[0])):
-            _refuse_an_item(typed, [*up, *state.characters.values()])
-        unnamed = short.expand(parts) if parts else short.signs_spelt_out(typed, state)
+        if parts and parts.form.verb == "attack":
+            parts = meaning.landing_a_haymaker(parts, state, up)
+        unnamed = short.expand(parts) if parts else short.signs_spelt_out(meant, state)
         line = short.named(unnamed, state, self._up, bool(up))
-        if not parts and len(line) == len(typed) and short.TOGETHER not in typed:
+        if not parts and meant == typed and len(line) == len(typed) and short.TOGETHER not in typed:
             return typed
-        if short.is_action(line[0]):
+        if parts and parts.form.verb == "attack":
+            line = meaning.with_stun_and_body(line, state)
+        if short.is_action(line[0]) or meant != typed:
             terminal.say([f"= {words.join(line)}"])
         return line
+
+    def _confirm(self, line: Sequence[str]) -> None:
+        """An attack on one's own side is as likely to be a slip as to be meant."""
+        if self.asks and (friends := meaning.friends_attacked(line, self.watch.story_state.state)):
+            asked = results.Question(f"{friends} Attack all the same? [y/N]", results.Wanted.CHOICE)
+            if self._ask_for_command(asked).lower() not in ("y", "yes"):
+                raise _Abandoned
 
     def _up(self) -> list[Character]:
         """Those who are waiting. It refuses if nobody is, or if who is up changed while the GM typed."""
@@ -172,7 +183,7 @@ class Table:
         name, context = _command_name(line), self.context
         if name in catalogue.WRITING and not any(map(_ABOUT_DICE.fullmatch, line)):
             if not self.auto:
-                line = [name, "--ask", *line[1:]] if self.asks and not self._is_for_a_group(line) else line
+                context.real_dice = self.asks and not self._is_for_a_group(line)
             elif name not in catalogue.TASKS["Fixing mistakes"]:  # where --auto would also skip a warning
                 line = [name, "--auto", *line[1:]]
         context.last, context.passed_over = None, self.watch.passed_over
@@ -184,6 +195,7 @@ class Table:
             if last and name == "run" and self._is_committed(last):
                 self.watch.skip_to(last.number)  # all of a file's entries are our own
         finally:
+            context.real_dice = False
             terminal.say(self.watch.news(context.last))
         return last if last and name != "run" and self._is_committed(last) else None
 
@@ -265,19 +277,6 @@ def run_without_a_board(table: Table) -> None:
 def _split(line: str) -> list[str]:
     """Split a line, keeping #57 as a word. Read as a comment, it would make `undo #57` undo the wrong entry."""
     return words.split(_ENTRY_NUMBER.sub(lambda found: words.quote(found[1]) if found[1] else found[0], line))
-
-
-def _refuse_an_item(line: Sequence[str], owners: Sequence[Character]) -> None:
-    """Say how to use a power or a weapon whose name was typed as a command: `bless brand`."""
-    for owner in owners:
-        for item in owner.weapons:
-            if names.key(item.name) == names.key(line[0]):
-                rest = line[1:] or ["TARGET"]
-                attack, use = ["a", owner.name, *rest, "--with", item.name], ["use", owner.name, item.name, *rest]
-                raise Malformed(
-                    f"The {item.name} is {owner.name}'s, and is not a command.",
-                    f"Give `{words.join(attack if item.is_attack else use)}`.",
-                )
 
 
 def _command_name(line: Sequence[str]) -> str:

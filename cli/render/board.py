@@ -41,6 +41,8 @@ def board(
     view = board_view.for_the_gm(state, flags, passed)
     lines = [view.heading, _turn_line(view)] if state.turn else [view.heading]
     lines += table(view, only) or ["Nobody is on the roster: `hero add NAME` adds someone."]
+    if due := view.due:
+        lines.append(stressed("Due:", Tone.CAUTION) + f" {phrases.due(due)}.")
     if fumbled := [f"{name} ({what})" for name, what in view.fumbles]:
         lines.append(f"Open fumbles: {', '.join(fumbled)}. `fumble NAME` says what came of one.")
     if flags:

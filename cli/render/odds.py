@@ -57,23 +57,26 @@ def _between(state: State, command: Attack | Use, word: str = "against") -> str:
 def _heading(state: State, attack: Attack, odds: Odds) -> str:
     plan = odds.plan
     damage = f"{plan.dice} {'killing' if plan.harm.killing else 'normal'}" if plan.does_damage else "no damage"
-    parts = [
-        phrases.power(plan.weapon) if plan.weapon.is_power else damage,
+    parts: list[object] = [
+        phrases.power(plan.payload) if plan.weapon.is_power else damage,
         "Penetrating" if plan.harm.penetrating and plan.does_damage else "",
         "thrown" if attack.thrown else "",
         f"piercing {plan.harm.piercing}" if plan.harm.piercing and plan.does_damage else "",
         f"{plan.changes.shots} shots" if plan.changes.shots > 1 else "",
-        f"{attack.manoeuvre} of {len(plan.blows)} blows" if plan.blows else attack.manoeuvre,
+        f"{attack.manoeuvre} of {len(plan.blows)} blows" if plan.manoeuvre.sweeps else attack.manoeuvre,
+        attack.spread and f"spread {attack.spread}",
         attack.called and f"called {attack.called}",
         plan.deadly and f"Deadly Blow +{plan.deadly.dice}",
     ]
-    return f"{_between(state, attack)} with {plan.weapon.name}: {', '.join(filter(None, parts))}."
+    return f"{_between(state, attack)} with {plan.weapon.name}: {', '.join(map(str, filter(None, parts)))}."
 
 
 def _to_hit(odds: Odds) -> list[str]:
     plan, rolls = odds.plan, odds.hits_on
     if plan.blocked:
         return ["It is blocked, whatever it rolls."]
+    if plan.free:
+        return ["It comes free with the grab, and needs no roll to hit."]
     if len(rolls) > 1:
         needs = f"Hits on {rolls[0]} to {rolls[-1]}"
     else:
@@ -116,12 +119,22 @@ def told(state: State, attack: Attack, odds: Odds) -> list[str]:
         lines.append(f"A hit leaves the target {plan.manoeuvre.inflicts}.")
     if plan.manoeuvre.disarms:
         lines.append("A hit must then win the contest of STR, which is not counted here.")
-    if plan.blocked or not plan.does_damage:
+    if plan.weapon.doses:
+        lines.append(f"A hit begins {phrases.count(plan.weapon.doses, 'dose')}, which are not counted here.")
+    if plan.blocked or not (plan.wounds or odds.spreads or plan.weapon.then):
         return fitted(lines)
+    lines = fitted(lines)
     if plan.weapon.is_power:
-        return [*fitted(lines), *_spreads(state, odds.spreads, _felled(state, odds))]
+        lines += _spreads(state, odds.spreads, _felled(state, odds))
+        if not plan.weapon.then:
+            return lines
     rows = [["", *_HEADINGS], *([state.characters[fate.who].name, *_cells(fate)] for fate in odds.targets)]
-    notes = [*_already(state, attack), _KEY]
+    breaks = (
+        f"{state.characters[each.who].name} ends broken {percent(each.broken)} of the time."
+        for each in odds.targets
+        if each.broken
+    )
+    notes = [*breaks, *_already(state, attack), _KEY, *_estimated(odds)]
     if plan.blows and len(odds.targets) > 1:
         for row, cell in zip(rows, ["hit", *(percent(fate.hit) for fate in odds.targets)], strict=True):
             row.insert(1, cell)
@@ -130,7 +143,17 @@ def told(state: State, attack: Attack, odds: Odds) -> list[str]:
         rows = [row + more for row, more in zip(rows, [["prone", "inches"], *knocks], strict=True)]
         notes.append(_KNOCKBACK_KEY)
     table = tables.table(rows, names=0, right=range(1, len(rows[0])))
-    return [*fitted(lines), "", *table, "", *fitted(notes)]
+    return [*lines, "", *table, "", *fitted(notes)]
+
+
+def _estimated(*odds: Odds) -> list[str]:
+    trials = min((each.trials for each in odds if each.trials), default=0)
+    if not trials:
+        return []
+    return [
+        f"These figures are estimates, sampled from {trials:,} tries, and count any impact and follow-up. "
+        f"A chance is within {98 / trials**0.5:.1f} points, 19 times in 20."
+    ]
 
 
 def use_told(state: State, use: Use, odds: UseOdds) -> list[str]:
@@ -195,15 +218,16 @@ def ranked(state: State, comparison: "Comparison") -> list[str]:
         *(f"Left out, {weapon}: {why}" for weapon, why in comparison.left_out.items()),
         *_already(state, attack),
         _KEY,
+        *_estimated(*(choice.odds for choice in choices)),
     ]
     heading = f"{_between(state, attack)}, best first by {_RANKED_BY[comparison.measure]}{first}:"
     return [*fitted([heading]), "", *table, "", *fitted(notes)]
 
 
-def _figures(*sources: Odds | UseOdds | Fate) -> dict[str, Any]:
+def _figures(*sources: Odds | UseOdds | Fate, sampled: bool = False) -> dict[str, Any]:
     exact = {name: value for each in sources for name, value in each._asdict().items() if isinstance(value, Fraction)}
     return {name: number(value) for name, value in exact.items()} | {
-        "exact": {name: str(value) for name, value in exact.items()}
+        "exact": {} if sampled else {name: str(value) for name, value in exact.items()}
     }
 
 
@@ -220,10 +244,13 @@ def as_json(state: State, attack: Attack, odds: Odds) -> dict[str, Any]:
         "dcv": plan.dcv.value,
         "hits_on": odds.hits_on,
         "blocked": plan.blocked,
-        **_figures(odds.targets[0], odds),
+        **_figures(odds.targets[0], odds, sampled=bool(odds.trials)),
+        "sampled": odds.trials or None,
         "blows": [number(chance) for chance in odds.blows],
         "power": _kind(plan.weapon),
-        "targets": [_target(state, fate.who, odds.spreads) | _figures(fate) for fate in odds.targets],
+        "targets": [
+            _target(state, fate.who, odds.spreads) | _figures(fate, sampled=bool(odds.trials)) for fate in odds.targets
+        ],
     }
 
 

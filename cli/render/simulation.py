@@ -9,7 +9,7 @@ from ledger.model.state import State
 from ledger.rules import endurance
 from ledger.rules.current import current
 from projections import fights
-from projections.narration.phrases import count, percent, side_name
+from projections.narration.phrases import count, group, percent, side_name
 from projections.simulation.running import Study, StudyRow
 from projections.simulation.tactics import PLAIN, SENSIBLE
 from projections.simulation.tally import Chance, Prospects, Tally
@@ -37,7 +37,13 @@ def _tally_json(tally: Tally) -> dict[str, Any]:
     def person(each: Prospects) -> dict[str, Any]:
         fates = {"ko": each.ko, "dying": each.dying, "dead": each.dead}
         left = {"mean_stun": each.stun, "mean_body": each.body, "mean_end": each.end}
-        return {"name": each.character.name, "side": each.character.sheet.side, **fates, **left}
+        return {
+            "name": each.character.name,
+            "side": each.character.sheet.side,
+            **fates,
+            **left,
+            "unused": tally.unused(each.character),
+        }
 
     return {
         "trials": tally.trials,
@@ -187,4 +193,12 @@ def _method(study: Study) -> list[str]:
         "The true chance is within the margin, in points, 19 times in 20.",
         "There is no map: everyone can reach everyone, and nobody flees or yields. "
         f"{' '.join(_TACTICS[name] for name in used)} It is a draw after {MOST_TURNS} Turns.",
-    )
+    ) + _unused(tallies[-1])
+
+
+def _unused(tally: Tally) -> list[str]:
+    """Those who left the same things unused are named together."""
+    lacking = [each for each in tally.encounter.start.characters.values() if tally.unused(each)]
+    alike = names.gathered(lacking, lambda each: ", ".join(tally.unused(each)))
+    said = [f"{group([each.name for each in them])}: {names.listing(tally.unused(them[0]))}" for them in alike]
+    return ["", *prose(f"Never used, so these figures leave them out. {'; '.join(said)}.")] if said else []

@@ -1,11 +1,12 @@
 """The actions other than attacking and healing."""
 
+from math import ceil
 from typing import Self
 
 import attrs
 
 from ledger import limits, names, numbers
-from ledger.engine import acting, finding, items, skills, vitals
+from ledger.engine import acting, finding, items, moving, skills, ties, vitals
 from ledger.engine.command import LIMIT_ROLLS, Command, decides, not_negative
 from ledger.engine.scene import Scene
 from ledger.errors import Refused
@@ -14,11 +15,10 @@ from ledger.model.frozen import record
 from ledger.model.sheet import Weapon
 from ledger.model.state import Id, State
 from ledger.model.vocabulary import (
-    GRABBED,
+    FLYING,
     KO,
     OPEN,
     PRONE,
-    RESTRAINED,
     SHEET,
     STUNNED,
     Action,
@@ -28,10 +28,8 @@ from ledger.model.vocabulary import (
     Update,
     Verdict,
 )
-from ledger.numbers import up
-from ledger.rules import damage_classes, endurance, gear, hitting, phases, travel
+from ledger.rules import characters, damage_classes, endurance, gear, hitting, phases
 from ledger.rules.current import current
-from ledger.rules.dice import THREE_DICE
 
 
 @record
@@ -60,11 +58,26 @@ class Move(Command):
     rolls = (Purpose.BURN,)
     actor: Id
     distance: str
+    using: str | None = None
+
+    def normalise(self, state: State) -> Self:
+        return attrs.evolve(self, using=moving.read_mode(self.using))
+
+
+@record
+class Dive(Command):
+    kind = "dive"
+    group = "actor"
+    rolls = (Purpose.CHECK, Purpose.BURN)
+    actor: Id
+    distance: str
+    abort: bool = False
 
 
 @record
 class Aim(Command):
     kind = "aim"
+    takes_objects = ("target",)
     actor: Id
     target: Id
 
@@ -134,6 +147,7 @@ class Act(Command):
     text: str
     half: bool = False
     end: int = 0
+    abort: bool = False
 
     def normalise(self, state: State) -> Self:
         not_negative(end=self.end)
@@ -179,21 +193,29 @@ def _stand(scene: Scene, command: Stand) -> None:
 def _move(scene: Scene, command: Move) -> None:
     if scene[command.actor].effects:  # one may end as their Phase starts
         acting.start_phase(scene, command.actor)
-    mover, inches = scene[command.actor], numbers.inches(command.distance, "The distance")
-    most, shown = travel.move(current(mover)), f'{numbers.decimal(inches)}"'
-    if not inches:
-        raise Refused("A move of no distance is no move.", "`hold` keeps the Phase for later.")
-    acting.act(scene, mover.id, Action.MOVE, phases.HALF if inches <= up(most, 2) else phases.FULL)
-    for condition in (GRABBED, RESTRAINED):
-        if mover.has(condition):
-            scene.waivable(
-                f"{mover.name} is {condition} and cannot move.",
-                f"`unmark {mover.name} {condition}` frees them",
-            )
-    if inches > most:
-        scene.waivable(f'{mover.name} can move {most}" in a Phase, not {shown}.', "Move the rest in the next")
-    scene.emit(ev.Acted(mover.id, Action.MOVE, detail=shown))
-    vitals.pay(scene, mover.id, (("moving", endurance.for_move(inches)),))
+    who, inches, mode = command.actor, moving.read_distance(command.distance), command.using
+    acting.act(scene, who, Action.MOVE, phases.HALF if inches <= moving.half_move(scene[who], mode) else phases.FULL)
+    moving.set_off(scene, who, inches, mode)
+    by = f" by {mode}" if mode not in (None, moving.RUNNING) else ""
+    scene.emit(ev.Acted(who, Action.MOVE, detail=f'{numbers.decimal(inches)}"{by}'))
+    ties.spoil_windups_at(scene, who)
+    vitals.pay(scene, who, (("moving", endurance.for_move(inches)),))
+
+
+@decides(Dive)
+def _dive(scene: Scene, command: Dive) -> None:
+    who, inches = command.actor, moving.read_distance(command.distance)
+    aborted = acting.act_or_abort(scene, who, Action.DIVE, abort=command.abort)
+    moving.require_loose(scene, who)
+    diver, shown = scene[who], f'{numbers.decimal(inches)}"'
+    if inches > (most := moving.half_move(diver, moving.FLIGHT if diver.has(FLYING) else None)):
+        scene.waivable(f'A dive goes at most a half move, which for {diver.name} is {most}", not {shown}.')
+    vitals.mark(scene, who, [PRONE])
+    scene.emit(ev.Acted(who, Action.DIVE, detail=shown, aborted=aborted))
+    roll = characters.characteristic_roll(current(diver).DEX)
+    skills.check(scene, who, (("DEX", roll, SHEET), ("distance", -ceil(inches), OPEN)))
+    ties.spoil_windups_at(scene, who)
+    vitals.pay(scene, who, (("moving", endurance.for_move(inches)),))
 
 
 @decides(Aim)
@@ -244,29 +266,32 @@ def _pay(scene: Scene, command: Defend, item: Weapon) -> None:
 @decides(Dodge)
 def _dodge(scene: Scene, command: Dodge) -> None:
     item = _item(scene, command)
-    aborted = acting.defend(scene, command.actor, Action.DODGE, abort=command.abort)
+    acting.require_fight(scene, Action.DODGE)
+    aborted = acting.act_or_abort(scene, command.actor, Action.DODGE, abort=command.abort)
     bonus = hitting.DODGE_DCV + item.dcv
     acting.linger(scene, command.actor, bonus)
     scene.emit(ev.Acted(command.actor, Action.DODGE, detail=f"{bonus:+} DCV", aborted=aborted))
     _pay(scene, command, item)
 
 
-def _can_be_blocked(weapon: Weapon) -> bool:
-    return weapon.is_attack and not gear.reaches_afar(weapon)
-
-
 @decides(Block)
 def _block(scene: Scene, command: Block) -> None:
     who, attacker, item = command.actor, scene[command.target], _item(scene, command)
-    usual = next(filter(_can_be_blocked, gear.in_hand(attacker)), damage_classes.FIST)
+
+    def can_be_blocked(weapon: Weapon) -> bool:
+        return weapon.is_attack and gear.can_block(scene[who], weapon)
+
+    usual = next(filter(can_be_blocked, gear.in_hand(attacker)), damage_classes.FIST)
     versus = items.find_weapon(attacker, command.versus) if command.versus else usual
-    if not _can_be_blocked(versus):
-        raise Refused(f"{attacker.name}'s {versus.name} is not a melee attack.", "Name one with --versus.")
+    if not can_be_blocked(versus):
+        hint = "Name one with --versus. With `trait NAME deflection`, a shot that is not mental or an area will do."
+        raise Refused(f"{attacker.name}'s {versus.name} is not a melee attack.", hint)
     earlier, aborted = scene[who].blocks, False
     if earlier:
         acting.act(scene, who, Action.BLOCK, None)
     else:
-        aborted = acting.defend(scene, who, Action.BLOCK, abort=command.abort)
+        acting.require_fight(scene, Action.BLOCK)
+        aborted = acting.act_or_abort(scene, who, Action.BLOCK, abort=command.abort)
     acting.require_target(scene, attacker.id)
     acting.linger(scene, who, item.dcv)
     scene.emit(ev.Acted(who, Action.BLOCK, attacker.id, aborted=aborted))
@@ -278,15 +303,12 @@ def _block(scene: Scene, command: Block) -> None:
         ("further block", hitting.FURTHER_BLOCK_OCV * earlier, OPEN),
         ("GM", command.ocv, OPEN),
     )
-    roll, against = scene.roll(Purpose.BLOCK, THREE_DICE, who).total, gear.ocv_with(scene[attacker.id], versus)
-    margin = hitting.margin(roll, hitting.total(terms), against, scene.rules)
-    if margin < 0:
+    check = skills.parry(scene, who, terms, attacker.id, versus, Purpose.BLOCK)
+    if check.verdict != Verdict.SUCCESS:
         scene.set(who, blocks=0)
     elif scene[who].fighting:
         scene.set(who, blocks=earlier + 1, blocking=tuple(dict.fromkeys((*scene[who].blocking, attacker.id))))
-    verdict = Verdict.SUCCESS if margin >= 0 else Verdict.FAILURE
-    low, moved = scene.rules.attack_roll == "low", against != hitting.current_ocv(scene[attacker.id])
-    scene.emit(ev.Checked(who, "Block", terms, roll, margin, verdict, against, low, versus.name if moved else ""))
+    scene.emit(check)
     _pay(scene, command, item)
 
 
@@ -315,6 +337,7 @@ def _suppress(scene: Scene, command: Suppress) -> None:
 
 @decides(Act)
 def _act(scene: Scene, command: Act) -> None:
-    acting.act(scene, command.actor, Action.ACT, phases.HALF if command.half else phases.FULL)
-    scene.emit(ev.Acted(command.actor, Action.ACT, detail=command.text))
+    cost = phases.HALF if command.half else phases.FULL
+    aborted = acting.act_or_abort(scene, command.actor, Action.ACT, cost, abort=command.abort)
+    scene.emit(ev.Acted(command.actor, Action.ACT, detail=command.text, aborted=aborted))
     vitals.pay(scene, command.actor, (("the action", command.end),))

@@ -10,7 +10,7 @@ import attrs
 
 from ledger import limits, names
 from ledger.commands import roster
-from ledger.engine import cautions
+from ledger.engine import cautions, ties
 from ledger.engine.command import Command, SetUp, decides
 from ledger.engine.scene import Scene
 from ledger.errors import Missing, Refused
@@ -23,12 +23,14 @@ from ledger.rules import characters
 @record
 class Shelve(SetUp):
     kind = "shelve"
+    takes_objects = ("actors",)
     actors: tuple[Id, ...]
 
 
 @record
 class Spawn(SetUp):
     kind = "spawn"
+    takes_objects = ("actors",)
     actors: tuple[Id, ...]  # typed as NAME or NAME:COUNT
     counts: tuple[int, ...] = ()  # one for each; 1 if left out
     side: str | None = None
@@ -83,7 +85,7 @@ def _shelve(scene: Scene, command: Shelve) -> None:
         if character.id in scene.state.bestiary:
             raise Refused(f"{character.name} is in the bestiary already.", f"`spawn {character.name}` brings one on.")
     roster.require_room(scene, len(leaving), shelved=True)
-    roster.take_off(scene, command.actors)
+    ties.take_off(scene, command.actors)
     for character in leaving:
         scene.emit(ev.Shelved(roster.unhurt(character, character.id, character.sheet)))
 
@@ -95,7 +97,8 @@ def _spawn(scene: Scene, command: Spawn) -> None:
         model = scene[who]
         if who not in scene.state.bestiary:
             raise Missing(f"{model.name} is not in the bestiary.", "`shelve` puts them there.", who)
-        model = replace(model, sheet=replace(model.sheet, side=command.side or model.sheet.side))
+        if command.side and not model.is_object:
+            model = replace(model, sheet=replace(model.sheet, side=command.side))
         numbered = (
             names.clean_name(f"{model.name}{n}") for n in itertools.count(_highest_number(scene, model.name) + 1)
         )

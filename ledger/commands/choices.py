@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 
-from ledger.commands.actions import Aim, Block, Dodge, Feint, Hold, Move, Recover, Stand, Suppress
+from ledger.commands.actions import Aim, Block, Dive, Dodge, Feint, Hold, Move, Recover, Stand, Suppress
 from ledger.commands.attack.options import Attack
 from ledger.commands.effects import Escape
 from ledger.commands.injuries import Stabilise
 from ledger.commands.powers import Use
+from ledger.commands.ties import LetGo, Windup
 from ledger.engine import is_legal
 from ledger.engine.command import Command
 from ledger.model.state import Id, State
 from ledger.model.vocabulary import PRONE
-from ledger.rules import gear
+from ledger.rules import gear, ties
+from ledger.rules.manoeuvres import HAYMAKER, SQUEEZE, THROW
 
 
 def legal_actions(state: State, who: Id) -> Iterator[Command]:
@@ -22,13 +24,21 @@ def legal_actions(state: State, who: Id) -> Iterator[Command]:
 def _plain_actions(state: State, who: Id) -> Iterator[Command]:
     actor = state.characters[who]
     weapons = gear.weapons(actor).values()
+    if windup := ties.windup(actor):
+        yield Attack(who, (windup.other,), windup.weapon, manoeuvre=HAYMAKER)
+    for victim in ties.victims(actor):
+        yield from (
+            Attack(who, (victim,), manoeuvre=SQUEEZE),
+            Attack(who, (victim,), manoeuvre=THROW),
+            LetGo(who, victim),
+        )
     for other in state.characters:
         yield from (Use(who, power.name, (other,)) for power in weapons if not power.is_attack)
         if other != who:
             yield from (Attack(who, (other,), weapon.name) for weapon in weapons if weapon.is_attack)
             yield from (Escape(other, helper=who), Escape(who, other))
-            yield from (Aim(who, other), Block(who, other), Stabilise(who, other))
+            yield from (Aim(who, other), Block(who, other), Stabilise(who, other), Windup(who, other))
     yield from (Suppress(who, weapon.autofire, weapon.name) for weapon in weapons if weapon.autofire)
-    yield from (Recover((who,)), Hold((who,)), Dodge(who), Feint(who), Move(who, "1"), Escape(who))
+    yield from (Recover((who,)), Hold((who,)), Dodge(who), Feint(who), Move(who, "1"), Dive(who, "1"), Escape(who))
     if actor.has(PRONE):
         yield Stand((who,))

@@ -6,7 +6,7 @@ import attrs
 
 from ledger import limits, names
 from ledger.commands.injuries import read_sfx
-from ledger.engine import acting, effects, finding, hits, items, vitals
+from ledger.engine import acting, effects, finding, hits, items, striking, vitals
 from ledger.engine.command import Command, decides
 from ledger.engine.scene import Scene
 from ledger.errors import BadRoll, Refused
@@ -16,29 +16,20 @@ from ledger.model.frozen import record, replace
 from ledger.model.sheet import Weapon
 from ledger.model.state import Id, State
 from ledger.model.vocabulary import GRABBED, Action, EffectChange, Hindrance, Purpose, Verdict
-from ledger.rules import damage, damage_classes, endurance, gear, phases
+from ledger.rules import damage, damage_classes, endurance, gear, phases, ties
 from ledger.rules.current import current, hindered
 from ledger.rules.damage import DamageKind
 from ledger.rules.dice import damage_dice
-from ledger.rules.effects import labelled, read_change, read_span, show_change
+from ledger.rules.effects import in_doses, labelled, read_change, read_doses, read_span, show_change
+from ledger.rules.losses import Barrier
 
 
 @record
-class BeginEffect(Command):
-    kind = "effect"
-    targets: tuple[Id, ...]
-    name: str
-    changes: tuple[str, ...] = ()
-    blind: bool = False
-    hurts: str | None = None
-    killing: bool = False
-    energy: bool = False
-    no_defence: bool = False
-    stun_only: bool = False
-    sfx: tuple[str, ...] = ()
-    span: str | None = None
-    power: str | None = None  # typed as NAME:POWER, and stored as these two
-    actor: Id | None = None
+class Upheld(Command):
+    """A command for something that may last only `--while` someone sustains a power."""
+
+    power: str | None = attrs.field(default=None, kw_only=True)  # typed as NAME:POWER, and stored as these two
+    actor: Id | None = attrs.field(default=None, kw_only=True)
 
     def bind(self, state: State) -> Self:
         sustainer = state.characters.get(self.actor or "")
@@ -53,21 +44,52 @@ class BeginEffect(Command):
         return Command.bind(attrs.evolve(self, actor=name, power=power) if colon else self, state)
 
     def normalise(self, state: State) -> Self:
+        power = self.power and self.actor and finding.match_sustained(state.characters[self.actor], self.power)
+        return attrs.evolve(self, power=power or None, actor=self.actor if power else None)
+
+
+def require_sustained(scene: Scene, command: Upheld) -> None:
+    if command.actor and gear.lookup(scene[command.actor].sustained, command.power or "") is None:
+        name = scene[command.actor].name
+        raise Refused(f"{name} is not sustaining {command.power}.", f"`sustain {name} {command.power} --end N` first.")
+
+
+@record
+class BeginEffect(Upheld):
+    kind = "effect"
+    targets: tuple[Id, ...]
+    name: str
+    changes: tuple[str, ...] = ()
+    blind: bool = False
+    hurts: str | None = None
+    killing: bool = False
+    energy: bool = False
+    no_defence: bool = False
+    stun_only: bool = False
+    sfx: tuple[str, ...] = ()
+    span: str | None = None
+    doses: int | None = None
+    every: str | None = None
+
+    def normalise(self, state: State) -> Self:
         limits.within("The number of changes", len(self.changes), 0, limits.COUNT)
         if not self.hurts and (self.killing or self.energy or self.no_defence or self.stun_only or self.sfx):
             raise Refused("That says what kind of damage the effect does, and it does none.", "Add --hurts DICE.")
         if not self.changes and _is_a_change(self.name):
             raise Refused(f"The effect needs a label before {self.name}.", f"Try `effect Zosia potion {self.name}`.")
-        power = self.power and self.actor and finding.match_sustained(state.characters[self.actor], self.power)
+        every = read_doses(self.doses, self.every)
+        if self.doses and not self.hurts:
+            raise Refused("--doses says how often the effect hurts, and it does not.", "Add --hurts DICE.")
+        if self.doses and self.span:
+            raise Refused("--doses and --for each say how long it lasts.", "Give one of them.")
         return attrs.evolve(
-            self,
+            Upheld.normalise(self, state),
             name=names.clean_name(self.name, "A label"),
             changes=tuple(show_change(read_change(change)) for change in self.changes),
             hurts=self.hurts and str(damage_dice(self.hurts)),
             sfx=read_sfx(self.sfx),
             span=self.span and read_span(self.span).text,
-            power=power or None,
-            actor=self.actor if power else None,
+            every=every,
         )
 
 
@@ -96,7 +118,7 @@ class Lift(Command):
 
 @record
 class Escape(Command):
-    """From an Entangle, or with a `target`, from that character's grab."""
+    """From an Entangle if there is one, and otherwise from a grab. A `target` is the holder."""
 
     kind = "escape"
     rolls = (Purpose.DAMAGE, Purpose.STUN, Purpose.BODY, Purpose.BURN)
@@ -109,17 +131,13 @@ class Escape(Command):
     def normalise(self, state: State) -> Self:
         if self.target and (self.helper or self.weapon):
             raise Refused("Getting out of a grab is STR against STR.", "--by and --with are for an Entangle.")
-        if self.str_bonus is not None and not self.target:
-            raise Refused("--str-bonus is for getting out of a grab.", "Name the holder: `escape NAME HOLDER`.")
         weapon = finding.match_weapon(state.characters[self.helper or self.actor], self.weapon)
         return attrs.evolve(self, weapon=weapon, helper=None if self.helper == self.actor else self.helper)
 
 
 @decides(BeginEffect)
 def _begin(scene: Scene, command: BeginEffect) -> None:
-    if command.actor and gear.lookup(scene[command.actor].sustained, command.power or "") is None:
-        name = scene[command.actor].name
-        raise Refused(f"{name} is not sustaining {command.power}.", f"`sustain {name} {command.power} --end N` first.")
+    require_sustained(scene, command)
     effect = _effect(command)
     for who in command.targets:
         vitals.require_alive(scene, who)
@@ -144,7 +162,7 @@ def _effect(command: BeginEffect) -> Effect:
     if command.span:
         span = read_span(command.span)
         effect = replace(effect, unit=span.unit, left=str(span.length))
-    return effect
+    return in_doses(effect, command.doses, command.every) if command.doses else effect
 
 
 @decides(Lift)
@@ -160,8 +178,15 @@ def _lift(scene: Scene, command: Lift) -> None:
 
 @decides(Escape)
 def _escape(scene: Scene, command: Escape) -> None:
-    if command.target:
-        _break_the_grab(scene, command, command.target)
+    captive, holder = scene[command.actor], ties.holder(scene[command.actor])
+    if holder and command.target not in (None, holder):
+        message = f"{captive.name} is held by {scene[holder].name}, and not by {scene[command.target or holder].name}."
+        raise Refused(message, f"Give `escape {captive.name}`.")
+    is_for_an_entangle = command.helper or command.weapon or hindered(captive, Hindrance.ENTANGLED)
+    if holder := command.target or (None if is_for_an_entangle else holder):
+        _break_the_grab(scene, command, holder)
+    elif command.str_bonus is not None:
+        raise Refused("--str-bonus is for getting out of a grab.", "Name the holder: `escape NAME HOLDER`.")
     else:
         _break_the_entangle(scene, command)
 
@@ -191,13 +216,9 @@ def _break_the_entangle(scene: Scene, command: Escape) -> None:
     ).body
     entangle = hindered(scene[who], Hindrance.ENTANGLED)
     assert entangle is not None
-    left = entangle.body - max(0, body - entangle.defence)
-    verdict = _settle_the_phase(scene, doer, escaped=left <= 0)
+    verdict = _settle_the_phase(scene, doer, escaped=Barrier(entangle.defence, entangle.body).is_broken_by(body))
     scene.emit(ev.EscapeTried(who, body, entangle.defence, verdict, entangle.label, helper=command.helper))
-    if left <= 0:
-        effects.put(scene, who, entangle, None, EffectChange.BROKEN)
-    elif left < entangle.body:
-        effects.put(scene, who, entangle, replace(entangle, body=left), EffectChange.DAMAGED)
+    striking.wear_down(scene, who, body)
     vitals.pay(scene, doer, endurance.for_attack(weapon, strength, 1, scene.rules))
 
 

@@ -155,7 +155,7 @@ def _changing(old: Character, wanted: Recruit, state: State) -> Iterator[Command
     weapons = [each for each in wanted.weapons if each not in old.weapons or names.key(each.name) in gone]
     changes = Recruit(
         old.name,
-        weapons=tuple(sorted(weapons, key=lambda weapon: weapon.ammo_from is not None)),
+        weapons=tuple(sorted(weapons, key=lambda weapon: bool(weapon.ammo_from or weapon.then))),
         armour=tuple(each for each in wanted.armour if each not in old.armour or names.key(each.name) in gone),
         skills=tuple(each for each in wanted.skills if each not in old.skills or names.key(each[0]) in gone),
         traits=tuple(each for each in wanted.traits if each not in old.traits or each.kind in gone),

@@ -5,7 +5,7 @@ from typing import Self
 import attrs
 
 from ledger.commands.campaign import start_or_end
-from ledger.engine import acting, cautions, effects, items, timeline, vitals
+from ledger.engine import acting, cautions, effects, items, ties, timeline, vitals
 from ledger.engine.command import Command, decides
 from ledger.engine.finding import match_side
 from ledger.engine.scene import Scene
@@ -20,15 +20,18 @@ from ledger.model.vocabulary import (
     RECOVERING,
     STUNNED,
     SURPRISED,
+    Due,
     Hindrance,
     PhaseLeft,
     Purpose,
     RecoveryCause,
+    TieChange,
     Update,
 )
 from ledger.rules import endurance, gear, hitting, phases
 from ledger.rules.current import current, hindered
 from ledger.rules.dice import Dice
+from ledger.rules.ties import windup
 
 
 @record
@@ -86,6 +89,7 @@ def _end_fight(scene: Scene, won: str | None) -> None:
     acting.require_fight(scene, "fight end")
     _close_segment(scene)
     for character in scene.living():
+        ties.end_windup(scene, character.id, TieChange.TOO_LATE)
         effects.expire(scene, character.id, effects.ON_LEAVING_A_FIGHT)
     for who, character in scene.state.characters.items():
         if character.fighting:
@@ -127,6 +131,8 @@ def _leave(scene: Scene, command: Leave) -> None:
             scene.warn(f"{scene[who].name} is not in the fight.")
             continue
         effects.expire(scene, who, effects.ON_LEAVING_A_FIGHT)
+        ties.end_windup(scene, who, TieChange.TOO_LATE)
+        ties.spoil_windups_at(scene, who, TieChange.GONE)
         _stand_down(scene, who)
         scene.emit(ev.Updated(who, Update.LEAVE))
         _warn_if_dying(scene, who)
@@ -143,11 +149,13 @@ def _phase(scene: Scene, command: Phase) -> None:
         timeline.segments_go_by(scene, phases.segments_between(0 if was.turn_ends else was.segment, segment, rules))
     turn = (was.turn or 0) + (was.turn is None or was.turn_ends)
     scene.set(ev.CAMPAIGN, turn=turn, segment=segment, turn_ends=phases.ends_turn(segment, rules))
-    order, holding, aborted = [], [], []
+    order, holding, aborted, due = [], [], [], []
     for character in phases.in_order(scene.fighters()):
         who = character.id
         scene.set(who, **FRESH_SEGMENT)
-        if not phases.is_dealt(current(character).SPD, segment, rules):
+        if character.ties and windup(character):
+            due.append((who, Due.HAYMAKER))
+        elif not phases.is_dealt(current(character).SPD, segment, rules):
             if character.phase in phases.HELD:
                 holding.append(who)
         elif character.owes_phase:
@@ -158,7 +166,11 @@ def _phase(scene: Scene, command: Phase) -> None:
             order.append((who, phases.acting_dex(character)))
     sides = rules.phase_die if by_die else None
     out, last = tuple(who for who, _ in order if scene[who].has(KO, ASLEEP)), scene.state.turn_ends
-    scene.emit(ev.SegmentOpened(turn, segment, sides, tuple(order), tuple(holding), tuple(aborted), out, last))
+    scene.emit(
+        ev.SegmentOpened(turn, segment, sides, tuple(order), tuple(holding), tuple(aborted), out, last, tuple(due))
+    )
+    for who, _ in due:
+        ties.fall_due(scene, who)
     for character in scene.fighters():
         if character.suppress_with:
             _keep_suppressing(scene, character.id, character.suppress_with)
@@ -167,7 +179,8 @@ def _phase(scene: Scene, command: Phase) -> None:
 def _next_on_chart(scene: Scene) -> int:
     state, segment = scene.state, phases.LAST_SEGMENT
     if state.segment is not None:
-        speeds = (current(character).SPD for character in scene.fighters())
+        # While a haymaker is to land, no Segment is skipped.
+        speeds = (phases.LAST_SEGMENT if windup(each) else current(each).SPD for each in scene.fighters())
         segment = phases.next_on_chart(0 if state.turn_ends else state.segment, speeds)
     if any(die.total != segment for die in scene.cup.given(Purpose.PHASE)):
         raise Refused(
@@ -198,6 +211,7 @@ def _keep_suppressing(scene: Scene, who: Id, name: str) -> None:
 def _close_segment(scene: Scene) -> None:
     if scene.state.segment is None:
         return
+    ties.close_the_segment(scene)
     unused = phases.in_order([character for character in scene.fighters() if character.phase == PhaseLeft.DEALT])
     for character in unused:
         who = character.id

@@ -170,7 +170,11 @@ def _define_weapon(scene: Scene, command: DefineWeapon) -> None:
 
 
 def _with_its_sources(scene: Scene, owner: Character, item: Weapon) -> Weapon:
-    """The item, with its reserve and its ammunition's source spelt as the owner has them."""
+    """The item, with its reserve, its ammunition's source and its follow-up spelt as the owner has them."""
+    if item.then:
+        others = (each.name for each in owner.weapons if not _same(each.name, item.name))
+        what, hint = f"other weapon or power of {owner.name}'s", "Define the follow-up first."
+        item = attrs.evolve(item, then=names.match(item.then, others, what, hint))
     if item.requires and names.key(item.requires) not in map(names.key, characters.rolls(owner)):
         scene.warn(f"{owner.name} has no {item.requires} yet: `skill {owner.name} {item.requires} 11` gives it.")
     if item.reserve:
@@ -226,6 +230,8 @@ def _equip(scene: Scene, command: Equip) -> None:
         if command.default:
             if not any(weapon.name == item and not weapon.is_power for weapon in scene[who].weapons):
                 raise Refused(f"The {item} is not a weapon, so it cannot be the default one.", "Leave out --default.")
+            if names.key(item) in gear.follow_ups(scene[who]):
+                raise Refused(f"The {item} is a follow-up, so it cannot be the default weapon.", "Leave out --default.")
             scene.set(who, preferred=item)
         scene.emit(ev.Updated(who, Update.EQUIP, f"{item}, now the default weapon," if command.default else item))
 
@@ -282,7 +288,7 @@ def _discard(scene: Scene, command: Discard) -> None:
         if scene[who].traits != was.traits:
             vitals.follow_the_sheet(scene, who)
         for weapon in scene[who].weapons:
-            if item in (weapon.reserve, weapon.ammo_from):
+            if item in (weapon.reserve, weapon.ammo_from, weapon.then):
                 scene.warn(f"{was.name}'s {weapon.name} draws on the {item}, and cannot be used without it.")
 
 

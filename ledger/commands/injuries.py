@@ -5,7 +5,7 @@ from typing import Self
 import attrs
 
 from ledger import limits, names, numbers
-from ledger.engine import acting, hits, skills, vitals
+from ledger.engine import acting, hits, skills, striking, ties, vitals
 from ledger.engine.command import DECLARED_DAMAGE, Command, decides, not_negative
 from ledger.engine.scene import Scene
 from ledger.errors import BadRoll, Malformed, Refused
@@ -26,7 +26,7 @@ from ledger.model.vocabulary import (
     Purpose,
     Update,
 )
-from ledger.rules import damage, damage_classes, gear, healing, hitting, phases
+from ledger.rules import damage, damage_classes, gear, healing, hitting, losses, phases
 from ledger.rules.damage import DamageKind
 from ledger.rules.defence import Exposure
 from ledger.rules.dice import Dice, damage_dice
@@ -38,6 +38,7 @@ class Hurt(Command):
     group = "target"
     rolls = (Purpose.DAMAGE, Purpose.LOCATION, Purpose.MULTIPLIER, *DECLARED_DAMAGE)
     shared_rolls = (Purpose.DAMAGE, *DECLARED_DAMAGE)
+    takes_objects = ("target", "behind")
     target: Id
     dice: str | None = None  # None if its STUN and BODY are declared
     actor: Id | None = None
@@ -54,12 +55,36 @@ class Hurt(Command):
     penetrating: bool = False
     mental: bool = False
     stun_bonus: int = 0
+    explosion: bool = False
+    falloff: str | None = None
+    at: tuple[str, ...] = ()  # a distance for each of a group
+    behind: Id | None = None
+
+    def for_members(self, state: State, group: tuple[Id, ...]) -> list[Self]:
+        _require_one_each(self.at, len(group))
+        return [attrs.evolve(self, target=who, at=self.at[nth : nth + 1]) for nth, who in enumerate(group)]
 
     def normalise(self, state: State) -> Self:
         not_negative(piercing=self.piercing)
+        require_falloff(self.falloff, explosion=self.explosion)
+        if self.at and not self.explosion:
+            raise Refused("--at is the distance from the centre of an explosion.", "Add --explosion.")
+        _require_one_each(self.at, 1)
         return attrs.evolve(
             self, dice=None if self.dice is None else str(damage_dice(self.dice)), sfx=read_sfx(self.sfx)
         )
+
+
+def _require_one_each(distances: tuple[str, ...], targets: int) -> None:
+    if len(distances) > targets:
+        raise Refused("--at has more distances than there are targets.", "Give one for each target, in order.")
+
+
+def require_falloff(falloff: str | None, *, explosion: bool) -> None:
+    if falloff is not None and not explosion:
+        raise Refused("--falloff is for an explosion.", "Add --explosion.")
+    if falloff is not None and not numbers.inches(falloff, "--falloff"):
+        raise Refused("--falloff cannot be 0.", "It is the distance over which an explosion loses a Damage Class.")
 
 
 @record
@@ -101,6 +126,7 @@ class Stabilise(Command):
 @record
 class Adjust(Command):
     kind = "adjust"
+    takes_objects = ("target",)
     group = "target"
     target: Id
     stun: int = 0
@@ -149,9 +175,17 @@ class Unmark(Mark):
 
 
 def _suffer(
-    scene: Scene, who: Id, kind: DamageKind, dice: Dice | None, exposure: Exposure, cause: Cause, by: Id | None
+    scene: Scene,
+    who: Id,
+    kind: DamageKind,
+    dice: Dice | None,
+    exposure: Exposure,
+    cause: Cause,
+    by: Id | None,
+    cover: Id | None = None,
 ) -> None:
     vitals.require_alive(scene, who)
+    striking.require_cover(scene, cover, (who,))
     hits.vet(scene, dice, needs_body=kind.needs_normal_body(scene.rules))
     if counted := hits.declared(scene, kind, dice, by):
         hit = hits.as_declared(scene, kind, counted, dice, hits.roll_location(scene, kind, by))
@@ -161,24 +195,22 @@ def _suffer(
         )
     else:
         roll = hits.roll_damage(scene, kind, dice, by)
-        hit = hits.measure(scene, kind, str(dice), roll, hits.roll_location(scene, kind, by), by)
-    hits.strike(scene, who, hit, exposure, cause, by)
+        hit = hits.measure(scene, kind, dice, roll, hits.roll_location(scene, kind, by), by)
+    striking.strike_all(scene, {who: exposure}, hit, cause, by, cover)
 
 
 @decides(Hurt)
 def _hurt(scene: Scene, command: Hurt) -> None:
-    kind = DamageKind(*(getattr(command, field) for field in DamageKind._fields))
-    exposure = Exposure.of(scene[command.target], ambush=command.ambush, no_luck=command.no_luck or command.surprise)
-    by = command.actor and scene[command.actor].id
-    _suffer(
-        scene,
-        command.target,
-        kind,
-        None if command.dice is None else damage_dice(command.dice),
-        exposure,
-        Cause.HURT,
-        by,
+    target, given = (
+        scene[command.target],
+        {each: held for each, held in vars(command).items() if each in DamageKind._fields},
     )
+    kind = DamageKind(**given)._replace(general=command.general or command.explosion, at_objects=target.is_object)
+    exposure = Exposure.of(target, ambush=command.ambush, no_luck=command.no_luck or command.surprise)
+    for distance in command.at:
+        exposure = exposure._replace(spared=losses.lost_to_distance(numbers.inches(distance, "--at"), command.falloff))
+    by, dice = command.actor and scene[command.actor].id, None if command.dice is None else damage_dice(command.dice)
+    _suffer(scene, target.id, kind, dice, exposure, Cause.HURT, by, command.behind)
 
 
 @decides(Fall)
@@ -186,6 +218,7 @@ def _fall(scene: Scene, command: Fall) -> None:
     dice = damage_classes.falling_dice(numbers.inches(command.height, "The height"))
     kind = DamageKind(general=True, piercing=int(scene.rules.piercing == "rolled"))
     _suffer(scene, command.target, kind, dice, Exposure.of(scene[command.target], no_luck=True), Cause.FALL, None)
+    ties.spoil_windups_at(scene, command.target)
 
 
 @decides(Heal)
@@ -230,6 +263,8 @@ def _stabilise(scene: Scene, command: Stabilise) -> None:
 @decides(Adjust)
 def _adjust(scene: Scene, command: Adjust) -> None:
     who, was = command.target, scene[command.target]
+    if was.is_object and (command.stun or command.end or command.lte_lost):
+        raise Refused(f"{was.name} is an object, and has only BODY.", "Give just --body.")
     if not was.alive:  # `change` finds them dead again if they still are
         scene.set(who, conditions=(KO, PRONE) if damage.knocked_out(was.stun) else (PRONE,))
     vitals.change_lte(scene, who, command.lte_lost)

@@ -12,10 +12,12 @@ from ledger.engine.scene import Scene
 from ledger.errors import Malformed, Refused
 from ledger.model import events as ev
 from ledger.model.effects import Effect
-from ledger.model.frozen import record
+from ledger.model.frozen import record, replace
+from ledger.model.sheet import Weapon
 from ledger.model.state import Character, Id, State
 from ledger.model.vocabulary import Action, EffectChange, Impression, Purpose, SpanUnit, Update
 from ledger.rules import endurance, phases
+from ledger.rules.damage_classes import with_classes
 from ledger.rules.dice import parse_dice
 from ledger.rules.powers import IMPRESSIONS, impression, needs_normal_body, presence_defence, presence_dice
 
@@ -61,18 +63,28 @@ class Spend(Command):
 @record
 class Use(Command):
     kind = "use"
+    takes_objects = ("targets",)
     rolls = (Purpose.POWER, Purpose.STUN, Purpose.BODY, *LIMIT_ROLLS, Purpose.BURN)
     actor: Id
     power: str
     targets: tuple[Id, ...]
     excess_only: bool = False  # --force is for something else, and a Healing is limited as ever
+    dc: int = 0
+    end: int = 0
 
     def normalise(self, state: State) -> Self:
+        not_negative(end=self.end)
+        limits.within("--dc", self.dc, -limits.DICE, limits.DICE)
         user = state.characters[self.actor]
         known = [weapon.name for weapon in user.weapons]
         return attrs.evolve(
             self, power=names.match(self.power, known, f"power of {user.name}'s", "`power` defines one.")
         )
+
+    def payload(self, user: Character) -> Weapon:
+        """The power, with the dice that it has for this use."""
+        power = items.find_weapon(user, self.power)
+        return replace(power, damage=str(with_classes(parse_dice(power.damage), self.dc, power))) if self.dc else power
 
 
 @record
@@ -127,7 +139,7 @@ def _spend(scene: Scene, command: Spend) -> None:
 
 @decides(Use)
 def _use(scene: Scene, command: Use) -> None:
-    who, power = command.actor, items.find_weapon(scene[command.actor], command.power)
+    who, power = command.actor, command.payload(scene[command.actor])
     if power.is_attack:
         hint = f"Give `attack {scene[who].name} TARGET --with {power.name}`."
         raise Refused(f"The {power.name} is an attack, and needs a roll to hit.", hint)
@@ -145,7 +157,7 @@ def _use(scene: Scene, command: Use) -> None:
             roll = hits.power_roll(scene, Purpose.POWER, power, who)
             for target in command.targets:
                 payloads.apply_power(scene, who, power, roll, target, in_full=scene.force and not command.excess_only)
-    vitals.pay(scene, who, endurance.for_attack(power, 0, 1, scene.rules))
+    vitals.pay(scene, who, (*endurance.for_attack(power, 0, 1, scene.rules), ("extra", command.end)))
 
 
 @decides(Presence)

@@ -1,20 +1,20 @@
 """Commands that make, change and remove characters."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Self
 
 import attrs
 from attrs import Factory
 
 from ledger import limits, names
-from ledger.engine import cautions, finding, items, vitals
+from ledger.engine import cautions, finding, items, ties, vitals
 from ledger.engine.command import Command, SetUp, decides, not_negative
 from ledger.engine.finding import match_side, on_side
 from ledger.engine.scene import Scene
 from ledger.errors import Malformed, Refused
 from ledger.model import events as ev
 from ledger.model.frozen import record, replace
-from ledger.model.sheet import FOES, PARTY, Sheet
+from ledger.model.sheet import FOES, OBJECTS, PARTY, Sheet
 from ledger.model.state import BELONGINGS, Character, Id, State
 from ledger.model.vocabulary import KO, Measure, Update
 from ledger.rules import characters, gear
@@ -60,6 +60,7 @@ class Add(Command):
 @record
 class Copy(SetUp):
     kind = "copy"
+    takes_objects = ("actor",)
     actor: Id
     name: str
     count: int | None = None
@@ -72,6 +73,7 @@ class Copy(SetUp):
 @record
 class Set(SetUp):
     kind = "set"
+    takes_objects = ("actors",)
     actors: tuple[Id, ...]
     values: Values = Factory(dict)
     side: str | None = None  # as typed; it is stored among the values
@@ -87,6 +89,7 @@ class Set(SetUp):
 @record
 class Remove(SetUp):
     kind = "remove"
+    takes_objects = ("actors",)
     takes_the_dead = True
     actors: tuple[Id, ...] = ()
     side: str | None = None
@@ -127,6 +130,7 @@ class Skill(SetUp):
         return attrs.evolve(self, skill=skill)
 
 
+_OF_AN_OBJECT = ("name", "BODY", "PD", "ED", "DCV")
 _IN_THE_PARTY = ("side", PARTY, PARTY)
 """It changes nothing, but is recorded: it is how the GM says that the players may see a sheet."""
 
@@ -134,7 +138,7 @@ _IN_THE_PARTY = ("side", PARTY, PARTY)
 def _warn_of(scene: Scene, character: Character, given: Values, *, new: bool = False) -> None:
     sheet = character.sheet
     figured = combat_value(sheet.DEX)
-    if "DCV" in given and figured + characters.SUSPICIOUS_DCV <= sheet.DCV:
+    if "DCV" in given and not character.is_object and figured + characters.SUSPICIOUS_DCV <= sheet.DCV:
         scene.warn(f"DCV {sheet.DCV} is far above the {figured} of DEX {sheet.DEX}. Type it plain, without the +10.")
     if new or "luck" in given:
         cautions.warn_of_luck(scene, character)
@@ -143,7 +147,7 @@ def _warn_of(scene: Scene, character: Character, given: Values, *, new: bool = F
 
 
 def _warn_of_figured(scene: Scene, sheet: Sheet, given: Values) -> None:
-    if stale := characters.refigured(sheet, given):
+    if sheet.side != OBJECTS and (stale := characters.refigured(sheet, given)):
         scene.warn(f"`set` figures nothing again, so {names.listing(stale)} did not change. --refigure moves them too.")
 
 
@@ -167,6 +171,8 @@ def _set(scene: Scene, command: Set) -> None:
     for who in command.actors:
         was = scene[who]
         given = characters.changed(was.sheet, command.values)
+        if was.is_object and (command.refigure or not given.keys() <= set(_OF_AN_OBJECT)):
+            raise Refused(f"{was.name} is an object.", f"It has only {names.listing(_OF_AN_OBJECT)} to set.")
         if command.refigure:
             given |= characters.refigured(was.sheet, given)
         if "name" in given:
@@ -201,7 +207,7 @@ def _remove(scene: Scene, command: Remove) -> None:
     leaving = dict.fromkeys([*(scene[who].id for who in command.actors), *of_side])
     if not leaving:
         raise Refused(f"Nobody is on the side '{command.side}'.", "`hero status` shows the sides.")
-    take_off(scene, leaving)
+    ties.take_off(scene, leaving)
 
 
 @decides(Levels)
@@ -255,18 +261,13 @@ def enrol(
         if shelve:
             scene.emit(ev.Shelved(character))
         else:
-            scene.emit(ev.CharacterAdded(replace(character, fighting=scene.state.fight_open), side_assumed))
+            scene.emit(
+                ev.CharacterAdded(
+                    replace(character, fighting=scene.state.fight_open and not model.is_object), side_assumed
+                )
+            )
 
 
 def require_room(scene: Scene, more: int, *, shelved: bool) -> None:
     what, held = ("bestiary", scene.state.bestiary) if shelved else ("roster", scene.state.characters)
     limits.within(f"The size of the {what}", min(len(held) + more, limits.ROSTER + 1), 0, limits.ROSTER)
-
-
-def take_off(scene: Scene, leaving: Collection[Id]) -> None:
-    for who in leaving:
-        scene.emit(ev.CharacterRemoved(who))
-    for character in scene.living():
-        if character.aim_at in leaving:
-            scene.set(character.id, aim=0, aim_at=None)
-            scene.emit(ev.Updated(character.id, Update.AIM_LOST))

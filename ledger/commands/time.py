@@ -1,6 +1,7 @@
 """The commands that move the campaign's clock."""
 
 from fractions import Fraction
+from functools import partial
 from typing import Self
 
 import attrs
@@ -14,12 +15,15 @@ from ledger.errors import Malformed, Refused
 from ledger.model.frozen import record
 from ledger.model.sheet import PARTY
 from ledger.model.state import Character, Id, State
-from ledger.model.vocabulary import KO
+from ledger.model.vocabulary import KO, Purpose
 from ledger.rules import travel
+
+_OF_DOSES = (Purpose.DAMAGE, Purpose.MULTIPLIER)
 
 
 @record
 class PassTime(Command):
+    rolls = _OF_DOSES
     days: str | None = None
     hours: str | None = None
 
@@ -39,6 +43,7 @@ class Travel(Command):
     """Either `km` of one `terrain`, or a `route`."""
 
     kind = "travel"
+    rolls = _OF_DOSES
     km: str | None = None
     terrain: str | None = None
     actors: tuple[Id, ...] = ()
@@ -97,15 +102,13 @@ def _length(command: PassTime) -> Fraction:
 @decides(Rest)
 def _rest(scene: Scene, command: Rest) -> None:
     hours = _length(command)
-    with passing_time.passing(scene, hours) as clock:
-        clock.rest(hours)
+    passing_time.pass_time(scene, hours, lambda _, clock: clock.rest(hours))
 
 
 @decides(Wait)
 def _wait(scene: Scene, command: Wait) -> None:
     hours = _length(command)
-    with passing_time.passing(scene, hours) as clock:
-        clock.wait(hours)
+    passing_time.pass_time(scene, hours, lambda _, clock: clock.wait(hours))
 
 
 @decides(Travel)
@@ -118,8 +121,7 @@ def _travel(scene: Scene, command: Travel) -> None:
     weather = numbers.amount(command.weather or 1, "--weather")
     hours = journeys.hours_on_foot(scene.state, _travellers(scene, command), command.stretches(), weather)
     nights = (command.days or 1) - 1 + command.camp
-    with passing_time.passing(scene, max(hours, Fraction(HOURS_IN_A_DAY * nights))) as clock:
-        _set_out(scene, command, clock, weather)
+    passing_time.pass_time(scene, max(hours, Fraction(HOURS_IN_A_DAY * nights)), partial(_set_out, command, weather))
 
 
 def _travellers(scene: Scene, command: Travel) -> list[Character]:
@@ -127,8 +129,11 @@ def _travellers(scene: Scene, command: Travel) -> list[Character]:
     return [each for each in scene.living() if (each.id in named if named else each.sheet.side == PARTY)]
 
 
-def _set_out(scene: Scene, command: Travel, clock: passing_time.Clock, weather: Fraction) -> None:
+def _set_out(command: Travel, weather: Fraction, scene: Scene, clock: passing_time.Clock) -> None:
     party = _travellers(scene, command)
+    if not party and clock.deadline:  # a dose has killed them on the way
+        clock.wait(clock.deadline)
+        return
     if not party:
         raise Refused("Nobody is travelling: no one alive is on the side 'party'.", "Name the travellers.")
     for walker in party:

@@ -3,7 +3,7 @@
 import attrs
 
 from ledger import limits, names, numbers
-from ledger.commands.injuries import read_mark, read_sfx
+from ledger.commands.injuries import read_mark, read_sfx, require_falloff
 from ledger.engine.command import not_negative
 from ledger.errors import Refused
 from ledger.model.sheet import Weapon
@@ -11,7 +11,21 @@ from ledger.model.vocabulary import PayloadKind, SpanUnit
 from ledger.rules import effects, powers
 from ledger.rules.dice import damage_dice
 
-_ONLY_FOR_WEAPONS = ("killing", "hand", "str_min", "piercing", "autofire", "inflicts", "penetrating")
+_ONLY_FOR_WEAPONS = (
+    "killing",
+    "hand",
+    "str_min",
+    "piercing",
+    "autofire",
+    "inflicts",
+    "penetrating",
+    "if_body",
+    "doses",
+    "explosion",
+    "does_knockback",
+    "double_knockback",
+)
+_ONLY_FOR_ENTANGLES = ("transparent", "extra_def", "extra_body")
 
 
 def read_weapon(item: Weapon) -> Weapon:
@@ -23,8 +37,20 @@ def read_weapon(item: Weapon) -> Weapon:
             "A --hand weapon adds normal dice to the fist.",
             "Leave out --hand for one that is killing, ranged or mental, or that adds no STR.",
         )
-    if item.if_body and not item.inflicts:
-        raise Refused("--if-body says when a condition is inflicted, and there is none.", "Add --inflicts CONDITION.")
+    if item.if_body and not (item.inflicts or item.then):
+        raise Refused(
+            "--if-body says when a condition is inflicted or a follow-up lands, and there is neither.",
+            "Add --inflicts CONDITION or --then OTHER.",
+        )
+    if item.doses and (item.hand or item.if_body or item.explosion):
+        raise Refused(
+            "A weapon with --doses does nothing at once, so it takes no --hand, --if-body or --explosion.",
+            "Define the blow as another weapon, with --then for this one.",
+        )
+    if not item.entangle and (extra := [field for field in _ONLY_FOR_ENTANGLES if getattr(item, field)]):
+        raise Refused(f"--{extra[0].replace('_', '-')} is for an Entangle.", "Leave it out.")
+    not_negative(extra_def=item.extra_def, extra_body=item.extra_body)
+    require_falloff(item.falloff, explosion=item.explosion)
     per_dc = numbers.amount(item.str_per_dc, "--str-per-dc")
     if per_dc < 1:
         raise Refused(f"--str-per-dc cannot be {item.str_per_dc}.", "It is 5 as a rule, and 7.5 with a +½ Advantage.")
@@ -34,6 +60,9 @@ def read_weapon(item: Weapon) -> Weapon:
         damage=str(damage_dice(item.damage)),
         inflicts=item.inflicts and read_mark(item.inflicts),
         sfx=read_sfx(item.sfx),
+        area=item.area or item.explosion,
+        then=item.then and names.clean_name(item.then, "An item"),
+        every=effects.read_doses(item.doses or None, item.every),
         str_per_dc=numbers.decimal(per_dc),
     )
 
@@ -63,6 +92,8 @@ def read_power(item: Weapon) -> Weapon:
         raise Refused(f"A power does exactly one thing: {options}.", "One that does damage is a `weapon`.")
     if extra := [field for field in _ONLY_FOR_WEAPONS if getattr(item, field)]:
         raise Refused(f"A power cannot have {extra[0].replace('_', '-')}.", "That is for a `weapon`.")
+    if item.then and not item.is_attack:
+        raise Refused("--then follows a hit, and this power makes no roll to hit.", "Leave out --then.")
     fade = effects.read_span(item.fade) if item.fade else None
     if fade and not item.characteristic:
         raise Refused("Only an Aid or a Drain fades.", "Leave out --fade.")

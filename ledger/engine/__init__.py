@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ledger.engine import cautions, effects
+from ledger.engine import cautions, effects, ties
 from ledger.engine.command import Command, play
 from ledger.engine.cup import Cup, Unrolled
 from ledger.engine.scene import Scene
@@ -37,12 +37,14 @@ def decide(
     `number` is the entry's, from which any new characters get their ids, unless `ids` has others for them. With
     `played`, the command is being decided again, and an actor who could not have acted does so anyway.
     """
-    cup.vet_repeats()
+    cup.vet_repeats(command.repeating)
     scene = Scene(state, cup, number, effects.end_unsupported, force=force, played=played, ids=ids)
     try:
         play(scene, command)
     except Unrolled as missing:
         return Decision(state, [], [], [str(missing)])
+    if scene.crumbling:
+        ties.take_off(scene, [who for who in scene.crumbling if who in scene.state.characters])
     cautions.warn_of_unused_dice(scene)
     return Decision(scene.state, scene.events, scene.excuses, scene.unrolled)
 

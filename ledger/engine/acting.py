@@ -1,10 +1,10 @@
 """Who may act, and what acting does to their Phase."""
 
-from ledger.engine import timeline, vitals
+from ledger.engine import ties, timeline, vitals
 from ledger.engine.scene import Scene
 from ledger.errors import Refused
 from ledger.model.state import Id
-from ledger.model.vocabulary import ASLEEP, DEAD, KO, STUNNED, Action, Hindrance, PhaseLeft
+from ledger.model.vocabulary import ASLEEP, DEAD, KO, STUNNED, Action, Hindrance, PhaseLeft, TieChange
 from ledger.rules import phases
 from ledger.rules.current import hindered
 from ledger.rules.phases import Cost, to_act
@@ -15,7 +15,9 @@ _BARS = {
     ASLEEP: ("asleep", "`unmark {name} asleep` wakes them"),
     STUNNED: ("stunned", "`recover {name}` clears it with this Phase"),
 }
-_NEED_FREEDOM = (Action.MOVE, Action.DODGE, Action.BLOCK, Action.SUPPRESS)
+_NEED_FREEDOM = (Action.MOVE, Action.DODGE, Action.BLOCK, Action.SUPPRESS, Action.DIVE, Action.ROLL_WITH)
+_ABORTED_TO = (Action.DODGE, Action.BLOCK, Action.DIVE, Action.ACT)
+_VERBS = {Action.USE: "use a power", Action.WINDUP: "wind up", Action.ROLL_WITH: "roll with a blow"}
 
 
 def require_fight(scene: Scene, what: str) -> None:
@@ -40,6 +42,8 @@ def require_in_fight(scene: Scene, who: Id) -> None:
 
 
 def require_target(scene: Scene, who: Id) -> None:
+    if scene[who].is_object:
+        return
     if scene[who].alive:
         require_in_fight(scene, who)
     else:
@@ -61,13 +65,13 @@ def start_phase(scene: Scene, who: Id) -> None:
 
 def act(scene: Scene, who: Id, action: Action, cost: Cost | None, despite: tuple[str, ...] = ()) -> None:
     """Take an action's share of the Phase; a `cost` of None needs none. The caller emits `Acted`."""
-    verb = "use a power" if action == Action.USE else action
+    verb = _VERBS.get(action, action)
     require_able(scene, who, verb, despite)
     if effect := hindered(scene[who], Hindrance.NO_ACTION):
         message = f"{scene[who].name} is {effect.label} and cannot {verb}."
         scene.waivable(message, "It lasts until their Phase has gone by", of_actor=True)
     if action in _NEED_FREEDOM:
-        require_free(scene, who, action)
+        require_free(scene, who, verb)
     character = scene[who]
     if character.fighting:
         if cost and phases.left(character) not in cost.leaves:
@@ -93,17 +97,16 @@ def _refuse_for_phase(scene: Scene, who: Id, action: str, cost: Cost) -> None:
         hint = "`phase` opens the next Segment"
         if up:
             hint = f"Still to act: {', '.join(up)}. {hint}"
-        if action in (Action.DODGE, Action.BLOCK):
+        if action in _ABORTED_TO:
             hint += ", or --abort gives up their next Phase"
     scene.waivable(message, hint, of_actor=True)
 
 
-def defend(scene: Scene, who: Id, action: Action, *, abort: bool) -> bool:
-    """Take the action of a dodge or block, and say whether it was aborted to."""
-    require_fight(scene, action)
+def act_or_abort(scene: Scene, who: Id, action: Action, cost: Cost = phases.FINAL, *, abort: bool) -> bool:
+    """Take an action that may be aborted to, and say whether it was."""
     character = scene[who]
-    if not abort or character.phase is not None:
-        act(scene, who, action, phases.FINAL)
+    if not (abort and scene.state.fight_open) or character.phase is not None:
+        act(scene, who, action, cost)
         return False
     if character.acted or character.owes_phase:
         why = "already acted in this Segment" if character.acted else "already given up their next Phase"
@@ -112,6 +115,7 @@ def defend(scene: Scene, who: Id, action: Action, *, abort: bool) -> bool:
     if character.fighting:
         scene.set(who, owes_phase=True, blocks=0)
         timeline.start_phase(scene, who)  # the one that they give up
+        ties.end_windup(scene, who, TieChange.ABORTED)
     return True
 
 

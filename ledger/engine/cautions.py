@@ -23,11 +23,13 @@ def warn_of_speed(scene: Scene, character: Character) -> None:
 
 
 _SAID_ELSEWHERE = (Purpose.CRIT, Purpose.DEADLY, Purpose.ANATOMY, Purpose.PHASE)
+_TIME_PASSING = (ev.SegmentOpened, ev.FightMarked, ev.Rested, ev.Waited, ev.Travelled)
 _WHY_UNUSED = {
     Purpose.MULTIPLIER: "only a killing attack's dice need one, and only where no location or rule sets it",
     Purpose.LOCATION: "the hit was called or general, or there was no such hit",
     Purpose.DAMAGE: "a critical does its maximum, or there was no such hit",
     Purpose.BURN: "there was END enough",
+    Purpose.IMPACT: "nobody was knocked into anything, which takes knockback and --impact",
 }
 
 
@@ -45,7 +47,7 @@ def warn_of_unused_dice(scene: Scene) -> None:
     if not typed:
         return
     hit = any(_is_a_hit(event) for event in scene.events)
-    if not (hit or any(isinstance(event, ev.SegmentOpened | ev.FightMarked) for event in scene.events)):
+    if not (hit or any(isinstance(event, _TIME_PASSING) for event in scene.events)):
         return
     used = {(event.purpose, event.index) for event in scene.events if isinstance(event, ev.Rolled | ev.Declared)}
     for die in typed:

@@ -8,16 +8,17 @@ import attrs
 from ledger import limits, names
 from ledger.engine.finding import Finder
 from ledger.engine.scene import Scene
-from ledger.errors import Malformed
+from ledger.errors import Malformed, Refused
 from ledger.model.frozen import record, replace
 from ledger.model.state import Id, State
 from ledger.model.vocabulary import Purpose
 
-ONE_PERSON = ("actor", "target", "helper")
+ONE_PERSON = ("actor", "target", "helper", "behind")
 SEVERAL_PEOPLE = ("actors", "targets")
 """Fields with these names hold characters: names as typed, and ids once bound."""
 
 
+_PEOPLE = frozenset((*ONE_PERSON, *SEVERAL_PEOPLE))
 DECLARED_DAMAGE = (Purpose.STUN, Purpose.BODY, Purpose.NORMAL_BODY)
 LIMIT_ROLLS = (Purpose.ACTIVATION, Purpose.SKILL)
 
@@ -26,6 +27,8 @@ LIMIT_ROLLS = (Purpose.ACTIVATION, Purpose.SKILL)
 class Command:
     kind: ClassVar[str]
     rolls: ClassVar[tuple[Purpose, ...]] = ()  # those that it can use
+    repeating: ClassVar[tuple[Purpose, ...]] = ()  # those that it can use more than once, where others cannot
+    takes_objects: ClassVar[tuple[str, ...]] = ()  # the fields that may name a door or a wall
     sets_up: ClassVar[bool] = False  # it works on someone in the bestiary too
     takes_the_dead: ClassVar[bool] = False  # a side's name stands for its dead too
     group: ClassVar[str] = ""  # the field that may name a group, for an entry each
@@ -80,11 +83,19 @@ class Command:
 
     def without(self, absent: Collection[Id]) -> Self | None:
         """The same for the rest of those it names. None if it cannot do without the absent."""
-        if any(getattr(self, field, None) in absent for field in ONE_PERSON):
+        rest = replace(self, behind=None) if getattr(self, "behind", None) in absent else self
+        if any(getattr(rest, field, None) in absent for field in ONE_PERSON):
             return None
-        named = {field: getattr(self, field) for field in SEVERAL_PEOPLE if getattr(self, field, ())}
-        left = {field: tuple(who for who in people if who not in absent) for field, people in named.items()}
-        return replace(self, **left) if all(left.values()) else None
+        for field in SEVERAL_PEOPLE:
+            if named := getattr(self, field, ()):
+                if not (left := tuple(who for who in named if who not in absent)):
+                    return None
+                rest = rest.naming(field, left)
+        return rest
+
+    def naming(self, field: str, people: tuple[Id, ...]) -> Self:
+        """The same with these in one of its fields. Whatever it says of each of them stays with them."""
+        return replace(self, **{field: people})
 
     def normalise(self, state: State) -> Self:
         """Check and tidy whatever else was typed. Doing so twice changes nothing."""
@@ -129,4 +140,17 @@ def decides(cls: type[C]) -> Callable[[Decider[C]], Decider[C]]:
 
 def play(scene: Scene, command: Command) -> None:
     scene.reaches_bestiary = command.sets_up
+    _refuse_objects(scene.state, command)
     _DECIDERS[command.kind](scene, command)
+
+
+def _refuse_objects(state: State, command: Command) -> None:
+    fields = vars(command)
+    for field in _PEOPLE.intersection(fields):
+        if (named := fields[field]) and field not in command.takes_objects:
+            for who in (named,) if isinstance(named, str) else named:
+                if (thing := state.characters.get(who) or state.bestiary.get(who)) and thing.is_object:
+                    raise Refused(
+                        f"{thing.name} is an object, which can only be attacked, hurt, or hidden behind.",
+                        f"`adjust {thing.name} --body N` mends it, and `remove {thing.name}` takes it away.",
+                    )

@@ -1,9 +1,10 @@
 """The dice of one entry: those typed, those kept from an earlier form of it, and those still to be got."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ledger.engine.typed_dice import SET_ASIDE, Die, fit, read_answer, read_die
+from ledger import names
+from ledger.engine.typed_dice import SET_ASIDE, Die, as_stun_and_body, fit, read_answer, read_die
 from ledger.errors import BadRoll, HeroError, Refused
 from ledger.model.events import Event
 from ledger.model.frozen import replace
@@ -18,13 +19,15 @@ class DiceWanted(NamedTuple):
     purpose: Purpose
     nth: int
     dice: Dice | None
-    needs_body: bool = False
     who: str = ""
     so_far: Sequence[Event] = ()
-    problem: HeroError | None = None  # what was wrong with the last answer
-    member: str = ""  # whose turn it is in a group's line
     state: State | None = None  # as things stand, for the names in `so_far`
     effect: str = ""  # the label of the effect that the dice are for
+    problem: HeroError | None = None  # what was wrong with the last answer
+    member: str = ""  # whose turn it is in a group's line
+    needs_body: bool = False
+    killing: bool = False
+    routine: bool = False  # the program rolls it, unless the GM has asked to roll everything
 
 
 Ask = Callable[[DiceWanted], str | None]
@@ -148,16 +151,18 @@ class Cup:
         """Refuse typed dice that are impossible, even if they turn out not to be needed. A bare total is possible."""
         for die in self.given(purpose) if self._given else ():
             if die.index >= most:
+                given = names.listing(str(each) for each in self.given(purpose))
                 raise BadRoll(
-                    f"There are more {purpose} rolls than this can use: at most {most}.",
-                    "Give one for each hit, and `--shots N` for autofire.",
+                    f"There are more {purpose} rolls than this can use: it takes at most {most}, and has {given}.",
+                    "Give one for each hit, and `--shots N` for autofire. STUN and BODY as counted go like 15s5b.",
                 )
             if dice is not None:
                 fit(die, dice, needs_body=needs_body, bare_will_do=True)
 
-    def vet_repeats(self) -> None:
+    def vet_repeats(self, besides: Collection[Purpose] = ()) -> None:
+        """`besides` may repeat in this command, though they do not as a rule."""
         for purpose, index in self._given:
-            if index and not PURPOSES[purpose].repeats:
+            if index and not (PURPOSES[purpose].repeats or purpose in besides):
                 raise BadRoll(f"There is more than one {purpose} roll, and only one can be used.", "Give it once.")
 
     def hand(self, nth: int, who: str, serving_all: Iterable[Die]) -> "Cup":
@@ -253,6 +258,8 @@ class Cup:
             return False
         while text := self._ask(question):
             try:
+                if question.dice and not dice_only and Purpose.STUN in PURPOSES[question.purpose].declared_by:
+                    text = as_stun_and_body(text, question.dice, killing=question.killing)
                 answer = (read_die(*slot, text),) if dice_only else read_answer(*slot, text)
                 if question.dice and answer[0].purpose == question.purpose:
                     fit(answer[0], question.dice, needs_body=question.needs_body)

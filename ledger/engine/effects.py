@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ledger import limits
-from ledger.engine import vitals
+from ledger.engine import ties, vitals
 from ledger.engine.scene import Scene
 from ledger.errors import Refused
 from ledger.model import events as ev
@@ -45,12 +45,17 @@ def begin(scene: Scene, who: Id, effect: Effect) -> None:
         )
     if character.alive:
         put(scene, who, old, replace(effect, label=old.label) if old else effect, EffectChange.BEGUN)
+        if character.ties:
+            ties.end_unsupported(scene)
 
 
 def put(scene: Scene, who: Id, old: Effect | None, new: Effect | None, why: EffectChange) -> None:
     """Every change to an effect goes through here, so that STUN, END and BODY follow their maxima."""
     label = next(effect.label for effect in (old, new) if effect)
     scene.emit(ev.EffectSet(who, label, new, why))
+    if scene[who].is_object:  # its only effect is the power that holds it up
+        scene.crumbling += [] if new else [who]
+        return
     moves = {each: (_change(old, each), _change(new, each)) for each in Measure}
     if not scene[who].alive:
         was, most = scene[who], current(scene[who])
@@ -94,7 +99,7 @@ def count_down(scene: Scene, who: Id, unit: SpanUnit, amount: Fraction | int) ->
 
 
 def end_unsupported(scene: Scene) -> None:
-    """End the effects on the dead, and those whose power is no longer sustained. Ending one may end others."""
+    """End the effects on the dead, and those whose power is no longer sustained. Ending one may end others, or ties."""
 
     def has_lapsed(effect: Effect) -> bool:
         if effect.sustained_by is None:
@@ -111,3 +116,4 @@ def end_unsupported(scene: Scene) -> None:
             end_those(scene, who, has_lapsed, EffectChange.LAPSED)
             if not scene[who].alive:
                 end_those(scene, who, bool, EffectChange.DIED)
+    ties.end_unsupported(scene)

@@ -29,7 +29,7 @@ class Finder:
 
     @cached_property
     def _sides(self) -> set[str]:
-        return {character.sheet.side for character in self._state.characters.values()}
+        return {character.sheet.side for character in self._state.people}
 
     def one(self, typed: str) -> Id:
         found = self.several((typed,))
@@ -112,11 +112,11 @@ class Finder:
 
 
 def on_side(state: State, side: str, *, dead_too: bool = False) -> list[Id]:
-    return [who for who, each in state.characters.items() if each.sheet.side == side and (dead_too or each.alive)]
+    return [each.id for each in state.people if each.sheet.side == side and (dead_too or each.alive)]
 
 
 def match_side(state: State, typed: str) -> str:
-    return names.match(typed, dict.fromkeys(each.sheet.side for each in state.characters.values()), "side")
+    return names.match(typed, dict.fromkeys(each.sheet.side for each in state.people), "side")
 
 
 def one_person(state: State, typed: str, *, shelved: bool = False) -> Id:

@@ -1,34 +1,20 @@
-"""Rolling one hit and applying it, for attacks, falls and any other hurt."""
+"""Rolling one hit, for attacks, falls and any other hurt. `striking` applies it."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
-from ledger.engine import vitals
 from ledger.engine.command import DECLARED_DAMAGE
 from ledger.engine.scene import Scene
+from ledger.engine.striking import Hit, strike
 from ledger.errors import BadRoll
 from ledger.model import events as ev
 from ledger.model.sheet import Weapon
 from ledger.model.state import Id
-from ledger.model.vocabulary import ASLEEP, PRONE, Cause, Purpose, TraitKind
+from ledger.model.vocabulary import Cause, Purpose
 from ledger.rules import damage, damage_classes, locations
 from ledger.rules.damage import Counted, DamageKind
-from ledger.rules.defence import Exposure, Protection
+from ledger.rules.defence import Exposure
 from ledger.rules.dice import THREE_DICE, Dice, Roll, parse_dice
 from ledger.rules.powers import needs_normal_body
-
-
-class Hit(NamedTuple):
-    """One hit, rolled but not yet applied."""
-
-    harm: DamageKind
-    dice: str
-    counted: Counted
-    location: int | None = None
-    multiplier: int | None = None
-    maximum: bool = False
-    declared: bool = False
-    effect: str = ""
 
 
 def vet(scene: Scene, dice: Dice | None, location_dice: Dice = THREE_DICE, hits: int = 1, *, needs_body: bool) -> None:
@@ -46,14 +32,14 @@ def roll_location(scene: Scene, harm: DamageKind, by: Id | None, index: int = 0,
 
 
 def measure(
-    scene: Scene, harm: DamageKind, dice: str, roll: Roll, location: int | None, by: Id | None, index: int = 0
+    scene: Scene, harm: DamageKind, dice: Dice, roll: Roll, location: int | None, by: Id | None, index: int = 0
 ) -> Hit:
     """Count the STUN and BODY of a damage roll, rolling for the multiplier if need be."""
     if not harm.killing:
-        return Hit(harm, dice, damage.count(roll, harm), location)
-    base = damage.fixed_multiplier(location, scene.rules)
+        return Hit(harm, str(dice), damage.count(roll, harm), location, thrown=dice, faces=roll.faces)
+    base = 1 if harm.at_objects else damage.fixed_multiplier(location, scene.rules)
     multiplier = damage.with_bonus(base or scene.roll(Purpose.MULTIPLIER, damage.MULTIPLIER_DIE, by, index).total, harm)
-    return Hit(harm, dice, damage.count(roll, harm, multiplier), location, multiplier)
+    return Hit(harm, str(dice), damage.count(roll, harm, multiplier), location, multiplier, thrown=dice)
 
 
 def roll_damage(scene: Scene, harm: DamageKind, dice: Dice, by: Id | None, index: int = 0) -> Roll:
@@ -70,7 +56,7 @@ def roll_damage(scene: Scene, harm: DamageKind, dice: Dice, by: Id | None, index
 def declared(scene: Scene, harm: DamageKind, dice: Dice | None, by: Id | None, index: int = 0) -> Counted | None:
     """The STUN and BODY that were called out in place of a hit's dice, if they were."""
     needs_body = harm.needs_normal_body(scene.rules)
-    called = scene.declared(Purpose.DAMAGE, dice, by, index, needs_body=needs_body)
+    called = scene.declared(Purpose.DAMAGE, dice, by, index, needs_body=needs_body, killing=harm.killing)
     if not called:
         return None
     stun, body = (int(called.get(purpose, 0)) for purpose in (Purpose.STUN, Purpose.BODY))
@@ -89,7 +75,11 @@ def as_declared(scene: Scene, harm: DamageKind, counted: Counted, dice: Dice | N
     """A declared hit. It stands even if the dice could not have rolled it, but with a warning."""
     fixed = damage.fixed_multiplier(location, scene.rules)
     multipliers = [fixed] if fixed else range(1, damage.MULTIPLIER_DIE.greatest.total + 1)
-    if dice is not None and not damage.could_roll(counted, harm, dice, multipliers, scene.rules):
+    if (
+        dice is not None
+        and not harm.at_objects
+        and not damage.could_roll(counted, harm, dice, multipliers, scene.rules)
+    ):
         normal = (
             f" and {counted.normal_body} normal BODY" if harm.killing and harm.needs_normal_body(scene.rules) else ""
         )
@@ -98,15 +88,15 @@ def as_declared(scene: Scene, harm: DamageKind, counted: Counted, dice: Dice | N
             f"{dice}{' killing' if harm.killing else ''}{times} cannot roll {counted.stun} STUN with "
             f"{counted.body} BODY{normal}. It stands as declared."
         )
-    return Hit(harm, "" if dice is None else str(dice), counted, location, declared=True)
+    return Hit(harm, "" if dice is None else str(dice), counted, location, declared=True, thrown=dice)
 
 
-def power_roll(scene: Scene, purpose: Purpose, power: Weapon, by: Id) -> Roll:
+def power_roll(scene: Scene, purpose: Purpose, power: Weapon, by: Id, index: int = 0) -> Roll:
     """A power's roll. If it is declared, STUN is its total and BODY its normal BODY."""
     dice, needs_body = parse_dice(power.damage), needs_normal_body(power)
-    called = scene.declared(purpose, dice, by, 0, needs_body=needs_body)
+    called = scene.declared(purpose, dice, by, index, needs_body=needs_body)
     if not called:
-        return scene.roll(purpose, dice, by, needs_body=needs_body)
+        return scene.roll(purpose, dice, by, index, needs_body=needs_body)
     total, body = (int(called.get(each, 0)) for each in (Purpose.STUN, Purpose.BODY))
     totals = [total] if total or not needs_body else range(dice.least.total, dice.greatest.total + 1)
     if not any(
@@ -124,48 +114,26 @@ def strength_contest(scene: Scene, strengths: Iterable[tuple[Id, int]]) -> list[
     ]
 
 
-def suffer_effect(scene: Scene, who: Id, hurts: Weapon) -> None:
-    """The hit of a poison or a fire at a Turn's end. Its dice are numbered among those of all such hits."""
-    kind, dice = DamageKind.of(hurts)._replace(general=True), parse_dice(hurts.damage)
-    owner = f"{who} {hurts.name}"
-    index = scene.next_index(Purpose.DAMAGE, owner) if dice.size else 0
-    rolls_multiplier = kind.killing and not damage.fixed_multiplier(None, scene.rules)
-    multiplier_index = scene.next_index(Purpose.MULTIPLIER, owner) if rolls_multiplier else 0
-    roll = roll_damage(scene, kind, dice, who, index) if dice.size else dice.least
-    hit = measure(scene, kind, str(dice), roll, None, who, multiplier_index)._replace(effect=hurts.name)
-    strike(scene, who, hit, Exposure.of(scene[who], no_luck=True), Cause.EFFECT)
+def roll_next(
+    scene: Scene, weapon: Weapon, by: Id, owner: str, location: int | None = None, first: tuple[int, int] = (0, 0)
+) -> Hit:
+    """A hit with no roll to hit, whose dice are numbered among those of all such hits in the entry.
+
+    `first` has the place of the first such hit's damage, and of its multiplier.
+    """
+    harm, dice = DamageKind.of(weapon), parse_dice(weapon.damage)
+    location = location if harm.is_located(scene.rules) else None
+    index = scene.next_index(Purpose.DAMAGE, owner, first[0]) if dice.size else 0
+    rolls_multiplier = harm.killing and not damage.fixed_multiplier(location, scene.rules)
+    multiplier_index = scene.next_index(Purpose.MULTIPLIER, owner, first[1]) if rolls_multiplier else 0
+    roll = roll_damage(scene, harm, dice, by, index) if dice.size else dice.least
+    return measure(scene, harm, dice, roll, location, by, multiplier_index)
 
 
-def strike(scene: Scene, who: Id, hit: Hit, exposure: Exposure, cause: Cause, by: Id | None = None) -> int:
-    """Apply a hit, and return the BODY taken."""
-    if not scene[who].alive:
-        return 0
-    harm, location = hit.harm, hit.location
-    taken = damage.take(hit.counted, harm, Protection.of(scene[who], exposure), location, scene.rules)
-    vitals.wound(scene, who, taken.stun, taken.body)
-    if not (harm.mental and scene[who].has_trait(TraitKind.NO_STUN)):
-        vitals.mark(scene, who, [PRONE] if cause == Cause.FALL else [], [ASLEEP])
-    scene.emit(
-        ev.Struck(
-            who,
-            cause,
-            rolled_stun=hit.counted.stun,
-            rolled_body=hit.counted.body,
-            stun=taken.stun,
-            body=taken.body,
-            by=by,
-            dice=hit.dice,
-            killing=harm.killing,
-            multiplier=hit.multiplier,
-            location=location,
-            place=locations.BY_ROLL[location].name if location else None,
-            maximum=hit.maximum,
-            layers=tuple((layer.name, layer.size) for layer in taken.layers),
-            resistant_layers=sum(layer.resistant for layer in taken.layers),
-            pierced=taken.pierced,
-            steps=tuple(taken.steps),
-            declared=hit.declared,
-            effect=hit.effect,
-        )
-    )
-    return taken.body
+def suffer_dose(scene: Scene, who: Id, hurts: Weapon, label: str, nth: int = 0) -> None:
+    """One hit of a poison or a fire. `nth` counts this effect's doses within the entry."""
+    scene.hurting = label
+    with scene.unless_unrolled():
+        hit = roll_next(scene, hurts, who, f"{who} {hurts.name}{f' #{nth}' if nth else ''}")
+        strike(scene, who, hit._replace(effect=hurts.name), Exposure.of(scene[who], no_luck=True), Cause.EFFECT)
+    scene.hurting = ""

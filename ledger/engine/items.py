@@ -1,5 +1,7 @@
 """Finding a character's weapons and armour, and meeting the limits on their use."""
 
+from collections.abc import Sequence
+
 from ledger import names
 from ledger.engine import skills
 from ledger.engine.scene import Scene
@@ -50,6 +52,18 @@ def require_supplies(scene: Scene, who: Id, weapon: Limits, shots: int) -> None:
         scene.waivable(message, "It regains its REC at each Turn's end")
 
 
+def require_supplies_for_all(scene: Scene, who: Id, weapons: Sequence[Limits]) -> None:
+    """For a shot of each. Two weapons may draw on the same ammunition or reserve."""
+    for weapon in dict.fromkeys(weapons):
+        require_supplies(scene, who, weapon, weapons.count(weapon))
+    if len(set(weapons)) > 1:
+        trial = scene.scratch()
+        for weapon in weapons:
+            fire(trial, who, weapon, 1)
+        if short := next((event for event in trial.events if isinstance(event, ev.Forced)), None):
+            scene.waivable(f"There is not enough for every blow: by the last, {short.text}")
+
+
 def reserve_left(character: Character, weapon: Limits) -> int:
     return gear.lookup(gear.reserves_left(character), weapon.reserve or "") or 0
 
@@ -73,19 +87,24 @@ def fire(scene: Scene, who: Id, weapon: Limits, shots: int) -> None:
         use_up(scene, who, weapon, shots)
 
 
-def works(scene: Scene, who: Id, weapon: Limits, targets: tuple[Id, ...] = ()) -> bool:
-    """Make its activation roll and then its skill roll, if it has them. If either fails it fizzles."""
+def works(scene: Scene, who: Id, weapon: Limits, targets: tuple[Id, ...] = (), among: Sequence[Limits] = ()) -> bool:
+    """Make its activation roll and then its skill roll, if it has them. If either fails it fizzles.
+
+    `among` are all the weapons of the line, if it has several. Their dice are given in that order.
+    """
     skill = gear.required_check(scene[who], weapon)
-    scene.cup.vet(Purpose.ACTIVATION, THREE_DICE)
-    scene.cup.vet(Purpose.SKILL, THREE_DICE)
+    earlier = among[: among.index(weapon)] if among else ()
+    scene.cup.vet(Purpose.ACTIVATION, THREE_DICE, len(among) or 1)
+    scene.cup.vet(Purpose.SKILL, THREE_DICE, len(among) or 1)
     passed = True
     if weapon.activation is not None:
-        roll = scene.roll(Purpose.ACTIVATION, THREE_DICE, who).total
+        roll = scene.roll(Purpose.ACTIVATION, THREE_DICE, who, sum(bool(each.activation) for each in earlier)).total
         passed, terms = hitting.activates(roll, weapon.activation), (("Activation", weapon.activation, SHEET),)
         verdict = Verdict.SUCCESS if passed else Verdict.FAILURE
         scene.emit(ev.Checked(who, "Activation", terms, roll, weapon.activation - roll, verdict))
     if passed and skill:
-        passed = skills.check(scene, who, skill, Purpose.SKILL).verdict in hitting.SUCCEEDS
+        index = sum(bool(each.requires) for each in earlier)
+        passed = skills.check(scene, who, skill, Purpose.SKILL, index).verdict in hitting.SUCCEEDS
     if not passed:
         scene.emit(ev.Fizzled(who, weapon.name, targets))
     return passed

@@ -122,6 +122,8 @@ class Journey:
     def _leg(self, terrain: str, km: Fraction, opening: str, advice: str) -> Fraction:
         scene = self._scene
         mu, pace = km / self._km_per_mu(terrain), self._pace()
+        share = self._clock.allowed(whole := travel.hours(mu, pace)) / whole
+        km, mu = km * share, mu * share
         self._require_time_for(travel.hours(mu, pace))
         self._require_walkable(mu, pace, self._km_per_mu(terrain), opening, advice)
         hours, marchers = travel.hours(mu, pace), []

@@ -1,50 +1,99 @@
-"""What hours and days do to everyone: effects run out first, then wounds heal, and STUN and END return."""
+"""What hours and days do to everyone: doses come first, then effects run out, wounds heal, and STUN and END return."""
 
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
 from fractions import Fraction
+from itertools import groupby
 from math import ceil
+from operator import itemgetter
 
 from ledger import limits, names
-from ledger.engine import effects, vitals
+from ledger.engine import effects, hits, ties, vitals
 from ledger.engine.scene import Scene
 from ledger.errors import Refused
 from ledger.model import events as ev
 from ledger.model.state import Character, Id
-from ledger.model.vocabulary import DYING, KO, PRONE, STUNNED, SURPRISED, EffectChange, SpanUnit, Update
+from ledger.model.vocabulary import DEAD, DYING, KO, PRONE, STUNNED, SURPRISED, EffectChange, SpanUnit, Update
 from ledger.rules import damage, endurance, gear, healing, traits
 from ledger.rules.current import current
-from ledger.rules.effects import HOUR, TURN
+from ledger.rules.effects import HOUR, TURN, doses_left, next_dose, stops_time
 
 HOURS_IN_A_DAY = 24
 MOST_HOURS = HOURS_IN_A_DAY * limits.DAYS
 
 
-@contextmanager
-def passing(scene: Scene, hours: Fraction) -> Iterator["Clock"]:
-    """One command's worth of time, which will be at least so many hours."""
-    _require_peace(scene, hours)
+class OutOfTime(Exception):
+    """The clock has come to the moment at which a dose left someone dying or dead."""
+
+
+Spend = Callable[[Scene, "Clock"], None]
+
+
+def pass_time(scene: Scene, hours: Fraction, spend: Spend) -> None:
+    """One command's worth of time, which will be at least so many hours. `spend` says how it goes."""
+    dying = _require_peace(scene, hours)
     clock = Clock(scene)
-    yield clock
+    if any(effect.hurts for character in scene.living() for effect in character.effects):
+        clock.deadline = _suffer_doses(scene, _time_taken(scene, spend))
+    for who in dying:
+        vitals.change(scene, who, body=-_bled(scene[who], min(hours, clock.deadline or hours)))
+        scene.emit_if_changed(ev.Updated(who, Update.BLEED))
+    with suppress(OutOfTime):
+        spend(scene, clock)
     clock.count_down_effects()
 
 
-def _require_peace(scene: Scene, hours: Fraction) -> None:
+def _require_peace(scene: Scene, hours: Fraction) -> list[Id]:
+    """Return those who bleed meanwhile."""
     if scene.state.fight_open:
         raise Refused("Time does not pass by the hour during a fight.", "`fight end` closes it.")
+    dying = []
     for character in scene.living():
         who, name = character.id, character.name
-        if hurting := [effect.label for effect in character.effects if effect.hurts]:
+        if hurting := [effect.label for effect in character.effects if stops_time(effect)]:
             hint = f"`lift {name} {hurting[0]}` ends it, or play its Turns out in a fight"
             scene.waivable(f"{name} is still being hurt by {names.listing(hurting)}.", hint)
-            effects.end_those(scene, who, lambda effect: effect.hurts, EffectChange.LIFTED)
+            effects.end_those(scene, who, stops_time, EffectChange.LIFTED)
         if character.has(DYING) and not traits.regenerates_each_turn(character):
-            fatal = character.body - damage.fatal_body(character)
-            lost = min(fatal, _turns_in(hours))
-            fate = "would not live through it" if lost == fatal else "loses 1 BODY each Turn"
+            dies = character.body - _bled(character, hours) <= damage.fatal_body(character)
+            fate = "would not live through it" if dies else "loses 1 BODY each Turn"
             scene.waivable(f"{name} is dying, and {fate}.", f"`stabilise MEDIC {name}` or `heal` first")
-            vitals.change(scene, who, body=-lost)
-            scene.emit_if_changed(ev.Updated(who, Update.BLEED))
+            dying.append(who)
+    return dying
+
+
+def _bled(character: Character, hours: Fraction) -> int:
+    return min(character.body - damage.fatal_body(character), _turns_in(hours))
+
+
+def _time_taken(scene: Scene, spend: Spend) -> Fraction:
+    """By trying it out, since the length of a journey is known only at its end."""
+    trial = scene.scratch()
+    clock = Clock(trial)
+    spend(trial, clock)
+    return clock.elapsed
+
+
+def _suffer_doses(scene: Scene, hours: Fraction) -> Fraction | None:
+    """All that fall within so many hours. If some leave anyone dying or dead, it stops there, and returns that time."""
+    doses = [
+        (when, character.id, effect.hurts, effect.label, nth)
+        for character in scene.living()
+        for effect in character.effects
+        if effect.hurts
+        for nth in range(doses_left(effect) or 0)
+        if (when := (next_dose(effect) + nth * Fraction(effect.every)) / HOUR) <= hours
+    ]
+    for when, at_once in groupby(sorted(doses, key=itemgetter(0)), itemgetter(0)):
+        dosed = {}
+        for _, who, hurts, label, nth in at_once:
+            if scene[who].alive:
+                hits.suffer_dose(scene, who, hurts, label, nth)
+                dosed[who] = scene[who]
+        if fallen := [each for each in dosed.values() if each.has(DYING, DEAD)]:
+            scene.emit(ev.TimeStopped(tuple(each.id for each in fallen), str(when)))
+            return Fraction(when)
+    return None
 
 
 def _turns_in(hours: Fraction) -> int:
@@ -60,10 +109,12 @@ class Clock:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
         self.elapsed = Fraction(0)  # hours
+        self.deadline: Fraction | None = None  # no more than these hours may pass
         self._counted: dict[Id, Fraction] = {}  # how many of those each one's effects have been counted down by
         self._due: dict[Id, Fraction] = {}  # when the first of them next changes
         self._next_due: Fraction | None = None
-        for who in [each.id for each in scene.state.characters.values() if each.effects]:
+        for who in [each.id for each in scene.state.characters.values() if each.effects or each.ties]:
+            ties.part(scene, who)
             effects.expire(scene, who, effects.AS_TIME_PASSES)
             self._schedule(who)
         self._next_due = min(self._due.values(), default=None)
@@ -93,13 +144,22 @@ class Clock:
         self._scene.set(ev.CAMPAIGN, hours=str(Fraction(self._scene.state.hours) + hours))
         return due
 
+    def allowed(self, hours: Fraction) -> Fraction:
+        """As many of these hours as may still pass, which is more than none."""
+        if self.deadline is None:
+            return hours
+        if self.elapsed >= self.deadline:
+            raise OutOfTime
+        return min(hours, self.deadline - self.elapsed)
+
     def quiet_days(self, most: int, length: Fraction | int = HOURS_IN_A_DAY) -> int:
         """How many days of this length can go by before the one on which an effect changes."""
-        return most if self._next_due is None else min(most, ceil((self._next_due - self.elapsed) / length) - 1)
+        ends = (when for when in (self._next_due, self.deadline) if when is not None)
+        return min([most, *(max(0, ceil((when - self.elapsed) / length) - 1) for when in ends)])
 
     def rest(self, hours: Fraction) -> None:
         """A day at a time. Someone whom one day leaves just as they were is not looked at until an effect changes."""
-        scene = self._scene
+        scene, hours = self._scene, self.allowed(hours)
         days, over = divmod(hours, HOURS_IN_A_DAY)
         changing = list(scene.state.characters)
         for span in [Fraction(HOURS_IN_A_DAY)] * days + ([over] if over else []):
@@ -110,7 +170,7 @@ class Clock:
 
     def wait(self, hours: Fraction) -> None:
         """In one step, but split at each day on which an effect changes, since that may change someone's REC."""
-        scene = self._scene
+        scene, hours = self._scene, self.allowed(hours)
         while hours:
             quiet = self.quiet_days(ceil(hours / HOURS_IN_A_DAY))
             span = min(hours, Fraction(HOURS_IN_A_DAY * max(1, quiet)))
@@ -123,7 +183,7 @@ class Clock:
 def restore(scene: Scene, hours: Fraction, people: Iterable[Id], resting: Collection[Id], *, night: bool) -> None:
     turns = _turns_in(hours)
     for who in list(people):
-        if scene[who].alive:
+        if scene[who].alive and not scene[who].is_object:
             if who in resting:
                 _rest(scene, who, hours, night=night)
             _heal(scene, who, hours, turns)

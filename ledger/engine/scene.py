@@ -47,6 +47,7 @@ class Scene:
         self.unrolled: list[str] = []
         self.force, self._played = force, played
         self.reaches_bestiary = False
+        self.crumbling: list[Id] = []  # objects whose power has ended, which go when the command is done
         self._settle: Callable[[Scene], None] | None = settle
         self._unsettled = False
         self.hurting = ""  # the label of the effect whose dice are being rolled
@@ -71,10 +72,14 @@ class Scene:
         return [*self.state.characters.values(), *self.state.bestiary.values()]
 
     def living(self) -> list[Character]:
-        return [character for character in self.state.characters.values() if character.alive]
+        return [each for each in self.state.characters.values() if each.alive and not each.is_object]
 
     def fighters(self) -> list[Character]:
         return [character for character in self.state.characters.values() if character.fighting and character.alive]
+
+    def scratch(self) -> "Scene":
+        """A copy on which to try something out. It has no dice, and waives what can be waived."""
+        return Scene(self.state, Cup(), 0, self._settle or (lambda _: None), force=True)
 
     def new_id(self) -> Id:
         return next(self._ids)
@@ -126,9 +131,8 @@ class Scene:
             self.excuses.append(message)
         self.events.append(ev.Forced(message))
 
-    def roll(
-        self, purpose: Purpose, dice: Dice, who: Id | None = None, index: int = 0, *, needs_body: bool = False
-    ) -> Roll:
+    def roll(self, purpose: Purpose, dice: Dice, who: Id | None = None, index: int = 0, **about: bool) -> Roll:
+        """`about` has any of the flags of a `DiceWanted`."""
         size = dice.size
         if not size:
             return dice.least
@@ -136,31 +140,29 @@ class Scene:
             limits.within(f"The number of {purpose} dice", size, 0, 3 * limits.DICE)
         roll, typed = self.cup.thrown(purpose, index, dice), False
         if roll is None:
-            roll, typed = self.cup.roll(self.question(purpose, dice, who, index, needs_body=needs_body))
+            roll, typed = self.cup.roll(self.question(purpose, dice, who, index, **about))
         body = roll.body if PURPOSES[purpose].has_body else None
         self.events.append(ev.Rolled(purpose, str(dice), roll.total, roll.faces, body, index, typed, who))
         return roll
 
-    def next_index(self, purpose: Purpose, owner: str) -> int:
-        """For dice that are given once for each roll that turns out to be made."""
-        index = self._made[purpose] = self._made.get(purpose, -1) + 1
+    def next_index(self, purpose: Purpose, owner: str, first: int = 0) -> int:
+        """For dice that are given once for each roll that turns out to be made, starting at the place `first`."""
+        index = self._made[purpose] = self._made.get(purpose, first - 1) + 1
         self.cup.claim([purpose], index, owner)
         return index
 
-    def question(
-        self, purpose: Purpose, dice: Dice | None, who: Id | None, index: int, *, needs_body: bool = False
-    ) -> DiceWanted:
+    def question(self, purpose: Purpose, dice: Dice | None, who: Id | None, index: int, **about: bool) -> DiceWanted:
         name = self[who].name if who else ""
-        return DiceWanted(purpose, index, dice, needs_body, name, self.events, state=self.state, effect=self.hurting)
+        return DiceWanted(purpose, index, dice, name, self.events, self.state, self.hurting, None, "", **about)
 
     def declared(
-        self, purpose: Purpose, dice: Dice | None, who: Id | None, index: int, *, needs_body: bool = False
+        self, purpose: Purpose, dice: Dice | None, who: Id | None, index: int, **about: bool
     ) -> dict[Purpose, int | str]:
         """What was called out in place of a roll, which is recorded as such. It is empty if the roll is to be made."""
         called: dict[Purpose, int | str] = {}
         if self.cup.only_throws:
             return called
-        question = self.question(purpose, dice, who, index, needs_body=needs_body)
+        question = self.question(purpose, dice, who, index, **about)
         for result, die in self.cup.declared(question).items():
             called[result] = die.word or die.total or 0
             self.events.append(ev.Declared(result, called[result], die.index))

@@ -11,7 +11,7 @@ from ledger.model.state import Id
 from ledger.model.vocabulary import DYING, KO, RECOVERING, SURPRISED, RecoveryCause, SpanUnit, Update
 from ledger.rules import endurance, gear, phases, traits, travel
 from ledger.rules.current import current
-from ledger.rules.effects import TURN
+from ledger.rules.effects import TURN, next_dose
 
 Step = Callable[[Scene, Id], None]
 
@@ -77,11 +77,8 @@ def _bleed(scene: Scene, who: Id) -> None:
 
 def _suffer_effects(scene: Scene, who: Id) -> None:
     for effect in scene[who].effects:
-        if effect.hurts and effect in scene[who].effects:
-            scene.hurting = effect.label
-            with scene.unless_unrolled():
-                hits.suffer_effect(scene, who, effect.hurts)
-            scene.hurting = ""
+        if effect.hurts and effect in scene[who].effects and next_dose(effect) <= TURN:
+            hits.suffer_dose(scene, who, effect.hurts, effect.label)
 
 
 def _carry_the_load(scene: Scene, who: Id) -> None:

@@ -78,6 +78,17 @@ def read_answer(purpose: Purpose, index: int, text: str) -> tuple[Die, ...]:
     return (read_die(purpose, index, text),)
 
 
+def as_stun_and_body(text: str, dice: Dice, *, killing: bool) -> str:
+    """`27 8`, where those cannot be two faces, in the form that says so. Anything else is left as it is."""
+    found = re.fullmatch(r"([0-9]{1,4}) +([0-9]{1,4})", text.strip())
+    if not found or (dice.size == 2 and all(1 <= int(each) <= dice.sides for each in found.groups())):
+        return text
+    stun, body = map(int, found.groups())
+    if killing:
+        return f"{stun}s{body}b" if body and stun % body == 0 else text
+    return f"{stun}/{body}" if dice.can_show(stun, body) else f"{stun}s{body}b" if stun > dice.sides else text
+
+
 @lru_cache(maxsize=64)
 def _purpose(typed: str) -> Purpose:
     return Purpose(names.match(typed.replace("_", "-"), Purpose, "kind of roll"))

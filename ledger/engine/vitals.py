@@ -7,8 +7,10 @@ from ledger.model import events as ev
 from ledger.model.state import COMPOSURE, Id, Terms
 from ledger.model.vocabulary import (
     ASLEEP,
+    BROKEN,
     DEAD,
     DYING,
+    FLYING,
     KO,
     PRONE,
     RECOVERING,
@@ -34,10 +36,12 @@ def require_alive(scene: Scene, who: Id) -> None:
 
 def mark(scene: Scene, who: Id, add: Iterable[str] = (), remove: Iterable[str] = ()) -> None:
     character = scene[who]
-    if not (add or character.conditions) or not character.alive:
+    if not (add or character.conditions) or not character.alive or character.is_object:
         return
     before = set(character.conditions)
     after = before.difference(remove).union(add)
+    if PRONE in after:
+        after.discard(FLYING)
     if after == before:
         return
     scene.set(who, conditions=_sorted(after))
@@ -55,6 +59,11 @@ def change(scene: Scene, who: Id, *, stun: int = 0, body: int = 0) -> None:
     if not was.alive:
         return
     most = current(was)
+    if was.is_object:
+        left = max(0, min(most.BODY, was.body + body))
+        broken = not left and (body < 0 or (was.has(BROKEN) and not body))
+        scene.set(who, body=left, conditions=(BROKEN,) if broken else ())
+        return
     stun = most.STUN if was.has_trait(TraitKind.NO_STUN) else min(most.STUN, was.stun + stun)
     scene.set(who, stun=stun, body=min(most.BODY, was.body + body))
     now = scene[who]
@@ -96,8 +105,8 @@ def follow_the_sheet(scene: Scene, who: Id) -> None:
     scene.emit_if_changed(ev.Updated(who, Update.CAPPED))
 
 
-def wound(scene: Scene, who: Id, stun: int, body: int, *, can_stun: bool = True) -> None:
-    """Take damage. The caller emits the event that says why."""
+def wound(scene: Scene, who: Id, stun: int, body: int, *, can_stun: bool = True, besides: int = 0) -> None:
+    """Take damage. STUN taken `besides` counts with it toward Stunning. The caller emits the event that says why."""
     if stun and scene[who].fighting:
         regained = scene[who].regained_stun
         if regained:
@@ -106,7 +115,7 @@ def wound(scene: Scene, who: Id, stun: int, body: int, *, can_stun: bool = True)
             scene.emit(ev.RecoverySpoiled(who, Measure.STUN, regained))
         scene.set(who, took_stun=True)
     change(scene, who, stun=-stun, body=-body)
-    if can_stun and damage.stuns(stun, scene[who], scene.rules) and not scene[who].has(KO):
+    if can_stun and damage.stuns(stun + besides, scene[who], scene.rules) and not scene[who].has(KO):
         mark(scene, who, [STUNNED])
 
 
@@ -119,8 +128,8 @@ def can_pay(scene: Scene, who: Id, end: int) -> bool:
     return end <= end_in_hand(scene, who) or endurance.is_tireless(scene[who])
 
 
-def pay(scene: Scene, who: Id, costs: Terms) -> None:
-    """Spend END, and burn STUN for any that is lacking."""
+def pay(scene: Scene, who: Id, costs: Terms, index: int = 0) -> None:
+    """Spend END, and burn STUN for any that is lacking. `index` is that of those dice."""
     costs = tuple([cost for cost in costs if cost[1]])
     total = sum([amount for _, amount in costs])
     if not total or scene[who].has(KO, DEAD) or endurance.is_tireless(scene[who]):
@@ -131,7 +140,7 @@ def pay(scene: Scene, who: Id, costs: Terms) -> None:
     short, burned = max(0, total - scene[who].end), 0
     if short:
         with scene.unless_unrolled():
-            burned = scene.roll(Purpose.BURN, endurance.burn_dice(short), who).total
+            burned = scene.roll(Purpose.BURN, endurance.burn_dice(short), who, index).total
             wound(scene, who, burned, 0, can_stun=False)
     scene.set(who, end=max(0, scene[who].end - total), spent_end=scene[who].fighting)
     scene.emit(ev.EndSpent(who, costs, short, burned))

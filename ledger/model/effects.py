@@ -1,10 +1,10 @@
-"""An effect: something named that is on one character for a while."""
+"""What lasts for a while: an effect, which is on one character, and a tie, which is between two."""
 
 from enum import Enum, auto
 
 from ledger.model.frozen import record
 from ledger.model.sheet import Weapon
-from ledger.model.vocabulary import Hindrance, SpanUnit
+from ledger.model.vocabulary import Hindrance, SpanUnit, TieKind
 from ledger.numbers import Exact
 
 
@@ -24,7 +24,8 @@ class Effect:
     label: str
     changes: tuple[tuple[str, int], ...] = ()  # added to characteristics
     hindrances: tuple[Hindrance, ...] = ()
-    hurts: Weapon | None = None  # the hit at each Turn's end
+    hurts: Weapon | None = None  # the hit of each dose
+    every: Exact = "12"  # seconds between doses. The last comes as its span ends
 
     # How long it lasts. With no `unit`, it is until `lift`.
     unit: SpanUnit | None = None
@@ -39,6 +40,7 @@ class Effect:
     # An Entangle
     body: int = 0
     defence: int = 0
+    transparent: bool = False  # it takes none of a hit on its victim
 
     @property
     def kind(self) -> EffectKind:
@@ -50,3 +52,14 @@ class Effect:
     @property
     def is_for_a_fight(self) -> bool:
         return self.unit in (SpanUnit.SEGMENTS, SpanUnit.PHASES, SpanUnit.FIGHT)
+
+
+@record
+class Tie:
+    """A wind-up, or one side of a grab. It is no effect: it has no label, and the GM cannot `lift` it."""
+
+    kind: TieKind
+    other: str  # a character's id
+    weapon: str = ""
+    ready: bool = False  # it gives an attack that needs no Phase: the haymaker, or a grab's free squeeze or throw
+    despite: tuple[str, ...] = ()  # what would spoil a wind-up, but was so already as it began

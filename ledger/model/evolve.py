@@ -104,6 +104,7 @@ RESHAPING: dict[str, Callable[[_Draft, Any], None]] = {
     ev.SkillSet.kind: partial(_define, "skills"),
     ev.ReserveDefined.kind: partial(_define, "reserves"),
     ev.TraitSet.kind: partial(_define, "traits"),
+    ev.Tied.kind: partial(_define, "ties"),
     ev.Shelved.kind: _shelve,
     ev.EffectSet.kind: _set_effect,
 }

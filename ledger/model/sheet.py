@@ -10,11 +10,13 @@ from ledger.numbers import Exact
 PARTY = "party"
 """The players' side."""
 FOES = "foes"
+OBJECTS = "objects"
+"""It stands in the place of a side, for a door or a wall."""
 
 
 @record
 class Sheet:
-    """STUN, END and BODY here are the maxima. Running is in inches and the load in kg."""
+    """STUN, END and BODY here are the maxima. The ways to move are in inches, and the load is in kg."""
 
     name: str
     side: str
@@ -45,6 +47,14 @@ class Sheet:
     FlashD: int = 0
     KBR: int = 0
     xp: int = 0
+    flight: int = 0
+    leaping: int = 0
+    swimming: int = 0
+    teleport: int = 0
+
+
+MODES = ("running", "flight", "leaping", "swimming", "teleport")
+"""The ways to move."""
 
 
 _POWERS = [kind for kind in PayloadKind if kind != PayloadKind.DAMAGE]
@@ -74,7 +84,12 @@ class Payload(Named):
     hand: bool = False
     str_per_dc: str = "5"
     inflicts: str | None = None
+    then: str | None = None  # another of its owner's, which lands wherever this hits
     if_body: bool = False
+    doses: int = 0
+    every: str | None = None
+    does_knockback: bool = False
+    double_knockback: bool = False
     grab_str: int = 0  # added to its owner's STR, to keep hold of someone
     escape_str: int = 0  # and to get out of someone's hold
 
@@ -87,6 +102,9 @@ class Payload(Named):
     entangle: bool = False
 
     fade: str | None = None
+    transparent: bool = False
+    extra_def: int = 0
+    extra_body: int = 0
 
     @property
     def powers(self) -> list[PayloadKind]:
@@ -123,6 +141,8 @@ class Delivery(Named):
 
     ranged: bool = False
     area: bool = False
+    explosion: bool = False
+    falloff: str | None = None  # the distance over which it loses a Damage Class
     mental: bool = False
     autofire: int = 0
     ocv: int = 0

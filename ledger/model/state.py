@@ -6,13 +6,14 @@ from typing import Any
 
 from attrs import Factory
 
-from ledger.model.effects import Effect
+from ledger.model.effects import Effect, Tie
 from ledger.model.frozen import record
 from ledger.model.sheet import Armour, DeadlyBlow, Reserve, Sheet, Trait, Weapon
 from ledger.model.vocabulary import (
     ASLEEP,
     DEAD,
     DYING,
+    FLYING,
     GRABBED,
     KO,
     PRONE,
@@ -36,7 +37,7 @@ Working = tuple[Term, ...]
 """The terms that add up to an OCV, a DCV or the roll that a check needs."""
 
 DERIVED = (STUNNED, KO, RECOVERING, DYING, STABLE, DEAD)
-MARKABLE = (PRONE, SURPRISED, GRABBED, RESTRAINED, ASLEEP)
+MARKABLE = (PRONE, SURPRISED, GRABBED, RESTRAINED, ASLEEP, FLYING)
 
 
 @record
@@ -56,7 +57,7 @@ class Rules:
     str_end: int = 5
     dcv_display: str = "plain"
     aim_called: bool = False
-    knockback: bool = False
+    knockback: bool | str = False  # or `ground`
 
 
 @record
@@ -87,6 +88,8 @@ class Character:
     reserves: tuple[Reserve, ...] = ()
     drawn: Terms = ()  # the END gone from each reserve
     effects: tuple[Effect, ...] = ()  # in the order begun
+    ties: tuple[Tie, ...] = ()
+    is_object: bool = False  # a door or a wall: it has only BODY, a DCV, and its PD and ED, which are resistant
 
     # Over days
     lte_lost: int = 0
@@ -119,6 +122,7 @@ class Character:
     regained_stun: int = 0
     regained_end: int = 0
     blocking: tuple[Id, ...] = ()
+    coordinated_stun: int = 0  # taken from coordinated hits
 
     @property
     def name(self) -> str:
@@ -143,7 +147,7 @@ class Character:
 
 BELONGINGS = (
     *("weapons", "armour", "skills", "blows", "traits", "reserves", "unequipped", "preferred"),
-    *("ocv_levels", "dcv_levels", "item_ocv", "item_dc"),
+    *("ocv_levels", "dcv_levels", "item_ocv", "item_dc", "is_object"),
 )
 """The fields that go with a sheet, so that a copy has them too."""
 
@@ -156,7 +160,9 @@ COMPOSURE = _defaults(
     "aim", "aim_at", "feint", "lingering", "swept", "sustained", "blocks", "suppress_with", "suppress_shots"
 )
 """What is lost on being stunned, knocked out or put to sleep, and at the end of a fight."""
-FRESH_SEGMENT = _defaults("acted", "took_stun", "spent_end", "regained_stun", "regained_end", "blocking")
+FRESH_SEGMENT = _defaults(
+    "acted", "took_stun", "spent_end", "regained_stun", "regained_end", "blocking", "coordinated_stun"
+)
 
 
 @record
@@ -179,6 +185,11 @@ class State:
     def has_begun(self) -> bool:
         """Whether there has been a fight or a game session."""
         return bool(self.fights or self.sessions)
+
+    @property
+    def people(self) -> list[Character]:
+        """Those on the board who are not objects."""
+        return [each for each in self.characters.values() if not each.is_object]
 
     def anyone(self, who: Id) -> Character:
         """Someone on the board or in the bestiary."""

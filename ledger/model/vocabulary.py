@@ -24,9 +24,11 @@ class Condition(Word):
     GRABBED = "grabbed"
     RESTRAINED = "restrained"
     ASLEEP = "asleep"
+    FLYING = "flying"
+    BROKEN = "broken"  # an object
 
 
-DEAD, STUNNED, KO, PRONE, RECOVERING, DYING, STABLE, SURPRISED, GRABBED, RESTRAINED, ASLEEP = Condition
+DEAD, STUNNED, KO, PRONE, RECOVERING, DYING, STABLE, SURPRISED, GRABBED, RESTRAINED, ASLEEP, FLYING, BROKEN = Condition
 
 
 class PhaseLeft(Word):
@@ -44,6 +46,7 @@ class Action(Word):
     AIM = "aim"
     ATTACK = "attack"
     BLOCK = "block"
+    DIVE = "dive"
     DODGE = "dodge"
     ESCAPE = "escape"
     FEINT = "feint"
@@ -51,10 +54,12 @@ class Action(Word):
     HOLD = "hold"
     MOVE = "move"
     RECOVER = "recover"
+    ROLL_WITH = "roll-with"
     STABILISE = "stabilise"
     STAND = "stand"
     SUPPRESS = "suppress"
     USE = "use"
+    WINDUP = "windup"
 
 
 class Update(Word):
@@ -71,17 +76,21 @@ class Update(Word):
     EQUIP = "equip"
     FEINT = "feint"
     FIRED = "fired"
+    GRIP = "grip"  # a grab has hit, so its lingering DCV is given back
     INFLICTED = "inflicted"
+    IN_THE_WAY = "in-the-way"  # an object stops a hit that does no BODY
     JOIN = "join"
     KEEP_FIRING = "keep-firing"
     LAPSE = "lapse"
     LEAVE = "leave"
     LEVELS = "levels"
     MARK = "mark"
+    OFF_BALANCE = "off-balance"  # from rolling with a blow
     REFILL = "refill"
     REGENERATE = "regenerate"
     RELEASE = "release"
     RELOAD = "reload"
+    SHOVED = "shoved"
     SPEND = "spend"
     STABILISED = "stabilised"
     STILL_OUT = "still-out"
@@ -112,6 +121,9 @@ class Cause(Word):
     FALL = "fall"
     RECOIL = "recoil"
     EFFECT = "effect"
+    IMPACT = "impact"  # after knockback
+    FOLLOW_UP = "follow-up"
+    COVER = "cover"  # an object took it on its way to someone
 
 
 class Measure(Word):
@@ -121,16 +133,21 @@ class Measure(Word):
 
 
 class HitStep(Word):
-    """`rules/damage.py` takes these in order."""
+    """In their order. `rules/losses.py` has those that come before the hit arrives, and `rules/damage.py` the rest."""
 
+    EXPLOSION = "explosion"
+    COVER = "cover"
+    ENTANGLE = "entangle"
     DOUBLED = "doubled"
     VULNERABILITY = "vulnerability"
     DEFENCE = "defence"
     LOCATION = "location"
     DAMAGE_REDUCTION = "damage-reduction"
+    ROLLED_WITH = "rolled-with"
     PENETRATING = "penetrating"
     RAISED_TO_BODY = "raised-to-body"
     NO_STUN = "no-stun"
+    OBJECT = "object"
 
 
 class TraitKind(Word):
@@ -141,6 +158,7 @@ class TraitKind(Word):
     UNSTUNNABLE = "unstunnable"
     NO_BLEEDING = "no-bleeding"
     NOTE = "note"
+    DEFLECTION = "deflection"
 
 
 class DamageType(Word):
@@ -202,6 +220,33 @@ class EffectChange(Word):
     LIFTED = "lifted"
     LAPSED = "lapsed"  # its power is no longer sustained
     DIED = "died"  # its owner did
+
+
+class TieKind(Word):
+    """What someone is to the other, whom the tie names."""
+
+    WINDUP = "windup"  # a haymaker at them
+    HOLDS = "holds"
+    HELD = "held"
+
+
+class TieChange(Word):
+    BEGUN = "begun"
+    DUE = "due"  # a haymaker's Segment has opened
+    SETTLED = "settled"  # a grab's free squeeze or throw has been made, or its Segment has closed
+    LANDED = "landed"
+    TOO_LATE = "too-late"  # a haymaker's Segment has closed
+    UPSET = "upset"  # its owner is in no state to go on with it
+    ABORTED = "aborted"
+    MOVED = "moved"  # the other has
+    GONE = "gone"  # the other is dead, or is not there
+    RELEASED = "released"
+
+
+class Due(Word):
+    """What must be entered, though it needs no Phase."""
+
+    HAYMAKER = "haymaker"
 
 
 class Impression(Word):
@@ -268,6 +313,8 @@ class Purpose(Word):
     POWER = "power"
     PRESENCE = "presence"
     KNOCKBACK = "knockback"
+    IMPACT = "impact"
+    ROLL_WITH = "roll-with"
     HITS_DCV = "hits-dcv"
     VERDICT = "verdict"
     STUN = "stun"
@@ -311,6 +358,8 @@ PURPOSES = {
     Purpose.POWER: AboutPurpose("Power", has_body=True, is_amount=True, declared_by=_STUN_AND_BODY),
     Purpose.PRESENCE: AboutPurpose("Presence", is_amount=True),
     Purpose.KNOCKBACK: AboutPurpose("Knockback", repeats=True, is_amount=True),
+    Purpose.IMPACT: AboutPurpose("Impact", repeats=True, has_body=True, is_amount=True),
+    Purpose.ROLL_WITH: AboutPurpose("Rolling with it", repeats=True, in_the_open=True),
     Purpose.HITS_DCV: AboutPurpose("DCV hit", repeats=True),
     Purpose.VERDICT: AboutPurpose("Hit or miss"),
     Purpose.STUN: AboutPurpose("STUN", per_hit=True, repeats=True),

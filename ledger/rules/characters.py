@@ -8,7 +8,7 @@ import attrs
 
 from ledger import limits, names, numbers
 from ledger.errors import Refused
-from ledger.model.sheet import Sheet
+from ledger.model.sheet import MODES, Sheet
 from ledger.model.state import Character
 from ledger.numbers import half_up
 from ledger.rules.current import combat_value, current
@@ -18,7 +18,7 @@ FIGURED = ("PD", "ED", "SPD", "REC", "END", "STUN", "OCV", "DCV", "ECV")
 KEYS = tuple(field.name for field in attrs.fields(Sheet))
 _BY_LOWER_CASE = {key.lower(): key for key in KEYS}
 _LEAST = {"BODY": 1, "STUN": 1} | dict.fromkeys(
-    ("PD", "ED", "SPD", "REC", "END", "MD", "luck", "martial", "PowD", "FlashD", "KBR", "xp"), 0
+    ("PD", "ED", "SPD", "REC", "END", "MD", "luck", "martial", "PowD", "FlashD", "xp"), 0
 )
 _WORDS = ("name", "side", "species")
 FULL_NAMES = {
@@ -53,8 +53,8 @@ def read_value(key: str, value: str | int) -> tuple[str, str | int]:
         return known, names.key(names.clean_name(str(value), f"A {known}"))
     if known == "load":
         return known, numbers.decimal(numbers.amount(str(value).lower().removesuffix("kg"), "The load"))
-    if known == "running":
-        return known, half_up(numbers.inches(value, "Running"), 1)
+    if known in MODES:
+        return known, half_up(numbers.inches(value, known.title()), 1)
     return known, limits.within(known, numbers.whole(value, known), _LEAST.get(known, -limits.NUMBER))
 
 
@@ -67,7 +67,7 @@ def read_change(key: str, value: str | int) -> tuple[str, str | int]:
     known = _known(typed[:-1])
     if known in _WORDS:
         raise Refused(f"The {known} is not a number, so nothing can be added to it.", f"Give {known}={value}.")
-    amount = read_value(known, value)[1] if known in ("load", "running") else numbers.whole(value, known)
+    amount = read_value(known, value)[1] if known in ("load", *MODES) else numbers.whole(value, known)
     return known + typed[-1], amount
 
 

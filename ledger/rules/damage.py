@@ -11,12 +11,12 @@ from ledger.model.state import Character, Rules
 from ledger.model.vocabulary import DamageType, HitStep, Measure, TraitKind
 from ledger.rules import defence, locations, traits
 from ledger.rules.current import current
-from ledger.rules.defence import Layer, Protection
+from ledger.rules.defence import Defence, Layer, Protection
 from ledger.rules.dice import Dice, Roll
 
 MULTIPLIER_DIE = Dice(1, flat=-1)
 STUN, BODY = Measure.STUN, Measure.BODY
-_PROTECTING = frozenset(HitStep) - {HitStep.LOCATION}  # a lesser location is no protection
+_PROTECTING = frozenset(HitStep) - {HitStep.LOCATION, HitStep.EXPLOSION}  # these two are only where it landed
 
 
 class DamageKind(NamedTuple):
@@ -32,6 +32,10 @@ class DamageKind(NamedTuple):
     stun_bonus: int = 0
     sfx: tuple[str, ...] = ()
     penetrating: bool = False
+    does_knockback: bool = False  # by its normal BODY, though it does no BODY
+    double_knockback: bool = False
+    weakness: int = 0
+    at_objects: bool = False  # and at nothing else, so that only its BODY matters
 
     @classmethod
     def of(cls, weapon: Weapon) -> "DamageKind":
@@ -48,6 +52,8 @@ class DamageKind(NamedTuple):
             w.stun_bonus,
             w.sfx,
             w.penetrating,
+            w.does_knockback,
+            w.double_knockback,
         )
 
     @property
@@ -58,12 +64,18 @@ class DamageKind(NamedTuple):
     def does_body(self) -> bool:
         return not (self.stun_only or self.no_defence or self.mental)
 
+    @property
+    def is_costly(self) -> bool:
+        """Whether a die of it is two Damage Classes."""
+        return self.mental or self.no_defence
+
     def is_located(self, rules: Rules) -> bool:
-        return rules.hit_locations != "off" and not (self.general or self.no_defence or self.mental)
+        return rules.hit_locations != "off" and not (self.general or self.at_objects or self.no_defence or self.mental)
 
     def needs_normal_body(self, rules: Rules) -> bool:
         pierces = self.piercing > 0 and rules.piercing == "rolled" and not self.no_defence
-        return pierces or self.penetrating or (self.does_body and not self.killing)
+        knocks = self.does_knockback and bool(rules.knockback) and not self.does_body
+        return pierces or knocks or self.penetrating or (self.does_body and not self.killing)
 
 
 class Counted(NamedTuple):
@@ -109,6 +121,15 @@ def layers_met(protection: Protection, harm: DamageKind, location: int | None, r
     if harm.mental:
         return (Layer("Mental Defence", protection.MD),) if protection.MD else ()
     return defence.layers(protection, location or locations.GENERAL, rules, energy=harm.energy)
+
+
+def defence_left(layers: tuple[Layer, ...], harm: DamageKind, normal_body: int, rules: Rules) -> Defence:
+    """After piercing, and then any weakness."""
+    left = defence.pierce(layers, harm.piercing, normal_body, rules)
+    if not harm.weakness:
+        return left
+    resistant, whole = (defence.weakened(each, harm.weakness) for each in (left.resistant, left.whole))
+    return Defence(resistant, whole, left.pierced)
 
 
 class Taken:
@@ -159,7 +180,7 @@ def take(counted: Counted, harm: DamageKind, protection: Protection, location: i
             hit.multiply(HitStep.VULNERABILITY, measure, traits.vulnerability(protection.traits, harm.sfx, measure))
 
     # Subtract defences. Against a killing attack, STUN meets none unless some of it is resistant.
-    left = defence.pierce(layers, harm.piercing, counted.normal_body, rules)
+    left = defence_left(layers, harm, counted.normal_body, rules)
     hit.pierced = left.pierced
     stops_stun = not harm.killing or any(layer.resistant for layer in layers)
     hit.subtract(HitStep.DEFENCE, STUN, left.whole if stops_stun else 0)
@@ -177,6 +198,11 @@ def take(counted: Counted, harm: DamageKind, protection: Protection, location: i
         share = traits.left_by_reduction(protection.traits, harm.type, killing=harm.killing)
         for measure in (STUN, BODY):
             hit.multiply(HitStep.DAMAGE_REDUCTION, measure, share)
+
+    # Halve it for someone who has rolled with it.
+    if protection.rolled_with:
+        for measure in (STUN, BODY):
+            hit.multiply(HitStep.ROLLED_WITH, measure, Fraction(1, 2))
 
     # A Penetrating attack does at least its normal BODY, unless it meets something Hardened.
     if harm.penetrating and not any(layer.hardened for layer in layers) and (harm.does_body or not harm.killing):

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from ledger.model.sheet import Delivery, Weapon
 from ledger.model.state import Terms
+from ledger.model.vocabulary import PayloadKind
 from ledger.numbers import up
 from ledger.rules.dice import Dice, parse_dice
 from ledger.rules.manoeuvres import STRIKE, Manoeuvre
@@ -13,6 +14,8 @@ POINTS_PER_DC = 5
 """STR and Active Points alike."""
 FIST = Weapon("fist", "0", hand=True)
 _exact = lru_cache(maxsize=16)(Fraction)
+MOST_PUSHED = 10
+_COSTLY_POWERS = (PayloadKind.AID, PayloadKind.DRAIN, PayloadKind.HEALS, PayloadKind.HEALS_BODY, PayloadKind.ENTANGLE)
 _FALLS = ((15, 10), (30, 15), (50, 20), (75, 25))
 
 
@@ -36,7 +39,7 @@ def str_dice(strength: int) -> Dice:
 
 
 def uses_str(weapon: Weapon) -> bool:
-    return not (weapon.ranged or weapon.no_str or weapon.mental or weapon.is_power)
+    return not (weapon.ranged or weapon.no_str or weapon.mental or weapon.doses or weapon.is_power)
 
 
 def too_weak(weapon: Delivery, strength: int) -> int:
@@ -54,7 +57,7 @@ def attack_dice(
         return own, ()
     weakness = too_weak(weapon, strength)
     force = (strength // 2 if manoeuvre.half_str else strength) if uses_str(weapon) else 0
-    by_manoeuvre = manoeuvre.dc_at(velocity, killing=weapon.killing)
+    by_manoeuvre = 0 if weapon.mental else manoeuvre.dc_at(velocity, killing=weapon.killing)  # see `with_classes`
     if weapon.hand:
         fist = str_dice(force)
         dc, by_str, excess = own.whole, fist.whole, 0
@@ -79,9 +82,38 @@ def attack_dice(
     elif final == dc:
         dice = own
     else:
-        dice = killing_dice(final)
-        dice = dice._replace(flat=dice.flat + own.flat - _pip(own))
+        dice = _on_the_ladder(own, final)
     return dice, tuple(term for term in working if term[1])
+
+
+def _on_the_ladder(own: Dice, dc: int) -> Dice:
+    """Killing dice of so many Damage Classes, with whatever flat part of their `own` is no step of the ladder."""
+    dice = killing_dice(dc)
+    return dice._replace(flat=dice.flat + own.flat - _pip(own))
+
+
+def is_costly(weapon: Weapon) -> bool:
+    """Whether a die of it is two Damage Classes."""
+    return weapon.does in _COSTLY_POWERS if weapon.is_power else weapon.mental or weapon.no_defence
+
+
+def classes_in(dice: Dice, *, killing: bool, costly: bool) -> int:
+    return (killing_dc(dice) if killing else dice.whole) * (2 if costly else 1) + (dice.half and not killing)
+
+
+def with_classes(dice: Dice, more: int, weapon: Weapon) -> Dice:
+    """After Damage Classes that are counted last, outside the doubling limit. If there was one, one remains."""
+    if weapon.killing:
+        was = killing_dc(dice)
+        now = max(min(1, was), was + (int(more / 2) if is_costly(weapon) else more))
+        return dice if now == was else _on_the_ladder(dice, now)
+    if is_costly(weapon):
+        was = classes_in(dice, killing=False, costly=True)
+        whole, half = divmod(max(min(1, was), was + more), 2)
+        return dice._replace(whole=whole, half=bool(half))
+    if dice.whole + more >= 1:
+        return dice._replace(whole=dice.whole + more)
+    return dice._replace(whole=1, half=False) if dice.whole else dice
 
 
 def falling_dice(inches: Fraction) -> Dice:

@@ -5,8 +5,7 @@ from ledger.model.sheet import DeadlyBlow
 from ledger.model.state import Character, Rules
 from ledger.model.vocabulary import DeadlyForm
 from ledger.names import key
-from ledger.rules import defence
-from ledger.rules.damage import DamageKind
+from ledger.rules.damage import DamageKind, defence_left
 from ledger.rules.defence import Layer
 from ledger.rules.dice import Dice, Roll
 
@@ -25,7 +24,7 @@ def uses_left(character: Character, blow: DeadlyBlow) -> int | None:
 
 def gets_through(roll: Roll, harm: DamageKind, stack: tuple[Layer, ...], rules: Rules) -> bool:
     """Whether the attack's own dice put any BODY past resistant defence, as the anatomy form needs."""
-    return harm.does_body and roll.total > defence.pierce(stack, harm.piercing, roll.body or 0, rules).resistant
+    return harm.does_body and roll.total > defence_left(stack, harm, roll.body or 0, rules).resistant
 
 
 def joined(own: Roll, extra: Roll) -> Roll:

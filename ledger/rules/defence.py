@@ -4,13 +4,15 @@ from typing import NamedTuple
 
 from ledger.model.sheet import Armour, Trait
 from ledger.model.state import Character, Rules
-from ledger.model.vocabulary import ASLEEP, GRABBED, KO, RESTRAINED, SURPRISED, Hindrance
+from ledger.model.vocabulary import ASLEEP, FLYING, GRABBED, KO, RESTRAINED, SURPRISED, Hindrance
 from ledger.names import key
 from ledger.numbers import up
 from ledger.rules.current import current, hindered
 
 LUCK_PER_LEVEL = 3
 LUCK_LEVELS_ALLOWED = 2
+DEFENCES = {"MD": "Mental Defence", "PowD": "Power Defence", "FlashD": "Flash Defence"}
+"""Those on a sheet other than PD and ED."""
 _UNLUCKY = (SURPRISED, KO, ASLEEP, RESTRAINED, GRABBED)
 
 
@@ -50,10 +52,15 @@ class Exposure(NamedTuple):
 
     doubled: bool
     lucky: bool
+    flying: bool = False
+    rolling: bool = False  # with the blow
+    rolled_with: bool = False  # and did so well
+    coordinated: bool = False
+    spared: int = 0  # the Damage Classes that an explosion loses on its way to them
 
     @classmethod
     def of(cls, target: Character, *, ambush: bool = False, no_luck: bool = False) -> "Exposure":
-        return cls(ambush or target.has(KO, ASLEEP), keeps_luck(target) and not (no_luck or ambush))
+        return cls(ambush or target.has(KO, ASLEEP), keeps_luck(target) and not (no_luck or ambush), target.has(FLYING))
 
 
 class Protection(NamedTuple):
@@ -66,12 +73,14 @@ class Protection(NamedTuple):
     luck: int  # levels of Combat Luck that are not lost
     doubled: bool
     traits: tuple[Trait, ...] = ()
+    rolled_with: bool = False
 
     @classmethod
     def of(cls, target: Character, exposure: Exposure) -> "Protection":
         sheet = current(target)
         luck = sheet.luck if exposure.lucky else 0
-        return cls(sheet.PD, sheet.ED, sheet.MD, tuple(in_use(target)), luck, exposure.doubled, target.traits)
+        armour = tuple(in_use(target))
+        return cls(sheet.PD, sheet.ED, sheet.MD, armour, luck, exposure.doubled, target.traits, exposure.rolled_with)
 
 
 def layers(protection: Protection, location: int, rules: Rules, *, energy: bool) -> tuple[Layer, ...]:
@@ -108,6 +117,11 @@ def pierce(stack: tuple[Layer, ...], levels: int, normal_body: int, rules: Rules
         whole += layer.size - taken
         resistant += layer.size - taken if layer.resistant else 0
     return Defence(resistant, whole, spent)
+
+
+def weakened(defence: int, times: int) -> int:
+    """For Find Weakness."""
+    return up(defence, 1 << times) if times else defence
 
 
 def _halve(stack: list[Layer], levels: int) -> int:

@@ -82,7 +82,7 @@ def normal_body(face: int) -> int:
 
 
 @lru_cache(maxsize=512)
-def parse_dice(text: str) -> Dice:
+def parse_dice(text: str, most: int = limits.DICE) -> Dice:
     typed = plain_signs(text).lower()
     if re.fullmatch(r"[0-9]{1,9}", typed):
         return Dice(0, flat=limits.within("Flat damage", int(typed), 0))
@@ -93,11 +93,16 @@ def parse_dice(text: str) -> Dice:
         raise Malformed(
             f"'{text}' is not a number of dice.", f"{hint} For killing damage, add --killing." if killing else hint
         )
-    whole = limits.within("The number of dice", int(found[1] or (0 if found[2] else 1)), 0, limits.DICE)
+    whole = limits.within("The number of dice", int(found[1] or (0 if found[2] else 1)), 0, most)
     flat = limits.within("The flat part", int(found[4] + found[5])) if found[4] else 0
     if not whole and not found[2]:
         flat = max(0, flat)
     return Dice(whole, bool(found[2]), flat, limits.within("A die's sides", int(found[3]), 2, 1000))
+
+
+def dice_rolled(text: str) -> Dice:
+    """Those of a stored roll, which may be more than anyone can type."""
+    return parse_dice(text, limits.NUMBER)
 
 
 def damage_dice(text: str) -> Dice:

@@ -2,11 +2,13 @@
 
 import re
 from fractions import Fraction
+from math import ceil
 from typing import NamedTuple
 
 from ledger import limits, names, numbers
 from ledger.errors import Refused
 from ledger.model.effects import Effect
+from ledger.model.frozen import replace
 from ledger.model.state import Character
 from ledger.model.vocabulary import Hindrance, SpanUnit
 
@@ -46,6 +48,41 @@ def read_span(typed: str) -> Span:
                 raise Refused(f"A span cannot be {typed}.", "Segments, Phases and Turns are whole, and none may be 0.")
             return Span(f"{numbers.decimal(count)}{name.removesuffix('s') if count == 1 else name}", unit, count * size)
     raise Refused(f"'{typed}' is not a span.", "Write it like 3seg, 2phases, 2turns, 5min, 6h, 3d or fight.")
+
+
+def read_doses(doses: int | None, every: str | None) -> str | None:
+    """Check `--doses` and `--every`, and return the second as it is stored."""
+    if doses is not None:
+        limits.within("--doses", doses, 1, limits.DOSES)
+    if every is None:
+        return None
+    if doses is None:
+        raise Refused("--every is the time between doses, and there are none.", "Add --doses N.")
+    span = read_span(every)
+    if span.unit != SpanUnit.SECONDS or span.length < TURN:
+        raise Refused(f"Doses cannot come every {span.text}.", "Give a Turn or more, as in 1turn, 5min or 6h.")
+    return span.text
+
+
+def in_doses(effect: Effect, doses: int, every: str | None) -> Effect:
+    """An effect that hurts, made to do that so many times."""
+    seconds = read_span(every).length if every else Fraction(TURN)
+    return replace(effect, every=str(seconds), unit=SpanUnit.SECONDS, left=str(doses * seconds))
+
+
+def doses_left(effect: Effect) -> int | None:
+    """None for an effect that hurts with no end in clock time."""
+    return ceil(Fraction(effect.left) / Fraction(effect.every)) if effect.unit == SpanUnit.SECONDS else None
+
+
+def next_dose(effect: Effect) -> Fraction:
+    """In how many seconds."""
+    doses = doses_left(effect)
+    return Fraction(TURN) if doses is None else Fraction(effect.left) - (doses - 1) * Fraction(effect.every)
+
+
+def stops_time(effect: Effect) -> bool:
+    return effect.hurts is not None and (doses_left(effect) or limits.DOSES + 1) > limits.DOSES
 
 
 def read_key(typed: str, keys: tuple[str, ...], what: str) -> str:

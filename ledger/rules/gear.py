@@ -3,7 +3,7 @@
 from ledger.errors import Refused
 from ledger.model.sheet import Delivery, Limits, Named, Weapon
 from ledger.model.state import Character, Term, Terms, Working
-from ledger.model.vocabulary import SHEET
+from ledger.model.vocabulary import SHEET, TraitKind
 from ledger.names import key
 from ledger.rules import characters, hitting
 from ledger.rules.current import current
@@ -31,9 +31,21 @@ def equipped(character: Character) -> list[Weapon]:
     return [weapon for weapon in character.weapons if weapon.name not in character.unequipped]
 
 
+def follow_ups(character: Character) -> list[str]:
+    """The keys of those that a `then` names."""
+    return [key(weapon.then) for weapon in character.weapons if weapon.then]
+
+
+def _wielded(character: Character) -> list[Weapon]:
+    following = follow_ups(character)
+    return (
+        [each for each in equipped(character) if key(each.name) not in following] if following else equipped(character)
+    )
+
+
 def default_weapon(character: Character) -> Weapon:
     """The one that they prefer, or else the first that is equipped, or else the fist."""
-    held = [weapon for weapon in equipped(character) if not weapon.is_power]
+    held = [weapon for weapon in _wielded(character) if not weapon.is_power]
     preferred = (
         [weapon for weapon in held if key(weapon.name) == key(character.preferred)] if character.preferred else []
     )
@@ -41,8 +53,8 @@ def default_weapon(character: Character) -> Weapon:
 
 
 def in_hand(character: Character) -> tuple[Weapon, ...]:
-    """The default weapon, and then all that are equipped."""
-    return default_weapon(character), *equipped(character)
+    """The default weapon, and then all that are equipped, but for follow-ups."""
+    return default_weapon(character), *_wielded(character)
 
 
 def can_be_dropped(weapon: Weapon) -> bool:
@@ -124,6 +136,16 @@ def dc_levels(character: Character, weapon: Named) -> int:
 def reaches_afar(weapon: Delivery) -> bool:
     """A mental attack counts as ranged, whether or not it was declared so."""
     return weapon.ranged or weapon.mental
+
+
+def is_melee(weapon: Delivery) -> bool:
+    return not (reaches_afar(weapon) or weapon.area)
+
+
+def can_block(blocker: Character, weapon: Delivery, *, thrown: bool = False) -> bool:
+    if not (reaches_afar(weapon) or thrown):
+        return True
+    return blocker.has_trait(TraitKind.DEFLECTION) and not (weapon.area or weapon.mental)
 
 
 def required_check(character: Character, weapon: Limits) -> Working:

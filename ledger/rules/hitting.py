@@ -1,10 +1,11 @@
 """Attack rolls, DCV and skill checks."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
-from ledger.model.state import Character, Rules, Term, Terms, Working
+from ledger.model.state import Character, Id, Rules, Term, Terms, Working
 from ledger.model.vocabulary import (
     ASLEEP,
     DEAD,
@@ -22,7 +23,7 @@ from ledger.model.vocabulary import (
     Verdict,
 )
 from ledger.numbers import up
-from ledger.rules import defence, travel
+from ledger.rules import defence, ties, travel
 from ledger.rules.current import current, hindered
 
 T = TypeVar("T", bound=tuple[str, int] | Term)
@@ -31,6 +32,8 @@ DODGE_DCV = 3
 SUPPRESSION_OCV = -2
 FURTHER_BLOCK_OCV = -2
 FURTHER_BLOW_OCV = -2
+AT_THE_HOLDER_OCV = -3
+ROLLING_WITH_OCV = ROLLING_WITH_DCV = -2
 LANDS = (Verdict.HIT, Verdict.CRITICAL)
 SUCCEEDS = (Verdict.SUCCESS, Verdict.CRITICAL)
 _HALVING = (PRONE, STUNNED, RECOVERING, GRABBED, SURPRISED)
@@ -49,19 +52,37 @@ def terms(base: T, *modifiers: T) -> tuple[T, ...]:
     return (base, *filter(_amount, modifiers))
 
 
+def not_nil(working: Terms) -> Terms:
+    return tuple(filter(_amount, working))
+
+
 def total(working: Terms | Working) -> int:
     return sum(map(_amount, working))
 
 
-def with_hindrances(character: Character, working: Working, *, afar: bool = False) -> Working:
-    """An OCV's terms, and what effects take off their sum. `afar` is for a ranged or thrown attack."""
-    if not character.effects or (ocv := total(working)) <= 0:
+def with_hindrances(
+    character: Character, working: Working, *, afar: bool = False, targets: Sequence[Id] = ()
+) -> Working:
+    """An OCV's terms, and what effects take off their sum. `afar` is for a ranged or thrown attack.
+
+    A grab counts only where there are `targets`, so not for a block or on the board.
+    """
+    halved_by = None
+    if character.ties and targets:
+        holder, victims = ties.holder(character), ties.victims(character)
+        if holder and set(targets) == {holder}:
+            working = (*working, ("grabbed", AT_THE_HOLDER_OCV, EFFECT))
+        elif holder:
+            halved_by = "grabbed"
+        if victims and not set(targets) <= set(victims):
+            halved_by = halved_by or "holding someone"
+    if not (character.effects or halved_by) or (ocv := total(working)) <= 0:
         return working
     if afar and (blind := hindered(character, Hindrance.BLIND)):
         return (*working, (f"at range, {blind.label}", -ocv, EFFECT))
     if halving := hindered(character, Hindrance.HALF_OCV):
-        return terms(*working, (f"halved, {halving.label}", up(ocv, 2) - ocv, EFFECT))
-    return working
+        halved_by = halving.label
+    return terms(*working, (f"halved, {halved_by}", up(ocv, 2) - ocv, EFFECT)) if halved_by is not None else working
 
 
 def ocv_terms(character: Character) -> Working:
@@ -84,7 +105,9 @@ def current_dcv(character: Character, modifier: int = 0, *, surprised: bool = Fa
         ("GM", modifier, OPEN),
     )
     value = max(0, total(working))
-    if not (character.conditions or character.effects or character.swept or surprised):
+    if character.is_object or not (
+        character.conditions or character.effects or character.ties or character.swept or surprised
+    ):
         return Dcv(value, working)
     for condition in _HELPLESS:
         if condition in character.conditions:
@@ -96,6 +119,8 @@ def current_dcv(character: Character, modifier: int = 0, *, surprised: bool = Fa
             return Dcv(up(value, 2), working, f"halved, {condition}")
     if effect := hindered(character, Hindrance.HALF_DCV):
         return Dcv(up(value, 2), working, f"halved, {effect.label}")
+    if ties.victims(character):
+        return Dcv(up(value, 2), working, "halved, holding someone")
     return Dcv(up(value, 2), working, "halved, sweep") if character.swept else Dcv(value, working)
 
 

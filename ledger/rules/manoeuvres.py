@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ledger.model.vocabulary import GRABBED
+from ledger.model.vocabulary import GRABBED, PRONE
 
 
 class Manoeuvre(NamedTuple):
@@ -22,6 +22,8 @@ class Manoeuvre(NamedTuple):
     sweeps: bool = False  # several blows, each with its own roll
     melee: bool = False  # not for ranged weapons
     bare_handed: bool = False  # made with the fist unless a weapon is named
+    wrestles: bool = False  # the fist's damage, with no location or knockback. One comes free with a grab
+    shoves: bool = False
 
     def ocv_at(self, velocity: int) -> int:
         return self.ocv - (velocity // self.ocv_per if self.ocv_per else 0)
@@ -31,11 +33,19 @@ class Manoeuvre(NamedTuple):
 
 
 STRIKE = Manoeuvre()
+HAYMAKER, GRAB, SQUEEZE, THROW = "haymaker", "grab", "squeeze", "throw"
+MOVE_THROUGH, MULTIPLE = "move-through", "multiple"
+STR_A_METRE_SHOVED = 5
 MANOEUVRES = {
-    "haymaker": Manoeuvre(dcv=-5, dc=4, killing_dc=2),
-    "grab": Manoeuvre(ocv=-1, dcv=-2, harmless=True, inflicts=GRABBED, melee=True, bare_handed=True),
+    HAYMAKER: Manoeuvre(dcv=-5, dc=4, killing_dc=2),
+    GRAB: Manoeuvre(ocv=-1, dcv=-2, harmless=True, inflicts=GRABBED, melee=True, bare_handed=True),
+    SQUEEZE: Manoeuvre(melee=True, bare_handed=True, wrestles=True),
+    THROW: Manoeuvre(inflicts=PRONE, melee=True, bare_handed=True, wrestles=True),
+    "trip": Manoeuvre(ocv=-1, dcv=-2, harmless=True, inflicts=PRONE, melee=True, bare_handed=True),
+    "shove": Manoeuvre(ocv=-1, dcv=-1, harmless=True, melee=True, bare_handed=True, shoves=True),
     "disarm": Manoeuvre(ocv=-2, harmless=True, disarms=True),
     "move-by": Manoeuvre(ocv=-2, dcv=-2, dc_per=5, half_str=True, recoil=3, melee=True),
-    "move-through": Manoeuvre(dcv=-3, dc_per=3, ocv_per=5, recoil=2, melee=True),
+    MOVE_THROUGH: Manoeuvre(dcv=-3, dc_per=3, ocv_per=5, recoil=2, melee=True),
     "sweep": Manoeuvre(sweeps=True),
+    MULTIPLE: Manoeuvre(sweeps=True),
 }

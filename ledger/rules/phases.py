@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ledger.model.state import Character, Rules, State
 from ledger.model.vocabulary import ASLEEP, KO, Hindrance, PhaseLeft
 from ledger.names import in_order_of_name
+from ledger.rules import ties
 from ledger.rules.current import current, hindered
 
 LAST_SEGMENT = 12
@@ -85,8 +86,9 @@ def acting_dex(character: Character) -> int:
 
 
 def rank(character: Character, more_dex: int = 0) -> tuple[object, ...]:
-    """The least acts first."""
-    return -acting_dex(character) - more_dex, -current(character).SPD, in_order_of_name(character.name)
+    """The least acts first. A haymaker lands after everyone else."""
+    last = bool(character.ties) and ties.haymaker_is_due(character)
+    return last, -acting_dex(character) - more_dex, -current(character).SPD, in_order_of_name(character.name)
 
 
 def in_order(characters: Iterable[Character]) -> list[Character]:
@@ -94,7 +96,9 @@ def in_order(characters: Iterable[Character]) -> list[Character]:
 
 
 def is_waiting(character: Character) -> bool:
-    """Whether they have some of this Segment's Phase left. The Segment's close sees to those who cannot use it."""
+    """Whether something is due from them, or they have some of this Segment's Phase and can use it."""
+    if character.ties and ties.due(character):
+        return True
     if not character.phase or character.phase in HELD:
         return False
     return not (character.has(KO, ASLEEP) or hindered(character, Hindrance.NO_ACTION))

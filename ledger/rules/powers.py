@@ -12,6 +12,7 @@ from ledger.model.vocabulary import Hindrance, Impression, PayloadKind, SpanUnit
 from ledger.rules import effects, hitting
 from ledger.rules.current import current, hindered
 from ledger.rules.damage_classes import str_dice
+from ledger.rules.defence import DEFENCES, weakened
 from ledger.rules.dice import Dice, Roll, parse_dice
 
 COSTS: dict[str, Fraction | int] = {
@@ -35,7 +36,9 @@ IMPRESSIONS = {
 
 
 def is_immune(target: Character, weapon: Weapon) -> bool:
-    """An automaton has no mind to attack, and no STUN to raise or lower."""
+    """An automaton has no mind to attack, and no STUN to raise or lower. An object takes only plain damage."""
+    if target.is_object:
+        return weapon.is_power or weapon.mental or bool(weapon.doses)
     return target.has_trait(TraitKind.NO_STUN) and (
         (weapon.mental and weapon.is_attack) or weapon.characteristic == "STUN"
     )
@@ -43,15 +46,13 @@ def is_immune(target: Character, weapon: Weapon) -> bool:
 
 def _points(power: Payload, rolled: int, target: Character) -> Terms:
     key = power.characteristic
-    stopped = min(rolled, current(target).PowD) if power.drain else 0
-    points = (rolled - stopped) // 2 if key in HALVED else rolled - stopped
+    points = rolled // 2 if key in HALVED else rolled
     over = 0
     if power.aid:
         held = sum(effect.points for effect in target.effects if effect.points > 0 and key_of(effect) == key)
         over = min(points, max(0, held + points - parse_dice(power.damage).greatest.total))
     return (
-        ("Power Defence", -stopped),
-        (f"halved for {key}", points + stopped - rolled),
+        (f"halved for {key}", points - rolled),
         ("over the most that the dice can give", -over),
     )
 
@@ -64,10 +65,6 @@ def _aid_or_drain(power: Payload, amount: int, target: Character) -> Effect:
     return with_points(Effect(power.name, ((key, 0),), unit=SpanUnit.SECONDS, left=fade, fade=fade), points)
 
 
-def _flash_defence(power: Payload, rolled: int, target: Character) -> Terms:
-    return (("Flash Defence", -min(rolled, current(target).FlashD)),)
-
-
 def _flash(power: Payload, segments: int, target: Character) -> Effect | None:
     old = effects.labelled(target, power.name)
     if old and old.kind == EffectKind.FLASH and Fraction(old.left) > segments:
@@ -75,11 +72,16 @@ def _flash(power: Payload, segments: int, target: Character) -> Effect | None:
     return Effect(power.name, hindrances=(Hindrance.BLIND,), unit=SpanUnit.SEGMENTS, left=str(segments))
 
 
+def _extra_body(power: Payload, rolled: int, target: Character) -> Terms:
+    return (("extra BODY", power.extra_body),)
+
+
 def _entangle(power: Payload, body: int, target: Character) -> Effect:
-    defence = parse_dice(power.damage).whole
+    defence = parse_dice(power.damage).whole + power.extra_def
     if first := hindered(target, Hindrance.ENTANGLED):
         return replace(first, body=max(first.body, body) + 1, defence=max(first.defence, defence))
-    return Effect(power.name, hindrances=(Hindrance.ENTANGLED,), body=body, defence=defence)
+    held = (Hindrance.ENTANGLED,)
+    return Effect(power.name, hindrances=held, body=body, defence=defence, transparent=power.transparent)
 
 
 class Wounding(NamedTuple):
@@ -94,13 +96,17 @@ class Lasting(NamedTuple):
     effect: Callable[[Payload, int, Character], Effect | None]
     modifiers: Callable[[Payload, int, Character], Terms] | None = None
     counts_body: bool = False  # it goes by the normal BODY of its dice, and not their total
+    against: str = ""  # the key of the defence that it meets
 
-    def working(self, power: Weapon, roll: Roll, target: Character) -> Terms:
+    def working(self, power: Weapon, roll: Roll, target: Character, weakness: int = 0) -> Terms:
         """The terms that add up to an Aid's or a Drain's points, a Flash's Segments, or an Entangle's BODY."""
         rolled = (roll.body or 0) if self.counts_body else roll.total
         if is_immune(target, power):
-            return hitting.terms(("rolled", rolled), ("no effect on an automaton", -rolled))
-        return hitting.terms(("rolled", rolled), *(self.modifiers(power, rolled, target) if self.modifiers else ()))
+            what = "an object" if target.is_object else "an automaton"
+            return hitting.terms(("rolled", rolled), (f"no effect on {what}", -rolled))
+        stopped = min(rolled, weakened(getattr(current(target), self.against), weakness)) if self.against else 0
+        more = self.modifiers(power, rolled - stopped, target) if self.modifiers else ()
+        return hitting.terms(("rolled", rolled), (DEFENCES.get(self.against, ""), -stopped), *more)
 
     def leaves(self, power: Payload, working: Terms, target: Character) -> Effect | None:
         amount = hitting.total(working)
@@ -115,11 +121,11 @@ class Healing(NamedTuple):
 RULES: dict[PayloadKind, Wounding | Lasting | Healing] = {
     PayloadKind.DAMAGE: Wounding(),
     PayloadKind.AID: Lasting(_aid_or_drain, _points),
-    PayloadKind.DRAIN: Lasting(_aid_or_drain, _points),
+    PayloadKind.DRAIN: Lasting(_aid_or_drain, _points, against="PowD"),
     PayloadKind.HEALS: Healing(lambda roll: (roll.total, roll.body or 0), counts_body=True),
     PayloadKind.HEALS_BODY: Healing(lambda roll: (0, roll.total // 2)),
-    PayloadKind.FLASH: Lasting(_flash, _flash_defence, counts_body=True),
-    PayloadKind.ENTANGLE: Lasting(_entangle, counts_body=True),
+    PayloadKind.FLASH: Lasting(_flash, counts_body=True, against="FlashD"),
+    PayloadKind.ENTANGLE: Lasting(_entangle, _extra_body, counts_body=True),
 }
 
 

@@ -32,7 +32,7 @@ SWITCHES: dict[str, Mapping[str, int | str]] = {
     "str-end": _choices(5, 10),
     "dcv-display": _choices("plain", "plus-ten"),
     "aim-called": _ON_OFF,
-    "knockback": _ON_OFF,
+    "knockback": _ON_OFF | {"ground": "ground"},
 }
 
 _SCIFI = Rules(criticals=False, piercing="half", luck_limits=False, healing="month")

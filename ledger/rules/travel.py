@@ -47,9 +47,9 @@ def _band(strength: int, load: str) -> Encumbrance:
     return next((band for percent, band in _BANDS if needed <= (25 * percent) ** 5), _OVERLOADED)
 
 
-def move(sheet: Sheet) -> int:
+def move(sheet: Sheet, mode: str = "running") -> int:
     penalty = encumbrance(sheet).move
-    return 0 if penalty is None else max(0, sheet.running + penalty)
+    return 0 if penalty is None else max(0, int(getattr(sheet, mode)) + penalty)
 
 
 def bomr(sheet: Sheet) -> int:

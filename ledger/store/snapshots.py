@@ -9,7 +9,7 @@ from ledger.model.frozen import replace
 from ledger.model.state import Character, Id
 from ledger.store.database import StoredSnapshot
 
-SCHEMA = 2
+SCHEMA = 3
 """Raise it whenever `State` changes shape: snapshots of any other are ignored."""
 EVERY = 32
 UNREADABLE = (zlib.error, *codec.UNREADABLE)

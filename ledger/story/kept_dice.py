@@ -8,13 +8,13 @@ from ledger.engine.typed_dice import Die
 from ledger.entries import Entry
 from ledger.model import events as ev
 from ledger.model.frozen import replace
-from ledger.model.state import Id
+from ledger.model.state import Id, State
 from ledger.model.vocabulary import Purpose
 
 _NOBODY = "nobody"
 
 
-def readdressed(earlier: Entry, new: Command, dice: Sequence[Die], *, typed: bool) -> Sequence[Die]:
+def readdressed(earlier: Entry, new: Command, dice: Sequence[Die], state: State, *, typed: bool) -> Sequence[Die]:
     """An entry's dice as its new form must find them: by owner for a Sweep or a knockback, and otherwise by index.
 
     `typed` says that the GM gave the new form, and that it did not just follow from a correction elsewhere.
@@ -23,28 +23,36 @@ def readdressed(earlier: Entry, new: Command, dice: Sequence[Die], *, typed: boo
     if not (_rolled_for(old) and _rolled_for(new)):
         return dice
     successors = _successors(old, new, dice) if typed else {}
-    has_owners = any(die.owner for die in dice if die.purpose in ROLLS_OF_A_BLOW)
-    may_move = (Purpose.CONTEST, *(ROLLS_OF_A_BLOW if has_owners or _sweep(old) or _sweep(new) else ()))
+    has_owners = any(die.owner for die in dice if die.purpose in ROLLS_OF_A_BLOW and not _follows_the_rolls(die))
+    by_owner = isinstance(new, Attack) and new.actor in state.characters and new.owns_its_dice(state)
+    may_move = (Purpose.CONTEST, *(ROLLS_OF_A_BLOW if has_owners or by_owner or _sweep(old) else ()))
     made = _blows_made(earlier) if _sweep(old) and not has_owners else []
 
     def addressed(die: Die) -> Die:
-        if die.purpose == Purpose.KNOCKBACK:
-            return replace(die, owner=successors.get(die.owner, die.owner))
+        if _follows_the_rolls(die):
+            target, space, rest = die.owner.partition(" ")
+            return replace(die, owner=successors.get(target, target) + space + rest)
         if die.purpose not in may_move:
             return die
         target, _, nth = (die.owner or _by_index(old, die, made).owner).rpartition(" ")
         blow = Blow(successors.get(target, target), int(nth))
-        index = _index_of(new, die.purpose, blow)
+        index = None if by_owner else _index_of(new, die.purpose, blow)
         return replace(die, owner=blow.owner) if index is None else replace(die, index=index, owner="")
 
     return [addressed(die) for die in dice]
 
 
+def _follows_the_rolls(die: Die) -> bool:
+    """Whether it is for a knockback, an impact or a follow-up, which are always found by their owners."""
+    return die.purpose in (Purpose.KNOCKBACK, Purpose.IMPACT) or " then " in die.owner
+
+
 def _rolled_for(command: Command) -> Sequence[Id]:
     if isinstance(command, Attack):
         return command.targets
-    people = command.people()  # any actor, and then the target
-    return {"contest": people, "hurt": people[-1:], "fall": people}.get(command.kind, ())
+    if command.kind in ("hurt", "fall"):
+        return [vars(command)["target"]]
+    return command.people() if command.kind == "contest" else ()
 
 
 def _sweep(command: Command) -> Sequence[Blow]:
@@ -54,7 +62,7 @@ def _sweep(command: Command) -> Sequence[Blow]:
 def _successors(old: Command, new: Command, dice: Sequence[Die]) -> dict[Id, Id]:
     """Someone named in another's place takes over their dice, unless they have some of their own."""
     before, after = _rolled_for(old), _rolled_for(new)
-    have_dice = {*before, *(die.owner.partition(" ")[0] for die in dice if die.purpose != Purpose.KNOCKBACK)}
+    have_dice = {*before, *(die.owner.partition(" ")[0] for die in dice if not _follows_the_rolls(die))}
     pairs = zip(before, after, strict=True) if len(before) == len(after) else ()
     return {was: now for was, now in pairs if was not in after and now not in have_dice}
 
@@ -74,7 +82,7 @@ def _index_of(command: Command, purpose: Purpose, blow: Blow) -> int | None:
     people = list(_rolled_for(command))
     if purpose == Purpose.CONTEST:
         return people.index(blow.target) if command.kind == "contest" and blow.target in people else None
-    return blow.nth if blow.target == people[0] and not _sweep(command) else None
+    return blow.nth if blow.target == people[0] else None
 
 
 def _blows_made(earlier: Entry) -> list[Blow]:

@@ -36,7 +36,7 @@ def declare(
     `group` has the sides that were named for the group, if the entry is one member's.
     """
     bound = command.bind(state)
-    _address(cup, entry, bound)
+    _address(cup, entry, bound, state)
     named = tuple(dict.fromkeys([*group, *sides.named_in(command, state, entry)]))
     entry = replace(entry, kind=command.kind, args=Raw(codec.encode(bound)), absent=(), sides=named)
     return _decide(entry, bound, state, cup, played=False)
@@ -67,7 +67,12 @@ def again(entry: Entry, state: State) -> tuple[Entry, State]:
         form = replace(entry, absent=tuple(absent))
         try:
             return _decide(
-                form, rest, state, _address(Cup(kept=entry.dice), earlier, rest, typed=False), *left_out, played=True
+                form,
+                rest,
+                state,
+                _address(Cup(kept=entry.dice), earlier, rest, state, typed=False),
+                *left_out,
+                played=True,
             )
         except Missing as lack:
             if lack.whose not in rest.people():
@@ -79,17 +84,20 @@ def again(entry: Entry, state: State) -> tuple[Entry, State]:
     raise missing or Missing(f"{names.listing(entry.names.get(who, who) for who in absent)} would not be there.")
 
 
-def _address(cup: Cup, earlier: Entry, command: Command, *, typed: bool = True) -> Cup:
+def _address(cup: Cup, earlier: Entry, command: Command, state: State, *, typed: bool = True) -> Cup:
     if earlier.dice and earlier.kind in ("attack", "hurt", "fall", "contest"):
         from ledger.story import kept_dice
 
-        cup.address(partial(kept_dice.readdressed, earlier, command, typed=typed))
+        cup.address(partial(kept_dice.readdressed, earlier, command, state=state, typed=typed))
     return cup
 
 
 def _without_effect(entry: Entry, earlier: Entry, state: State, refusal: HeroError, others: list[Flag]) -> Entry:
     """It keeps its dice as they were, with their owners."""
-    flag, cup = Flag(FlagKind.NO_EFFECT, refusal.message), _address(Cup(kept=entry.dice), earlier, earlier.command)
+    flag, cup = (
+        Flag(FlagKind.NO_EFFECT, refusal.message),
+        _address(Cup(kept=entry.dice), earlier, earlier.command, state),
+    )
     return replace(_outcome(entry, state, Decision(state, [], [], []), cup, flag, *others), dice=tuple(cup.kept))
 
 

@@ -73,7 +73,7 @@ def followed(entry: Entry, command: Command, state: State) -> tuple[Command, lis
             if not now:
                 gone = names.listing(state.characters[who].name for who in stored)
                 raise Refused(f"{gone} {'is' if len(stored) == 1 else 'are'} no longer on the side {_listed(named)}.")
-            command = replace(command, **{named.field: tuple(now)})
+            command = command.naming(named.field, tuple(now))
         if newcomers:
             flags.append(_left_out([state.characters[who].name for who in newcomers], named))
     return command, flags

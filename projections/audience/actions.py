@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ledger.model import events as ev
+from ledger.model.effects import Tie
 from ledger.model.vocabulary import PURPOSES, Action, Cause, ContestOf, EffectChange, Purpose, RecoveryCause
 from ledger.names import listing
 from ledger.numbers import decimal
@@ -27,6 +28,10 @@ def retold(event: ev.Event, context: TellingContext) -> Retold:
             return _harm_of_an_effect(event, context)
         case ev.Struck():
             return _hit(event, context)
+        case ev.FollowedUp() if context.knows_item(event.who, event.weapon):
+            return only(event, "who weapon target")
+        case ev.Tied() if context.was(event.who).ties != context.now(event.who).ties:
+            return _tie(event, context)
         case ev.DeadlyBlowTried() if matches_known_sheet(event, context.after, context.entry):
             return only(event, "who form dice failure")
         case ev.Checked():
@@ -82,6 +87,9 @@ def _action(event: ev.Acted, context: TellingContext) -> Retold:
             | Action.BLOCK
             | Action.SUPPRESS
             | Action.STABILISE
+            | Action.WINDUP
+            | Action.DIVE
+            | Action.ROLL_WITH
         ):
             return only(event, "who action target detail aborted")
     return None
@@ -114,10 +122,12 @@ def _roll(event: ev.Attacked | ev.Checked) -> str:
 
 def _hit(event: ev.Struck, context: TellingContext) -> Retold:
     name, where = context.name(event.who), f" to the {event.place}" if event.place else ""
-    dice_are_open = context.sees_the_dice_of(event.by) and event.cause != Cause.RECOIL
+    dice_are_open = context.sees_the_dice_of(event.by) and event.cause not in (Cause.RECOIL, Cause.IMPACT)
     if dice_are_open and matches_known_sheet(event, context.after, context.entry):
         return _with_its_working(event)
-    blow = {Cause.FALL: "A fall", Cause.RECOIL: "The impact"}.get(event.cause, f"A blow{where}")
+    blow = {Cause.FALL: "A fall", Cause.RECOIL: "The impact", Cause.IMPACT: "The impact"}.get(
+        event.cause, f"A blow{where}"
+    )
     if context.owns(event.who):
         return f"{blow}: {name} {_taken(event)}."
     if not dice_are_open:
@@ -146,9 +156,17 @@ def _with_its_working(event: ev.Struck) -> ev.Struck:
         event,
         "who cause rolled_stun rolled_body stun body by dice killing multiplier location place maximum pierced steps",
         declared=event.declared,
+        weakness=event.weakness,
         layers=layers,
         resistant_layers=min(1, len(resistant)),
     )
+
+
+def _tie(event: ev.Tied, context: TellingContext) -> Retold:
+    seen = Tie(event.tie.kind, event.tie.other, ready=event.tie.ready)
+    if not (context.before.sees(event.who) and context.before.sees(seen.other)):
+        return None
+    return only(event, "who why", new=event.new and seen, old=event.old and seen)
 
 
 def _check(event: ev.Checked, context: TellingContext) -> Retold:

@@ -15,7 +15,15 @@ from ledger.rules import characters, defence, effects, gear, healing, hitting, t
 from ledger.rules.current import current
 from projections.audience.knowledge import Knowledge, stranger
 
-_PLAIN_STEPS = (HitStep.DOUBLED, HitStep.DEFENCE, HitStep.LOCATION, HitStep.PENETRATING, HitStep.RAISED_TO_BODY)
+_PLAIN_STEPS = (
+    HitStep.DOUBLED,
+    HitStep.DEFENCE,
+    HitStep.LOCATION,
+    HitStep.PENETRATING,
+    HitStep.RAISED_TO_BODY,
+    HitStep.EXPLOSION,
+    HitStep.ROLLED_WITH,
+)
 """Any other step of a hit comes from something that the players may not know the target has."""
 
 
@@ -39,6 +47,8 @@ def matches_known_sheet(event: ev.Event, known: Knowledge, entry: Entry) -> bool
             return event.rec == current(character).REC
         case ev.PowerUsed():
             return event.power in gear.weapons(character)
+        case ev.FollowedUp():
+            return event.weapon in gear.weapons(character)
         case ev.DeadlyBlowTried():
             return any((blow.form, blow.damage) == (event.form, event.dice) for blow in character.blows)
     return False
@@ -62,7 +72,9 @@ def _attack(event: ev.Attacked, character: Character, entry: Entry) -> bool:
         strength = getattr(entry.command, "strength", None) if weapon.str_min else None  # decoding is not free
         weakness = gear.weakness_term(weapon, current(character).STR if strength is None else strength)
         expected = (*expected, weakness, *(term for term in event.ocv_working if term[2] == OPEN))
-        expected = hitting.with_hindrances(character, expected, afar=weapon.ranged or event.thrown)
+        expected = hitting.with_hindrances(
+            character, expected, afar=weapon.ranged or event.thrown, targets=event.targets
+        )
     return _hidden_terms(event.ocv_working) == _hidden_terms(expected)
 
 
@@ -135,7 +147,7 @@ class TellingContext(NamedTuple):
         hurts = (each for each in self.events if isinstance(each, ev.Struck) and each.cause == Cause.EFFECT)
         return (
             self.owns(who)
-            and self.accounts_for(ev.Attacked, ev.DeadlyBlowTried, ev.PowerUsed)
+            and self.accounts_for(ev.Attacked, ev.DeadlyBlowTried, ev.PowerUsed, ev.FollowedUp)
             and all(self.knows_the_effect_of(each) for each in hurts if each.who == who)
         )
 

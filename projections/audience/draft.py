@@ -1,7 +1,7 @@
 """The players' knowledge while one event is changing it: whom they meet, by what name, and whom they lose sight of."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import count, product
 from string import ascii_uppercase
 from typing import Any
@@ -10,6 +10,7 @@ import attrs
 
 from ledger.model import events as ev
 from ledger.model.state import Character, Id
+from ledger.model.vocabulary import TieKind
 from ledger.names import key
 from ledger.rules.phases import is_waiting
 from projections.audience.knowledge import Knowledge, Person, on_the_board, stranger
@@ -47,13 +48,20 @@ class Draft:
             self.describe(who, met=True, last_seen=None)
 
     def bring_into_the_fight(self, who: Id) -> None:
-        if not self.character(who).fighting:
+        if not (self.character(who).fighting or self.character(who).is_object):
             self.set(who, fighting=True)
             self.describe(who, met=True, last_seen=None)
+
+    def forget_windups(self, but: Collection[Id] = ()) -> None:
+        """They may have ended in secret."""
+        for who, person in self.known.people.items():
+            if person.character.ties and who not in but:
+                self.set(who, ties=tuple(tie for tie in self.character(who).ties if tie.kind != TieKind.WINDUP))
 
     def end_the_fight(self) -> None:
         self.campaign |= {"fight_open": False, "turn": None, "segment": None}
         self.order = self.done_in_secret = ()
+        self.forget_windups()
         for who, person in self.known.people.items():
             if person.character.fighting:
                 lasting = (each for each in person.character.effects if not each.is_for_a_fight)

@@ -12,7 +12,7 @@ from ledger.model.effects import Effect, EffectKind
 from ledger.model.frozen import record
 from ledger.model.sheet import PARTY, Armour, Sheet, Weapon
 from ledger.model.state import Character, Id, State
-from ledger.model.vocabulary import DEAD, DYING, KO, EffectChange, Hindrance
+from ledger.model.vocabulary import BROKEN, DEAD, DYING, KO, EffectChange, Hindrance
 from ledger.names import key
 from ledger.rules import characters, effects, gear, phases
 from ledger.rules.current import current
@@ -94,6 +94,7 @@ def on_the_board(person: Person) -> Character | None:
     known = person.character
     phase = known.phase if known.fighting else None
     seen_by_all: dict[str, Any] = {"conditions": known.conditions, "fighting": known.fighting, "phase": phase}
+    seen_by_all |= {"ties": known.ties, "is_object": known.is_object}
     if person.is_own:
         most = current(known)  # a total above its known maximum would tell of a secret one
         stun, end, body = min(known.stun, most.STUN), min(known.end, most.END), min(known.body, most.BODY)
@@ -135,7 +136,7 @@ def band(shown: Character) -> str:
 
 def _place_in_bands(person: Person) -> int:
     known = person.character
-    if known.has(KO, DYING, DEAD):
+    if known.has(KO, DYING, DEAD) or (known.is_object and known.has(BROKEN)):
         return BANDS.index("down")
     gauges = ((known.stun, person.most_stun), (known.body, person.most_body))
     left = min((value / most for value, most in gauges if most), default=1)

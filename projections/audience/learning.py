@@ -12,9 +12,21 @@ import attrs
 
 from ledger.entries import Entry
 from ledger.model import events as ev
+from ledger.model.effects import Effect, Tie
 from ledger.model.sheet import Armour, DeadlyBlow, Reserve, Trait, Weapon
 from ledger.model.state import BELONGINGS, DERIVED, MARKABLE, Character, Id, Rules, Terms
-from ledger.model.vocabulary import ASLEEP, KO, Cause, EffectChange, PhaseLeft, TraitKind, Update
+from ledger.model.vocabulary import (
+    ASLEEP,
+    BROKEN,
+    KO,
+    Cause,
+    EffectChange,
+    PhaseLeft,
+    TieChange,
+    TieKind,
+    TraitKind,
+    Update,
+)
 from ledger.names import key
 from ledger.numbers import decimal
 from ledger.rules import gear, phases
@@ -31,6 +43,7 @@ FOLLOWED = (
     *(ev.EndSpent, ev.Recovered, ev.RecoverySpoiled, ev.Healed, ev.Rested, ev.Waited, ev.Travelled),
     *(ev.DaysRepeated, ev.KnockedBack, ev.Shelved, ev.ReserveDefined, ev.TraitSet),
     *(ev.EffectSet, ev.PowerUsed, ev.Fizzled, ev.Affected, ev.EscapeTried, ev.Impressed),
+    *(ev.Tied, ev.FollowedUp),
 )
 """Any other kind of event teaches the players nothing, whatever it changes."""
 Definition = ev.WeaponDefined | ev.ArmourDefined | ev.DeadlyBlowDefined | ev.SkillSet | ev.ReserveDefined | ev.TraitSet
@@ -72,9 +85,12 @@ def known_item(character: Character, field: str, like: Item) -> Any:
 
 
 def is_learned(definition: ev.Event, character: Character) -> bool:
-    """A Deadly Blow for a secret weapon would name it, as would a weapon that draws on a secret one or reserve."""
+    """A Deadly Blow for a secret weapon would name it, as would a weapon that draws on or leads to a secret one."""
     if isinstance(definition, ev.WeaponDefined) and definition.new:
-        return {definition.new.reserve, definition.new.ammo_from} <= {None, *gear.belongings(character)}
+        return {definition.new.reserve, definition.new.ammo_from, definition.new.then} <= {
+            None,
+            *gear.belongings(character),
+        }
     if isinstance(definition, ev.DeadlyBlowDefined) and definition.new and definition.new.weapon:
         return definition.new.weapon in gear.weapons(character)
     return True
@@ -140,6 +156,8 @@ def _follow_the_roster(draft: Draft, event: ev.Event, entry: Entry) -> None:
             draft.set(event.who, **{field: tuple(filter(None, slots.values()))})
         case ev.EffectSet():
             _set_effect(draft, event, entry)
+        case ev.Tied():
+            _set_tie(draft, event)
         case ev.Updated(what=Update.MARK):
             _mark(draft, event.who, event.detail)
         case ev.Updated(what=Update.INFLICTED):
@@ -169,9 +187,11 @@ def _values_set(event: ev.SheetChanged, entry: Entry, known: Character) -> dict[
 def _add(draft: Draft, event: ev.CharacterAdded | ev.Shelved, entry: Entry) -> None:
     """`add` gives a sheet itself. Anyone else is a copy of what is known of their model, who may be a stranger."""
     added, name, side = event.character, event.character.name, getattr(entry.command, "side", None)
-    if entry.kind in ("add", "enlist"):
+    if entry.kind in ("add", "enlist", "object"):
         assumed = isinstance(event, ev.CharacterAdded) and event.side_assumed
-        model = Person(Character(added.id, added.sheet, 0, 0, 0), has_sheet=True, side_assumed=assumed)
+        model = Person(
+            Character(added.id, added.sheet, 0, 0, 0, is_object=added.is_object), has_sheet=True, side_assumed=assumed
+        )
     else:
         model = draft.person(source := _model_of(added, entry))
         if entry.kind == "spawn":
@@ -185,7 +205,7 @@ def _add(draft: Draft, event: ev.CharacterAdded | ev.Shelved, entry: Entry) -> N
     draft.changed[added.id] = Person(
         Character(added.id, sheet, sheet.STUN, sheet.END, sheet.BODY, fighting=added.fighting, **copied),
         model.has_sheet,
-        met=added.fighting,
+        met=added.fighting or (added.is_object and isinstance(event, ev.CharacterAdded)),
         shelved=isinstance(event, ev.Shelved),
         most_stun=sheet.STUN,
         most_body=sheet.BODY,
@@ -211,8 +231,25 @@ def _set_effect(draft: Draft, event: ev.EffectSet, entry: Entry) -> None:
             return
     character = draft.character(event.who)
     known = {key(each.label): each for each in character.effects}
-    now = known | {key(event.label): knowledge.effect_after(event, draft.own, character)}
+    effect = knowledge.effect_after(event, draft.own, character)
+    if effect and effect.hurts and event.why == EffectChange.BEGUN and entry.kind != "effect":
+        own = (weapon for who in entry.names if (owner := draft.own(who)) for weapon in owner.weapons)
+        if not any((weapon.name, weapon.damage) == (effect.hurts.name, effect.hurts.damage) for weapon in own):
+            effect = Effect(effect.label)  # its dice and doses are those of a sheet that the players do not hold
+    now = known | {key(event.label): effect}
     draft.set(event.who, effects=tuple(filter(None, now.values())))
+
+
+def _set_tie(draft: Draft, event: ev.Tied) -> None:
+    """One that was begun in secret stays unknown. Its weapon is never kept."""
+    tie, known = event.tie, draft.character(event.who).ties
+    others = tuple(
+        each for each in known if each.kind != tie.kind or (tie.kind == TieKind.HOLDS and each.other != tie.other)
+    )
+    is_known = event.why == TieChange.BEGUN or any((each.kind, each.other) == (tie.kind, tie.other) for each in known)
+    draft.set(
+        event.who, ties=(*others, Tie(tie.kind, tie.other, ready=tie.ready)) if event.new and is_known else others
+    )
 
 
 def _mark(draft: Draft, who: Id, mark: str) -> None:
@@ -233,11 +270,13 @@ def _follow_the_fight(draft: Draft, event: ev.Event) -> None:
                 draft.end_the_fight()
                 draft.campaign |= {"fight_open": True, "fights": table.fights + 1}
             draft.campaign |= {"turn": event.turn, "segment": event.segment}
-            draft.order, draft.done_in_secret = tuple(who for who, _ in event.order), ()
+            due = [who for who, _ in event.due]
+            draft.order, draft.done_in_secret = tuple(dict.fromkeys((*(who for who, _ in event.order), *due))), ()
+            draft.forget_windups(but=due)
             for who, dex in event.order:
                 if (unexplained := dex - phases.acting_dex(draft.character(who))) != draft.person(who).unexplained_dex:
                     draft.describe(who, unexplained_dex=unexplained)
-            for who in filter(draft.known.owns, draft.order):
+            for who in filter(draft.known.owns, dict(event.order)):
                 draft.bring_into_the_fight(who)
         case ev.SegmentClosed():
             for who in filter(draft.known.sees, draft.order):
@@ -290,7 +329,12 @@ def _follow_a_character(draft: Draft, change: ev.Change, *, by_an_effect: bool) 
     if field in TAKEN_AS_THEY_ARE:
         draft.set(who, **{field: new})
     elif field == "conditions" and isinstance(old, tuple) and isinstance(new, tuple):
-        in_sight = (*DERIVED, *character.conditions, *(mark for mark in MARKABLE if mark not in old))
+        in_sight = (
+            *DERIVED,
+            *[BROKEN] * character.is_object,
+            *character.conditions,
+            *(mark for mark in MARKABLE if mark not in old),
+        )
         draft.set(who, conditions=tuple(each for each in new if each in in_sight))
     elif field == "sustained":
         draft.set(who, sustained=_still_known(change, character.sustained))

@@ -45,6 +45,8 @@ def _of_the_campaign(event: ev.Event, context: TellingContext) -> Retold:
             return only(event, "hours period")
         case ev.Travelled():
             return _leg(event, context)
+        case ev.TimeStopped() if fallen := tuple(filter(context.owns, event.fallen)):
+            return only(event, "hours", fallen=fallen)
         case ev.DaysRepeated():
             return only(event, "days km")
     return None
@@ -57,6 +59,8 @@ def _segment(event: ev.SegmentOpened, context: TellingContext) -> str:
     for heading, people in (("In order", dealt), ("Holding", event.holding)):
         if seen := [board[who].name for who in people if who in board and board[who].fighting]:
             parts.append(f"{heading}: {phrases.group(seen)}.")
+    if due := [(board[who].name, what) for who, what in event.due if who in board and board[who].ties]:
+        parts.append(f"Due: {phrases.due(due)}.")
     return " ".join(parts)
 
 
@@ -76,6 +80,8 @@ def _of_the_roster(event: ev.Event, context: TellingContext) -> Retold:
     match event:
         case ev.CharacterAdded() if context.owns(event.character.id):
             return f"{context.name(event.character.id)} joins the party."
+        case ev.CharacterAdded() if event.character.is_object:
+            return f"{context.name(event.character.id)} is there."
         case ev.CharacterAdded() if context.after.sees(event.character.id):
             return ev.Updated(event.character.id, Update.JOIN)
         case ev.CharacterRemoved() if context.before.sees(event.who):
@@ -106,7 +112,9 @@ def _sheet(event: ev.SheetChanged, context: TellingContext) -> Retold:
 def _seen_by_all(event: ev.Updated, context: TellingContext) -> Retold:
     was, now = context.was(event.who), context.after.table.characters[event.who]
     match event.what:
-        case Update.JOIN | Update.STABILISED | Update.BLOCKED:
+        case Update.SHOVED:  # how far would give the STR
+            return f"{now.name} is shoved back."
+        case Update.JOIN | Update.STABILISED | Update.BLOCKED | Update.IN_THE_WAY:
             told = True
         case Update.UNSTUNNED | Update.BLEED:  # as a Segment closes, these would name someone who joined in secret
             told = now.fighting or context.entry.kind != "phase"

@@ -40,7 +40,9 @@ class LiveView(NamedTuple):
         """The board's rows. The players are not shown the enemies of fights long past."""
         lately = {who for shown in self.latest for who in shown.frame.entry.names}
         everyone = self.state.characters.values()
-        present = (each for each in everyone if each.id in self.sheets or each.fighting or each.id in lately)
+        present = (
+            each for each in everyone if each.id in self.sheets or each.fighting or each.is_object or each.id in lately
+        )
         return board_view.by_side(self.board.grouped(self.board.rows(present)))
 
 

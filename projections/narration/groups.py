@@ -14,6 +14,8 @@ from projections.narration.entries import Declared
 from projections.narration.line import Line, Tone, joined, stressed
 
 _CAUTIONS = (ev.Warned, ev.Forced)
+_OF_AN_ATTACK = (Cause.ATTACK, Cause.FOLLOW_UP, Cause.IMPACT)
+_WORTH_A_WORD = (ev.EffectSet, ev.KnockedBack, ev.Contested, ev.EndSpent, ev.Tied, ev.FollowedUp)
 
 
 def told(done: Written, declared: Declared) -> list[str]:
@@ -60,13 +62,17 @@ def brief(entry: Entry, events: Sequence[ev.Event], declared: Declared) -> Line:
     targets = phrases.group([names[who] for who in attack.targets])
     roll = "" if attack.roll is None else f"{attack.roll}, "
     reached = "" if attack.declared == "verdict" else f"{roll}DCV {attack.dcv + attack.margin} v {attack.dcv}. "
-    hits = [event for event in events if isinstance(event, ev.Struck) and event.cause == Cause.ATTACK]
-    place = hits[0].place if len(hits) == 1 and attack.verdict == Verdict.HIT else ""
+    hits = [event for event in events if isinstance(event, ev.Struck) and event.cause in _OF_AN_ATTACK]
+    place = (
+        hits[0].place
+        if hits and attack.hits == len(attacks) == len(attack.targets) == 1 and attack.verdict == Verdict.HIT
+        else ""
+    )
     line = f"{names[attack.who]} at {targets}: {reached}" + phrases.verdict(attack.verdict, place or "")
     if (count := sum(each.hits for each in attacks)) > 1:
         line += f" {count} hits."
     if hits:
         line += f" {sum(hit.stun for hit in hits)} STUN, {sum(hit.body for hit in hits)} BODY."
-    rest = [event for event in events if isinstance(event, ev.EffectSet | ev.KnockedBack | ev.Contested | ev.EndSpent)]
+    rest = [event for event in events if isinstance(event, _WORTH_A_WORD)]
     suffered = (said for hit in hits for said in setbacks.of(hit, events, names))
     return Line(joined(" ", [line, *suffered, *sentences.of(rest, names)]), "attack")

@@ -4,8 +4,14 @@ from ledger.model import events as ev
 from ledger.model.events import Step
 from ledger.model.vocabulary import HitStep, Measure
 from ledger.numbers import decimal
+from projections.narration import phrases
 
 _WORDING = {
+    HitStep.EXPLOSION: ", less {by} DC for the distance = {result}",
+    HitStep.COVER: ", less {by} for the cover = {result}",
+    HitStep.ENTANGLE: ", less {by} for the Entangle = {result}",
+    HitStep.ROLLED_WITH: ", halved for rolling with it = {result}",
+    HitStep.OBJECT: ", but an object takes none",
     HitStep.DOUBLED: " x {by} (helpless or ambushed)",
     HitStep.DEFENCE: " - {by} leaves {result}",
     HitStep.LOCATION: ", x {by} for the location = {result}",
@@ -29,12 +35,15 @@ def working(event: ev.Struck, name: str) -> list[str]:
         for n, (layer, size) in enumerate(event.layers)
     ]
     pierced = f"; {event.pierced} pierced" if event.pierced else ""
-    lines.append(f"  Defence: {', '.join(layers) or 'none'}{pierced}.")
+    weakened = f"; halved {phrases.count(event.weakness, 'time')} for a weakness" if event.weakness else ""
+    lines.append(f"  Defence: {', '.join(layers) or 'none'}{pierced}{weakened}.")
     if event.killing and event.layers and not event.resistant_layers:
         lines.append("  None of it is resistant, so none of it counts against a killing attack.")
     for measure, counted in ((Measure.BODY, event.rolled_body), (Measure.STUN, event.rolled_stun)):
         steps = "".join(_told(step) for step in event.steps if step.measure == measure)
         lines.append(f"  {measure}: {counted}{steps}.")
+    if event.together:
+        lines.append(f"  With the earlier coordinated hits, that is {event.together} STUN toward Stunning.")
     return lines
 
 
@@ -43,6 +52,8 @@ def step_name(label: HitStep) -> str:
 
 
 def _told(step: Step) -> str:
+    if step.label in (HitStep.COVER, HitStep.ENTANGLE) and not step.by:
+        return f", all stopped by the {step.label}"
     plain = ", x {by} for {label} = {result}" if step.by else ", {result} for {label}"
     return _WORDING.get(step.label, plain).format(
         by=decimal(step.by or 0), label=step_name(step.label), result=step.result

@@ -14,6 +14,7 @@ _HINDRANCES = {Hindrance.HALF_PHASE: "only half a Phase", Hindrance.NO_ACTION: "
 _TRAITS = {
     TraitKind.NO_STUN: "takes no STUN and pays no END",
     TraitKind.UNSTUNNABLE: "cannot be stunned",
+    TraitKind.DEFLECTION: "can block ranged attacks",
     TraitKind.NO_BLEEDING: "does not bleed",
 }
 
@@ -30,7 +31,8 @@ def does(effect: Effect) -> str:
     """Empty for one that is only a reminder."""
     parts = [*map(effects.show_change, effect.changes), *(_HINDRANCES.get(each, each) for each in effect.hindrances)]
     if effect.hurts:
-        parts.append(f"{phrases.weapon(effect.hurts)} each Turn")
+        every = Fraction(effect.every)
+        parts.append(f"{phrases.weapon(effect.hurts)} each {seconds(every).removeprefix('1 ')}")
     return ", ".join(parts)
 
 
@@ -40,7 +42,10 @@ def left(effect: Effect) -> str:
     if effect.kind == EffectKind.POINTS:
         return f"{phrases.count(abs(effect.points), 'point')}, fading in {seconds(amount)}"
     if effect.kind == EffectKind.ENTANGLE:
-        return f"{effect.body} BODY, DEF {effect.defence}"
+        return f"{effect.body} BODY, DEF {effect.defence}{', transparent' if effect.transparent else ''}"
+    if effect.hurts and Fraction(effect.every) > effects.TURN:
+        doses = phrases.count(effects.doses_left(effect) or 0, "dose")
+        return f"{doses}, the next in {seconds(effects.next_dose(effect))}"
     span = {
         SpanUnit.SEGMENTS: phrases.count(amount, "Segment"),
         SpanUnit.PHASES: phrases.count(amount, "Phase") if amount else "this Segment",

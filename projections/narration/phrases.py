@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import groupby
 from typing import NamedTuple
 
-from ledger.model.sheet import Armour, DeadlyBlow, Weapon
+from ledger.model.sheet import Armour, DeadlyBlow, Sheet, Weapon
 from ledger.model.state import State, Terms, Working
 from ledger.model.vocabulary import DEAD, DYING, KO, PayloadKind
 from ledger.names import in_order_of_name
@@ -20,7 +20,7 @@ _VERDICT_TONES = {
     "fumble": Tone.BAD,
     "fizzle": Tone.CAUTION,
 }
-_CONDITION_TONES = {"dead": Tone.BAD, "dying": Tone.BAD, "ko": Tone.BAD, "stunned": Tone.CAUTION}
+_CONDITION_TONES = {"dead": Tone.BAD, "dying": Tone.BAD, "ko": Tone.BAD, "stunned": Tone.CAUTION, "broken": Tone.BAD}
 
 
 class PayloadWords(NamedTuple):
@@ -133,7 +133,18 @@ def _clips(item: Weapon, reloads_left: int | None) -> str:
 
 
 def weapon(item: Weapon, reloads_left: int | None = None) -> str:
-    flags = ("energy", "ranged", "no_str", "area", "mental", "stun_only", "no_defence")
+    flags = (
+        "energy",
+        "ranged",
+        "no_str",
+        "area",
+        "mental",
+        "stun_only",
+        "no_defence",
+        "transparent",
+        "does_knockback",
+        "double_knockback",
+    )
     damage = power(item) if item.is_power else f"{item.damage} {'killing' if item.killing else 'normal'}"
     return ", ".join(
         those(
@@ -145,6 +156,10 @@ def weapon(item: Weapon, reloads_left: int | None = None) -> str:
                 (getattr(item, flag), flag.replace("_", " ").replace("str", "STR").replace("stun", "STUN"))
                 for flag in flags
             ),
+            (item.explosion, f"explosion{f', a DC less each {item.falloff}' if item.falloff else ''}"),
+            (item.doses, f"{count(item.doses, 'dose')}, one each {item.every or 'Turn'}"),
+            (item.extra_def, f"{item.extra_def:+} DEF"),
+            (item.extra_body, f"{item.extra_body:+} BODY"),
             (item.str_min, f"STR min {item.str_min}"),
             (item.ocv, f"{item.ocv:+} OCV"),
             (item.dcv, f"{item.dcv:+} DCV"),
@@ -154,6 +169,7 @@ def weapon(item: Weapon, reloads_left: int | None = None) -> str:
             (item.autofire, f"autofire {item.autofire}"),
             (item.ammo is not None, charges(item, item.ammo or 0)),
             (item.inflicts, f"inflicts {item.inflicts}{' if it does BODY' if item.if_body else ''}"),
+            (item.then, f"then {item.then}{' if it does BODY' if item.if_body else ''}"),
             (item.martial, f"a slot of {item.martial} Active Points"),
             (item.str_per_dc != "5", f"a DC for each {item.str_per_dc} STR"),
             (item.grab_str, f"+{item.grab_str} STR to hold"),
@@ -165,6 +181,15 @@ def weapon(item: Weapon, reloads_left: int | None = None) -> str:
             (item.requires, f"requires {item.requires}{f' {item.requires_mod:+}' if item.requires_mod else ''}"),
         )
     )
+
+
+def defence_of(thing: Sheet) -> str:
+    return f"DEF {thing.PD}" if thing.PD == thing.ED else f"PD {thing.PD}, ED {thing.ED}"
+
+
+def due(owed: Iterable[tuple[str, str]]) -> str:
+    """From each name and what is due from them."""
+    return ", ".join(f"{name}'s {what}" for name, what in owed)
 
 
 def coverage(locations: Sequence[int]) -> str:

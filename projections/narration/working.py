@@ -75,6 +75,8 @@ def _attack(event: ev.Attacked) -> list[str]:
         lines[0] = f"By the sheet, not used: {phrases.sum_of(event.ocv)} = {ocv}."
     if event.declared == Purpose.VERDICT:
         lines[2] = f"Margin: {event.margin}, by the GM's word: {event.verdict}."
+    if event.free:
+        lines = [f"The {event.manoeuvre} comes free with the grab, and needs no roll to hit."]
     if event.hits and event.shots > 1:
         lines.append(f"Autofire: 1 hit, and 1 for each 2 of margin, out of {event.shots} shots: {event.hits}.")
     if event.hits and event.damage:

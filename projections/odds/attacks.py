@@ -6,9 +6,9 @@ from fractions import Fraction
 from functools import cache, partial
 from typing import NamedTuple
 
-from ledger.commands.attack.options import Attack
+from ledger.commands.attack.options import Attack, Blow
 from ledger.commands.attack.planning import Plan, plan_blow
-from ledger.engine import hits
+from ledger.engine import striking
 from ledger.engine.scene import Scene
 from ledger.model import events as ev
 from ledger.model.frozen import replace
@@ -66,9 +66,9 @@ def _together(state: State, planned: Plan, exposures: dict[Id, Exposure]) -> dic
     first = next(iter(exposures))
     protection = Protection.of(state.characters[first], exposures[first])
 
-    def strike(blow: hits.Hit, chance: Fraction, scene: Scene) -> None:
+    def strike(blow: striking.Hit, chance: Fraction, scene: Scene) -> None:
         for who, exposure in exposures.items():
-            hits.strike(scene, who, blow, exposure, Cause.ATTACK)
+            striking.strike(scene, who, blow, exposure, Cause.ATTACK)
         for hit in (event for event in scene.events if isinstance(event, ev.Struck)):
             found[hit.who].stun += chance * hit.stun
             found[hit.who].body += chance * hit.body
@@ -76,11 +76,11 @@ def _together(state: State, planned: Plan, exposures: dict[Id, Exposure]) -> dic
     for landing in attack_rolls(planned, state.rules).landings:
         cases = {(Situation(state, list(exposures)), 0): Fraction(1)}  # with the greatest BODY counted
         for nth in range(1, max(landing.hits) + 1):
-            rolls = Counter[hits.Hit]()
+            rolls = Counter[striking.Hit]()
             for counted, location, ways in possible_hits(
                 hit_dice(planned, None if nth > 1 else landing), protection, state.rules
             ):
-                rolls[hits.Hit(planned.harm, "", counted, location)] += ways
+                rolls[striking.Hit(planned.harm, "", counted, location)] += ways
             work.add(len(cases) * len(rolls) * len(exposures) * _CASES_A_STRIKE)
             before, cases, whole = cases, defaultdict(Fraction), rolls.total()
             for (situation, greatest), so_far in before.items():
@@ -101,11 +101,11 @@ class Swept(NamedTuple):
 
 def swept(state: State, attack: Attack, planned: Plan, following: Following) -> list[Swept]:
     """What it does to each target. `planned` is of the whole attack."""
-    actor, blows = state.characters[attack.actor], len(planned.blows)
+    actor = state.characters[attack.actor]
 
     def hit_in(who: Id, first: bool, situation: Situation) -> HitOutcomes:
         now = replace(actor, effects=situation[actor.id].effects)
-        blow = plan_blow(attack, blows, now, situation[who], state.rules, first=first)
+        blow = plan_blow(attack, Blow(who, 0), now, situation[who], state.rules, first=first)
         hits = [
             (hit_on(situation[who], hit_dice(blow, landing), blow.exposures[0], state.rules), landing.hits[1])
             for landing in attack_rolls(blow, state.rules).landings

@@ -32,14 +32,17 @@ def compare(state: State, attack: Attack, measure: str = "stun") -> Comparison:
     """A weapon or called shot that the attack names stays fixed. Ties go by mean STUN, then mean BODY."""
     choices: list[Choice] = []
     refusals: dict[str, Refused] = {}
-    for weapon in _weapons(state.characters[attack.actor], attack):
+    weapons = {
+        weapon: _variants(attack, weapon, state.rules) for weapon in _weapons(state.characters[attack.actor], attack)
+    }
+    for weapon, variants in weapons.items():
         try:
             if weapon.is_power:
                 raise Refused(
                     f"The {weapon.name} is a power, which does no damage to rank.",
                     f"`odds NAME TARGET --with {weapon.name}` says what it would do, without --compare.",
                 )
-            choices += [Choice(each, odds(state, each)) for each in _variants(attack, weapon, state.rules)]
+            choices += [Choice(each, odds(state, each, sum(map(len, weapons.values())))) for each in variants]
         except Refused as refusal:
             refusals[weapon.name] = refusal
     if not choices:

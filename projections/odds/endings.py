@@ -18,6 +18,7 @@ from ledger.model.state import Character, Id, State
 from ledger.model.vocabulary import DEAD, DYING, KO, STUNNED
 from ledger.rules import hitting, knockback
 from ledger.rules.current import current
+from ledger.rules.defence import Exposure
 from ledger.rules.dice import Dice
 from projections.odds.counting import throws
 
@@ -85,7 +86,7 @@ class Endings:
 
     def knockback(self, weapon: Weapon) -> tuple[Fraction, Fraction]:
         """The chance to be knocked down, and the mean inches."""
-        dice, resistance = knockback.dice_against(weapon), current(self.target).KBR
+        dice, resistance = knockback.dice_against(weapon, Exposure.of(self.target)), current(self.target).KBR
         down = mean = Fraction(0)
         for ending, chance in self.endings.items():
             if not ending.dead:

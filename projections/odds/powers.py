@@ -50,12 +50,12 @@ def rolls_of(power: Weapon, dice: Dice, plain: Fraction, critical: Fraction = Fr
 
 
 def worked(
-    state: State, by: Id, power: Weapon, who: Id, rolls: Mapping[Roll, Fraction]
+    state: State, by: Id, power: Weapon, who: Id, rolls: Mapping[Roll, Fraction], weakness: int = 0
 ) -> tuple[Endings, list[Spread]]:
     toll = Endings(state.characters[who])
     chances: dict[str, dict[int, Fraction]] = {of: defaultdict(Fraction) for of in _measures(power)}
     for roll, chance in rolls.items():
-        scene = played(state, partial(payloads.apply_power, by=by, power=power, roll=roll, who=who))
+        scene = played(state, partial(payloads.apply_power, by=by, power=power, roll=roll, who=who, weakness=weakness))
         toll.endings[Ending.of(scene[who])] += chance
         for of, amount in _amounts(state, scene, power):
             if amount:

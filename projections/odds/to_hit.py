@@ -61,7 +61,9 @@ def chance_to_hit(ocv: int, dcv: int, rules: Rules) -> Fraction:
 def attack_rolls(planned: Plan, rules: Rules) -> AttackRolls:
     if planned.blocked:
         return AttackRolls({}, ())
-    return _sort_rolls(hitting.total(planned.ocv), planned.dcv.value, planned.changes.shots, planned.deadly, rules)
+    if planned.free:
+        return AttackRolls(dict.fromkeys(range(3, 19), Verdict.HIT), (HitRolls(False, False, {1: ROLLS}),))
+    return _sort_rolls(hitting.total(planned.ocv), planned.dcv.value, planned.most_hits, planned.deadly, rules)
 
 
 @lru_cache(maxsize=2048)

@@ -155,6 +155,6 @@ class Victim:
             vitals.wound(scene, self._who, stun, body)
             vitals.mark(scene, self._who, remove=[ASLEEP])
             if self._inflicting:
-                payloads.inflict(scene, self._inflicting, self._who, wounded=wounded)
+                payloads.inflict(scene, self._inflicting.weapon, self._who, wounded=wounded)
 
         return situation.after(suffer)

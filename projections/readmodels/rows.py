@@ -10,9 +10,10 @@ from sqlite_utils import Database
 
 from ledger.entries import Entry, StoryState
 from ledger.model import events as ev
+from ledger.model.effects import Tie
 from ledger.model.evolve import fold
 from ledger.model.state import Id, State, session_and_fight
-from ledger.model.vocabulary import Action, EffectChange, Measure, PayloadKind, Update
+from ledger.model.vocabulary import Action, EffectChange, Measure, PayloadKind, TieChange, TieKind, Update
 from ledger.rules import damage, hitting, knockback
 from ledger.store import snapshots
 from ledger.story.order import Place
@@ -172,6 +173,12 @@ def _deed_row(event: ev.Event, names: Mapping[Id, str]) -> _EventRow | None:
             return deed(event.by, event.who, "presence", event.outcome, event.total)
         case ev.Acted(action=Action.ACT):
             return deed(event.who, None, "act", event.detail)
+        case ev.Acted(action=Action.WINDUP | Action.DIVE | Action.ROLL_WITH):
+            return deed(event.who, event.target, event.action, event.detail or None)
+        case ev.Tied(new=None, old=Tie(kind=TieKind.WINDUP)):
+            return deed(event.who, event.tie.other, "haymaker", event.why)
+        case ev.Tied() if event.tie.kind == TieKind.HOLDS and event.why != TieChange.SETTLED:
+            return deed(event.who, event.tie.other, "grab", event.why)
         case ev.KnockedBack() if knockback.knocks_down(inches := hitting.total(event.terms)):
             return deed(event.who, None, "knockback", None, inches)
         case ev.Updated(what=Update.REGENERATE):
@@ -181,4 +188,4 @@ def _deed_row(event: ev.Event, names: Mapping[Id, str]) -> _EventRow | None:
 
 def _named(names: Mapping[Id, str], *people: Id | None) -> list[str | None]:
     """The name and the id of each character."""
-    return [cell for who in people for cell in (who and names[who], who)]
+    return [cell for who in people for cell in (who and names.get(who), who)]

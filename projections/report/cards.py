@@ -6,7 +6,7 @@ from ledger.entries import Entry
 from ledger.model import events as ev
 from ledger.model.state import State, session_and_fight
 from ledger.model.vocabulary import Purpose
-from ledger.rules.dice import parse_dice
+from ledger.rules.dice import dice_rolled
 from projections import outcomes
 from projections.audience.entry_view import Shown
 from projections.narration import entries, phrases, working
@@ -94,4 +94,4 @@ def _when(state: State) -> str:
 
 def _throw(roll: ev.Rolled) -> Throw:
     purpose = "to hit" if roll.purpose == Purpose.ATTACK else roll.purpose
-    return Throw(purpose, roll.dice, roll.faces, roll.total, roll.typed, parse_dice(roll.dice).sides == 6)
+    return Throw(purpose, roll.dice, roll.faces, roll.total, roll.typed, dice_rolled(roll.dice).sides == 6)

@@ -7,16 +7,19 @@ from typing import NamedTuple
 
 from ledger.commands.attack.options import Attack
 from ledger.commands.attack.planning import Plan, plan
+from ledger.engine import items
 from ledger.errors import Refused
 from ledger.model.effects import Effect
 from ledger.model.frozen import replace
 from ledger.model.sheet import Weapon
 from ledger.model.state import BELONGINGS, Character, Rules, State
+from ledger.names import key
 from ledger.rules import damage, damage_classes, deadly_blow, endurance, gear, hitting
 from ledger.rules.current import current
 from ledger.rules.damage import DamageKind
+from ledger.rules.dice import THREE_DICE, parse_dice
 from projections.odds import to_hit
-from projections.odds.hit import hit_on
+from projections.odds.hit import HitDice, hit_on
 from projections.odds.to_hit import ROLLS, attack_rolls, hit_dice
 
 
@@ -37,7 +40,7 @@ def estimate(state: State, attack: Attack) -> Estimate:
     for landing in attack_rolls(planned, state.rules).landings:
         chance = sum(landing.hits.values()) / ROLLS
         lands += chance
-        if planned.weapon.is_power or not planned.does_damage:
+        if planned.weapon.is_power or not planned.does_damage:  # a weapon with doses counts as one of them
             continue
         later = sum((hits - 1) * ways for hits, ways in landing.hits.items()) / ROLLS
         for times, kind in ((chance, hit_dice(planned, landing)), (later, hit_dice(planned))):
@@ -48,7 +51,23 @@ def estimate(state: State, attack: Attack) -> Estimate:
             stun += times * hit.stun / hit.ways
             body += times * hit.body / hit.ways
             stuns += times * stunning / hit.ways
+    if planned.weapon.then and (body or not planned.weapon.if_body):
+        more = _of_the_follow_up(state, attack, planned)
+        share = min(lands, body) if planned.weapon.if_body else lands
+        stun, body = stun + share * more[0], body + share * more[1]
     return Estimate(lands, stun, body, min(lands, stuns), planned)
+
+
+def _of_the_follow_up(state: State, attack: Attack, planned: Plan) -> tuple[float, float]:
+    """Its mean STUN and BODY."""
+    other = items.find_weapon(state.characters[attack.actor], planned.weapon.then or "")
+    if other.is_power:
+        return 0, 0
+    rolling = HitDice(
+        DamageKind.of(other)._replace(general=True), parse_dice(other.damage), None, THREE_DICE, rough=True
+    )
+    hit = hit_on(state.characters[attack.targets[0]], rolling, planned.exposures[0], state.rules)
+    return hit.stun / hit.ways, hit.body / hit.ways
 
 
 _ACTOR, _TARGET = "actor", "target"
@@ -88,13 +107,13 @@ class Forms:
         self._known: dict[object, Form] = {}
 
     def of(self, character: Character) -> Form:
-        key = (character.id, _passing(character))
-        form = self._known.get(key)
+        now = (character.id, _passing(character))
+        form = self._known.get(now)
         if form is None:
             sheet = replace(character.sheet, name="")
             kept = {field: getattr(character, field) for field in WEIGHED}
             kept["effects"] = tuple(Effect("", effect.changes, effect.hindrances) for effect in character.effects)
-            form = self._known[key] = _form(Character("", sheet, sheet.STUN, sheet.END, sheet.BODY, **kept))
+            form = self._known[now] = _form(Character("", sheet, sheet.STUN, sheet.END, sheet.BODY, **kept))
         return form
 
 
@@ -139,7 +158,9 @@ def share_taken(option: Appraised, target: Form) -> float:
 
 
 def ready_weapons(character: Character) -> list[Weapon]:
-    return [weapon for weapon in gear.weapons(character).values() if weapon.name not in character.unequipped]
+    """A follow-up is not used by itself."""
+    out_of_hand = {*map(key, character.unequipped), *gear.follow_ups(character)}
+    return [weapon for weapon in gear.weapons(character).values() if key(weapon.name) not in out_of_hand]
 
 
 def chance_it_works(character: Character, weapon: Weapon) -> float:

@@ -14,13 +14,15 @@ from ledger.commands.attack.options import Attack
 from ledger.commands.effects import Escape
 from ledger.commands.gear import Reload
 from ledger.commands.powers import Use
+from ledger.commands.ties import Windup
 from ledger.engine.command import Command
 from ledger.model.frozen import replace
 from ledger.model.sheet import Weapon
 from ledger.model.state import Character, Id, State
 from ledger.model.vocabulary import ASLEEP, GRABBED, PRONE, STUNNED, Hindrance
-from ledger.rules import endurance, gear, hitting
+from ledger.rules import endurance, gear, hitting, phases, ties
 from ledger.rules.current import current, hindered
+from ledger.rules.manoeuvres import HAYMAKER
 from projections.fights import is_standing
 from projections.simulation.appraisal import Appraised, attacks_on, chance_it_works, ready_weapons
 from projections.simulation.worth import Worth, breakers, part
@@ -32,6 +34,8 @@ _PER_DCV = 0.06
 """What a point of DCV is weighed at, as a share of the harm that is coming. It was tuned by play against `plain`."""
 _UNSPOILED = 0.5
 """The chance that a Recovery's STUN is kept."""
+_STILL_THERE = {"chart": 0.8, "die": 0.5}
+"""What is left of a haymaker's worth for its landing a Segment late. It too was tuned by play against `plain`."""
 _FREED = 0.3
 """The share of a friend's worth that breaking their Entangle gives back."""
 
@@ -80,12 +84,14 @@ class _Moment:
         yield Recover((actor.id,))
 
     def _escapes(self) -> Iterator[Command]:
-        """The log does not say who holds the grabbed, so it is taken to be the strongest foe."""
+        """Someone who is only marked `grabbed` is taken to be held by the strongest foe."""
         actor = self.actor
         if hindered(actor, Hindrance.ENTANGLED) and not any(each.mental for each in ready_weapons(actor)):
             yield from (Escape(actor.id, weapon=weapon) for _, weapon in breakers(actor))
         if GRABBED in actor.conditions:
-            holder = max(self.foes, key=lambda foe: current(foe).STR)
+            holder = self.state.characters.get(ties.holder(actor) or "") or max(
+                self.foes, key=lambda foe: current(foe).STR
+            )
             if current(holder).STR <= self.form.sheet.STR:
                 yield Escape(actor.id, holder.id)
 
@@ -111,10 +117,21 @@ class _Moment:
             gain, targets = _best(appraised.weapon, [each[:2] for each in found])
             if gain > 0 and (command := self._loaded(appraised)):
                 gain -= self._cost(appraised.end, appraised.dcv)
-                if isinstance(command, Attack):
+                if isinstance(command, Attack) and command.manoeuvre == HAYMAKER:
+                    windup = Windup(self.actor.id, targets[0], command.weapon)
+                    yield Option(gain * self._for_the_wait(), windup, (), appraised.end, appraised.last_resort)
+                elif isinstance(command, Attack):
                     yield Option(gain, command, targets, appraised.end, appraised.last_resort)
                 else:
                     yield Option(gain / 2, command)
+
+    def _for_the_wait(self) -> float:
+        """What a haymaker is worth for each Phase that it takes: none is dealt in the Segment in which it lands."""
+        spd, rules = self.form.sheet.SPD, self.state.rules
+        lost: float = min(1, spd / rules.phase_die)
+        if rules.turn_order == "chart":
+            lost = phases.is_dealt(spd, (self.state.segment or 0) % phases.LAST_SEGMENT + 1, rules)
+        return _STILL_THERE[rules.turn_order] / (1 + lost)
 
     def _loaded(self, appraised: Appraised) -> Command | None:
         """The attack with the shots that are left, or else reloading. Only guns, bows and the like are reloaded."""

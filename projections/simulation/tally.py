@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ledger.model.state import Character
+from ledger.model.state import Character, Id
 from ledger.model.vocabulary import DEAD, DYING, KO, STABLE
+from projections.simulation import abilities
 from projections.simulation.encounter import Encounter
 from projections.simulation.trial import TrialResult
 
@@ -58,10 +59,12 @@ class Tally:
         self.encounter, self.trials = encounter, 0
         self._winners = Counter[str | None]()
         self._turns = Counter[int]()
+        self._used: set[tuple[Id, str]] = set()
         self._sums = [[0] * 6 for _ in encounter.start.characters]
 
     def add(self, ending: TrialResult) -> None:
         self.trials += 1
+        self._used |= ending.used
         self._winners[ending.winner] += 1
         self._turns[ending.turns] += 1
         for sums, (stun, body, end, conditions) in zip(self._sums, ending.left, strict=True):
@@ -87,6 +90,10 @@ class Tally:
         """The least and the most, leaving out the shortest and the longest twentieth."""
         lengths, tail = sorted(self._turns.elements()), self.trials // 20
         return lengths[tail], lengths[-1 - tail]
+
+    def unused(self, character: Character) -> list[str]:
+        """Their abilities that no trial used."""
+        return abilities.unused(character, self._used)
 
     def prospects(self) -> Iterator[Prospects]:
         for character, sums in zip(self.encounter.start.characters.values(), self._sums, strict=True):

@@ -5,17 +5,20 @@ from random import Random
 from typing import NamedTuple
 
 from ledger import engine
+from ledger.commands.attack.options import Attack
 from ledger.commands.fights import Phase
 from ledger.engine import Cup
 from ledger.engine.command import Command
 from ledger.errors import Refused
+from ledger.model.events import Event
 from ledger.model.state import Character, Id, State
 from ledger.model.vocabulary import DYING, PayloadKind
-from ledger.rules import gear
+from ledger.rules import gear, ties
+from ledger.rules.manoeuvres import HAYMAKER
 from ledger.story import resolving
 from projections import fights
 from projections.scope import Frame
-from projections.simulation import tactics
+from projections.simulation import abilities, tactics
 from projections.simulation.appraisal import Forms, attacks_on
 from projections.simulation.encounter import Encounter
 from projections.simulation.tactics import PLAIN
@@ -29,6 +32,7 @@ class Played(NamedTuple):
     command: Command
     cup: Cup  # with the dice that it used
     after: State
+    events: list[Event]
 
 
 class Left(NamedTuple):
@@ -44,6 +48,7 @@ class TrialResult(NamedTuple):
     winner: str | None
     turns: int  # the one in which it began, and the one in which it ended, both count
     left: tuple[Left, ...]  # in the roster's order
+    used: set[tuple[Id, str]]  # who, and an ability
 
 
 class Trials:
@@ -56,11 +61,12 @@ class Trials:
         self._tactics = {side: ready[name] for side, name in encounter.tactics.items()}
 
     def ending(self, number: int) -> TrialResult:
-        state = self._start
+        state, used = self._start, set[tuple[Id, str]]()
         for move in self.moves(number):
             state = move.after
+            used.update(abilities.used_in(move.events))
         left = (Left(each.stun, each.body, each.end, each.conditions) for each in state.characters.values())
-        return TrialResult(fights.last_side_standing(state), self._turns(state), tuple(left))
+        return TrialResult(fights.last_side_standing(state), self._turns(state), tuple(left), used)
 
     def moves(self, number: int) -> Iterator[Played]:
         dice, state = Random(f"{self._seed}/{number}"), self._start
@@ -85,6 +91,8 @@ class Trials:
     def _phase_of(self, who: Id, state: State, dice: Random) -> Iterator[Played]:
         """Someone acts until their Phase is spent. What takes none of it, such as reloading, is all that they do."""
         actor = state.characters[who]
+        if actor.ties and (windup := ties.windup(actor)) and windup.ready:
+            yield from filter(None, [_first_allowed(state, [Attack(who, (windup.other,), manoeuvre=HAYMAKER)], dice)])
         while actor.phase and fights.is_standing(actor):
             move = _first_allowed(state, self._tactics[actor.sheet.side](state, actor, dice), dice)
             if move is None:
@@ -98,7 +106,8 @@ class Trials:
 def _played(state: State, command: Command, dice: Random) -> Played:
     fraction = dice.random
     cup = Cup(throw=lambda sides: int(fraction() * sides) + 1)  # several times as quick as `randint`
-    return Played(command, cup, engine.decide(state, command, cup).state)
+    after, events, *_ = engine.decide(state, command, cup)
+    return Played(command, cup, after, events)
 
 
 def _first_allowed(state: State, commands: Iterable[Command], dice: Random) -> Played | None:
@@ -136,7 +145,7 @@ def is_stalemate(encounter: Encounter) -> bool:
         ways = attacks_on(forms.of(actor).usual, forms.of(foe).usual, state.rules)
         if encounter.tactics[actor.sheet.side] == PLAIN:
             return any(option.is_plain and option.weapon == gear.default_weapon(actor) for option in ways)
-        return any(each.characteristic for each in actor.weapons) or any(
+        return any(each.characteristic or each.then or each.doses for each in actor.weapons) or any(
             _CAN_FELL[option.weapon.does] for option in ways
         )
 

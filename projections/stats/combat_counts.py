@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ledger.commands.attack.options import Attack
 from ledger.errors import HeroError
 from ledger.model import events as ev
+from ledger.model.effects import Tie
 from ledger.model.evolve import fold
 from ledger.model.frozen import replace
 from ledger.model.state import Id, Rules
@@ -22,6 +23,8 @@ from ledger.model.vocabulary import (
     Measure,
     PayloadKind,
     RecoveryCause,
+    TieChange,
+    TieKind,
     Update,
     Verdict,
 )
@@ -77,6 +80,8 @@ class CombatCounts:
                 of(frame, who)
 
     def _count_hit(self, frame: Frame, hit: ev.Struck) -> None:
+        if character(frame, hit.who).is_object:
+            return
         target = self._cast.of(frame, hit.who)
         target.stun_taken += hit.stun
         target.body_taken += hit.body
@@ -256,6 +261,8 @@ def _expected(frame: Frame, attack: ev.Attacked, at: int) -> tuple[float, float]
     command, state = frame.entry.command, frame.before
     if not isinstance(command, Attack) or any(flag.kind == "needs-dice" for flag in frame.entry.flags):
         return None
+    if any(isinstance(event, ev.Acted) and event.action == Action.ROLL_WITH for event in frame.events):
+        return None
     if any(isinstance(event, ev.Attacked) for event in frame.events[:at]):  # a later blow of a Sweep
         state = fold(state, frame.events[:at])
         command = replace(command, targets=attack.targets, blows=len(command.targets) * (command.blows or 1))
@@ -285,8 +292,20 @@ def see(cast: Cast, frame: Frame, event: ev.Event) -> None:
             of(frame, healer).body_healed += outcomes.gain(event, event.who, "body")
         case ev.EffectSet(why=EffectChange.BEGUN):
             of(frame, event.who).effects += 1
+        case ev.Struck(by=str(dealer)) if outcomes.breaks(event):
+            of(frame, dealer).objects_broken += 1
         case ev.Struck():
             _count_hit(of(frame, event.who), event)
+        case ev.Tied(new=Tie(kind=TieKind.HOLDS), why=TieChange.BEGUN):
+            of(frame, event.who).grabs += 1
+        case ev.Tied(new=None, old=Tie(kind=TieKind.WINDUP)):
+            of(frame, event.who).haymakers_lost += event.why != TieChange.LANDED
+        case ev.Acted(action=Action.WINDUP):
+            of(frame, event.who).windups += 1
+        case ev.Acted(action=Action.DIVE):
+            of(frame, event.who).dives += 1
+        case ev.Acted(action=Action.ROLL_WITH):
+            of(frame, event.who).rolled_with += 1
         case ev.Updated(what=Update.REGENERATE):
             of(frame, event.who).body_regenerated += outcomes.gain(event, event.who, "body")
         case ev.KnockedBack() if knockback.knocks_down(inches := hitting.total(event.terms)):
@@ -329,6 +348,13 @@ TABLES: dict[str, Columns] = {
         "Hurt by them": lambda f: _pair(f.stun_from_effects, f.body_from_effects),
         "Reduced": lambda f: _pair(f.stun_reduced, f.body_reduced),
         "Regenerated": lambda f: f.body_regenerated,
+    },
+    "Manoeuvres": {
+        "Wind-ups": lambda f: f.windups and f"{f.windups} ({f.haymakers_lost} lost)",
+        "Grabs": lambda f: f.grabs,
+        "Dives": lambda f: f.dives,
+        "Rolled with": lambda f: f.rolled_with,
+        "Things broken": lambda f: f.objects_broken,
     },
     "Other deeds": {
         "Escapes": lambda f: f.escapes_tried and f"{f.escapes} of {f.escapes_tried}",

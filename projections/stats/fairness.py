@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ledger.entries import Entry
 from ledger.model import events as ev
 from ledger.model.vocabulary import PURPOSES, Purpose
-from ledger.rules.dice import THREE_DICE, Dice, parse_dice
+from ledger.rules.dice import THREE_DICE, Dice, dice_rolled
 from projections.odds.counting import throws
 
 SUSPECT_BELOW = 0.01
@@ -43,7 +43,7 @@ class Fairness:
         self._seen = {(source, dice): Counter[int]() for dice in _KINDS for source in ("typed", "generated")}
 
     def see(self, entry: Entry, roll: ev.Rolled) -> None:
-        source, dice = "typed" if roll.typed else "generated", parse_dice(roll.dice)
+        source, dice = "typed" if roll.typed else "generated", dice_rolled(roll.dice)
         if _is_declared(entry) or (roll.purpose == Purpose.LOCATION and _named(entry, roll)):
             return
         if dice == THREE_DICE and not PURPOSES[roll.purpose].is_amount:

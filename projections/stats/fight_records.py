@@ -9,7 +9,7 @@ import attrs
 from ledger.entries import Entry
 from ledger.model import events as ev
 from ledger.model.state import Character, Id, State, changed_between, session_and_fight
-from ledger.model.vocabulary import TraitKind
+from ledger.model.vocabulary import HitStep, TraitKind
 from ledger.rules.current import current
 from projections import fights
 from projections.fights import Casualty
@@ -209,7 +209,7 @@ class Career:
         if isinstance(event, ev.Attacked) and event.who in self._people:
             part.attacks += 1
             part.hits += event.hits > 0
-        if isinstance(event, ev.Struck) and event.by in self._people:
+        if isinstance(event, ev.Struck) and event.by in self._people and event.steps[-1].label != HitStep.OBJECT:
             part.stun_dealt += event.stun
             part.body_dealt += event.body
         if isinstance(event, ev.Struck) and event.who in self._people:

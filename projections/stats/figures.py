@@ -82,6 +82,12 @@ class Figures:
     escapes: int = 0
     presence_attacks: int = 0
     other_actions: int = 0
+    windups: int = 0
+    haymakers_lost: int = 0
+    grabs: int = 0  # that took hold
+    dives: int = 0
+    rolled_with: int = 0  # blows, whether or not that worked
+    objects_broken: int = 0
 
     # Luck. `attack_stun` and `attack_body` are what was dealt by the attacks that the expected damage covers.
     expected_hits: float = 0.0
@@ -176,7 +182,10 @@ class Cast:
         self._latest: dict[Id, Figures] = {}
 
     def of(self, frame: Frame, who: Id) -> Figures:
+        """An object is no fighter, so what is counted for one is thrown away."""
         sheet = character(frame, who).sheet
+        if character(frame, who).is_object:
+            return Figures(sheet.name)
         figures = self._figures.get((who, sheet.side))
         if figures is None:
             figures = self._figures[who, sheet.side] = Figures(sheet.name, sheet.side, (who,))

@@ -18,7 +18,7 @@ from ledger import Campaign, codec
 from ledger.commands import SUBJECT_OF
 from ledger.model.events import KINDS
 from ledger.model.evolve import evolve
-from ledger.rules import endurance
+from ledger.rules import endurance, ties
 from ledger.rules.current import current
 from ledger.story import loading
 from projections import scope
@@ -41,11 +41,18 @@ def frames(tmp_path_factory):
             game.attempt(Dealer(dice, game.campaign.state).line(command) + " --force")
         frames += scope.select(game.campaign).frames()
     rare = [
+        "attack Ann Orc1 --as grab --hit",
+        "let-go Ann",
+        "adjust Orc2 --body -15",
+        "stabilise Bo Orc2 --roll 3",
         "spend Ann --end 9",
         "phase 3",
         "recover Ann",
         "spend Ann --end 1",
         "fight end",
+        "effect Orc2 acid --hurts 3 --killing --doses 2",
+        "wait 1h",
+        "remove Orc2",
         "travel 400km road --days 400",
     ]
     return frames + list(scope.select(Game(folder, opening=[*OPENING, *rare]).campaign).frames())
@@ -59,7 +66,7 @@ def test_the_generator_plays_every_command_and_reaches_every_event(frames):
 
 def test_conditions_always_follow_from_the_numbers(frames):
     for frame in frames:
-        for each in frame.after.characters.values():
+        for each in frame.after.people:
             if not each.alive:
                 assert each.conditions == ("dead",)
                 assert not each.effects
@@ -71,6 +78,17 @@ def test_conditions_always_follow_from_the_numbers(frames):
             assert each.has("dying") + each.has("stable") == (each.body <= 0)
             assert not (each.has("ko") and each.has("stunned"))
             assert each.fighting or not (each.phase or each.lingering or each.owes_phase)
+
+
+def test_a_grab_always_has_both_its_sides(frames):
+    for frame in frames:
+        everyone = frame.after.characters
+        held = {(ties.holder(each), each.id) for each in everyone.values() if ties.holder(each)}
+        assert held == {(each.id, victim) for each in everyone.values() for victim in ties.victims(each)}
+        assert all(everyone[victim].has("grabbed") and not everyone[holder].has("ko") for holder, victim in held)
+        assert all(
+            each.fighting and ties.windup(each).other in everyone for each in everyone.values() if ties.windup(each)
+        )
 
 
 def test_each_change_starts_from_the_value_that_was_there(frames):

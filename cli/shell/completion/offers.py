@@ -16,7 +16,7 @@ from cli.grammar.words import scan
 from ledger import names
 from ledger.commands import SUBJECT_OF, command_class
 from ledger.errors import HeroError
-from ledger.model.sheet import PARTY
+from ledger.model.sheet import MODES, PARTY
 from ledger.model.state import DERIVED, MARKABLE, Character, State
 from ledger.model.vocabulary import TraitKind
 from ledger.rules import characters, effects, gear, locations, manoeuvres, powers, switches, travel
@@ -139,7 +139,7 @@ def _people(asked: Asked) -> list[str]:
         return []
     sets_up = asked.command in SUBJECT_OF and command_class(asked.command).sets_up
     shelved = _monsters(asked) if sets_up or asked.command == "sheet" else []
-    sides = [each.sheet.side for each in asked.everyone if asked.typed]
+    sides = [each.sheet.side for each in asked.state().people if asked.typed]
     return [*(each.name for each in asked.everyone), *shelved, *sides]
 
 
@@ -188,7 +188,7 @@ def _conditions(asked: Asked) -> list[str]:
 
 
 def _sides(asked: Asked) -> list[str]:
-    return [PARTY, *(each.sheet.side for each in asked.everyone)]
+    return [PARTY, *(each.sheet.side for each in asked.state().people)]
 
 
 def _species(asked: Asked) -> list[str]:
@@ -234,7 +234,9 @@ def _measures(asked: Asked) -> Iterable[str]:
 
 
 _WORDS: dict[str, Callable[[Asked], Iterable[str]]] = {
-    **dict.fromkeys(("NAME", "TARGET", "ATTACKER", "PATIENT", "HOLDER"), _people),
+    **dict.fromkeys(("NAME", "TARGET", "ATTACKER", "PATIENT", "HOLDER", "VICTIM"), _people),
+    "OBJECT": lambda asked: (each.name for each in asked.everyone if each.is_object),
+    "MODE": lambda _: MODES,
     **dict.fromkeys(("LOCATION", "LOCATIONS"), lambda _: locations.LOCATIONS),
     "WEAPON": lambda asked: asked.own(gear.weapons),
     "ITEM": _items,

@@ -1,19 +1,20 @@
 """`attack`: its rolls to hit, a payload for each that hits, and then its follow-ups."""
 
-from ledger.commands.attack import deadly_blows, follow_ups, payloads
-from ledger.commands.attack.follow_ups import RollToHit
-from ledger.commands.attack.options import ROLLS_OF_A_BLOW, Attack
-from ledger.commands.attack.planning import Plan, exposures, past_blocks, plan, plan_blow, require_located
-from ledger.engine import acting, hits, items, skills, vitals
+from collections import Counter
+
+from ledger.commands.attack import follow_ups, opening, payloads
+from ledger.commands.attack.follow_ups import Aftermath, RollToHit
+from ledger.commands.attack.options import ROLLS_OF_A_BLOW, Attack, Blow
+from ledger.commands.attack.planning import Plan, exposures, past_blocks, plan, plan_blow
+from ledger.engine import acting, items, skills, vitals
 from ledger.engine.command import decides
 from ledger.engine.scene import Scene
 from ledger.model import events as ev
 from ledger.model.frozen import replace
-from ledger.model.state import Character, Id
-from ledger.model.vocabulary import Action, FumbleOf, Purpose, Update, Verdict
-from ledger.rules import hitting, knockback, phases
+from ledger.model.state import Character, Id, Terms
+from ledger.model.vocabulary import GRABBED, OPEN, Action, FumbleOf, Purpose, Update, Verdict
+from ledger.rules import endurance, gear, hitting, ties
 from ledger.rules.dice import THREE_DICE
-from ledger.rules.powers import needs_normal_body
 
 
 @decides(Attack)
@@ -21,70 +22,44 @@ def _attack(scene: Scene, attack: Attack) -> None:
     who, actor = attack.actor, scene[attack.actor]
     targets = [scene[target] for target in attack.targets]
     planned = plan(attack, actor, targets, scene.rules)
-    _begin(scene, attack, planned)
+    opening.begin(scene, attack, planned)
     if any(each.effects for each in (actor, *targets)):  # starting their Phase may have ended one
         actor = replace(actor, effects=scene[who].effects)
         planned = plan(attack, actor, [scene[target] for target in attack.targets], scene.rules)
     elif who in attack.targets:  # or `surprised`
-        planned = planned._replace(exposures=exposures(attack, [scene[target] for target in attack.targets]))
-    rolls = []
-    if works := attack.suppression or items.works(scene, who, planned.weapon, attack.targets):
-        if planned.blows:
-            rolls = _sweep(scene, attack, actor, planned)
-        else:
-            rolls = [_play_roll(scene, *_after_blocks(scene, attack, actor, planned))]
-        for follow_up in follow_ups.IN_ORDER:
-            follow_up(scene, rolls)
-    paid_for = len(rolls) if works else 1
+        now = [scene[target] for target in attack.targets]
+        planned = planned._replace(exposures=exposures(attack, planned.weapon, now))
     if planned.blows:
-        items.use_up(scene, who, planned.weapon, paid_for)
-        scene.emit_if_changed(ev.Updated(who, Update.FIRED))
-    vitals.pay(scene, who, tuple([(what, end * paid_for) for what, end in planned.end]))
-
-
-def _begin(scene: Scene, attack: Attack, planned: Plan) -> None:
-    """Check that the attack may be made, and pay for it with everything but END and a Sweep's shots."""
-    who, weapon = attack.actor, planned.weapon
-    if not weapon.mental:
-        acting.require_free(scene, who, "attack")
-    if attack.suppression:
-        acting.require_able(scene, who, "attack")
+        after, costs = _blows(scene, attack, actor, planned)
     else:
-        acting.act(scene, who, Action.ATTACK, phases.FULL if planned.blows else phases.FINAL)
-        items.require_equipped(scene, who, weapon.name)
-        if planned.blows:
-            items.require_supplies(scene, who, weapon, len(planned.blows))
-            scene.set(who, swept=scene[who].fighting)
-        else:
-            items.fire(scene, who, weapon, planned.changes.shots)
-        acting.linger(scene, who, weapon.dcv + planned.manoeuvre.dcv)
-    acting.linger(scene, who, attack.dcv)
-    living = [blow.target for blow in planned.blows if scene[blow.target].alive]
-    for target in dict.fromkeys(living) or attack.targets:
-        acting.require_target(scene, target)
-    if who in attack.targets and not weapon.area:
-        scene.waivable(f"{scene[who].name} would be attacking themself.", "Check the two names")
-    _vet_dice(scene, attack, planned)
-    deadly_blows.begin(scene, who, planned.deadly, planned.harm)
-    if attack.thrown:
-        items.drop(scene, who, weapon.name)
-    if not attack.suppression:
-        scene.emit(ev.Acted(who, Action.ATTACK))
+        after, costs = _one_roll(scene, attack, actor, planned), planned.end
+    for follow_up in follow_ups.IN_ORDER:
+        follow_up(scene, after)
+    vitals.pay(scene, who, _added_up((*costs, *planned.changes.end, *after.end)))
 
 
-def _vet_dice(scene: Scene, attack: Attack, planned: Plan) -> None:
-    if scene.cup.given():
-        rolls = len(planned.blows) or 1
-        scene.cup.vet(Purpose.ATTACK, THREE_DICE, rolls)
-        scene.cup.vet(Purpose.HITS_DCV, None, rolls)
-        scene.cup.vet(Purpose.CRIT, None, rolls)
-        scene.cup.vet(Purpose.KNOCKBACK, knockback.dice_against(planned.weapon), len(attack.targets))
-        if not planned.manoeuvre.harmless:
-            weapon, most = planned.weapon, len(planned.blows) or planned.changes.shots
-            needs_body = needs_normal_body(weapon) if weapon.is_power else planned.harm.needs_normal_body(scene.rules)
-            hits.vet(scene, planned.dice, planned.location_dice, most, needs_body=needs_body)
-        if any(die.word != "max" for die in scene.cup.given(Purpose.CRIT)):
-            require_located(planned.harm, scene.rules, "Picking a critical's location")
+def _added_up(costs: Terms) -> Terms:
+    totals = Counter[str]()
+    for what, end in costs:
+        totals[what] += end
+    return tuple(totals.items())
+
+
+def _one_roll(scene: Scene, attack: Attack, actor: Character, planned: Plan) -> Aftermath:
+    if not (attack.suppression or items.works(scene, actor.id, planned.weapon, attack.targets)):
+        return Aftermath(attack, [], 0)
+    rest, planned = _after_blocks(scene, attack, actor, planned)
+    is_owned = planned.weapon.then and attack.shots  # the places after its hits are its follow-up's
+    if is_owned:
+        scene.cup.claim(ROLLS_OF_A_BLOW, 0, Blow(rest.targets[0], 0).owner)
+    event = _roll_to_hit(scene, rest, planned, 0)
+    for nth in range(1, event.hits if is_owned else 0):
+        scene.cup.claim(ROLLS_OF_A_BLOW, nth, Blow(rest.targets[0], nth).owner)
+    roll = _land(scene, attack, planned, event, 0)
+    if planned.manoeuvre.inflicts == GRABBED and event.hits and ties.hold_on(scene[actor.id], event.targets[0]):
+        acting.linger(scene, actor.id, -planned.manoeuvre.dcv)  # a holder's DCV is halved instead
+        scene.emit_if_changed(ev.Updated(actor.id, Update.GRIP))
+    return Aftermath(attack, [roll], event.hits if planned.dice.size and not planned.weapon.doses else 0)
 
 
 def _after_blocks(scene: Scene, attack: Attack, actor: Character, planned: Plan) -> tuple[Attack, Plan]:
@@ -101,32 +76,68 @@ def _spend_block(scene: Scene, blocker: Id, attacker: Id) -> None:
     scene.set(blocker, blocking=tuple(other for other in scene[blocker].blocking if other != attacker))
 
 
-def _sweep(scene: Scene, attack: Attack, actor: Character, planned: Plan) -> list[RollToHit]:
-    """Strike until a blow does not hit. Each is planned as things then stand.
+def _blows(scene: Scene, attack: Attack, actor: Character, planned: Plan) -> tuple[Aftermath, Terms]:
+    """Make each roll to hit, planned as things then stand. Also returns their END.
 
-    The blows that are never made still claim their dice, in case a correction lets the Sweep go on.
+    A Sweep ends at the first blow that does not hit, and pays for each that is made. The blows that are never made
+    still claim their dice, in case a correction lets it go on.
     """
-    rolls, goes_on = list[RollToHit](), True
+    who, sweeps, rolls, costs = actor.id, planned.manoeuvre.sweeps, list[RollToHit](), list[tuple[str, int]]()
+    weapons, tried = list(dict.fromkeys(opening.weapons_of(attack, actor, planned))), set()
+    goes_on, index = True, -1
     for index, blow in enumerate(blow for blow in planned.blows if scene[blow.target].alive):
         scene.cup.claim(ROLLS_OF_A_BLOW, index, blow.owner)
-        if goes_on:
-            goes_on = False
-            now = plan_blow(attack, len(planned.blows), actor, scene[blow.target], scene.rules, first=not rolls)
+        if not goes_on:
+            continue
+        now = plan_blow(attack, blow, actor, scene[blow.target], scene.rules, first=not rolls)
+        works = now.weapon in tried or items.works(scene, who, now.weapon, attack.targets, weapons)
+        tried.add(now.weapon)
+        goes_on, is_paid_for = works and not sweeps, not works  # a fizzle is paid for as a miss is
+        if works:
             with scene.unless_unrolled():
-                rolls.append(_play_roll(scene, replace(attack, targets=(blow.target,)), now, index))
-                goes_on = bool(rolls[-1].event.hits)
-            actor = replace(actor, effects=scene[actor.id].effects)
-    return rolls
+                event = _roll_to_hit(scene, replace(attack, targets=(blow.target,)), now, index)
+                rolls.append(_land(scene, attack, now, event, index))
+                goes_on, is_paid_for = goes_on or bool(event.hits), True
+        if is_paid_for and sweeps:
+            costs += now.end
+            items.use_up(scene, who, now.weapon, 1)
+        actor = replace(actor, effects=scene[who].effects, ties=scene[who].ties)
+    scene.emit_if_changed(ev.Updated(who, Update.FIRED))
+    return Aftermath(attack, rolls, index + 1), tuple(costs) if sweeps else planned.end
 
 
-def _play_roll(scene: Scene, attack: Attack, planned: Plan, index: int = 0) -> RollToHit:
-    event = _roll_to_hit(scene, attack, planned, index)
-    return RollToHit(planned, event, payloads.land(scene, planned, event, index) if event.hits else [])
+def _land(scene: Scene, attack: Attack, planned: Plan, event: ev.Attacked, index: int) -> RollToHit:
+    if not event.hits:
+        return RollToHit(planned, event, [])
+    target = event.targets[0]
+    wants_to = (attack.rolls_with and not index) or scene.cup.held(Purpose.ROLL_WITH, index)
+    rolling = wants_to and gear.is_melee(planned.weapon) and not (attack.thrown or scene[target].is_object)
+    if rolling:
+        rolled_with = _roll_with_it(scene, planned, attack.actor, target, index)
+        planned = planned._replace(exposures=(planned.exposures[0]._replace(rolling=True, rolled_with=rolled_with),))
+    landed = payloads.land(scene, planned, event, index, attack.behind)
+    if rolling:
+        acting.linger(scene, target, hitting.ROLLING_WITH_DCV)
+        scene.emit_if_changed(ev.Updated(target, Update.OFF_BALANCE))
+        vitals.pay(scene, target, (("rolling with it", endurance.DEFENDING),), 1 + index)
+    return RollToHit(planned, event, landed)
+
+
+def _roll_with_it(scene: Scene, planned: Plan, attacker: Id, who: Id, index: int) -> bool:
+    """Take the target's action, and say whether their roll succeeds."""
+    aborted = acting.act_or_abort(scene, who, Action.ROLL_WITH, abort=True)
+    scene.emit(ev.Acted(who, Action.ROLL_WITH, attacker, aborted=aborted))
+    terms = (*hitting.ocv_terms(scene[who]), ("rolling with it", hitting.ROLLING_WITH_OCV, OPEN))
+    check = skills.parry(scene, who, terms, attacker, planned.weapon, Purpose.ROLL_WITH, index)
+    scene.emit(check)
+    return check.verdict == Verdict.SUCCESS
 
 
 def _margin(scene: Scene, attack: Attack, planned: Plan, index: int) -> tuple[int | None, int, Purpose | None]:
     """The roll if there is one, the margin, and how that was declared if it was."""
     who, ocv, dcv = attack.actor, hitting.total(planned.ocv), planned.dcv.value
+    if planned.free:
+        return None, 0, Purpose.VERDICT
     called = scene.declared(Purpose.ATTACK, THREE_DICE, who, index)
     if not called:
         roll = scene.roll(Purpose.ATTACK, THREE_DICE, who, index).total
@@ -142,6 +153,14 @@ def _margin(scene: Scene, attack: Attack, planned: Plan, index: int) -> tuple[in
     if (by_sheet := hitting.margin(roll, own, 0, scene.rules)) != result:
         scene.warn(f"By the sheet, {roll} and OCV {own} hit DCV {by_sheet}, not {result}. It stands as declared.")
     return roll, margin, Purpose.HITS_DCV
+
+
+def _one_off(attack: Attack, planned: Plan) -> Terms:
+    if not (planned.changes.classes or planned.blows or attack.push or attack.weakness or attack.coordinated):
+        return ()
+    burst = planned.changes.shots if planned.blows and attack.shots else 0
+    given = ((field, int(getattr(attack, field) or 0)) for field in ("dc", "push", "spread", "weakness", "coordinated"))
+    return hitting.not_nil((*given, ("burst", burst)))
 
 
 def _roll_to_hit(scene: Scene, attack: Attack, planned: Plan, index: int) -> ev.Attacked:
@@ -164,12 +183,12 @@ def _roll_to_hit(scene: Scene, attack: Attack, planned: Plan, index: int) -> ev.
         planned.dcv.terms,
         margin,
         verdict,
-        hits=hitting.autofire_hits(margin, planned.changes.shots) if verdict in hitting.LANDS else 0,
+        hits=hitting.autofire_hits(margin, planned.most_hits) if verdict in hitting.LANDS else 0,
         damage=f"{planned.dice}{' killing' if weapon.killing else ''}" if planned.does_damage else "",
         damage_terms=planned.dice_terms,
         dcv_cut=planned.dcv.cut,
         low=rules.attack_roll == "low",
-        shots=planned.changes.shots,
+        shots=planned.most_hits,
         manoeuvre="suppression" if attack.suppression else attack.manoeuvre,
         called=attack.called,
         mental=weapon.mental,
@@ -178,6 +197,8 @@ def _roll_to_hit(scene: Scene, attack: Attack, planned: Plan, index: int) -> ev.
         thrown=attack.thrown,
         added=attack.ocv if declared == Purpose.HITS_DCV else 0,
         left_to_player=tuple([what for what, given in by_the_player.items() if given]),
+        one_off=_one_off(attack, planned),
+        free=planned.free is not None,
     )
     scene.emit(event)
     return event

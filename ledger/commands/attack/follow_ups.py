@@ -1,20 +1,25 @@
 """What comes after all of an attack's rolls to hit. The table at the foot of this file gives the steps in order."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable
 from typing import NamedTuple
 
+from ledger.commands.attack import payloads
+from ledger.commands.attack.options import Attack
 from ledger.commands.attack.planning import Plan
-from ledger.engine import hits, items, vitals
-from ledger.engine.hits import Hit
+from ledger.engine import hits, items, striking, ties, vitals
 from ledger.engine.scene import Scene
+from ledger.engine.striking import Hit, Landed
 from ledger.model import events as ev
-from ledger.model.frozen import replace
+from ledger.model.sheet import Weapon
 from ledger.model.state import Id
-from ledger.model.vocabulary import PRONE, Cause, ContestOf, Purpose, Verdict
-from ledger.rules import gear, hitting, knockback
+from ledger.model.vocabulary import PRONE, Cause, ContestOf, Purpose, TieChange, Verdict
+from ledger.rules import damage, gear, hitting, knockback, powers
 from ledger.rules.current import current
 from ledger.rules.damage import Counted, DamageKind
-from ledger.rules.defence import Exposure
+from ledger.rules.defence import Exposure, keeps_luck
+from ledger.rules.dice import parse_dice
+from ledger.rules.manoeuvres import MOVE_THROUGH
 
 
 class RollToHit(NamedTuple):
@@ -22,20 +27,34 @@ class RollToHit(NamedTuple):
 
     plan: Plan
     event: ev.Attacked
-    hits: list[Hit]
+    landed: list[Landed]
 
 
-def _scatter(scene: Scene, rolls: Sequence[RollToHit]) -> None:
-    for planned, attack, _ in rolls:
+class Aftermath:
+    """What the steps share."""
+
+    def __init__(self, attack: Attack, rolls: list[RollToHit], places: int) -> None:
+        self.attack, self.rolls = attack, rolls
+        self.places = places  # how many of `--damage` belong to the rolls to hit
+        self.hits = [
+            (roll.plan.weapon, each) for roll in rolls if not roll.plan.manoeuvre.wrestles for each in roll.landed
+        ]
+        self.knocked_down: set[Id] = set()
+        self.end: list[tuple[str, int]] = []  # still to be paid
+
+
+def _scatter(scene: Scene, after: Aftermath) -> None:
+    for planned, attack, _ in after.rolls:
         if planned.weapon.area and not attack.hits and attack.verdict != Verdict.BLOCKED:
-            distance, thrown = planned.changes.range, replace(planned.weapon, damage=str(planned.dice))
+            distance = planned.changes.range
             inches = knockback.scatter(attack.margin, distance)
-            scene.emit(ev.Scattered(attack.who, str(inches), thrown, range_known=distance is not None))
+            scene.emit(ev.Scattered(attack.who, str(inches), planned.payload, range_known=distance is not None))
 
 
-def _disarm(scene: Scene, rolls: Sequence[RollToHit]) -> None:
-    for planned, attack, _ in rolls:
-        if planned.manoeuvre.disarms and attack.hits:
+def _disarm(scene: Scene, after: Aftermath) -> None:
+    for planned, attack, landed in after.rolls:
+        if planned.manoeuvre.disarms and landed and landed[0].touched and not planned.harm.at_objects:
+            after.places = 2
             with scene.unless_unrolled():
                 _contest_the_grip(scene, attack.who, attack.targets[0], planned.changes.strength)
 
@@ -48,35 +67,104 @@ def _contest_the_grip(scene: Scene, who: Id, target: Id, strength: int) -> None:
     scene.emit(ev.Contested((who, target), (pull, grip), who if pull > grip else target, ContestOf.DISARM, held))
 
 
-def _recoil(scene: Scene, rolls: Sequence[RollToHit]) -> None:
-    for planned, attack, landed in rolls:
-        if landed and (parts := planned.manoeuvre.recoil):
-            hit, who = landed[0], attack.who
-            counted = Counted(hit.counted.stun // parts, hit.counted.body // parts, 0)
-            harm = DamageKind(killing=hit.harm.killing, energy=hit.harm.energy, general=True)
-            exposure = Exposure.of(scene[who])._replace(doubled=False)
-            hits.strike(scene, who, Hit(harm, f"1/{parts} of {hit.dice}", counted), exposure, Cause.RECOIL)
+def _follow_up(scene: Scene, after: Aftermath) -> None:
+    """A weapon's `then` lands once for each of its hits."""
+    who, earlier = after.attack.actor, Counter[Id]()
+    for planned, _, landed in after.rolls:
+        first = planned.weapon
+        for each in landed if first.then else ():
+            reached = each.touched and scene[each.who].alive and not powers.is_immune(scene[each.who], first)
+            if reached and (each.body or not first.if_body) and (other := _ready(scene, who, first.then or "")):
+                with scene.unless_unrolled():
+                    _land_the_other(scene, after, other, each, f"{each.who} then {earlier[each.who]}")
+                earlier[each.who] += 1
 
 
-def _knock_back(scene: Scene, rolls: Sequence[RollToHit]) -> None:
-    """By the greatest BODY that was counted against each target."""
-    if not (scene.rules.knockback and rolls):
-        return
-    greatest: dict[Id, int] = {}
-    for hit in scene.events:
-        if isinstance(hit, ev.Struck) and hit.cause == Cause.ATTACK:
-            greatest[hit.who] = max(greatest.get(hit.who, 0), hit.rolled_body)
-    dice = knockback.dice_against(rolls[0].plan.weapon)
-    for who, body in greatest.items():
-        resistance = current(scene[who]).KBR
-        if not scene[who].alive or not knockback.is_possible(body, resistance, dice):
+def _ready(scene: Scene, who: Id, name: str) -> Weapon | None:
+    """The follow-up, with its ammunition spent. None if it has run out or been put away."""
+    other, owner = items.find_weapon(scene[who], name), scene[who]
+    lacks_end = other.reserve and items.reserve_left(owner, other) < other.end
+    if other.name in owner.unequipped or gear.shots_left(owner, other) == 0 or lacks_end:
+        scene.warn(f"{owner.name}'s {other.name} is used up or put away, so it does not follow.")
+        return None
+    items.use_up(scene, who, other, 1)
+    return other
+
+
+def _land_the_other(scene: Scene, after: Aftermath, other: Weapon, first: Landed, owner: str) -> None:
+    who, target, body = after.attack.actor, first.who, 0
+    scene.emit(ev.FollowedUp(who, other.name, target))
+    after.end.append((other.name, 0 if other.reserve else other.end))
+    if other.is_power:
+        index = scene.next_index(Purpose.DAMAGE, owner, after.places)
+        payloads.apply_power(scene, who, other, hits.power_roll(scene, Purpose.DAMAGE, other, who, index), target)
+    elif other.doses:
+        payloads.begin_doses(scene, other, target)
+    elif any(parse_dice(other.damage).greatest[:1]):
+        multipliers = after.places if any(roll.plan.harm.killing for roll in after.rolls) else 0
+        hit = hits.roll_next(scene, other, who, owner, first.hit and first.hit.location, (after.places, multipliers))
+        exposure = first.exposure._replace(spared=0, coordinated=False, rolled_with=False)
+        landed = striking.strike(scene, target, hit, exposure, Cause.FOLLOW_UP, who)
+        after.hits.append((other, landed))
+        body = landed.body
+    payloads.inflict(scene, other, target, wounded=body > 0)
+
+
+def _knock_back(scene: Scene, after: Aftermath) -> None:
+    """Each target goes by the hit that counted the most BODY against them."""
+    greatest: dict[Id, tuple[int, Weapon, Exposure]] = {}
+    for weapon, each in after.hits if scene.rules.knockback else ():
+        if each.force is not None and (each.who not in greatest or each.force > greatest[each.who][0]):
+            greatest[each.who] = each.force, weapon, each.exposure
+    for who, (body, weapon, exposure) in greatest.items():
+        resistance, dice = current(scene[who]).KBR, knockback.dice_against(weapon, exposure)
+        if scene[who].alive and knockback.is_possible(body, resistance, dice):
+            routine = scene.rules.knockback == knockback.GROUND
+            with scene.unless_unrolled():
+                roll = scene.roll(
+                    Purpose.KNOCKBACK, dice, who, scene.next_index(Purpose.KNOCKBACK, who), routine=routine
+                )
+                into = knockback.impact_taken(after.attack.impact, scene.rules)
+                _go_back(
+                    scene,
+                    after,
+                    ev.KnockedBack(who, knockback.working(body, resistance, dice, roll.total), into),
+                    exposure,
+                )
+
+
+def _go_back(scene: Scene, after: Aftermath, event: ev.KnockedBack, exposure: Exposure) -> None:
+    who, inches, by = event.who, hitting.total(event.terms), after.attack.actor
+    if knockback.knocks_down(inches):
+        vitals.mark(scene, who, [PRONE])
+        after.knocked_down.add(who)
+    scene.emit(event)
+    if inches >= 1:
+        ties.end_windup(scene, who, TieChange.UPSET)
+        ties.displace(scene, who)
+    if (dice := knockback.impact_dice(event.into, inches)).size:
+        index, routine = scene.next_index(Purpose.IMPACT, who), scene.rules.knockback == knockback.GROUND
+        roll, harm = (
+            scene.roll(Purpose.IMPACT, dice, who, index, needs_body=True, routine=routine),
+            DamageKind(general=True),
+        )
+        hit = Hit(harm, str(dice), damage.count(roll, harm), thrown=dice, faces=roll.faces)
+        landing = Exposure(exposure.doubled, exposure.lucky and keeps_luck(scene[who]))
+        striking.strike(scene, who, hit, landing, Cause.IMPACT, by)
+
+
+def _recoil(scene: Scene, after: Aftermath) -> None:
+    for planned, attack, landed in after.rolls:
+        if not (landed and planned.manoeuvre.recoil and (hit := landed[0].hit)):
             continue
-        with scene.unless_unrolled():
-            roll = scene.roll(Purpose.KNOCKBACK, dice, who, scene.next_index(Purpose.KNOCKBACK, who))
-            terms = knockback.working(body, resistance, dice, roll.total)
-            if knockback.knocks_down(hitting.total(terms)):
-                vitals.mark(scene, who, [PRONE])
-            scene.emit(ev.KnockedBack(who, terms))
+        unmoved = after.attack.stopped or (scene.rules.knockback and not after.knocked_down)
+        parts, who = 1 if unmoved and after.attack.manoeuvre == MOVE_THROUGH else planned.manoeuvre.recoil, attack.who
+        counted = Counted(hit.counted.stun // parts, hit.counted.body // parts, 0)
+        harm = DamageKind(killing=hit.harm.killing, energy=hit.harm.energy, general=True)
+        share = f"1/{parts} of {hit.dice}" if parts > 1 else f"all of {hit.dice}"
+        striking.strike(
+            scene, who, Hit(harm, share, counted), Exposure.of(scene[who])._replace(doubled=False), Cause.RECOIL
+        )
 
 
-IN_ORDER: tuple[Callable[[Scene, Sequence[RollToHit]], None], ...] = (_scatter, _disarm, _recoil, _knock_back)
+IN_ORDER: tuple[Callable[[Scene, Aftermath], None], ...] = (_scatter, _disarm, _follow_up, _knock_back, _recoil)

@@ -5,51 +5,97 @@ from typing import assert_never
 from ledger import names
 from ledger.commands.attack.deadly_blows import Attempt
 from ledger.commands.attack.planning import Plan
-from ledger.engine import effects, hits, vitals
-from ledger.engine.hits import Hit
+from ledger.engine import effects, hits, striking, ties, vitals
 from ledger.engine.scene import Scene
+from ledger.engine.striking import Hit, Landed
 from ledger.model import events as ev
+from ledger.model.effects import Effect
+from ledger.model.frozen import replace
 from ledger.model.sheet import Weapon
 from ledger.model.state import Id
-from ledger.model.vocabulary import ASLEEP, Cause, Purpose, Update, Verdict
-from ledger.rules import locations, powers
+from ledger.model.vocabulary import ASLEEP, GRABBED, Cause, Purpose, Update, Verdict
+from ledger.rules import gear, locations, powers
+from ledger.rules.damage import DamageKind
 from ledger.rules.dice import Roll
+from ledger.rules.effects import in_doses
+from ledger.rules.manoeuvres import STR_A_METRE_SHOVED
 
 
-def land(scene: Scene, planned: Plan, attack: ev.Attacked, first: int) -> list[Hit]:
-    """Play a roll that hit, and return its hits. `first` is the index of their dice: 0, or that of a Sweep's blow."""
-    weapon, deals_damage = planned.weapon, planned.does_damage and not planned.weapon.is_power
-    landed, wounded = [], set()
-    for index in range(first, first + (attack.hits if deals_damage else 0)):
-        if not any(scene[target].alive for target in attack.targets):
-            break
-        with scene.unless_unrolled():
-            landed.append(_roll_hit(scene, planned, attack, index, is_first=index == first))
-            for target, exposure in zip(attack.targets, planned.exposures, strict=True):
-                if hits.strike(scene, target, landed[-1], exposure, Cause.ATTACK, attack.who):
-                    wounded.add(target)
-    if weapon.is_power:
-        with scene.unless_unrolled():
-            roll = planned.dice.greatest
-            if attack.verdict != Verdict.CRITICAL or _is_declared(scene, 0):
-                roll = hits.power_roll(scene, Purpose.DAMAGE, weapon, attack.who)
-            for target in attack.targets:
-                apply_power(scene, attack.who, weapon, roll, target)
-    for target in attack.targets:
-        if not deals_damage:
+def land(scene: Scene, planned: Plan, attack: ev.Attacked, first: int, cover: Id | None) -> list[Landed]:
+    """Play a roll that hit, and return each hit on each target. `first` is the index of their dice: 0, or a blow's."""
+    targets = dict(zip(attack.targets, planned.exposures, strict=True))
+    landed: list[Landed] = []
+    if planned.wounds:
+        for index in range(first, first + attack.hits):
+            if any(scene[target].alive for target in targets):
+                with scene.unless_unrolled():
+                    hit = _roll_hit(scene, planned, attack, index, is_first=index == first)
+                    landed += striking.strike_all(scene, targets, hit, Cause.ATTACK, attack.who, cover)
+    else:
+        stopped = not planned.weapon.is_power and striking.is_in_the_way(scene, cover, planned.harm)
+        landed = [Landed(who, exposure, touched=not stopped) for who, exposure in targets.items()]
+        if stopped and cover:
+            scene.emit(ev.Updated(cover, Update.IN_THE_WAY))
+        elif planned.does_damage:
+            _land_what_lasts(scene, planned, attack, first)
+    for target in targets:
+        if not planned.wounds:
             vitals.mark(scene, target, remove=[ASLEEP])
             scene.emit_if_changed(ev.Updated(target, Update.WOKEN))
-        inflict(scene, planned, target, wounded=target in wounded)
+        theirs = [each for each in landed if each.who == target]
+        if not theirs or any(each.touched for each in theirs):
+            inflict(scene, planned.weapon, target, wounded=any(each.body for each in theirs))
+            _manhandle(scene, planned, attack.who, target)
     return landed
 
 
-def inflict(scene: Scene, planned: Plan, target: Id, *, wounded: bool) -> None:
-    """Leave the conditions of the weapon and the manoeuvre on someone who was hit."""
-    weapon = planned.weapon
-    spared = powers.is_immune(scene[target], weapon) or (weapon.if_body and not wounded)
-    for condition in filter(None, (None if spared else weapon.inflicts, planned.manoeuvre.inflicts)):
-        vitals.mark(scene, target, [condition])
-        scene.emit_if_changed(ev.Updated(target, Update.INFLICTED, condition))
+def _land_what_lasts(scene: Scene, planned: Plan, attack: ev.Attacked, index: int) -> None:
+    """A power, or doses."""
+    payload = planned.payload
+    if not payload.is_power:
+        for target in attack.targets:
+            begin_doses(scene, payload, target)
+        return
+    with scene.unless_unrolled():
+        roll = planned.dice.greatest
+        if attack.verdict != Verdict.CRITICAL or _is_declared(scene, index):
+            roll = hits.power_roll(scene, Purpose.DAMAGE, payload, attack.who, index)
+        for target in attack.targets:
+            apply_power(scene, attack.who, payload, roll, target, weakness=planned.harm.weakness)
+
+
+def begin_doses(scene: Scene, weapon: Weapon, who: Id) -> None:
+    if not powers.is_immune(scene[who], weapon):
+        kinds = {kind: getattr(weapon, kind) for kind in DamageKind._fields if hasattr(weapon, kind)}
+        hurts = replace(Weapon(weapon.name, weapon.damage), **kinds)
+        effects.begin(scene, who, in_doses(Effect(weapon.name, hurts=hurts), weapon.doses, weapon.every))
+
+
+def inflict(scene: Scene, weapon: Weapon, target: Id, *, wounded: bool) -> None:
+    """Leave a weapon's condition on someone who was hit."""
+    if weapon.inflicts and not (powers.is_immune(scene[target], weapon) or (weapon.if_body and not wounded)):
+        _leave(scene, target, weapon.inflicts)
+
+
+def _leave(scene: Scene, target: Id, condition: str) -> None:
+    vitals.mark(scene, target, [condition])
+    scene.emit_if_changed(ev.Updated(target, Update.INFLICTED, condition))
+
+
+def _manhandle(scene: Scene, planned: Plan, who: Id, target: Id) -> None:
+    """What a grab, a throw, a trip or a shove does."""
+    manoeuvre, weapon = planned.manoeuvre, planned.weapon
+    if manoeuvre.inflicts:
+        _leave(scene, target, manoeuvre.inflicts)
+    is_martial_grab = weapon.inflicts == GRABBED and (weapon.martial or weapon.grab_str) and gear.is_melee(weapon)
+    if (manoeuvre.inflicts == GRABBED or is_martial_grab) and scene[target].has(GRABBED) and target != who:
+        ties.grab(scene, who, target, weapon.name)
+    elif manoeuvre.wrestles and manoeuvre.inflicts:
+        ties.part(scene, who, [target])
+        ties.spoil_windups_at(scene, target)
+    elif manoeuvre.shoves:
+        scene.emit(ev.Updated(target, Update.SHOVED, f"{max(0, planned.changes.strength) // STR_A_METRE_SHOVED} m"))
+        ties.displace(scene, target)
 
 
 # Damage
@@ -70,6 +116,7 @@ def _roll_hit(scene: Scene, planned: Plan, attack: ev.Attacked, index: int, *, i
             maximum, location = False, locations.number_of(choice)
     counted = hits.declared(scene, harm, None if maximum else dice, who, index)
     roll = dice.greatest if maximum or counted else hits.roll_damage(scene, harm, dice, who, index)
+    location = location if harm.is_located(scene.rules) else None
     location = location or hits.roll_location(scene, harm, who, index, planned.location_dice)
     attempt = (
         is_first and planned.deadly and Attempt(planned.deadly, attack, harm, dice, planned.exposures[0], location)
@@ -81,22 +128,27 @@ def _roll_hit(scene: Scene, planned: Plan, attack: ev.Attacked, index: int, *, i
     shown = str(dice)
     if attempt and (whole := attempt.added_to(scene, roll, maximum=maximum)):
         roll, shown = whole, f"{dice} + {attempt.deadly.dice}"
-    return hits.measure(scene, harm, shown, roll, location, who, index)._replace(maximum=maximum)
+        dice = dice._replace(whole=dice.whole + attempt.deadly.dice.whole)
+    return hits.measure(scene, harm, dice, roll, location, who, index)._replace(dice=shown, maximum=maximum)
 
 
 # Powers
 
 
-def apply_power(scene: Scene, by: Id, power: Weapon, roll: Roll, who: Id, *, in_full: bool = False) -> None:
+def apply_power(
+    scene: Scene, by: Id, power: Weapon, roll: Roll, who: Id, *, in_full: bool = False, weakness: int = 0
+) -> None:
     """`in_full` lifts the limit on a repeated Healing."""
     if not scene[who].alive:
         return
     match rule := powers.RULES[power.does]:
         case powers.Lasting():
-            terms = rule.working(power, roll, scene[who])
+            terms = rule.working(power, roll, scene[who], weakness)
             scene.emit(ev.Affected(who, by, power.name, power.does, terms))
             if effect := rule.leaves(power, terms, scene[who]):
                 effects.begin(scene, who, effect)
+        case powers.Healing() if scene[who].is_object:
+            scene.warn(f"{scene[who].name} is an object, and never heals.")
         case powers.Healing():
             _heal(scene, by, power.name, who, *rule.gives(roll), in_full=in_full)
         case powers.Wounding():

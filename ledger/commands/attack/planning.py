@@ -1,25 +1,29 @@
 """All that is known of an attack before any die is rolled. `attack` plays a plan, and `odds` counts one."""
 
+from collections.abc import Sequence
 from fractions import Fraction
+from math import ceil
 from typing import NamedTuple
 
-from ledger import limits, numbers
-from ledger.commands.attack import deadly_blows
+from ledger import numbers
+from ledger.commands.attack import deadly_blows, legality
 from ledger.commands.attack.deadly_blows import Deadly
 from ledger.commands.attack.options import Attack, Blow
-from ledger.engine import items
+from ledger.engine import items, moving
 from ledger.errors import Refused
+from ledger.model.effects import Tie
 from ledger.model.frozen import replace
 from ledger.model.sheet import Delivery, Weapon
 from ledger.model.state import Character, Rules, Terms, Working
 from ledger.model.vocabulary import OPEN, SHEET
-from ledger.rules import damage_classes, endurance, gear, hitting, locations
+from ledger.rules import damage_classes, endurance, gear, hitting, locations, losses, ties
 from ledger.rules.current import current
 from ledger.rules.damage import DamageKind
+from ledger.rules.damage_classes import POINTS_PER_DC
 from ledger.rules.defence import Exposure
 from ledger.rules.dice import THREE_DICE, Dice
 from ledger.rules.hitting import Dcv
-from ledger.rules.manoeuvres import MANOEUVRES, STRIKE, Manoeuvre
+from ledger.rules.manoeuvres import HAYMAKER, MANOEUVRES, STRIKE, Manoeuvre
 
 
 class Changes(NamedTuple):
@@ -29,14 +33,23 @@ class Changes(NamedTuple):
     shots: int
     velocity: int
     range: Fraction | None  # in inches
+    moved: Fraction | None
+    classes: Terms  # Damage Classes that are counted last
+    end: Terms  # paid once for the line
 
     @classmethod
     def of(cls, attack: Attack, actor: Character) -> "Changes":
+        moved, push = moving.read_distance(attack.moved) if attack.moved else None, attack.push or 0
+        classes = (("GM", attack.dc), ("push", push // POINTS_PER_DC), ("spread", -(attack.spread or 0)))
+        end = (("extra", attack.end), ("push", push), ("moving", endurance.for_move(moved) if moved else 0))
         return cls(
-            strength=current(actor).STR if attack.strength is None else attack.strength,
-            shots=attack.shots or (actor.suppress_shots if attack.suppression else 1),
-            velocity=int(numbers.inches(attack.velocity, "The velocity")) if attack.velocity else 0,
-            range=numbers.inches(attack.range, "The range") if attack.range else None,
+            current(actor).STR if attack.strength is None else attack.strength,
+            attack.shots or (actor.suppress_shots if attack.suppression else 1),
+            int(numbers.inches(attack.velocity, "The velocity")) if attack.velocity else 0,
+            numbers.inches(attack.range, "The range") if attack.range else None,
+            moved,
+            hitting.not_nil(classes),
+            hitting.not_nil(end),
         )
 
 
@@ -56,55 +69,73 @@ class Plan(NamedTuple):
     deadly: Deadly | None
     end: Terms  # for a Sweep, of each blow
     afar: bool  # it is shot or thrown
-    blows: tuple[Blow, ...]  # of a Sweep. The rest of the plan is for the first
+    blows: tuple[Blow, ...]  # if there are several rolls to hit. The rest of the plan is for the first
+    free: Tie | None  # the grab that it comes with, so that it needs no Phase, roll or END
 
     @property
     def does_damage(self) -> bool:
         return bool(self.dice.size or self.dice.flat)
 
+    @property
+    def wounds(self) -> bool:
+        """Whether a hit rolls damage at once."""
+        return self.does_damage and not (self.weapon.is_power or self.weapon.doses)
+
+    @property
+    def most_hits(self) -> int:
+        """Of one roll to hit."""
+        return 1 if self.blows else self.changes.shots
+
+    @property
+    def payload(self) -> Weapon:
+        """The weapon, with the dice that it has for this attack."""
+        return replace(self.weapon, damage=str(self.dice))
+
 
 def plan(attack: Attack, actor: Character, targets: list[Character], rules: Rules) -> Plan:
+    """`targets` are all the attack's, or just the one of a blow."""
     manoeuvre = MANOEUVRES[attack.manoeuvre] if attack.manoeuvre else STRIKE
     weapon, changes = _weapon(attack, actor, manoeuvre), Changes.of(attack, actor)
-    _check(attack, actor, weapon, manoeuvre, rules)
+    blows, harm = attack.blows_with(weapon), _harm(attack, weapon, manoeuvre, targets)
+    legality.check(attack, actor, weapon, manoeuvre)
+    if attack.called:
+        legality.require_located(harm._replace(at_objects=False) if blows else harm, rules, "A called shot")
     items.check_burst(weapon, changes.shots)
-    blows = _blows(attack, weapon, manoeuvre)
-    afar = gear.reaches_afar(weapon) or attack.thrown
-
-    levels = gear.dc_levels(actor, weapon)
-    dice, dice_terms = damage_classes.attack_dice(weapon, changes.strength, manoeuvre, changes.velocity, levels)
-    if manoeuvre.harmless:
-        dice, dice_terms = Dice(0), ()
+    legality.check_sweep(attack, weapon, blows)
+    dice, dice_terms = (Dice(0), ()) if manoeuvre.harmless else _dice(actor, weapon, manoeuvre, changes)
     special = locations.SPECIAL_SHOTS.get(attack.called or "")
     deadly = (
         deadly_blows.declare(attack, actor, targets, weapon, harmless=manoeuvre.harmless) if attack.deadly else None
     )
-    end = () if attack.suppression else endurance.for_attack(weapon, changes.strength, changes.shots, rules)
-    by_manoeuvre = manoeuvre.ocv_at(changes.velocity) + hitting.sweep_penalty(len(blows))
+    hold = ties.hold_on(actor, targets[0].id) if manoeuvre.wrestles else None
+    free = hold if hold and hold.ready else None
+    end = () if attack.suppression or free else endurance.for_attack(weapon, changes.strength, changes.shots, rules)
+    blockers = (target for target in targets if actor.id in target.blocking)
     return Plan(
         weapon,
         manoeuvre,
         changes,
-        DamageKind.of(weapon),
-        _ocv(attack, changes, actor, weapon, by_manoeuvre, rules),
+        harm,
+        _ocv(attack, changes, actor, weapon, targets, rules),
         _dcv(attack, targets[0], weapon),
         dice,
         dice_terms,
         location=locations.number_of(attack.called) if attack.called and not special else None,
         location_dice=special[1] if special else THREE_DICE,
-        exposures=exposures(attack, targets),
-        blocked=not afar and any(actor.id in target.blocking for target in targets),
+        exposures=exposures(attack, weapon, targets),
+        blocked=not free and any(gear.can_block(each, weapon, thrown=attack.thrown) for each in blockers),
         deadly=deadly,
         end=(*end, ("Deadly Blow", deadly.blow.end)) if deadly else end,
-        afar=afar,
+        afar=gear.reaches_afar(weapon) or attack.thrown,
         blows=blows,
+        free=free,
     )
 
 
-def plan_blow(attack: Attack, blows: int, actor: Character, target: Character, rules: Rules, *, first: bool) -> Plan:
-    """One of a Sweep of so many blows. Aim and a feint count for the first only."""
+def plan_blow(attack: Attack, blow: Blow, actor: Character, target: Character, rules: Rules, *, first: bool) -> Plan:
+    """One of several rolls to hit. Aim and a feint count for the first only."""
     actor = actor if first else replace(actor, aim=0, feint=0)
-    return plan(replace(attack, targets=(target.id,), blows=blows), actor, [target], rules)
+    return plan(replace(attack, weapon=blow.weapon) if blow.weapon else attack, actor, [target], rules)
 
 
 def past_blocks(attack: Attack, planned: Plan, targets: list[Character]) -> Attack:
@@ -113,13 +144,39 @@ def past_blocks(attack: Attack, planned: Plan, targets: list[Character]) -> Atta
     return (attack.without(blockers) if planned.blocked and not planned.blows else None) or attack
 
 
-def exposures(attack: Attack, targets: list[Character]) -> tuple[Exposure, ...]:
+def exposures(attack: Attack, weapon: Delivery, targets: Sequence[Character]) -> tuple[Exposure, ...]:
     no_luck = attack.no_luck or attack.surprise
-    return tuple([Exposure.of(target, ambush=attack.ambush, no_luck=no_luck) for target in targets])
+    found = [Exposure.of(target, ambush=attack.ambush, no_luck=no_luck) for target in targets]
+    if attack.at or attack.coordinated:
+        lost = (losses.lost_to_distance(attack.distance_to(target.id), weapon.falloff) for target in targets)
+        found = [each._replace(coordinated=attack.coordinated, spared=next(lost)) for each in found]
+    return tuple(found)
+
+
+def _harm(attack: Attack, weapon: Weapon, manoeuvre: Manoeuvre, targets: list[Character]) -> DamageKind:
+    harm, at_objects = DamageKind.of(weapon), all(target.is_object for target in targets)
+    if manoeuvre.wrestles or attack.weakness or at_objects:
+        return harm._replace(
+            general=harm.general or manoeuvre.wrestles, weakness=attack.weakness or 0, at_objects=at_objects
+        )
+    return harm
+
+
+def _dice(actor: Character, weapon: Weapon, manoeuvre: Manoeuvre, changes: Changes) -> tuple[Dice, Terms]:
+    levels = gear.dc_levels(actor, weapon)
+    dice, terms = damage_classes.attack_dice(weapon, changes.strength, manoeuvre, changes.velocity, levels)
+    last = (("manoeuvre", manoeuvre.dc), *changes.classes) if weapon.mental and manoeuvre.dc else changes.classes
+    if not last:
+        return dice, terms
+    if (costly := damage_classes.is_costly(weapon)) or not terms:  # so that all the terms are in Damage Classes
+        terms = ((weapon.name, damage_classes.classes_in(dice, killing=weapon.killing, costly=costly)),)
+    return damage_classes.with_classes(dice, hitting.total(last), weapon), (*terms, *last)
 
 
 def _weapon(attack: Attack, actor: Character, manoeuvre: Manoeuvre) -> Weapon:
     named = items.find_weapon(actor, attack.weapon) if attack.weapon else None
+    if attack.manoeuvre == HAYMAKER and not named and (windup := ties.windup(actor)):
+        return items.find_weapon(actor, windup.weapon)
     if not attack.suppression:
         return named or (damage_classes.FIST if manoeuvre.bare_handed else gear.default_weapon(actor))
     if actor.suppress_with is None:
@@ -133,77 +190,18 @@ def _weapon(attack: Attack, actor: Character, manoeuvre: Manoeuvre) -> Weapon:
     return weapon
 
 
-def _check(attack: Attack, actor: Character, weapon: Weapon, manoeuvre: Manoeuvre, rules: Rules) -> None:
-    if weapon.is_power:
-        _check_power(attack, actor, weapon)
-    if attack.thrown:
-        _check_throw(attack, weapon, manoeuvre)
-    if not attack.suppression:
-        gear.required_check(actor, weapon)
-    if len(attack.targets) > 1 and not (weapon.area or manoeuvre.sweeps):
-        raise Refused(
-            f"The {weapon.name} is not an area weapon, so it takes one target.",
-            "Attack each in turn or with --as sweep, and put quotes round a name with spaces.",
-        )
-    if attack.strength is not None and attack.strength > current(actor).STR:
-        raise Refused(f"{actor.name} has only STR {current(actor).STR}.", "--str is for using less than all of it.")
-    if attack.called:
-        require_located(DamageKind.of(weapon), rules, "A called shot")
-    if (manoeuvre.melee and weapon.ranged) or (attack.manoeuvre and weapon.mental):
-        raise Refused(f"The {weapon.name} cannot be used to {attack.manoeuvre}.", "Name another, as in --with fist.")
-    if attack.manoeuvre and attack.suppression:
-        raise Refused("Suppression fire is no time for a manoeuvre.", "Leave out --as.")
-    if manoeuvre.dc_per and attack.velocity is None:
-        raise Refused(f"A {attack.manoeuvre} depends on velocity.", "Add --velocity N, in inches.")
-
-
-def _check_power(attack: Attack, actor: Character, power: Weapon) -> None:
-    if not power.is_attack:
-        raise Refused(f"The {power.name} is not an attack.", f"Give `use {actor.name} {power.name} TARGET`.")
-    if attack.manoeuvre or attack.deadly:
-        raise Refused("A power takes no manoeuvre or Deadly Blow.", "Leave out --as and --deadly.")
-
-
-def _check_throw(attack: Attack, weapon: Weapon, manoeuvre: Manoeuvre) -> None:
-    if weapon.ranged:
-        raise Refused(f"The {weapon.name} is ranged already.", "Leave out --thrown.")
-    if not gear.can_be_dropped(weapon):
-        raise Refused(f"The {weapon.name} cannot be thrown.", "Name a weapon that is held, with --with.")
-    if manoeuvre.melee or manoeuvre.sweeps or attack.suppression:
-        raise Refused(
-            f"A thrown {weapon.name} cannot be used to {attack.manoeuvre or 'suppress'}.", "Leave out --thrown."
-        )
-
-
-def _blows(attack: Attack, weapon: Delivery, manoeuvre: Manoeuvre) -> tuple[Blow, ...]:
-    if not manoeuvre.sweeps:
-        if attack.blows is not None:
-            raise Refused("--blows is for a Sweep or Rapid Fire.", "Add --as sweep.")
-        return ()
-    each = attack.blows or 1
-    if len(attack.targets) * each < 2:
-        raise Refused("A Sweep makes at least two blows.", "Name more targets, or add --blows 2.")
-    limits.within("The number of blows", len(attack.targets) * each, 2, limits.SHOTS)
-    if weapon.area or attack.shots or attack.deadly:
-        raise Refused("A Sweep takes no area weapon, --shots or --deadly.", "Leave out --as sweep.")
-    return attack.sweep
-
-
-def require_located(harm: DamageKind, rules: Rules, what: str) -> None:
-    if rules.hit_locations == "off":
-        raise Refused(f"{what} needs hit locations, which are off.", "`rules hit-locations=on` turns them on.")
-    if not harm.is_located(rules):
-        raise Refused(f"{what} is no use here: this attack does general damage.", "Leave it out.")
-
-
 def _ocv(
-    attack: Attack, changes: Changes, actor: Character, weapon: Delivery, by_manoeuvre: int, rules: Rules
+    attack: Attack, changes: Changes, actor: Character, weapon: Weapon, targets: list[Character], rules: Rules
 ) -> Working:
     by_the_gm = ("GM", attack.ocv, OPEN)
     if weapon.mental:
-        return hitting.terms(*gear.ocv_terms(actor, weapon), by_the_gm)
-    aim = actor.aim if actor.aim_at in attack.targets else 0
+        return hitting.terms(*gear.ocv_terms(actor, weapon), *_across(attack, weapon), by_the_gm)
+    at = [target.id for target in targets]
+    aim = actor.aim if actor.aim_at in at else 0
     called = locations.called_penalty(attack.called) if attack.called else 0
+    by_manoeuvre = 0
+    if attack.manoeuvre:
+        by_manoeuvre = MANOEUVRES[attack.manoeuvre].ocv_at(changes.velocity) + hitting.sweep_penalty(len(attack.sweep))
     working = hitting.terms(
         *gear.ocv_terms(actor, weapon),
         ("aim", aim, OPEN),
@@ -214,9 +212,20 @@ def _ocv(
         gear.weakness_term(weapon, changes.strength),
         (attack.manoeuvre or "", by_manoeuvre, OPEN),
         ("suppression", hitting.SUPPRESSION_OCV if attack.suppression else 0, OPEN),
+        *_across(attack, weapon),
         by_the_gm,
     )
-    return hitting.with_hindrances(actor, working, afar=weapon.ranged or attack.thrown)
+    return hitting.with_hindrances(actor, working, afar=weapon.ranged or attack.thrown, targets=at)
+
+
+def _across(attack: Attack, weapon: Weapon) -> Working:
+    """What spreading gives at one target, and what a burst across several takes."""
+    if not (attack.spread or attack.shots):
+        return ()
+    if attack.sweep or not attack.blows_with(weapon):
+        return (("spread", attack.spread or 0, OPEN),)
+    width = ceil(numbers.inches(attack.width or len(attack.targets), "--width"))
+    return (("across the burst", -width, OPEN),) if attack.shots else ()
 
 
 def _dcv(attack: Attack, target: Character, weapon: Delivery) -> Dcv:

@@ -3,6 +3,7 @@
 from ledger.model.events.base import Event
 from ledger.model.frozen import record
 from ledger.model.state import Id, Terms
+from ledger.model.vocabulary import Due
 from ledger.numbers import Exact
 
 
@@ -37,6 +38,7 @@ class SegmentOpened(Event):
     aborted: tuple[Id, ...] = ()  # gave this Phase up in advance
     out: tuple[Id, ...] = ()  # dealt one, but knocked out or asleep
     last: bool = False
+    due: tuple[tuple[Id, Due], ...] = ()
 
 
 @record
@@ -82,6 +84,15 @@ class Travelled(Event):
     hours: Exact
     period: int
     marchers: tuple[tuple[Id, int, int, int], ...]
+
+
+@record
+class TimeStopped(Event):
+    """A dose has left these dying or dead, so only this much of the time that was asked for passes."""
+
+    kind = "time-stopped"
+    fallen: tuple[Id, ...]
+    hours: Exact
 
 
 @record

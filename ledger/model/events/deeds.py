@@ -2,11 +2,22 @@
 
 from typing import NamedTuple
 
+from ledger.model.effects import Tie
 from ledger.model.events.base import Event
 from ledger.model.frozen import record
 from ledger.model.sheet import Weapon
 from ledger.model.state import Id, Terms, Working
-from ledger.model.vocabulary import Action, Cause, ContestOf, HitStep, Measure, Purpose, RecoveryCause, Verdict
+from ledger.model.vocabulary import (
+    Action,
+    Cause,
+    ContestOf,
+    HitStep,
+    Measure,
+    Purpose,
+    RecoveryCause,
+    TieChange,
+    Verdict,
+)
 from ledger.numbers import Exact
 
 
@@ -78,6 +89,8 @@ class Attacked(Event):
     added: int = 0  # the GM's own modifier, to a DCV that was declared hit
     left_to_player: tuple[str, ...] = ()  # modifiers that were given, and that such a DCV is taken to count already
 
+    one_off: Terms = ()  # what the line changed for this attack alone: `push`, `spread` and so on
+    free: bool = False  # a squeeze or a throw that comes with a grab, and hits without a roll
     private, derived = ("ocv_working", "dcv_working"), ("ocv", "dcv_terms")
 
     @property
@@ -87,6 +100,31 @@ class Attacked(Event):
     @property
     def dcv_terms(self) -> Terms:
         return _without_kinds(self.dcv_working)
+
+
+@record
+class Tied(Event):
+    """A wind-up or a grab begins, changes or ends."""
+
+    kind = "tie"
+    who: Id
+    new: Tie | None
+    old: Tie | None
+    why: TieChange
+
+    @property
+    def tie(self) -> Tie:
+        return next(each for each in (self.new, self.old) if each)
+
+
+@record
+class FollowedUp(Event):
+    """A weapon's `then` lands, with no roll to hit."""
+
+    kind = "follow-up"
+    who: Id
+    weapon: str
+    target: Id
 
 
 @record
@@ -107,6 +145,7 @@ class KnockedBack(Event):
     kind = "knockback"
     who: Id
     terms: Terms
+    into: str | None = None  # what they hit, as `--impact` gives it, if that is known
 
 
 class Step(NamedTuple):
@@ -142,6 +181,8 @@ class Struck(Event):
     steps: tuple[Step, ...] = ()  # from what was rolled to what was taken
     declared: bool = False  # its STUN and BODY were called out
     effect: str = ""  # the label of the effect that dealt it
+    weakness: int = 0  # how many times the defence was halved
+    together: int = 0  # its STUN with that of earlier coordinated hits, if there were any
 
     # The commonest steps by name, so that a script need not search for them.
     derived = ("doubled", "stun_defence", "body_defence", "stun_times", "body_times")

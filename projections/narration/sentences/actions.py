@@ -17,7 +17,10 @@ def _declared(event: ev.Declared, t: Telling) -> Said:
 
 
 _ACTIONS = {
-    "act": "{who}: {detail}",
+    "act": "{who}{aborted}: {detail}",
+    "windup": "{who} winds up a haymaker at {target}, for the next Segment: {detail}.",
+    "dive": "{who} dives {detail} for cover{aborted}.",
+    "roll-with": "{who} tries to roll with it{aborted}.",
     "hold": "{who} holds {detail}.",
     "stand": "{who} stands up.",
     "move": "{who} moves {detail}.",
@@ -43,7 +46,8 @@ def _checked(event: ev.Checked, t: Telling) -> Said:
     if event.against is not None:
         roll = f"{event.roll} low" if event.low else event.roll
         against = f"{event.against} with the {event.versus}" if event.versus else event.against
-        return f"{roll} + OCV {total} blocks OCV {event.against + event.margin}, against {against}. " + verdict
+        verb = "blocks" if event.skill == "Block" else "reaches"
+        return f"{roll} + OCV {total} {verb} OCV {event.against + event.margin}, against {against}. " + verdict
     how = f"by {abs(event.margin)}" if event.margin else "exactly"
     if event.verdict in ("success", "failure"):
         verdict = phrases.verdict(event.verdict, how)
@@ -101,6 +105,8 @@ _UPDATES = {
     "unmark": "no longer {}.",
     "inflicted": "left {}.",
     "woken": "woken.",
+    "shoved": "shoved back {}.",
+    "in-the-way": "in the way, and stops it.",
     "blocked": "blocks it.",
     "adjust": "adjusted by the GM.",
     "spend": "spends {}.",

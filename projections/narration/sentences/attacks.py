@@ -4,14 +4,29 @@ from itertools import dropwhile
 
 from ledger.model import events as ev
 from ledger.model.sheet import Weapon
-from ledger.model.vocabulary import Cause, HitStep, Purpose, Verdict
+from ledger.model.vocabulary import Cause, HitStep, Purpose, TieChange, TieKind, Verdict
 from ledger.names import listing
 from ledger.numbers import decimal
 from projections.narration import phrases
 from projections.narration.hit import step_name
 from projections.narration.sentences.telling import Said, Telling, tells
 
-_GO_WITHOUT_SAYING = (HitStep.DOUBLED, HitStep.DEFENCE, HitStep.LOCATION, HitStep.RAISED_TO_BODY, HitStep.NO_STUN)
+_GO_WITHOUT_SAYING = (
+    HitStep.DOUBLED,
+    HitStep.DEFENCE,
+    HitStep.LOCATION,
+    HitStep.RAISED_TO_BODY,
+    HitStep.NO_STUN,
+    HitStep.OBJECT,
+)
+_ONE_OFF = {
+    "dc": "{:+} DC",
+    "push": "pushed {}",
+    "spread": "spread {}",
+    "weakness": "weakness {}",
+    "coordinated": "coordinated",
+    "burst": "in a burst of {}",
+}
 
 
 @tells(ev.Attacked)
@@ -19,6 +34,7 @@ def _attacked(event: ev.Attacked, t: Telling) -> Said:
     how = phrases.those(
         (event.manoeuvre, event.manoeuvre or ""),
         (event.thrown, "thrown"),
+        *((True, _ONE_OFF[what].format(amount)) for what, amount in event.one_off),
         (event.called, f"called {event.called}"),
         (event.shots > 1, f"{event.shots} shots"),
     )
@@ -34,6 +50,8 @@ def _attacked(event: ev.Attacked, t: Telling) -> Said:
 
 
 def _to_hit(event: ev.Attacked) -> str:
+    if event.free:
+        return "free with the grab"
     if event.declared == Purpose.VERDICT:
         return "by the GM's word"
     ocv, dcv = ("ECV", "ECV") if event.mental else ("OCV", "DCV")
@@ -59,7 +77,7 @@ def _struck(event: ev.Struck, t: Telling) -> Said:
     dice = " ".join([event.dice, *phrases.those((event.killing, "killing"), (event.maximum, "at its maximum"))])
     if event.declared:
         dice = "declared killing damage" if event.killing else "declared damage"
-        dice = dice.capitalize() if event.cause == Cause.ATTACK else dice
+        dice = dice.capitalize() if event.cause in (Cause.ATTACK, Cause.COVER) else dice
     where = f" to the {event.place}" if event.place else ""
     source = {
         "attack": f"{dice}{where}",
@@ -67,17 +85,24 @@ def _struck(event: ev.Struck, t: Telling) -> Said:
         "fall": f"{who} falls, {dice}",
         "effect": f"{who} suffers {event.effect}, {dice}",
         "recoil": f"The impact, {dice}",
+        "impact": f"The impact, {dice}",
+        "follow-up": f"{dice}{where}",
+        "cover": f"{dice} into the cover",
     }[event.cause]
-    doubled = f" doubled to {2 * event.rolled_stun}" if event.doubled else ""
+    doubled = "".join(f" doubled to {step.result}" for step in event.steps if step.label == HitStep.DOUBLED)
+    doubled = doubled if event.steps[0].label == HitStep.DOUBLED else doubled and ", doubled"
     rolled = f"{event.rolled_stun} STUN{doubled}, {event.rolled_body} BODY"
     takes, unharmed = ("each take", "are unharmed") if len(alike) > 1 else ("takes", "is unharmed")
     taken = f"{takes} {event.stun} STUN, {event.body} BODY" if event.stun or event.body else unharmed
+    if event.body and event.steps[-1].label == HitStep.OBJECT:
+        taken = f"{takes} {event.body} BODY"
     why = f" ({', '.join(notable)})" if (notable := _notable_steps(event)) else ""
     return f"{source}: {rolled}. {who} {taken}{why}."
 
 
 def _notable_steps(hit: ev.Struck) -> list[str]:
-    return list(dict.fromkeys(step_name(step.label) for step in hit.steps if step.label not in _GO_WITHOUT_SAYING))
+    labels = (step_name(step.label) for step in hit.steps if step.label not in _GO_WITHOUT_SAYING)
+    return [*dict.fromkeys(labels), *phrases.those((hit.together, f"{hit.together} STUN in all, coordinated"))]
 
 
 def _hit_alike(hit: ev.Struck, t: Telling) -> list[ev.Struck]:
@@ -103,16 +128,22 @@ def _deadly(event: ev.DeadlyBlowTried, t: Telling) -> Said:
 def _scattered(event: ev.Scattered, t: Telling) -> Said:
     limit = "" if event.range_known else ", or half the range if that is less"
     scatter = f'It scatters {decimal(event.inches)}"{limit}.'
-    return scatter if event.weapon.is_power else f"{scatter} For whoever is there: `{_hurt_line(event.weapon)}`"
+    return (
+        scatter
+        if event.weapon.is_power or event.weapon.doses
+        else f"{scatter} For whoever is there: `{_hurt_line(event.weapon)}`"
+    )
 
 
 def _hurt_line(weapon: Weapon) -> str:
-    flags = ("killing", "energy", "stun_only", "no_defence", "penetrating", "mental")
+    flags = ("killing", "energy", "stun_only", "no_defence", "penetrating", "mental", "explosion")
     sfx = ",".join(weapon.sfx)
     options = phrases.those(
         *((getattr(weapon, flag), f"--{flag.replace('_', '-')}") for flag in flags),
         (weapon.piercing, f"--piercing {weapon.piercing}"),
         (weapon.stun_bonus, f"--stun-bonus {weapon.stun_bonus}"),
+        (weapon.falloff, f"--falloff {weapon.falloff}"),
+        (weapon.explosion, "--at DISTANCE"),
         (sfx, f'--sfx "{sfx}"' if " " in sfx else f"--sfx {sfx}"),
     )
     return " ".join(["hurt NAME", weapon.damage.replace("½", ".5"), "--general", *options])
@@ -123,5 +154,35 @@ def _knocked_back(event: ev.KnockedBack, t: Telling) -> Said:
     who, inches = t.names[event.who], sum(term for _, term in event.terms)
     if inches <= 0:
         return f"{who} is not knocked back." if inches else f'{who} is knocked down, and back 0".'
-    name = f'"{who}"' if " " in who else who
-    return f'{who} is knocked back {inches}". If they hit something: `hurt {name} {inches}d6 --general`'
+    if event.into is None:
+        name = f'"{who}"' if " " in who else who
+        return f'{who} is knocked back {inches}". If they hit something: `hurt {name} {inches}d6 --general`'
+    into = {"none": "", "ground": ", along the ground"}.get(event.into, f", into something of DEF + BODY {event.into}")
+    return f'{who} is knocked back {inches}"{into}.'
+
+
+@tells(ev.FollowedUp)
+def _followed_up(event: ev.FollowedUp, t: Telling) -> Said:
+    return f"Then {t.names[event.who]}'s {event.weapon} lands on {t.names[event.target]}."
+
+
+_LOST = {
+    TieChange.TOO_LATE: "it was not entered in time",
+    TieChange.UPSET: "they are in no state to land it",
+    TieChange.ABORTED: "they have aborted",
+    TieChange.MOVED: "{other} has moved",
+    TieChange.GONE: "{other} is gone",
+}
+
+
+@tells(ev.Tied)
+def _tied(event: ev.Tied, t: Telling) -> Said:
+    """A grab is told from its holder's side, and a wind-up begins with its action."""
+    who, other = t.names[event.who], t.names.get(event.tie.other, "the target")
+    if event.tie.kind == TieKind.WINDUP and event.why in _LOST:
+        return f"{who}'s haymaker is lost: {_LOST[event.why].format(other=other)}."
+    if event.tie.kind != TieKind.HOLDS or event.why == TieChange.SETTLED:
+        return None
+    if event.new is None:
+        return f"{who} no longer holds {other}."
+    return f"{who} holds {other}{', and may squeeze or throw them at once, for free' if event.new.ready else ''}."

@@ -6,7 +6,8 @@ from itertools import groupby
 from ledger.model import events as ev
 from ledger.names import listing
 from ledger.numbers import decimal
-from projections.narration import phrases
+from ledger.rules.effects import HOUR
+from projections.narration import magic, phrases
 from projections.narration.line import Tone, stressed
 from projections.narration.sentences.telling import Said, Telling, new_value, tells
 
@@ -31,6 +32,8 @@ def _segment(event: ev.SegmentOpened, t: Telling) -> Said:
     for heading, people in (("Out", out), ("Holding", event.holding), ("Given up by aborting", event.aborted)):
         if people:
             parts.append(f"{heading}: {phrases.group([t.names[who] for who in people])}.")
+    if event.due:
+        parts.append(f"Due: {phrases.due((t.names[who], what) for who, what in event.due)}.")
     if event.last:
         parts.append("The Turn ends after this.")
     return " ".join(parts)
@@ -73,6 +76,13 @@ def _travelled(event: ev.Travelled, t: Telling) -> Said:
         f"{party} {verb} {decimal(event.km, 1)} km ({event.terrain}{weather}): "
         f"{decimal(event.mu, 1)} MU at BOMR {event.pace}, in {phrases.duration(event.hours)}.{_until(event, t)}"
     )
+
+
+@tells(ev.TimeStopped)
+def _stopped(event: ev.TimeStopped, t: Telling) -> Said:
+    fallen = listing(t.names[who] for who in event.fallen)
+    after = magic.seconds(Fraction(event.hours) * HOUR)
+    return stressed("Stopped early:", Tone.CAUTION) + f" after {after}, a dose has left {fallen} dying or dead."
 
 
 @tells(ev.DaysRepeated)

@@ -24,6 +24,9 @@ def _rules(event: ev.RulesChosen, t: Telling) -> Said:
 @tells(ev.CharacterAdded, ev.Shelved)
 def _added(event: ev.CharacterAdded | ev.Shelved, t: Telling) -> Said:
     sheet = event.character.sheet
+    if event.character.is_object:
+        where = "an object in the bestiary" if isinstance(event, ev.Shelved) else "an object"
+        return About(sheet.name, f"{where}. {phrases.defence_of(sheet)}, BODY {sheet.BODY}, DCV {sheet.DCV}.")
     shown = ", ".join(f"{key} {getattr(sheet, key)}" for key in ("STUN", "END", "BODY", "OCV", "DCV", "SPD", "PD"))
     where = f"in the bestiary, for {sheet.side}" if isinstance(event, ev.Shelved) else f"added to {sheet.side}"
     if isinstance(event, ev.CharacterAdded) and event.side_assumed:

@@ -146,7 +146,7 @@ def test_what_is_passed_over_or_assumed_is_reported():
         "Skills",
         "rPD",
         "Weapon 2",
-        "Swimming",
+        "Climbing",
     ],
 )
 def test_an_ordinary_extra_column_is_reported_and_passed_over(heading):

@@ -96,17 +96,76 @@ def test_questions_at_a_turns_end_name_the_effect(gm):
 
 
 @pytest.mark.parametrize(
-    ("line", "meant"), [("might missy", "use Wren might missy"), ("Carbine g1 13", "a Wren g1 13 --with carbine")]
+    ("line", "meant"),
+    [
+        ("might missy 7", "use Wren might Missy --roll 7"),
+        ("Carbine g1 4", "attack Wren Goblin1 --roll 4 --with carbine"),
+        ("trip g1 13", "attack Wren Goblin1 --roll 13 --as trip"),
+        ("a g1 dcv 8 15s5b ch", "attack Wren Goblin1 --hits-dcv 8 --damage 15s5b --location ch"),
+        ("a g4 14 15 5 chest", "attack Wren Goblin4 --roll 14 --damage 15s5b --location chest"),
+        ("a g4 14 15 5 11", "attack Wren Goblin4 --roll 14 --damage 15s5b --location 11"),
+        ("a g4 14 10 5", "attack Wren Goblin4 --roll 14 --damage 10 --location 5"),
+        ("a g1 +fist 14 9 2 chest", "attack Wren Goblin1 --roll 14 --damage 9/2 --location chest --with fist"),
+        ("a g1,g2 +carbine x2 4 5", "attack Wren g1,g2 --roll 4 --roll 5 --with carbine --shots 2"),
+        ("mark goblins prone", "mark Goblin1-12 prone"),
+        ("presence goblins --roll 7", "presence Wren Goblin1-12 --roll 7"),
+    ],
 )
-def test_an_item_typed_as_a_command_gets_a_line_that_works(gm, line, meant):
+def test_it_takes_what_is_plainly_meant_and_shows_that(gm, line, meant):
     before = gm.tip
-    assert f"`{meant}`" in gm(line)
-    gm(f"{meant} --auto")
+    assert gm(line).startswith(f"= {meant}\n")
     assert gm.tip == before + 1
 
 
+def test_an_item_that_several_own_is_not_guessed_at(gm):
+    gm("weapon g1,g2 bite 1d6")
+    assert "`a Goblin1 wren --with bite`" in gm("bite wren")
+
+
+def test_a_plural_is_only_read_where_a_name_may_stand(gm):
+    gm("note goblins")
+    assert gm.last == "note goblins"
+
+
+@pytest.mark.parametrize(
+    ("weapon", "answer", "taken"), [("rapier", "27 9", "--stun 27 --body 9"), ("rapier", "5 4", "5,4")]
+)
+def test_two_numbers_are_stun_and_body_only_if_they_cannot_be_faces(gm, weapon, answer, taken):
+    gm(f"a g1 +{weapon} 14", answer, "chest")
+    assert f"{taken} --location chest" in gm.last
+
+
+def test_an_attack_on_a_friend_is_asked_about_first(gm):
+    before = gm.tip
+    assert "Abandoned" in gm("a missy", "")
+    assert (gm.asked, gm.tip) == (["Missy is on Wren's own side. Attack all the same? [y/N]"], before)
+    assert "Warning: Missy is on Wren's own side." in gm("a missy", "y", "4")
+
+
+def test_a_haymaker_is_a_turn_in_the_order(gm):
+    gm("windup g1")
+    assert "Due: Wren's haymaker." in gm("p2")
+    assert [each.name for each in gm.table.waiting()][-1] == "Wren"
+    gm("h *")
+    gm("h")
+    assert gm.table.cue() == "Wren (haymaker)>"
+    assert gm("a 4").startswith("= attack Wren Goblin1 --roll 4 --as haymaker\n")
+
+
+def test_knockback_to_the_ground_is_asked_for_only_with_ask(gm):
+    gm("rules knockback=ground")
+    assert "knocked" in gm("a g1 14 12 chest")
+    assert gm.asked == []
+    gm("a wren g2 14 12 chest --ask --force", "3", "14/4")
+    assert gm.asked == ["Hit. Knockback for Goblin2, 3d6?", "Impact for Goblin2, 4d6 (faces, or total/BODY)?"]
+
+
+def test_a_velocity_that_does_nothing_is_warned_of(gm):
+    assert "--velocity was not used" in gm("a g1 4 --velocity 6")
+
+
 def test_a_name_is_meant_before_a_verdict(gm):
-    gm("a wren miss 5")
+    gm("a wren miss 5", "y")
     assert gm.last == "attack Wren Missy --roll 5"
 
 

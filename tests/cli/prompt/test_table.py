@@ -84,7 +84,7 @@ def gm(hero, capsys):
         ("feint --roll 9", "feint Wren --roll 9"),
         ("aim g2", "aim Wren Goblin2"),
         ("attack g1 --roll 5", "attack Wren Goblin1 --roll 5"),
-        ("attack g2 g1 --roll 5", "attack Goblin2 Goblin1 --roll 5"),
+        ("attack g2 w --roll 5", "attack Goblin2 Wren --roll 5"),
         ("sustain ward --end 1", "sustain Wren ward --end 1"),
         ("recover", "recover Wren"),
     ],

@@ -134,7 +134,8 @@ def test_mistakes_interruptions_and_another_terminal(sit, hero):
     hero.ok("hold Wren")
     gm.press("", "Brannoch>", "Wren holds")
     gm.press("a ol\t", 'Brannoch> a "Old Tom"')
-    gm.press("3\r", "Brannoch's fumble (fist). What happens?", "Open fumbles: Brannoch")
+    gm.press("3\r", "Old Tom is on Brannoch's own side. Attack all the same? [y/N]")
+    gm.press("y\r", "Brannoch's fumble (fist). What happens?", "Open fumbles: Brannoch")
     gm.press("slips --prone\r", "Old Tom>", "PRONE")
     gm.press("\x1b[200~h\nh nobody\nh\x1b[201~\r", "Goblin1>", "were not run: 1")
     assert commands(hero, 2) == ["fumble Brannoch slips --prone", 'hold "Old Tom"']

@@ -46,7 +46,10 @@ class Corrections(RuleBasedStateMachine):
         row, story = written.row, list(self.past[-1][0])
         numbers = [number for number, _ in story]
         if row.kind in ("entry", "insert"):
-            story.insert(numbers.index(row.target) + 1 if row.target else len(story), (row.number, False))
+            made = [entry.number for entry in written.entries] or [row.number]
+            after = self.campaign.row(made[0]).target
+            at = numbers.index(after) + 1 if after else len(story)
+            story[at:at] = [(number, False) for number in made]
         if row.kind in ("retract", "reinstate"):
             story[numbers.index(row.target)] = (row.target, row.kind == "retract")
         cascaded = {each.new.number for each in written.restated if each.orphaned}

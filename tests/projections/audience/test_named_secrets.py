@@ -22,6 +22,7 @@ weapon Zosia crossbow 1d6 --ranged --ammo 1
 armour Zosia mail 4
 power Zosia might 2d6 --aid STR
 skill Zosia acting 12
+object door 1 1
 fight start
 phase 1
 sustain Zosia ward --end 1
@@ -34,7 +35,8 @@ _WEAPONS = [([f"weapon Zosia,Gobbo {SECRET} 2d6 --killing --autofire 3 --ammo 9 
 _SUSTAINED = [f"sustain Zosia {SECRET} --end 1"]
 _TERRAIN = [f"terrain {SECRET} 1"]
 NAMES = {
-    **dict.fromkeys(("NAME", "NAME,...", "TARGET", "ATTACKER", "PATIENT", "HOLDER"), _PEOPLE),
+    **dict.fromkeys(("NAME", "NAME,...", "TARGET", "ATTACKER", "PATIENT", "HOLDER", "VICTIM"), _PEOPLE),
+    "OBJECT": [([f"set door name={SECRET}"], SECRET)],
     "MONSTER[:COUNT]": [([f"set Goblin name={SECRET}"], f"{SECRET}:2")],
     "WEAPON": _WEAPONS,
     "ITEM": [*_WEAPONS, ([f"armour Zosia {SECRET} 3"], SECRET)],
@@ -55,7 +57,7 @@ NAMES_NOTHING = {
     *("", "N", "R", "D", "H", "F", "FACE", "DICE", "ROLL", "PD", "ED", "END", "REC", "ACTIVE-POINTS", "KM-PER-MU"),
     *("TEXT", "TITLE", "NEW", "DETAIL", "YYYY-MM-DD", "DISTANCE", "HEIGHT", "SPAN", "KEY", "KEY=VALUE", "CHANGE"),
     *("KIND", "CALLED", "MANOEUVRE", "LOCATION", "LOCATIONS", "max|LOCATION", "PRESET", "PRESET|SWITCH=VALUE"),
-    *("start|end", "h|d", "magic|skill|anatomy"),
+    *("start|end", "h|d", "MODE", "DISTANCE,...", "ground|none|N", "DEF", "BODY", "magic|skill|anatomy"),
 }
 INTRODUCES = {
     *("add name", "add side", "set side", "spawn side", "weapon name", "power name", "armour name", "reserve name"),
@@ -68,6 +70,7 @@ SET_UP = {
     "fight": ["fight end"],
     "stabilise": ["adjust Zosia,Gobbo --body -41 --force", "adjust Zosia --body 30"],
     "escape": ["mark Zosia,Gobbo grabbed", "power Gobbo web 2d6 --entangle", "attack Gobbo Zosia --with web --hit"],
+    "let-go": ["attack Zosia Gobbo --as grab --hit"],
     "fumble": ["check Zosia,Gobbo DEX --roll 18 --roll 18"],
 }
 LINES = {
@@ -75,6 +78,7 @@ LINES = {
     "travel route": (SET_UP["travel"], "travel"),
     "attack anatomy": ([], "attack Zosia Gobbo --deadly --surprise --hit --damage 6,6"),
     "effect sfx": ([], "effect Zosia burning --hurts 1d6"),
+    "power then": ([], "power Zosia sap 2d6 --drain STR"),
     "escape target": (SET_UP["escape"], "escape Zosia"),
     "escape actor": (SET_UP["escape"], "escape Zosia"),
     "escape helper": (SET_UP["escape"], "escape Zosia"),
@@ -99,6 +103,7 @@ def with_the_secret(verb, param, example, named):
     """The example's words, with `named` for this argument or option, and no typed dice."""
     fields = verb.fields(verb.parse(words.split(example)[1:]))
     fields[param.field] = (named,) if param.shape in ("names", "group", "list") else named
+    fields.pop("more_weapons", None)
     line = [verb.name]
     for each in (each for each in verb.params if each.field in fields and not each.is_roll):
         value = fields[each.field]

@@ -17,6 +17,7 @@ import pytest
 from cli.grammar import verb_for, words
 from ledger import HeroError
 from ledger.commands.attack.options import Attack
+from ledger.commands.attack.planning import plan
 from ledger.engine.cup import Cup
 from ledger.model import events as ev
 from ledger.model.frozen import replace
@@ -25,6 +26,7 @@ from ledger.rules import gear, phases
 from ledger.rules.dice import THREE_DICE
 from ledger.rules.manoeuvres import MANOEUVRES
 from projections.odds.counting import throws
+from projections.odds.sampling import changes_the_hits, changes_what_follows
 from tests import brute_force
 from tests.games import OPENING, Dealer, Game
 
@@ -37,8 +39,26 @@ MORE_OPENING = [
     "set Orc1-2 PD=14",
     "armour Orc2 hide 1",
     "suppress Bo --with gun --shots 2",
+    "attack Orc2 Orc1 --as grab --hit --force",
+    "attack Ann Orc2 --as grab --hit --force",
 ]
 WORDS = {"manoeuvre": MANOEUVRES, "called": ("head", "low"), "range": ("9",), "velocity": ("7",), "anatomy": ("orc",)}
+WORDS |= {"more_weapons": [()], "at": [("0",)], "behind": [None], "width": [None], "moved": ["2"], "using": ["flight"]}
+WORDS |= {"impact": ["none"]}
+SAMPLED = {
+    "more_weapons",
+    "behind",
+    "width",
+    "coordinated",
+    "rolls_with",
+    "at",
+    "explosion",
+    "cover",
+    "entangle",
+    "rolled-with",
+    "object",
+}
+"""These never have exact odds. `test_sampled.py` has them."""
 DRESSING = ("trait", "trait", "trait", "weapon", "weapon", "power", "power", "armour", "sustain", "effect", "levels")
 
 
@@ -86,8 +106,12 @@ def varied(attack, dealer):
         options[field.name] = dealer.pick(*WORDS.get(field.name, [True] if field.type is bool else [2]))
     if "manoeuvre" in options:
         options["velocity"] = "7"
-    if options.get("manoeuvre") == "sweep" or "blows" in options:
-        options |= {"manoeuvre": "sweep", "blows": 2}
+    if dealer.n(0, 5) == 0:
+        options = {"manoeuvre": dealer.pick(*MANOEUVRES), "weapon": "fist", "velocity": "7"}
+    if options.keys() & {"moved", "using", "stopped"}:
+        options |= {"manoeuvre": "move-through", "velocity": "7", "moved": "2"}
+    if options.get("manoeuvre") in ("sweep", "multiple") or "blows" in options:
+        options |= {"manoeuvre": dealer.pick("sweep", "multiple"), "blows": 2}
     return replace(
         attack,
         actor=dealer.me.id,
@@ -106,6 +130,9 @@ def candidates(folder, seed):
     dice, game = random.Random(seed), Game(folder, opening=[*OPENING, *MORE_OPENING])
     game.attempt(f"rules knockback={'on' if seed % 2 else 'off'}")
     for _ in range(5):
+        state = game.campaign.state
+        yield state, Attack("Ann", ("Orc2",), manoeuvre="squeeze")
+        yield state, Attack("Bo", ("Ann",), suppression=True, shots=1)
         game.play(dice, 5)
         for name in dice.sample(DRESSING, 8):
             game.attempt(Dealer(dice, game.campaign.state).line(name))
@@ -140,6 +167,12 @@ def features(state, command):
     return found
 
 
+def is_sampled(state, attack):
+    targets = [state.characters[who] for who in attack.targets]
+    planned = plan(attack, state.characters[attack.actor], targets, state.rules)
+    return changes_the_hits(attack, planned, targets) or changes_what_follows(state, attack, planned, targets)
+
+
 def cases(folder):
     seen = Counter()
     for state, typed in (each for seed in SEEDS for each in candidates(folder, seed)):
@@ -149,6 +182,8 @@ def cases(folder):
             if all(seen[feature] >= OFTEN for feature in has):
                 continue
             brute_force.play(ready, command, Cup())
+            if isinstance(command, Attack) and is_sampled(ready, command):
+                continue
             seen.update(has)
             yield ready, command
 
@@ -168,4 +203,11 @@ def test_the_odds_are_those_of_play_in_random_games(tmp_path, loaded):
         met.update(field.name for field in attrs.fields(type(command)) if getattr(command, field.name))
 
     options = (field.name for field in attrs.fields(Attack))
-    assert {*HitStep, *PayloadKind, *MANOEUVRES, ev.Fizzled.kind, ev.KnockedBack.kind, *options} - met == set()
+    assert {
+        *HitStep,
+        *PayloadKind,
+        *MANOEUVRES,
+        ev.Fizzled.kind,
+        ev.KnockedBack.kind,
+        *options,
+    } - met - SAMPLED == set()

@@ -25,7 +25,7 @@ fight start
 
 
 def test_it_clearly_beats_plain_even_when_plain_acts_first():
-    assert tally(fight(SQUADS, red="sensible"), 40).wins("red").bounds[0] > 0.6
+    assert tally(fight(SQUADS, red="sensible"), 120).wins("red").bounds[0] > 0.55
 
 
 @pytest.mark.parametrize(
@@ -59,6 +59,24 @@ def test_what_someone_does_first(lines, expected):
     first = commands(ready)[0]
     targets = tuple(ready.start.characters[who].name for who in getattr(first, "targets", ()))
     assert {field: targets if field == "targets" else getattr(first, field, None) for field in expected} == expected
+
+
+def test_a_haymaker_is_wound_up_and_lands_in_the_next_segment():
+    played = commands(fight(f"rules book{SQUADS}", "sensible"))
+    landed = [at for at, each in enumerate(played) if getattr(each, "manoeuvre", None) == "haymaker"]
+    assert landed
+    for at in landed:
+        own = [
+            each.kind for each in played[:at] if each.kind == "phase" or getattr(each, "actor", "") == played[at].actor
+        ]
+        assert own[-2:] == ["windup", "phase"]
+
+
+def test_it_says_what_it_never_used():
+    lines = "set Ann flight=10\ntrait Ann deflection\npower Ann wit 2d6 --aid INT\nweapon Ann venom 1d6 --doses 2\n"
+    ready = fight(f"{ANN_IS_UP}{lines}weapon Ann sword 2d6 --killing --then venom", "sensible")
+    ann = next(iter(ready.start.characters.values()))
+    assert tally(ready, 3).unused(ann) == ["wit", "flight", "deflection"]
 
 
 @pytest.mark.parametrize("seed", range(12))

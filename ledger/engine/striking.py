@@ -1,0 +1,175 @@
+"""Applying a hit that has been rolled: to whatever is in the way, and then to its targets."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from ledger.engine import effects, vitals
+from ledger.engine.scene import Scene
+from ledger.errors import BadRoll, Refused
+from ledger.model import events as ev
+from ledger.model.events import Step
+from ledger.model.frozen import replace
+from ledger.model.state import Id
+from ledger.model.vocabulary import ASLEEP, BROKEN, PRONE, Cause, EffectChange, Hindrance, HitStep, Measure, TraitKind
+from ledger.rules import damage, knockback, locations, losses
+from ledger.rules.current import hindered
+from ledger.rules.damage import Counted, DamageKind
+from ledger.rules.defence import Exposure, Protection
+from ledger.rules.dice import Dice
+from ledger.rules.losses import Arriving, Barrier
+
+
+class Hit(NamedTuple):
+    """One hit, rolled but not yet applied."""
+
+    harm: DamageKind
+    dice: str  # as they are told
+    counted: Counted
+    location: int | None = None
+    multiplier: int | None = None
+    maximum: bool = False
+    declared: bool = False
+    effect: str = ""
+    thrown: Dice | None = None
+    faces: tuple[int, ...] = ()  # of a normal attack, if they are known
+
+
+class Landed(NamedTuple):
+    """What came of one hit on one target."""
+
+    who: Id
+    exposure: Exposure
+    touched: bool  # it reached them, whatever it then did
+    hit: Hit | None = None  # None if it was not one of damage
+    body: int = 0  # taken
+    force: int | None = None  # the BODY that it counts toward knockback, if it causes any
+
+
+def require_cover(scene: Scene, cover: Id | None, targets: tuple[Id, ...]) -> None:
+    if cover and not scene[cover].is_object:
+        raise Refused(
+            f"--behind takes an object, and {scene[cover].name} is not one.", "`object NAME DEF BODY` makes one."
+        )
+    if cover in targets:
+        raise Refused(f"{scene[cover].name} cannot be behind itself.", "Leave out --behind.")
+
+
+def is_in_the_way(scene: Scene, cover: Id | None, harm: DamageKind) -> bool:
+    return cover is not None and not (harm.mental or scene[cover].has(BROKEN))
+
+
+def strike(scene: Scene, who: Id, hit: Hit, exposure: Exposure, cause: Cause, by: Id | None = None) -> Landed:
+    return _arrive(scene, who, hit, _after_losses(hit, exposure), exposure, cause, by)
+
+
+def strike_all(
+    scene: Scene, targets: Mapping[Id, Exposure], hit: Hit, cause: Cause, by: Id | None, cover: Id | None = None
+) -> list[Landed]:
+    """One hit on each. It strikes their `cover` once, with the most that any of them would get."""
+    arriving = {who: _after_losses(hit, exposure) for who, exposure in targets.items()}
+    if cover and is_in_the_way(scene, cover, hit.harm):
+        barrier = Barrier.of_object(scene[cover].sheet, scene[cover].body, hit.harm)
+        _strike_object(scene, cover, hit, max(arriving.values(), key=lambda each: each.counted.body), Cause.COVER, by)
+        broken = scene[cover].has(BROKEN)
+        arriving = {who: barrier.past(each, HitStep.COVER, broken=broken) for who, each in arriving.items()}
+    return [_arrive(scene, who, hit, arriving[who], exposure, cause, by) for who, exposure in targets.items()]
+
+
+def _after_losses(hit: Hit, exposure: Exposure) -> Arriving:
+    if not exposure.spared:
+        return Arriving(hit.counted)
+    if hit.thrown is None:
+        raise BadRoll("Damage Classes come off this hit, so its dice must be known.", "Give DICE as well, as in 6d6.")
+    return losses.less_classes(hit.counted, hit.harm, hit.thrown, hit.faces, exposure.spared)
+
+
+def _arrive(
+    scene: Scene, who: Id, hit: Hit, arriving: Arriving, exposure: Exposure, cause: Cause, by: Id | None
+) -> Landed:
+    if not scene[who].alive:
+        return Landed(who, exposure, touched=False)
+    if scene[who].is_object:
+        body = _strike_object(scene, who, hit, arriving, cause, by)
+        return Landed(who, exposure, arriving.arrives and not hit.harm.mental, hit, body)
+    if scene[who].effects and arriving.arrives and hit.harm.does_body and cause != Cause.EFFECT:
+        arriving = _through_an_entangle(scene, who, arriving)
+    harm, earlier = hit.harm, scene[who].coordinated_stun if exposure.coordinated else 0
+    taken = damage.take(arriving.counted, harm, Protection.of(scene[who], exposure), hit.location, scene.rules)
+    vitals.wound(scene, who, taken.stun, taken.body, besides=earlier if taken.stun else 0)
+    if exposure.coordinated and scene[who].fighting:
+        scene.set(who, coordinated_stun=earlier + taken.stun)
+    if not (harm.mental and scene[who].has_trait(TraitKind.NO_STUN)):
+        vitals.mark(scene, who, [PRONE] if cause == Cause.FALL else [], [ASLEEP])
+    scene.emit(
+        ev.Struck(
+            who,
+            cause,
+            **_as_rolled(hit, by),
+            stun=taken.stun,
+            body=taken.body,
+            location=hit.location,
+            place=locations.BY_ROLL[hit.location].name if hit.location else None,
+            layers=tuple((layer.name, layer.size) for layer in taken.layers),
+            resistant_layers=sum(layer.resistant for layer in taken.layers),
+            pierced=taken.pierced,
+            steps=(*arriving.steps, *taken.steps),
+            weakness=harm.weakness,
+            together=earlier + taken.stun if earlier and taken.stun else 0,
+        )
+    )
+    force = knockback.force(arriving.counted, harm) if arriving.arrives else None
+    return Landed(who, exposure, arriving.arrives, hit, taken.body, force)
+
+
+def _as_rolled(hit: Hit, by: Id | None) -> dict[str, Any]:
+    """The fields of `Struck` that do not depend on who is hit."""
+    return {
+        "rolled_stun": hit.counted.stun,
+        "rolled_body": hit.counted.body,
+        "by": by,
+        "dice": hit.dice,
+        "killing": hit.harm.killing,
+        "multiplier": hit.multiplier,
+        "maximum": hit.maximum,
+        "declared": hit.declared,
+        "effect": hit.effect,
+    }
+
+
+def _strike_object(scene: Scene, who: Id, hit: Hit, arriving: Arriving, cause: Cause, by: Id | None) -> int:
+    """Return the BODY taken."""
+    barrier = Barrier.of_object(scene[who].sheet, scene[who].body, hit.harm)
+    body = barrier.damage(arriving.counted.body)
+    if body:
+        vitals.change(scene, who, body=-body)
+    steps = (
+        *arriving.steps,
+        Step(HitStep.DEFENCE, Measure.BODY, body, str(barrier.defence)),
+        Step(HitStep.OBJECT, Measure.STUN, 0),
+    )
+    layers = (("DEF", barrier.defence),)
+    scene.emit(
+        ev.Struck(who, cause, **_as_rolled(hit, by), stun=0, body=body, layers=layers, resistant_layers=1, steps=steps)
+    )
+    return body
+
+
+def _through_an_entangle(scene: Scene, who: Id, arriving: Arriving) -> Arriving:
+    entangle = hindered(scene[who], Hindrance.ENTANGLED)
+    if entangle is None or entangle.transparent:
+        return arriving
+    barrier = Barrier(entangle.defence, entangle.body)
+    broken = wear_down(scene, who, arriving.counted.body)
+    return barrier.past(arriving, HitStep.ENTANGLE, broken=broken)
+
+
+def wear_down(scene: Scene, who: Id, body: int) -> bool:
+    """Strike the Entangle that is on someone with so much BODY, and say whether it breaks."""
+    entangle = hindered(scene[who], Hindrance.ENTANGLED)
+    assert entangle is not None
+    barrier = Barrier(entangle.defence, entangle.body)
+    if barrier.is_broken_by(body):
+        effects.put(scene, who, entangle, None, EffectChange.BROKEN)
+    elif lost := barrier.damage(body):
+        effects.put(scene, who, entangle, replace(entangle, body=entangle.body - lost), EffectChange.DAMAGED)
+    return barrier.is_broken_by(body)
