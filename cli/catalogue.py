@@ -24,7 +24,7 @@ _TASKS = {
         "unmark adjust rest wait travel note",
         "commands.run": "run",
     },
-    "Magic and monsters": {"grammar.magic": "power reserve trait effect lift use escape presence"},
+    "Magic and monsters": {"grammar.magic": "power reserve trait effect lift use escape breakout presence"},
     "Fixing mistakes": {"commands.correcting": "undo redo retract reinstate amend insert flags accept"},
     "Looking": {
         "commands.status": "status sheet bestiary healing",
@@ -67,7 +67,7 @@ _MEANT = {
     "haymaker": "`windup NAME TARGET` begins one, and `attack NAME TARGET --as haymaker` lands it.",
     "push": "Give `attack NAME TARGET --push N` for more damage, or `--as shove` to move them.",
     "fly": "Give `move NAME DISTANCE --using flight`.",
-    "break": "`escape NAME` breaks out of an Entangle, or out of a grab.",
+    "break": "`escape NAME` breaks out of an Entangle or a grab, and `breakout NAME` out of a mental power.",
     "xp": "Give `set NAME xp+=3`. NAME may be a side, such as `party`.",
     "start": "Give `fight start` or `session start`.",
     "end": "Give `fight end` or `session end`.",

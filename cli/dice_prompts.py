@@ -97,7 +97,7 @@ def _wording(needed: cup.DiceWanted, attack: ev.Attacked | None) -> str:
         what += f" with blow {needed.nth + 1}"
     elif needed.effect:
         what += f" for {needed.who} from {needed.effect}"
-    elif needed.purpose in (Purpose.KNOCKBACK, Purpose.IMPACT, Purpose.ROLL_WITH):
+    elif needed.purpose in (Purpose.KNOCKBACK, Purpose.IMPACT, Purpose.ROLL_WITH, Purpose.ARMOUR):
         what += f" for {needed.who}"
     elif attack and attack.hits > 1 and about.per_hit:
         what += f" of hit {needed.nth + 1}"

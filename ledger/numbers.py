@@ -11,6 +11,8 @@ from ledger.errors import Malformed, Refused
 Exact = str
 """A fraction kept as text, `3` or `7/2`, so that JSON does not round it."""
 
+Inches = int | float
+"""A distance on a sheet. An odd metre is half an inch, which a float holds exactly."""
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—−", "-"))
 
 
@@ -47,6 +49,24 @@ def inches(text: str | int | float, what: str) -> Fraction:
     return amount(re.sub(r'(in|["”])$', "", typed), what)
 
 
+def tidy_distance(text: str | int, what: str) -> str:
+    """`6`, `6in` or `12m`: with a unit only if it was typed with one."""
+    length, typed = inches(text, what), str(text).strip().lower()
+    if typed.endswith("m"):
+        return f"{decimal(2 * length)}m"
+    return decimal(length) + ("" if in_metres(typed) != typed else "in")
+
+
+def in_metres(text: str) -> str:
+    """A distance with no unit, as the 6th edition means it. Any other is left as it is."""
+    return f"{text}m" if re.search(r"[0-9.]$", text) else text
+
+
+def distance(length: Fraction | Inches, *, metric: bool) -> str:
+    """So many inches, for reading."""
+    return f"{decimal(2 * length)} m" if metric else f'{decimal(length)}"'
+
+
 def hours(text: str | int | float, what: str) -> Fraction:
     """A time: `1.5` and `90min` are both 1.5 hours."""
     typed = str(text).strip().lower()
@@ -66,8 +86,10 @@ def decimal(value: Fraction | Exact | float, places: int = limits.DECIMALS) -> s
     return f"{float(Fraction(value)):.{places}f}".rstrip("0").removesuffix(".")
 
 
-def number(value: Fraction | Exact) -> int | float:
+def number(value: Fraction | Exact | float) -> int | float:
     """For JSON: an integer where that is exact."""
+    if isinstance(value, int):
+        return value
     exact = Fraction(value)
     return exact.numerator if exact.denominator == 1 else float(exact)
 

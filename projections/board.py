@@ -11,7 +11,7 @@ from ledger.rules import endurance, gear, hitting, phases, ties, travel
 from ledger.rules.current import current
 
 Json = dict[str, Any]
-_CURRENT = ("STR", "DEX", "CON", "INT", "EGO", "PRE", "PD", "ED", "SPD", "REC", "ECV", *MODES)
+_CURRENT = ("STR", "DEX", "CON", "INT", "EGO", "PRE", "PD", "ED", "SPD", "REC", "OMCV", *MODES)
 
 
 def status(story_state: StoryState, entries: int, only: list[Character] | None = None) -> Json:
@@ -48,7 +48,7 @@ def character_status(character: Character, state: State) -> Json:
         defences = {"pd": sheet.PD, "ed": sheet.ED, "dcv": sheet.DCV}
         state_of_it = {"body": character.body, "max_body": sheet.BODY, "conditions": list(character.conditions)}
         return {"name": sheet.name, **state_of_it, **defences}
-    holder = ties.holder(character)
+    holder, dmcv = ties.holder(character), hitting.current_dmcv(character, state.rules).value
     return {
         "name": sheet.name,
         "side": sheet.side,
@@ -75,11 +75,14 @@ def character_status(character: Character, state: State) -> Json:
         "ammunition": ammunition(character),
         "open_fumbles": len(character.fumbles),
         "effects": [effect.label for effect in character.effects],
-        "due": ties.due(character),
+        "due": phases.due(character),
         "held_by": holder and state.characters[holder].name,
         "holding": [state.characters[who].name for who in ties.victims(character)],
         "reserves": dict(gear.reserves_left(character)),
         **{key.lower(): getattr(sheet, key) for key in _CURRENT},
+        "dmcv": dmcv,
+        "ecv": dmcv,
+        "running_m": number(2 * sheet.running),
     }
 
 

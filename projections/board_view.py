@@ -7,7 +7,7 @@ from ledger.model.effects import Tie
 from ledger.model.state import DERIVED, MARKABLE, Character, Id, State
 from ledger.model.vocabulary import BROKEN, DEAD, KO, PhaseLeft, TieKind, TraitKind
 from ledger.names import gathered
-from ledger.rules import gear, hitting, phases, ties
+from ledger.rules import gear, hitting, phases
 from ledger.rules.current import current
 from projections import board
 from projections.narration import magic, phrases
@@ -144,7 +144,7 @@ class Board(NamedTuple):
     @property
     def due(self) -> list[tuple[str, str]]:
         """Who, and what must be entered for them."""
-        return [(each.name, what) for each in self.state.characters.values() for what in ties.due(each)]
+        return [(each.name, what) for each in self.state.characters.values() for what in phases.due(each)]
 
     @property
     def fumbles(self) -> list[tuple[str, str]]:
@@ -171,7 +171,7 @@ class Board(NamedTuple):
             acting="next"
             if character.id in self.to_act[:1]
             else "waiting"
-            if character.phase or ties.due(character)
+            if character.phase or phases.due(character)
             else "",
             to_act=character.id in self.to_act,
         )

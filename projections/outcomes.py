@@ -7,7 +7,7 @@ from ledger.entries import Entry
 from ledger.model import events as ev
 from ledger.model.sheet import PARTY
 from ledger.model.state import Id, State
-from ledger.model.vocabulary import BROKEN, Verdict
+from ledger.model.vocabulary import BROKEN, PayloadKind, Verdict
 
 VITALS = ("body", "stun", "end", "lte_lost", "conditions")
 Net = dict[Id, dict[str, tuple[Any, Any]]]
@@ -60,12 +60,24 @@ def _attack(entry: Entry, events: Sequence[ev.Event]) -> dict[str, Any]:
         "dcv_hit": first.dcv + first.margin,
         "hits": sum(blow.hits for blow in attacks),
         "targets": [_taken(entry, events, who) for who in targets],
+        **_judged(events, first.targets[0]),
     }
+
+
+def _judged(events: Sequence[ev.Event], who: Id) -> dict[str, Any]:
+    """What came of a mental power, or of one whose result the GM judges."""
+    for event in events:
+        if isinstance(event, ev.Swayed) and event.who == who:
+            return {"outcome": "held" if event.held else "resisted", "level": event.level, "total": event.total}
+        if isinstance(event, ev.Affected) and (event.who, event.does) == (who, PayloadKind.EFFECT_ONLY):
+            return {"total": sum(amount for _, amount in event.terms)}
+    return {}
 
 
 def _taken(entry: Entry, events: Sequence[ev.Event], who: Id) -> dict[str, Any]:
     hits = [event for event in events if isinstance(event, ev.Struck) and event.who == who]
-    return {"name": entry.names[who], "stun": sum(hit.stun for hit in hits), "body": sum(hit.body for hit in hits)}
+    taken = {"stun": sum(hit.stun for hit in hits), "body": sum(hit.body for hit in hits)}
+    return {"name": entry.names[who], **taken, **_judged(events, who)}
 
 
 def verdict(entry: Entry) -> str | None:

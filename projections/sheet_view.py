@@ -5,21 +5,22 @@ This also has the JSON of `sheet` and `healing`.
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 from typing import Any, NamedTuple
 
 import attrs
 
 from ledger.model.effects import Effect
-from ledger.model.sheet import MODES, Weapon
-from ledger.model.state import Character, State
+from ledger.model.sheet import MENTAL_VALUES, MODES, Weapon
+from ledger.model.state import Character, Rules, State
 from ledger.model.vocabulary import DYING, SpanUnit, TraitKind
-from ledger.numbers import number
-from ledger.rules import characters, damage_classes, deadly_blow, effects, gear, healing, traits, travel
+from ledger.numbers import distance, number
+from ledger.rules import characters, damage_classes, deadly_blow, effects, gear, healing, hitting, traits, travel
 from ledger.rules.current import current
 from projections.board import Json, number_or_none
 from projections.narration import magic, phrases
 
-_CHARACTERISTICS = (characters.PRIMARY, ("PD", "ED", "SPD", "REC", "END", "STUN"), ("OCV", "DCV", "ECV", "MD"))
+_CHARACTERISTICS = (characters.PRIMARY, ("PD", "ED", "SPD", "REC", "END", "STUN"))
 
 
 class Characteristic(NamedTuple):
@@ -48,14 +49,18 @@ class SheetView(NamedTuple):
     skills: tuple[tuple[str, int], ...]
 
 
-def view(character: Character, *, players: bool = False) -> SheetView:
+def view(character: Character, rules: Rules, *, players: bool = False) -> SheetView:
     """The players' filter does not keep the default weapon or a Deadly Blow's uses, so `players` leaves them out."""
     sheet, now, reserves = character.sheet, current(character), dict(gear.reserves_left(character))
     if character.is_object:
         values = [Characteristic(key, getattr(sheet, key), getattr(sheet, key)) for key in ("BODY", "PD", "ED", "DCV")]
         return SheetView(sheet.name, sheet.side, sheet.species, [values], [], {}, {}, [], ())
     default = gear.default_weapon(character) if len(character.weapons) > 1 and not players else None
-    weapons = [(each.is_power, _weapon(character, each, each is default)) for each in gear.weapons(character).values()]
+    weapons = [
+        (each.is_power, _weapon(character, each, rules, each is default)) for each in gear.weapons(character).values()
+    ]
+    is_split = hitting.has_split_ecv(sheet, rules) or hitting.has_split_ecv(now, rules)
+    rows = (*_CHARACTERISTICS, ("OCV", "DCV", *(MENTAL_VALUES if is_split else ("ECV",)), "MD"))
     blows = [
         SheetItem(
             "Deadly Blow", phrases.deadly_blow(each), left=None if players else deadly_blow.uses_left(character, each)
@@ -72,9 +77,9 @@ def view(character: Character, *, players: bool = False) -> SheetView:
         side=sheet.side,
         species=sheet.species,
         characteristics=[
-            [Characteristic(key, getattr(sheet, key), getattr(now, key)) for key in keys] for keys in _CHARACTERISTICS
+            [Characteristic(key, getattr(sheet, key), getattr(now, key)) for key in keys] for keys in rows
         ],
-        facts=_facts(character),
+        facts=_facts(character, rules),
         gear={
             "Attacks": [item for is_power, item in weapons if not is_power] + blows,
             "Powers": [item for is_power, item in weapons if is_power],
@@ -94,20 +99,22 @@ def view(character: Character, *, players: bool = False) -> SheetView:
     )
 
 
-def _facts(character: Character) -> list[str]:
+def _facts(character: Character, rules: Rules) -> list[str]:
     sheet, ocv, dcv = character.sheet, character.ocv_levels, character.dcv_levels
-    burden = travel.encumbrance(sheet)
-    pace = f'Running {sheet.running}", load {sheet.load} kg: move {travel.move(sheet)}", BOMR {travel.bomr(sheet)}'
+    burden, far = travel.encumbrance(sheet), partial(distance, metric=rules.metric)
+    pace = (
+        f"Running {far(sheet.running)}, load {sheet.load} kg: move {far(travel.move(sheet))}, BOMR {travel.bomr(sheet)}"
+    )
     costs = phrases.those((burden.dcv, f"{burden.dcv} DCV"), (burden.end, f"{burden.end} END a Turn"))
     return phrases.those(
         (True, ", ".join([pace, *costs])),
-        *((getattr(sheet, mode), f'{mode.title()} {getattr(sheet, mode)}"') for mode in MODES[1:]),
+        *((getattr(sheet, mode), f"{mode.title()} {far(getattr(sheet, mode))}") for mode in MODES[1:]),
         (sheet.initiative, f"Initiative {sheet.initiative:+}"),
         (sheet.luck, f"Combat Luck {sheet.luck}"),
         (sheet.martial, f"Martial Arts {sheet.martial} Active Points"),
         (sheet.PowD, f"Power Defence {sheet.PowD}"),
         (sheet.FlashD, f"Flash Defence {sheet.FlashD}"),
-        (sheet.KBR, f"Knockback Resistance {sheet.KBR}"),
+        (sheet.KBR, f"Knockback Resistance {sheet.KBR}{' m' if rules.metric else ''}"),
         (sheet.xp, f"Experience {sheet.xp}"),
         (ocv or dcv, f"Levels {ocv:+} OCV, {dcv:+} DCV"),
     )
@@ -117,9 +124,9 @@ def _tags(character: Character, item: str, is_default: bool = False) -> tuple[st
     return tuple(phrases.those((is_default, "default"), (item in character.unequipped, "not equipped")))
 
 
-def _weapon(character: Character, weapon: Weapon, is_default: bool) -> SheetItem:
+def _weapon(character: Character, weapon: Weapon, rules: Rules, is_default: bool) -> SheetItem:
     ocv, dc = gear.ocv_levels(character, weapon), gear.dc_levels(character, weapon)
-    dice = str(damage_classes.attack_dice(weapon, current(character).STR, levels=dc)[0])
+    dice = str(damage_classes.attack_dice(weapon, current(character).STR, rules, levels=dc)[0])
     is_fist, reloads = weapon is damage_classes.FIST, gear.reloads_left(character, weapon)
     parts = phrases.those(
         (True, f"{dice} normal" if is_fist else phrases.weapon(weapon, reloads)),
@@ -144,6 +151,8 @@ def as_json(character: Character) -> Json:
     values = {key.lower(): value for key, value in attrs.asdict(character.sheet).items()}
     return values | {
         "load": number(character.sheet.load),
+        "ecv": character.sheet.ECV,
+        "running_m": number(2 * character.sheet.running),
         "levels": {"ocv": character.ocv_levels, "dcv": character.dcv_levels},
         "weapons": [attack(weapon) for weapon in character.weapons if not weapon.is_power],
         "powers": [attack(power) for power in character.weapons if power.is_power],
@@ -159,7 +168,7 @@ def as_json(character: Character) -> Json:
 def _effect(effect: Effect) -> Json:
     return {
         "label": effect.label,
-        "changes": [*map(effects.show_change, effect.changes), *effect.hindrances],
+        "changes": [*effects.shown_changes(effect), *effect.hindrances],
         "hurts": effect.hurts and attrs.asdict(effect.hurts),
         "doses": effects.doses_left(effect) if effect.hurts else None,
         "unit": effect.unit,
@@ -168,6 +177,8 @@ def _effect(effect: Effect) -> Json:
         "points": abs(effect.points),
         "body": effect.body,
         "def": effect.defence,
+        "level": effect.level,
+        "breakout": None if effect.level is None else effect.penalty + effect.steps,
     }
 
 

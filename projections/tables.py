@@ -71,7 +71,7 @@ def stun_multipliers(rules: Rules) -> Counter[int]:
     """The ways to get each STUN multiplier, for a killing attack that is not aimed at a location."""
     ways = Counter[int]()
     for place, here in throws(THREE_DICE).items():
-        for roll, count in throws(damage.MULTIPLIER_DIE).items():
+        for roll, count in throws(damage.multiplier_die(rules)).items():
             ways[damage.fixed_multiplier(place.total, rules) or roll.total] += here * count
     return ways
 
@@ -110,9 +110,12 @@ def knockback_dice() -> dict[str, Dice]:
     }
 
 
-def knockback_table() -> dict[int, dict[Dice, tuple[Fraction, Fraction]]]:
+def knockback_table(rules: Rules) -> dict[int, dict[Dice, tuple[Fraction, Fraction]]]:
     """For each BODY past Knockback Resistance and each number of dice: the chance to fall, and the mean inches."""
-    return {body: {dice: knocked_back(body, 0, dice) for dice in knockback_dice().values()} for body in KNOCKBACK_BODY}
+    return {
+        body: {dice: knocked_back(body, 0, dice, rules) for dice in knockback_dice().values()}
+        for body in KNOCKBACK_BODY
+    }
 
 
 class Sweep(NamedTuple):

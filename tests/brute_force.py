@@ -12,6 +12,7 @@ from ledger.model import events as ev
 from ledger.model.evolve import fold
 from ledger.rules.current import current
 from projections.odds import expected_damage, odds, odds_of_use
+from projections.outcomes import gain
 
 
 def merged(rolls, with_body):
@@ -73,7 +74,7 @@ def _of_the_attack(attack, after, events):
         seen[who, "stunned"] = after.characters[who].has("stunned")
         seen |= {(who, word): after.characters[who].has(word, "dead") for word in ("ko", "dying", "dead")}
         for knocked in of_kind(ev.KnockedBack, events, who):
-            inches = sum(term for _, term in knocked.terms)
+            inches = knocked.inches
             seen |= {(who, "knockback"): inches >= 0, (who, "mean_inches"): max(0, inches)}
     return seen
 
@@ -89,7 +90,15 @@ def _of_the_power(state, command, events):
         if key := power.aid or power.drain:
             begun = [each for each in of_kind(ev.EffectSet, events, who) if each.why == "begun"]
             was, now = state.characters[who], fold(state, begun).characters[who]
-            yield who, key, getattr(current(now), key) - getattr(current(was), key)
+            moved = getattr(current(now), key) - getattr(current(was), key)
+            yield who, key, 2 * moved if key == "running" and state.rules.metric else moved
+            for restored in of_kind(ev.Updated, events, who) if power.restores else ():
+                if restored.what == "restored":
+                    yield who, key, gain(restored, who, key.lower())
+    for swayed in (each for each in of_kind(ev.Swayed, events) if each.held):
+        yield swayed.who, "held", 1
+        reached = range(10, swayed.level + 1, 10) if command.level is None else ()
+        yield from ((swayed.who, f"held at +{level}", 1) for level in reached)
 
 
 def check(state, command, outcomes=None):

@@ -8,7 +8,7 @@ import attrs
 from cli.context import CommandContext
 from cli.grammar import words
 from ledger import Campaign, HeroError
-from ledger.rules import effects, gear, manoeuvres, powers, switches, ties
+from ledger.rules import effects, gear, manoeuvres, mind, powers, switches, ties
 
 OPENING = """
 add Ann STR=18 DEX=17 CON=15 SPD=4 luck=2 martial=30 load=40
@@ -29,6 +29,8 @@ weapon Ann,Orc1 venom 1d6 --no-defence --doses 2 --end 1
 weapon Ann,Orc1 fang 1d6 --killing --if-body --then venom
 weapon Ann,Orc2 mine 3d6 --ranged --explosion
 set Ann,Orc1 flight=8
+power Bo,Orc2 sway 7d6 --mind control --end 1
+power Ann,Orc1 haste --gives DEX+3,running+2,STUN+4 --end 1
 object door 2 9
 add Imp SPD=4 PRE=25 --side foes --shelve
 fight start
@@ -79,6 +81,7 @@ class Dealer:
             "roll": lambda: self.some(f"--roll {self.pick(3, 18, 18, self.n(4, 17), '4,5,6')}", chance=0.6),
             "mark": lambda: self.pick("prone", "surprised", "grabbed", "restrained", "asleep", "cursed"),
             "caught": lambda: self.someone(lambda each: any(effect.body for effect in each.effects)),
+            "swayed": lambda: self.someone(mind.breakouts_due),
             "held": lambda: self.someone(lambda each: each.has("grabbed")),
             "thing": lambda: mine(
                 self.pick(*[c.name for c in self.state.characters.values() if c.is_object] or ["door"])
@@ -92,7 +95,7 @@ class Dealer:
             "group": lambda: (
                 self.pick("foes", "party", f"{self['me']},{self['other']}") if self.n(0, 7) == 0 else self["me"]
             ),
-            "key": lambda: self.pick(*powers.COSTS, "STUN", "BODY", "END"),
+            "key": lambda: self.pick(*powers.KEYS, "STUN", "BODY", "END"),
             "change": lambda: self.pick(
                 *effects.TYPED_HINDRANCES, *[f"{self.pick(*effects.KEYS)}{self.n(-9, 9):+}"] * 6
             ),
@@ -124,7 +127,7 @@ class Dealer:
 
 def _rules(dealer):
     if dealer.n(0, 3) == 0:
-        return (f"knockback={dealer.pick('on', 'ground')}",)
+        return (dealer.pick("knockback=on", "knockback=ground", "edition=6"),)
     switch = dealer.pick(*switches.SWITCHES)
     return (dealer.pick(*switches.PRESETS, *[f"{switch}={dealer.pick(*switches.SWITCHES[switch])}"] * 8),)
 
@@ -143,7 +146,8 @@ def _attack(dealer):
         "{other}",
         dealer.pick("--hit", "--miss", "--hits-dcv {n}", "--hits-dcv 9 {called} --normal-body 1", "--hit {called}"),
         dealer.pick("--thrown", "--as sweep --blows 2", "{other} --as sweep"),
-        *[f"--with {dealer.pick('web', 'wither', 'bomb', 'fang')}"] * 3,
+        *[f"--with {dealer.pick('web', 'wither', 'bomb', 'fang', 'sway')}"] * 3,
+        dealer.pick("--with sway --level 10", "--seen", "--affects-desolid"),
         f"--as {dealer.pick('grab', 'grab', 'trip', 'shove', 'throw')}",
         f"--as move-through --velocity 6 --moved {{n}} {dealer.some('--using flight', '--stopped')}",
         dealer.pick("--as multiple --with fist --with {weapon}", "{other} --as multiple --with fang --with fist"),
@@ -168,7 +172,10 @@ def _power(dealer):
         "--flash",
         "--entangle",
         "--entangle --transparent --extra-def 1 --extra-body {n}",
+        dealer.pick("--mind illusion", "--effect-only", "--aid STUN --restores"),
     )
+    if dealer.n(0, 5) == 0:
+        return ("{me} ward --gives {change},{change}", "--desolid", "--invisible", "--end {n}", "--activation 11")
     return (f"{{me}} p{{n}} {{dice}} {does}", "--area", "--mental", "--end {n}", dealer.pick(*_LIMITS))
 
 
@@ -180,6 +187,7 @@ def _trait(dealer):
             f"reduction {dealer.pick(25, 50, 75)} {dealer.some('--resistant', '--energy', '--mental', chance=0.4)}",
             f"regeneration {{n}} {dealer.some('--per d')}",
             dealer.pick("no-stun", "unstunnable", "no-bleeding", "deflection", "note {text}"),
+            dealer.pick("negation {n}", "immune fire", "absorbs {key} {n}", "levels {n} {text}"),
         ),
     )
 
@@ -204,6 +212,7 @@ _LIMITS = (
     "--ammo 1 --daily",
 )
 _HARM = ("--killing", "--energy", "--piercing {n}", "--stun-only", "--sfx fire", "--penetrating")
+_STRANGE = ("--vs PowD", "--vs resistant --does-body", "--reduced-penetration", "--affects-desolid")
 LINES = {
     "rules": _rules,
     "add": lambda dealer: (
@@ -223,14 +232,20 @@ LINES = {
         "STR+={n}",
         "PowD={n}",
         "KBR={signed}",
+        "ECV+=1 running={n}{n}m",
         "--refigure",
     ),
     "remove": ("{other}",),
     "weapon": lambda dealer: (
-        *("{me} w{n} {dice}", *_HARM, "--ranged", "--area", "--hand", "--end {n}", "--inflicts {mark}", "--dcv 1"),
-        dealer.pick(*_LIMITS, "--str-per-dc 7.5", "--inflicts cursed --if-body"),
-        dealer.pick("--then {weapon}", "--doses {n} --every 1h", "--explosion --falloff 2", "--double-knockback"),
-        "--does-knockback",
+        (
+            *("{me} w{n} {dice}", *_HARM, "--ranged", "--area", "--hand", "--end {n}", "--inflicts {mark}", "--dcv 1"),
+            dealer.pick(*_LIMITS, "--str-per-dc 7.5", "--inflicts cursed --if-body"),
+            dealer.pick("--then {weapon}", "--doses {n} --every 1h", "--explosion --falloff 2", "--double-knockback"),
+            dealer.pick("--does-knockback", "--range-ocv 2", "--reminder {text}"),
+            dealer.pick(*_STRANGE),
+        )
+        if dealer.n(0, 9)
+        else ("{me} w{n} 0 --telekinesis {n}5",)
     ),
     "power": _power,
     "reserve": ("{me} mana {n}{n} {n}",),
@@ -247,6 +262,7 @@ LINES = {
         "{change}",
         "{change}",
         "--blind",
+        "--invisible",
         "--hurts {dice}",
         "--for {span}",
         "--for 2phases",
@@ -254,13 +270,23 @@ LINES = {
         "--while {mage}:{power}",
     ),
     "lift": ("{affected}",),
+    "breakout": ("{swayed} {roll}",),
     "use": ("{me} {boon} {other}", "{me}", "{called}", "--dc {n} --end 1"),
     "escape": lambda dealer: dealer.pick(
         ("{caught}", "--by {me}", "--with sword"), ("{held} {other}", "--str-bonus {n}"), ("{held}",)
     ),
     "presence": ("{me} {some}", "--dice {n}", "{other}", "--dice 6"),
     "act": ("{group} {text}", "--half", "--end {n}", "--abort"),
-    "armour": ("{me} a{n} {n}", "--hardened 1", "--innate", "--while {power}", "--dcv 1", "--locations head,9-11"),
+    "armour": (
+        "{me} a{n} {n}",
+        "--hardened 1",
+        "--innate",
+        "--while {power}",
+        "--dcv 1",
+        "--locations head,9-11",
+        "--activation 11",
+        "--impenetrable",
+    ),
     "levels": lambda dealer: ("{me}", "--ocv {n}", dealer.pick("--dcv {n}", "--with {weapon} --dc {n}")),
     "skill": ("{me} paramedics 1{n}",),
     "deadly-blow": lambda dealer: (f"{{me}} {dealer.pick('magic --uses 1', 'skill')} 1d6 --end 1", "--with {weapon}"),
@@ -278,7 +304,7 @@ LINES = {
         "--general",
         "--by {me}",
         "--location head",
-        dealer.pick("--explosion --at {n}", "--behind {thing}"),
+        dealer.pick("--explosion --at {n}", "--behind {thing}", *_STRANGE),
     ),
     "fall": ("{other} {n}m",),
     "move": ("{group} {n}", "--using flight"),
@@ -288,7 +314,7 @@ LINES = {
     "block": ("{me} {other} --abort {roll}", "--versus fist"),
     "contest": ("{me} {other} {roll}",),
     "suppress": ("{armed} --with gun --shots 2 --area {text}",),
-    "sustain": ("{me} {power} --end {n}",),
+    "sustain": lambda dealer: (dealer.pick("{me} haste", *["{me} {power} --end {n}"] * 3),),
     "release": ("{mage} {power}",),
     "spend": ("{me} --end {n}{n}", "--lte {n}"),
     "check": ("{group} DEX {roll}", "--mod {signed}"),

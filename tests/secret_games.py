@@ -104,6 +104,31 @@ PLANTED = [
         "weapon Foe{n} bile 1d6 --doses 2 --piercing {number}",
         "attack Foe{n} {me} --hit --force",
     ),
+    (
+        "power {other} {word} 20d6 --mind control --secret",
+        "attack {other} {me} --with {word} --hit --force",
+        "phase 1",
+        "breakout {me} --roll 17 --force",
+        "fight end",
+        "wait 5min --force",
+    ),
+    (
+        "power {me} {word} --gives PRE+{number} --invisible --secret",
+        "sustain {me} {word} --force",
+        "release {me} {word}",
+    ),
+    ("power {me} {word} 2d6 --effect-only --secret", "attack {me} {other} --with {word} --hit --force"),
+    (
+        "weapon {me} wand 1d6",
+        "weapon {me} wand 1d6 --reminder {word} --secret",
+        "attack {me} {other} --with wand --force",
+    ),
+    ("armour {me} {word} 9 --activation 11 --innate --secret", "hurt {me} 2d6", "hurt {me} 2d6"),
+    ("trait {me} immune {word} --secret", "hurt {me} 2d6 --sfx {word}"),
+    ("trait {me} absorbs PRE {number} --secret", "hurt {me} 2d6", "discard {me} absorbs"),
+    ("trait {me} levels {number} {word} --secret", "levels {me} --ocv 1", "discard {me} levels"),
+    ("set {me} OMCV={number} --secret", "set {me} ECV+=1", "set {me} ECV=3"),
+    ("weapon {me} tk 0 --telekinesis {number} --secret", "attack {me} {other} --as grab --with tk --hit --force"),
     # The bestiary.
     ("add {word} STUN={number} --shelve", "weapon {word} bite 1d6 --note {word}", "set {word} PD=3", "remove {word}"),
     (
@@ -128,6 +153,12 @@ PLANTED = [
     ("add Foe{n} --side foes", "hurt Foe{n} 1d6", "effect Foe{n} rage STR+{number} --for 2d", "fight end", "rest"),
     ("add Foe{n} PowD={number} --side foes", "power {me} sap 2d6 --drain STR", "attack {me} Foe{n} --with sap --hit"),
     ("add Foe{n} EGO={number} --side foes", "presence {me} Foe{n} --force"),
+    (
+        "add Foe{n} EGO={number} --side foes",
+        "power {me} sway 2d6 --mind control",
+        "attack {me} Foe{n} --with sway --hit",
+    ),
+    ("add Foe{n} --side foes", "armour Foe{n} {word} 2 --activation 11", "hurt Foe{n} 2d6 --by {me}"),
 ]
 _MARKER = re.compile(r"zq[0-9]{4}|(?<![\w.])[5-9][0-9]{2}7(?![0-9a-z])", re.IGNORECASE)
 

@@ -47,7 +47,7 @@ IDENTITY = "id sheet stun end body"
 SUPPLIES = "fired blows_used drawn reloads healed"
 OVER_DAYS = "lte_lost body_progress lte_progress march_mu march_load march_far"
 OF_THE_TURN = "fighting phase owes_phase ko_turns"
-OF_THE_SEGMENT = "acted took_stun spent_end regained_stun regained_end blocking coordinated_stun"
+OF_THE_SEGMENT = "acted took_stun spent_end regained_stun regained_end blocking coordinated_stun absorbed"
 OF_THE_NEXT_ATTACK = "aim aim_at feint blocks suppress_with suppress_shots"
 
 READERS = {

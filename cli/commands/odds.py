@@ -48,6 +48,8 @@ def odds(context: CommandContext, compare: bool, rank: str | None, as_json: bool
             "Leave that out, or give it to `attack`.",
         )
     state, attack = _bound(context.campaign.state, _ATTACK.fields(values))
+    if state.characters[attack.actor].is_object:
+        raise Refused(f"{state.characters[attack.actor].name} is an object, and makes no attack.", "Check the names.")
     if not compare and attack.weapon and not gear.weapons(state.characters[attack.actor])[attack.weapon].is_attack:
         _require_no_options(attack.weapon, values)
         use = Use(attack.actor, attack.weapon, attack.targets, dc=attack.dc)

@@ -41,11 +41,17 @@ def _init(context: CommandContext, /, **values: Any) -> Result:
     ending = (
         writing.DRY_RUN if common.dry_run else f"It is kept in {context.path}. `hero add NAME` brings in a character."
     )
+    presets = _presets() if context.can_ask and not values["preset"] else []
     return Result(
         common.as_json,
         lambda: json_forms.written(entry, dry_run=common.dry_run),
-        lambda: [*entries.told(entry, as_declared), ending],
+        lambda: [*entries.told(entry, as_declared), *presets, ending],
     )
+
+
+def _presets() -> list[str]:
+    listed = (f"  {name:12}{about}" for name, about in switches.ABOUT_PRESETS.items())
+    return ["`hero rules PRESET` changes to any of these:", *listed]
 
 
 def _rules(context: CommandContext, /, **values: Any) -> Result | Dialogue:

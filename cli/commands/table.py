@@ -14,7 +14,7 @@ from ledger.model.effects import Effect
 from ledger.model.state import State
 from ledger.model.vocabulary import SpanUnit
 from ledger.numbers import decimal, number
-from ledger.rules import effects, locations, powers, travel
+from ledger.rules import damage, effects, locations, powers, travel
 from projections.narration import layout, magic, phrases
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def _damage(state: State) -> Table:
     heading = ("DC", "STR", "Pts", "normal", "STUN", "BODY", "killing", "STUN", "BODY")
     times = str(multiplier.least)
     if multiplier.least < multiplier.greatest:
-        source = "the location's STUNx" if state.rules.hit_locations == "on" else "1d6-1"
+        source = "the location's STUNx" if state.rules.hit_locations == "on" else damage.multiplier_die(state.rules)
         times = f"{source}: {multiplier.least} to {multiplier.greatest}, mean {decimal(multiplier.mean, 2)}"
     return values, [
         *layout.columns([heading, *rows], right=(0, 1, 2, 3, 4, 5, 7, 8)),
@@ -108,18 +108,16 @@ def _terrain(state: State) -> Table:
     ]
 
 
-def _points(_: State) -> Table:
-    values = [
-        {"key": key, "cost": number(Fraction(cost)), "halved": key in powers.HALVED}
-        for key, cost in powers.COSTS.items()
-    ]
-    keys = names.gathered(powers.COSTS, lambda key: str(powers.COSTS[key]))
-    rows = [(_times(Fraction(powers.COSTS[alike[0]])), " ".join(alike)) for alike in keys]
+def _points(state: State) -> Table:
+    costs, halved = powers.COSTS[state.rules.edition], powers.HALVED[state.rules.edition]
+    values = [{"key": key, "cost": number(Fraction(cost)), "halved": key in halved} for key, cost in costs.items()]
+    keys = names.gathered(costs, lambda key: str(costs[key]))
+    rows = [(str(costs[alike[0]]).replace("1/2", "½"), " ".join(alike)) for alike in keys]
     return values, [
         *layout.columns([("cost", "characteristic"), *rows], right=(0,)),
         "",
         "An Aid or a Drain changes it by its points over the cost, rounded down.",
-        f"Against {names.listing(powers.HALVED)}, the points of each roll are first halved.",
+        *phrases.those((halved, f"Against {names.listing(halved)}, the points of each roll are first halved.")),
         f"It fades by {powers.FADES_BY} points each Turn, or each --fade SPAN.",
     ]
 
@@ -158,21 +156,29 @@ def _spans(_: State) -> Table:
 def _knockback(state: State) -> Table:
     from projections import tables
 
-    table, kinds = tables.knockback_table(), tables.knockback_dice()
+    table, kinds = tables.knockback_table(state.rules), tables.knockback_dice()
+    unit, to_an_inch = phrases.unit_of_distance(state.rules)
     values = [
         {"body": body, "dice": str(dice), "prone": number(prone), "mean_inches": number(inches)}
         for body, row in table.items()
         for dice, (prone, inches) in row.items()
     ]
-    heading = ["BODY", *(cell for dice in dict.fromkeys(kinds.values()) for cell in (f"{dice}: prone", "inches"))]
+    heading = ["BODY", *(cell for dice in dict.fromkeys(kinds.values()) for cell in (f"{dice}: prone", unit))]
     rows = [
-        [body, *(cell for prone, inches in row.values() for cell in (f"{float(prone):.1%}", f"{float(inches):.1f}"))]
+        [
+            body,
+            *(
+                cell
+                for prone, far in row.values()
+                for cell in (f"{float(prone):.1%}", f"{float(to_an_inch * far):.1f}")
+            ),
+        ]
         for body, row in table.items()
     ]
     return values, [
         *layout.columns([heading, *rows], right=range(len(heading))),
         "",
-        "BODY is as rolled, less Knockback Resistance. The inches are the mean.",
+        f"BODY is as rolled, less {'half of ' * state.rules.metric}Knockback Resistance. The {unit} are the mean.",
         f"Dice: {', '.join(f'{kind} {dice}' for kind, dice in kinds.items())}.",
         *phrases.those((not state.rules.knockback, "It is off here: `rules knockback=on` turns it on.")),
     ]

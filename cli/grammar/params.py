@@ -72,7 +72,7 @@ def switch(flag: str, help: str) -> Param:
 ACTOR = arg("actor", "NAME")
 ACTORS = arg("actors", "NAME", "names")
 GROUP = arg("actors", "NAME", "group")
-SFX = option("--sfx", "SFX,...", "Its special effects, such as fire, for Vulnerabilities.", "list")
+SFX = option("--sfx", "SFX,...", "Its special effects, such as fire, for Vulnerabilities and immunity.", "list")
 PENETRATING = switch("--penetrating", "It does at least its normal BODY, unless it meets a Hardened defence.")
 KINDS_OF_DAMAGE = (
     switch("--killing", "Killing damage, not normal."),
@@ -82,7 +82,21 @@ KINDS_OF_DAMAGE = (
 )
 
 
-KINDS_OF_HIT = (*KINDS_OF_DAMAGE, number("--piercing", "Levels of Armour Piercing."), PENETRATING, SFX)
+AFFECTS_DESOLID = switch("--affects-desolid", "It touches the desolid.")
+KINDS_OF_HIT = (
+    *KINDS_OF_DAMAGE,
+    number("--piercing", "Levels of Armour Piercing."),
+    PENETRATING,
+    SFX,
+    option("--vs", "DEFENCE", "General STUN that meets only MD, PowD, FlashD or resistant defence."),
+    switch("--does-body", "With --vs or --no-defence: it does BODY too."),
+    switch("--reduced-penetration", "Its BODY meets defence as two halves."),
+    AFFECTS_DESOLID,
+)
+UNEARTHLY = (
+    switch("--desolid", "They are untouched by most attacks, and can make none."),
+    switch("--invisible", "Whoever fights them is as good as blind."),
+)
 
 
 def roll(purpose: str, help: str = "The 3d6, as faces or a total.", *, repeats: bool = False) -> Param:
@@ -91,7 +105,10 @@ def roll(purpose: str, help: str = "The 3d6, as faces or a total.", *, repeats: 
 
 BURN = option("--burn", "R", "The STUN burned, if END runs short.", "dice")
 DAMAGE = option("--damage", "D", "Faces (a half die last), TOTAL/BODY, or a killing total.", "dice")
-MULTIPLIER = option("--multiplier", "N", "The result of 1d6-1, where locations do not set it.", "dice")
+MULTIPLIER = option("--multiplier", "N", "The STUN multiplier, where locations do not set it.", "dice")
+ARMOUR_ROLL = option(
+    "--armour-roll", "R", "The 3d6 for armour that must activate, each piece and hit.", "dice", "armour"
+)
 DECLARED = (
     option("--stun", "N", "In place of the dice: the STUN as counted, before defences.", "dice"),
     option("--body", "N", "And the BODY. One of the two that is left out is 0.", "dice"),
@@ -102,6 +119,7 @@ HIT = (
     option("--normal-body", "N", "With those, for a killing attack that pierces or Penetrates.", "dice", "normal-body"),
     option("--location", "LOCATION", "The roll, or the location's name.", "dice"),
     MULTIPLIER,
+    ARMOUR_ROLL,
 )
 TO_HIT = (
     roll("attack", repeats=True),
@@ -113,7 +131,7 @@ LIMITS = (
     option("--activation-roll", "R", "The 3d6, if it has an activation roll.", "dice", "activation"),
     option("--skill-roll", "R", "The 3d6, if it requires a skill roll.", "dice", "skill"),
 )
-OF_DOSES = (DAMAGE._replace(help="For each dose that falls meanwhile, in order of time."), MULTIPLIER)
+OF_DOSES = (DAMAGE._replace(help="For each dose that falls meanwhile, in order of time."), MULTIPLIER, ARMOUR_ROLL)
 DOSES = (
     number("--doses", "It hurts this many times, as poison does."),
     option("--every", "SPAN", "The time between doses; 1turn if left out."),
@@ -126,4 +144,8 @@ WHILE = option("--while", "NAME:POWER", "It ends when they stop sustaining that 
     written=lambda fields: [f"{fields['actor']}:{fields['power']}"]
 )
 ONE_OFF = (number("--dc", "More Damage Classes, or fewer, this once."), number("--end", "More END, this once."))
-AT_TURNS_END = (DAMAGE._replace(help="For each effect that hurts as a Turn ends, in roster order."), MULTIPLIER)
+AT_TURNS_END = (
+    DAMAGE._replace(help="For each effect that hurts as a Turn ends, in roster order."),
+    MULTIPLIER,
+    ARMOUR_ROLL,
+)

@@ -3,6 +3,8 @@
 from cli.grammar.params import (
     ACTOR,
     ACTORS,
+    AFFECTS_DESOLID,
+    ARMOUR_ROLL,
     AT_TURNS_END,
     BURN,
     DAMAGE,
@@ -79,7 +81,7 @@ VERBS = table(
         ACTOR, arg("targets", "TARGET", "names"), _WITH_EACH, *TO_HIT, *HIT,
         option("--called", "CALLED", "A location, or head-shot, high, body, low or leg-shot."),
         option("--crit", "max|LOCATION", "A critical's choice; max if left out.", "dice"),
-        option("--range", "DISTANCE", "In inches, or metres as 12m."),
+        option("--range", "DISTANCE", "As 6in or 12m. With no unit it is inches, or metres in the 6th edition."),
         number("--ocv", "A modifier to OCV."),
         number("--dcv", "A modifier to the attacker's DCV, which lingers."),
         number("--target-dcv", "A modifier to the target's DCV."),
@@ -100,6 +102,8 @@ VERBS = table(
         switch("--coordinated", "Its STUN adds to that of others in this Segment, for Stunning."),
         number("--weakness", "Find Weakness: the times that defence is halved."),
         *_IN_THE_WAY, _ROLL_WITH,
+        option("--level", "0|10|20|30", "How far above their EGO a mental power must reach.", "number"),
+        switch("--seen", "Whichever of them is invisible has been seen."), AFFECTS_DESOLID,
         switch("--suppression", "The target has entered the attacker's suppression fire."),
         switch("--deadly", "Declare a Deadly Blow."),
         option("--deadly-roll", "D", "The Deadly Blow's dice.", "dice", "deadly"),
@@ -127,7 +131,7 @@ VERBS = table(
         option("--by", "NAME", "Who gets the credit.", field="actor"),
     )),
     Verb("fall", "Fall from a height.", "fall Zosia 12m --damage 21/6", (
-        _TARGET, arg("height", "HEIGHT"), DAMAGE, *DECLARED,
+        _TARGET, arg("height", "HEIGHT"), DAMAGE, *DECLARED, ARMOUR_ROLL,
     )),
     Verb("recover", "Take a Recovery, or shake off being stunned.", "recover Zosia", (ACTORS,)),
     Verb("hold", "Hold a Phase, to use in a later Segment.", "hold Zosia", (ACTORS,)),
@@ -156,7 +160,8 @@ VERBS = table(
         number("--end", "What it costs."), _ABORT, BURN,
     )),
     Verb("sustain", "Begin a power that costs END each Phase.", "sustain Zosia ward --end 2", (
-        ACTOR, arg("power", "POWER"), number("--end", "Its END, now and in each Phase.", required=True), BURN,
+        ACTOR, arg("power", "POWER"), number("--end", "Its END, now and in each Phase, if not the power's own."),
+        *LIMITS, BURN,
     )),
     Verb("release", "Let a sustained power go.", "release Zosia ward", (ACTOR, arg("power", "POWER"))),
     Verb("spend", "Spend END or Long Term END.", "spend Zosia --end 4", (

@@ -56,7 +56,7 @@ def _lines(frame: Frame) -> Iterator[str]:
     rolls = lines.rolls_of(lines.dice_used(entry))
     for step in steps(command, before) if isinstance(command, Enlist) else [_readable(command, before, after)]:
         for part in _in_groups(_with_literal_name(_with_its_side(step, frame)), name_of, (before, after)):
-            yield _line(part, name_of, rolls, shared)
+            yield _line(part.in_units(before.rules), name_of, rolls, shared)
 
 
 def _shared_options(frame: Frame) -> list[str]:

@@ -4,8 +4,8 @@ from cli.grammar.params import ACTOR, ACTORS, DOSES, EXPLOSION, GROUP, KINDS_OF_
 from cli.grammar.verb import Verb, table
 
 _KEYS = (
-    "STR DEX CON BODY INT EGO PRE PD ED SPD REC END STUN OCV DCV ECV MD running initiative load luck martial species "
-    "PowD FlashD KBR xp flight leaping swimming teleport"
+    "STR DEX CON BODY INT EGO PRE PD ED SPD REC END STUN OCV DCV ECV OMCV DMCV MD running initiative load luck "
+    "martial species PowD FlashD KBR xp flight leaping swimming teleport"
 )
 _COUNT = number("--count", "Make NAME1, NAME2 and so on.")
 _SHELVE = switch("--shelve", "Into the bestiary, and not on to the board.")
@@ -20,6 +20,7 @@ _TARGETING = (
 )
 _FIGURES = (
     number("--ocv", "Its OCV modifier."),
+    number("--range-ocv", "It takes up to this much off the range penalty."),
     number("--dcv", "Its DCV modifier, which lingers."),
     number("--end", "Its own END for each shot or blow."),
 )
@@ -33,6 +34,7 @@ _LIMITS = (
     option("--ammo-from", "ITEM", "It fires this item's ammunition."),
     number("--clips", "It can be reloaded one time fewer than this between nights' rests."),
     switch("--daily", "A night's rest reloads it."),
+    option("--reminder", "TEXT", "Said each time that it is used, such as its Side Effects."),
     switch("--keep", "When it is defined again: shots fired stay fired, and if put away it stays so."),
 )
 _THEN = option("--then", "WEAPON", "Another of theirs, which lands wherever this hits.")
@@ -40,7 +42,8 @@ FOR_ANY_ITEM = (_RANGED, *_TARGETING, *_FIGURES, _AMMO, _THEN, *_LIMITS)
 
 VERBS = table(
     Verb("init", "Start a new campaign. It never overwrites one.", 'init --rules fantasy --title "The Salt Road"', (
-        option("--rules", "PRESET", "house (the default), fantasy, scifi or book.", field="preset"),
+        option("--rules", "PRESET", "house (the default), fantasy, scifi, book, champions, champions6 or heroic6.",
+               field="preset"),
         option("--title", "TEXT", "The campaign's name."),
     )),
     Verb("rules", "Show or change the rules.\n\nA change applies from here on.", "rules fantasy criticals=off", (
@@ -81,6 +84,7 @@ VERBS = table(
         *KINDS_OF_HIT, _RANGED,
         switch("--no-str", "It adds no STR."),
         switch("--hand", "Its dice add to the fist."),
+        option("--telekinesis", "STR", "It is a ranged fist of this STR. Give 0 for its DICE.", "number"),
         *_TARGETING,
         number("--str-min", "The STR that it takes to wield."),
         option("--str-per-dc", "N", "The STR over its minimum that adds a Damage Class; 5 if left out."),
@@ -103,6 +107,8 @@ VERBS = table(
         GROUP, arg("name", "ITEM"), arg("pd", "PD", "number"), arg("ed", "ED", "number", required=False),
         option("--locations", "LOCATIONS", "Such as 3-5,9-14 or head,chest; all if left out."),
         number("--hardened", "Levels of Hardened."),
+        switch("--impenetrable", "It stops Penetrating, as Hardened does in the 5th edition."),
+        number("--activation", "It counts against a hit only on a 3d6 of this or less."),
         switch("--innate", "Hide, a spell or a field: it stacks with worn armour."),
         option("--while", "POWER", "It counts only while this power is sustained.", field="power"),
         number("--dcv", "A shield's DCV."),

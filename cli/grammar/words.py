@@ -52,7 +52,7 @@ def is_character_file(word: str) -> bool:
 def is_sheet_value(word: str) -> bool:
     """Whether `add` takes this word for KEY=VALUE and not for a name."""
     key, sign, _ = word.partition("=")
-    return bool(sign) and key.lower() in map(str.lower, characters.KEYS)
+    return bool(sign) and key.lower() in map(str.lower, characters.TYPED_KEYS)
 
 
 class Scan(NamedTuple):

@@ -10,6 +10,7 @@ from ledger.commands.enlist import Recruit
 from ledger.commands.roster import numbered
 from ledger.errors import HeroError, Malformed, Refused
 from ledger.model.sheet import Armour, Weapon
+from ledger.model.state import Rules
 from ledger.rules import characters
 from ledger.rules.dice import damage_dice
 
@@ -74,7 +75,7 @@ def _read_row(cells: dict[str, str]) -> Recruit:
     values = dict(
         characters.read_value(key, cell if key in TEXT_COLUMNS else _number(cell, key))
         for key, cell in cells.items()
-        if key in characters.KEYS
+        if key in characters.TYPED_KEYS
     )
     name = str(values.pop("name"))
     for key, value in _figured(name, values).items():
@@ -86,7 +87,7 @@ def _read_row(cells: dict[str, str]) -> Recruit:
 
 
 def _figured(name: str, values: dict[str, str | int]) -> dict[str, int]:
-    sheet = characters.figure(name, values)
+    sheet = characters.figure(name, values, Rules())
     return {"END": sheet.END, "STUN": sheet.STUN}
 
 

@@ -13,7 +13,7 @@ from ledger.rules import characters
 from ledger.rules.characters import FULL_NAMES
 
 HEADINGS = 200
-COLUMNS = (*characters.KEYS, "count", "weapon", "damage", "killing", "str-min", "armour")
+COLUMNS = (*characters.TYPED_KEYS, "count", "weapon", "damage", "killing", "str-min", "armour")
 _SPELLINGS = {column.lower(): column for column in COLUMNS} | {
     "armor": "armour",
     "character": "name",

@@ -7,7 +7,7 @@ from cli.render.board import POINTERS, aligned, bar
 from ledger.model.sheet import PARTY
 from ledger.model.state import Character
 from ledger.names import gathered
-from ledger.rules import ties
+from ledger.rules import phases
 from projections.board_view import Board, BoardRow, by_side, has_half_a_phase
 from projections.narration import phrases
 from projections.narration.layout import cells, pad, printable, trimmed
@@ -48,7 +48,7 @@ def clip(text: str, columns: int) -> str:
 def with_phase(character: Character) -> str:
     name = _name(character.name, 20)
     state = "stunned" if character.has("stunned") else "half" if has_half_a_phase(character) else ""
-    state = ", ".join(ties.due(character)) or state
+    state = ", ".join(phases.due(character)) or state
     return f"{name} ({state})" if state else name
 
 

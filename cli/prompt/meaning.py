@@ -1,7 +1,7 @@
 """What a GM in a hurry plainly means, where that takes more than a short form. The prompt shows what it understood."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from cli import catalogue
@@ -11,7 +11,7 @@ from cli.grammar.words import scan
 from cli.prompt import short
 from ledger import names
 from ledger.commands import SUBJECT_OF
-from ledger.commands.attack.opening import friends_among
+from ledger.commands.attack.opening import friendly_fire
 from ledger.commands.attack.options import Attack
 from ledger.commands.attack.planning import Plan, plan
 from ledger.engine import groups
@@ -19,11 +19,13 @@ from ledger.engine.command import ONE_PERSON, SEVERAL_PEOPLE
 from ledger.engine.typed_dice import NOT_GIVEN
 from ledger.errors import HeroError, Malformed
 from ledger.model.state import Character, State
-from ledger.rules import ties
+from ledger.model.vocabulary import TieKind
+from ledger.rules import mind, ties
 from ledger.rules.manoeuvres import HAYMAKER, MANOEUVRES
 from projections.board_view import mook_name
 
 _PLURALS = (("s", ""), ("es", ""), ("ves", "f"), ("ies", "y"), ("men", "man"))
+_CAN: dict[str, Callable[[Character], object]] = {"breakout": mind.breakouts_due, "let-go": ties.victims}
 
 
 def as_a_command(typed: Sequence[str], state: State, up: Sequence[Character]) -> list[str]:
@@ -40,19 +42,21 @@ def _by_its_means(typed: Sequence[str], state: State, up: Sequence[Character]) -
     ]
     if not owned:
         is_a_manoeuvre = typed[0].lower() in MANOEUVRES and typed[1:]
-        if is_a_manoeuvre and (typed[0].lower() != HAYMAKER or any(map(ties.haymaker_is_due, up))):
+        if is_a_manoeuvre and (typed[0].lower() != HAYMAKER or any(map(ties.haymaker_is_due, state.people))):
             return ["a", *typed[1:], "--as", typed[0].lower()]
         return list(typed)
     owned = [(owner, item) for owner, item in owned if owner in up] or owned
     (owner, item), rest = owned[0], typed[1:] or ["TARGET"]
-    if item.is_attack:
+    if item.is_sustained:
+        line = ["sustain", owner.name, item.name, *typed[1:]]
+    elif item.is_attack:
         line = ["a", owner.name, *rest, "--with", item.name]
     else:
         rolled = [
             each for word in rest for each in (["--roll", word] if word is rest[-1] and _is_bare_roll(rest) else [word])
         ]
         line = ["use", owner.name, item.name, *rolled]
-    if len(owned) > 1 or not typed[1:]:
+    if len(owned) > 1 or not (typed[1:] or item.is_sustained):
         raise Malformed(f"The {item.name} is {owner.name}'s, and is not a command.", f"Give `{words.join(line)}`.")
     return line
 
@@ -85,18 +89,35 @@ def _mooks_called(word: str, state: State) -> list[Character]:
     return [each for each in alike if each.fighting] or alike
 
 
-def landing_a_haymaker(parts: short.Parts, state: State, up: Sequence[Character]) -> short.Parts:
-    """For someone whose haymaker is due, `a 9` is that haymaker, at its target."""
-    first = names.candidates(parts.arguments[0], (each.name for each in state.people)) if parts.arguments else []
-    named = [each for each in state.people if [each.name] == first and ties.haymaker_is_due(each)]
-    actor = next(iter(named or (up if len(parts.arguments) < 2 else ())), None)
-    tie = actor and ties.windup(actor)
-    if not (actor and tie and tie.ready):
-        return parts
-    targets = parts.arguments[bool(named) :] or [state.characters[tie.other].name]
-    return parts._replace(
-        arguments=[actor.name, *targets], options=parts.options + ["--as", HAYMAKER] * (not parts.has("--as"))
-    )
+def by_whoever_is_tied(typed: Sequence[str], parts: short.Parts, state: State, up: Sequence[Character]) -> short.Parts:
+    """A haymaker that is due, or a squeeze or a throw of someone held, needs neither name: `a 9`, `squeeze 7/2`."""
+    manoeuvre, roster = parts.manoeuvre, {each.name: each.id for each in state.people}
+    named = [[roster[name] for name in names.candidates(word, roster)] for word in parts.arguments]
+    actors = [*up, *state.people] if manoeuvre or parts.arguments else up
+    for actor, tie in ((each, tie) for each in actors for tie in each.ties):
+        is_due = tie.kind == TieKind.WINDUP and tie.ready and manoeuvre in (None, HAYMAKER)
+        is_held = tie.kind == TieKind.HOLDS and manoeuvre is not None and MANOEUVRES[manoeuvre].wrestles
+        is_theirs = named in ([[actor.id]], [[actor.id], [tie.other]])
+        is_implied = named in ([], [[tie.other]]) and (actor in up or (manoeuvre and tie.ready))
+        if (is_due or is_held) and (is_theirs or is_implied):
+            options = (short.read(typed, state, free=is_held and tie.ready) or parts).options
+            return parts._replace(
+                arguments=[actor.name, state.characters[tie.other].name],
+                options=options + ["--as", HAYMAKER] * (not manoeuvre),
+            )
+    return parts
+
+
+def for_whoever_can(line: list[str], state: State, up: Sequence[Character]) -> list[str]:
+    """`breakout` and `let-go` without a name are for the one who can, whether or not they are up."""
+    verb = catalogue.known(line[0])
+    if not verb or verb not in _CAN:
+        return line
+    able = [each for each in (*up, *state.people) if _CAN[verb](each)]
+    arguments = scan(catalogue.find(verb), line[1:]).arguments
+    if able and not (arguments and short.is_someone(arguments[0], state)):
+        return [verb, able[0].name, *line[1:]]
+    return line
 
 
 def _attacks(line: Sequence[str], state: State) -> list[Attack]:
@@ -116,11 +137,7 @@ def friends_attacked(line: Sequence[str], state: State) -> str:
     """A sentence that names them. It is empty if there are none, or if the line says not to ask."""
     if {"--force", "--auto", "--dry-run"} & {*line}:
         return ""
-    for attack in _attacks(line, state):
-        if friends := friends_among(state, attack.actor, attack.targets):
-            are = "is" if len(friends) == 1 else "are"
-            return f"{names.listing(friends)} {are} on {state.characters[attack.actor].name}'s own side."
-    return ""
+    return next(filter(None, (friendly_fire(state, attack) for attack in _attacks(line, state))), "")
 
 
 def with_stun_and_body(line: list[str], state: State) -> list[str]:

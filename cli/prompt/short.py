@@ -62,24 +62,33 @@ class Parts(NamedTuple):
     options: list[str]
 
     @property
-    def sweeps(self) -> bool:
+    def manoeuvre(self) -> str | None:
         words = [part for word in self.options for part in word.split("=", 1)]
-        named = [names.candidates(value, MANOEUVRES) for flag, value in pairwise(words) if spelling(flag) == "--as"]
-        return any(MANOEUVRES[found[0]].sweeps for found in named if len(found) == 1)
+        named = (names.candidates(value, MANOEUVRES) for flag, value in pairwise(words) if spelling(flag) == "--as")
+        return next((found[0] for found in named if len(found) == 1), None)
+
+    @property
+    def sweeps(self) -> bool:
+        return self.manoeuvre is not None and MANOEUVRES[self.manoeuvre].sweeps
+
+    @property
+    def is_across(self) -> bool:
+        """Whether it may have a roll to hit for each of several targets."""
+        return self.sweeps or self.has("--shots") or self.has("--spread")
 
     def has(self, flag: str) -> bool:
         return any(spelling(word.partition("=")[0]) == flag for word in self.options)
 
 
-def read(words: Sequence[str], state: State) -> Parts | None:
-    """The parts of a short form, or None if the line is not one."""
+def read(words: Sequence[str], state: State, *, free: bool = False) -> Parts | None:
+    """The parts of a short form, or None if the line is not one. An attack that is `free` has no roll to hit."""
     found = re.fullmatch(r"([pm])([0-9].*)|(.)", words[0].lower())
     form = found and FORMS.get(found[1] or found[3])
     if not (found and form):
         return None
     given, options, _ = scan(catalogue.find(form.verb), [*filter(None, [found[2]]), *words[1:]])
     if form.verb == "attack":
-        arguments, extra = _attack(Parts(form, given, options), state)
+        arguments, extra = _attack(Parts(form, given, options), state, free=free)
     else:
         given, signed = _signs(form.verb, given, state)
         arguments = [word for word in given if not (form.rolls and ROLL.fullmatch(word))]
@@ -88,13 +97,24 @@ def read(words: Sequence[str], state: State) -> Parts | None:
 
 
 def signs_spelt_out(line: Sequence[str], state: State) -> list[str]:
-    """An action that is typed in full takes signs too: `escape +claws`, `presence g1-5 +2`."""
+    """An action that is typed in full takes signs and a roll too: `escape +claws`, `presence g1-5 +2`, `dive 2 9`."""
     verb = catalogue.known(line[0])
     if not (verb and is_action(verb)) or "--" in line:
         return list(line)
     given, options, _ = scan(catalogue.find(verb), line[1:])
     arguments, signed = _signs(verb, given, state)
+    if _ends_in_a_roll(verb, arguments, state):
+        signed += ["--roll", arguments.pop()]
     return [verb, *arguments, *signed, *options] if signed else list(line)
+
+
+def _ends_in_a_roll(verb: str, arguments: Sequence[str], state: State) -> bool:
+    params = _arguments(verb)
+    if not any(param.flag == "--roll" for param in verb_for(verb).params) or params[-1].shape == "words":
+        return False
+    numbers = [word for word in arguments if word[:1].isdigit() and not is_someone(word, state)]
+    is_spare = len(numbers) > sum(param.metavar == "DISTANCE" for param in params)
+    return is_spare and arguments[-1] is numbers[-1] and bool(ROLL.fullmatch(arguments[-1]))
 
 
 def _signs(verb: str, given: Sequence[str], state: State) -> tuple[list[str], list[str]]:
@@ -116,7 +136,7 @@ def _by_sign(verb: str, word: str) -> list[str]:
     return [SIGNS[word[0]], word[1:]] if SIGNS.get(word[:1]) in flags else []
 
 
-def _attack(parts: Parts, state: State) -> tuple[list[str], list[str]]:
+def _attack(parts: Parts, state: State, *, free: bool) -> tuple[list[str], list[str]]:
     """Split an attack's words into names and options. Until there are two names, an ambiguous word is a name."""
     arguments: list[str] = []
     options: list[str] = []
@@ -143,12 +163,19 @@ def _attack(parts: Parts, state: State) -> tuple[list[str], list[str]]:
             arguments.append(word)
     if len(arguments) > 1 and is_group(arguments[0], state):
         return arguments, _one_each(results) + options
-    is_across = "--shots" in options or parts.has("--shots") or parts.has("--spread")
-    if parts.sweeps or (
-        is_across and arguments and is_group(arguments[-1], state) and _named_one_by_one(arguments[-1], state)
-    ):
+    if parts.sweeps or (("--shots" in options or parts.is_across) and _has_several_targets(arguments, state)):
         return arguments, _sweep_options(results) + options
-    return arguments, _in_order(results, chain(["--roll"], cycle(_OF_A_HIT))) + options
+    return arguments, _in_order(results, chain([] if free else ["--roll"], cycle(_OF_A_HIT))) + options
+
+
+def _has_several_targets(arguments: Sequence[str], state: State) -> bool:
+    is_a_list = bool(arguments) and is_group(arguments[-1], state) and _named_one_by_one(arguments[-1], state)
+    return is_a_list or bool(_side_of_both(arguments[-2:], state))
+
+
+def _side_of_both(words: Sequence[str], state: State) -> set[str]:
+    sides = [{names.key(each.sheet.side) for each in _named_by(word, state)} for word in words]
+    return sides[0] & sides[1] if len(sides) == 2 else set()
 
 
 def _dcv_joined(words: Sequence[str]) -> list[str]:
@@ -213,15 +240,15 @@ def _spelt_out(flag: str, word: str) -> list[str]:
 
 def names_only_targets(parts: Parts, state: State, up: Character) -> bool:
     """As in `a sk1 sk2 --as sweep`: the first two names are of one side, and whoever is up is of another."""
-    sides = [{names.key(each.sheet.side) for each in _named_by(word, state)} for word in parts.arguments[:2]]
-    return parts.sweeps and len(sides) > 1 and bool(sides[0] & sides[1]) and names.key(up.sheet.side) not in sides[0]
+    sides = _side_of_both(parts.arguments[:2], state)
+    return parts.is_across and bool(sides) and names.key(up.sheet.side) not in sides
 
 
 def expand(parts: Parts) -> list[str]:
     """The ordinary line, which may still lack its NAME."""
     form, arguments, options = parts
     fits = not form.after_name or len(arguments) in (form.after_name, form.after_name + 1)
-    fits = fits or (parts.sweeps and bool(arguments))
+    fits = fits or (parts.is_across and bool(arguments))
     if not (fits or {"--help", "-h"} & {*options, *arguments}):
         key = next(key for key, each in FORMS.items() if each is form)
         hint = "`help short` lists the short forms."

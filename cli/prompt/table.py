@@ -132,9 +132,9 @@ class Table:
         if parts and up and short.names_only_targets(parts, state, up[0]):
             parts = parts._replace(arguments=[self._up()[0].name, *parts.arguments])
         if parts and parts.form.verb == "attack":
-            parts = meaning.landing_a_haymaker(parts, state, up)
+            parts = meaning.by_whoever_is_tied(meant, parts, state, up)
         unnamed = short.expand(parts) if parts else short.signs_spelt_out(meant, state)
-        line = short.named(unnamed, state, self._up, bool(up))
+        line = short.named(meaning.for_whoever_can(unnamed, state, up), state, self._up, bool(up))
         if not parts and meant == typed and len(line) == len(typed) and short.TOGETHER not in typed:
             return typed
         if parts and parts.form.verb == "attack":

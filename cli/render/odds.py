@@ -15,6 +15,7 @@ from ledger.numbers import number
 from ledger.rules import hitting
 from projections.narration import phrases
 from projections.odds import Fate, Odds, Spread, UseOdds
+from projections.odds.powers import HELD
 
 if TYPE_CHECKING:
     from projections.odds.compare import Comparison
@@ -24,7 +25,7 @@ _HEADINGS = ("stunned", "ko", "dying", "dead", "STUN", "BODY")
 _RANKED_BY = {"stun": "mean STUN", "body": "mean BODY", "hit": "the chance to hit", "stunned": "the chance to stun"}
 _RANKED_BY |= {"ko": "the chance to knock out", "dying": "the chance to leave dying"}
 _KEY = "Per attack made, misses included. STUN and BODY are the mean taken. A kill counts as ko and dying too."
-_KNOCKBACK_KEY = "`prone` is the chance of knockback, and `inches` its mean."
+_KNOCKBACK_KEY = "`prone` is the chance of knockback, and `{}` its mean."
 _SPREAD_KEY = (
     "`any` and `mean` are per try, so a miss or a fizzle counts as 0. "
     "The least, middle and most are of the tries that do anything."
@@ -81,7 +82,7 @@ def _to_hit(odds: Odds) -> list[str]:
         needs = f"Hits on {rolls[0]} to {rolls[-1]}"
     else:
         needs = f"Hits only on {rolls[0]}" if rolls else "No roll hits"
-    ocv, dcv = ("ECV", "ECV") if plan.weapon.mental else ("OCV", "DCV")
+    ocv, dcv = phrases.combat_values(mental=plan.weapon.mental, split=plan.split_ecv)
     verdicts = (("critical", odds.critical), ("fumble", odds.fumble))
     extremes = [f"{name} {percent(chance)}" for name, chance in verdicts if chance]
     burst = f" Mean hits: {float(odds.mean_hits):.1f}." if plan.changes.shots > 1 or plan.blows else ""
@@ -139,9 +140,10 @@ def told(state: State, attack: Attack, odds: Odds) -> list[str]:
         for row, cell in zip(rows, ["hit", *(percent(fate.hit) for fate in odds.targets)], strict=True):
             row.insert(1, cell)
     if any(fate.knockback for fate in odds.targets):
-        knocks = ([percent(fate.knockback), f"{float(fate.mean_inches):.1f}"] for fate in odds.targets)
-        rows = [row + more for row, more in zip(rows, [["prone", "inches"], *knocks], strict=True)]
-        notes.append(_KNOCKBACK_KEY)
+        unit, to_an_inch = phrases.unit_of_distance(state.rules)
+        knocks = ([percent(fate.knockback), f"{float(to_an_inch * fate.mean_inches):.1f}"] for fate in odds.targets)
+        rows = [row + more for row, more in zip(rows, [["prone", unit], *knocks], strict=True)]
+        notes.append(_KNOCKBACK_KEY.format(unit))
     table = tables.table(rows, names=0, right=range(1, len(rows[0])))
     return [*lines, "", *table, "", *fitted(notes)]
 
@@ -165,7 +167,8 @@ def _spreads(state: State, spreads: list[Spread], notes: list[str]) -> list[str]
     rows: list[list[object]] = [["", "", "any", "mean", "least", "middle", "most"]]
     for spread in spreads:
         name = state.characters[spread.who].name
-        rows.append([name, spread.of, percent(spread.any), f"{float(spread.mean):.1f}", *_range(spread)])
+        amounts = [""] * 4 if spread.of.startswith(HELD) else [f"{float(spread.mean):.1f}", *_range(spread)]
+        rows.append([name, spread.of, percent(spread.any), *amounts])
     return ["", *tables.table(rows, names=0, right=range(2, 7)), "", *fitted([*notes, _SPREAD_KEY])]
 
 

@@ -12,7 +12,7 @@ from projections.sheet_view import prognosis
 
 
 def sheet(character: Character, state: State) -> list[str]:
-    view = sheet_view.view(character)
+    view = sheet_view.view(character, state.rules)
     lines = [f"{view.name} ({view.side}, {view.species})"]
     lines += ["  " + "  ".join(f"{each.name} {each.base}" for each in row) for row in view.characteristics]
     lines += [f"  {fact}" for fact in view.facts]

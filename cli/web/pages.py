@@ -106,7 +106,7 @@ def _character(visit: _Visit, number: str) -> _Content:
     theirs = (each for each in reversed(visit.view.latest) if character.id in each.frame.entry.names)
     values = {
         "character": character,
-        "sheet": sheet_view.view(character, players=visit.address.players),
+        "sheet": sheet_view.view(character, visit.view.state.rules, players=visit.address.players),
         "healing": prognosis(character, visit.view.state) if sheet_view.is_healing(character) else [],
         "cards": _cards(theirs),
     }

@@ -19,7 +19,7 @@ _SUBJECTS = {
     "injuries": ("hurt", "fall", "heal", "stabilise", "adjust", "mark", "unmark"),
     "actions": ("recover", "hold", "stand", "move", "dive", "aim", "feint", "dodge", "block", "suppress", "act"),
     "powers": ("sustain", "release", "spend", "use", "presence"),
-    "effects": ("effect", "lift", "escape"),
+    "effects": ("effect", "lift", "escape", "breakout"),
     "checks": ("check", "contest", "roll", "fumble"),
     "time": ("rest", "wait", "travel"),
 }

@@ -5,7 +5,7 @@ from typing import Self
 
 import attrs
 
-from ledger import limits, names, numbers
+from ledger import limits, names
 from ledger.engine import acting, finding, items, moving, skills, ties, vitals
 from ledger.engine.command import LIMIT_ROLLS, Command, decides, not_negative
 from ledger.engine.scene import Scene
@@ -54,6 +54,7 @@ class Stand(Command):
 @record
 class Move(Command):
     kind = "move"
+    distances = ("distance",)
     group = "actor"
     rolls = (Purpose.BURN,)
     actor: Id
@@ -67,6 +68,7 @@ class Move(Command):
 @record
 class Dive(Command):
     kind = "dive"
+    distances = ("distance",)
     group = "actor"
     rolls = (Purpose.CHECK, Purpose.BURN)
     actor: Id
@@ -194,10 +196,11 @@ def _move(scene: Scene, command: Move) -> None:
     if scene[command.actor].effects:  # one may end as their Phase starts
         acting.start_phase(scene, command.actor)
     who, inches, mode = command.actor, moving.read_distance(command.distance), command.using
-    acting.act(scene, who, Action.MOVE, phases.HALF if inches <= moving.half_move(scene[who], mode) else phases.FULL)
+    is_short = inches <= moving.half_move(scene[who], mode, scene.rules)
+    acting.act(scene, who, Action.MOVE, phases.HALF if is_short else phases.FULL)
     moving.set_off(scene, who, inches, mode)
     by = f" by {mode}" if mode not in (None, moving.RUNNING) else ""
-    scene.emit(ev.Acted(who, Action.MOVE, detail=f'{numbers.decimal(inches)}"{by}'))
+    scene.emit(ev.Acted(who, Action.MOVE, detail=moving.shown(scene, inches) + by))
     ties.spoil_windups_at(scene, who)
     vitals.pay(scene, who, (("moving", endurance.for_move(inches)),))
 
@@ -207,9 +210,9 @@ def _dive(scene: Scene, command: Dive) -> None:
     who, inches = command.actor, moving.read_distance(command.distance)
     aborted = acting.act_or_abort(scene, who, Action.DIVE, abort=command.abort)
     moving.require_loose(scene, who)
-    diver, shown = scene[who], f'{numbers.decimal(inches)}"'
-    if inches > (most := moving.half_move(diver, moving.FLIGHT if diver.has(FLYING) else None)):
-        scene.waivable(f'A dive goes at most a half move, which for {diver.name} is {most}", not {shown}.')
+    diver, shown = scene[who], moving.shown(scene, inches)
+    if inches > (most := moving.half_move(diver, moving.FLIGHT if diver.has(FLYING) else None, scene.rules)):
+        scene.waivable(f"A dive goes at most a half move, which for {diver.name} is {moving.shown(scene, most)}.")
     vitals.mark(scene, who, [PRONE])
     scene.emit(ev.Acted(who, Action.DIVE, detail=shown, aborted=aborted))
     roll = characters.characteristic_roll(current(diver).DEX)
@@ -323,6 +326,7 @@ def _suppress(scene: Scene, command: Suppress) -> None:
             "Name another with --with.",
         )
     items.check_burst(weapon, command.shots)
+    acting.require_solid(scene, who)
     acting.act(scene, who, Action.SUPPRESS, phases.FINAL)
     items.require_equipped(scene, who, weapon.name)
     items.fire(scene, who, weapon, command.shots)

@@ -6,7 +6,7 @@ import attrs
 from attrs import Factory
 
 from ledger import names, numbers
-from ledger.engine import cautions
+from ledger.engine import cautions, effects
 from ledger.engine.command import Command, decides
 from ledger.engine.scene import Scene
 from ledger.errors import Malformed, Refused
@@ -105,6 +105,7 @@ def _change_rules(scene: Scene, command: ChangeRules) -> None:
         scene.set(character.id, aim=min(character.aim, new.aim_max))
     scene.emit(ev.RulesChosen(new, old, command.preset))
     for character in scene.living():
+        effects.follow_the_edition(scene, character.id)
         if (new.turn_order, new.phase_die) != (old.turn_order, old.phase_die):
             cautions.warn_of_speed(scene, character)
         if new.luck_limits != old.luck_limits:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from ledger.commands.actions import Aim, Block, Dive, Dodge, Feint, Hold, Move, Recover, Stand, Suppress
 from ledger.commands.attack.options import Attack
-from ledger.commands.effects import Escape
+from ledger.commands.effects import Breakout, Escape
 from ledger.commands.injuries import Stabilise
-from ledger.commands.powers import Use
+from ledger.commands.powers import Sustain, Use
 from ledger.commands.ties import LetGo, Windup
 from ledger.engine import is_legal
 from ledger.engine.command import Command
@@ -38,7 +38,17 @@ def _plain_actions(state: State, who: Id) -> Iterator[Command]:
             yield from (Attack(who, (other,), weapon.name) for weapon in weapons if weapon.is_attack)
             yield from (Escape(other, helper=who), Escape(who, other))
             yield from (Aim(who, other), Block(who, other), Stabilise(who, other), Windup(who, other))
+    yield from (Sustain(who, power.name) for power in weapons if power.is_sustained)
     yield from (Suppress(who, weapon.autofire, weapon.name) for weapon in weapons if weapon.autofire)
-    yield from (Recover((who,)), Hold((who,)), Dodge(who), Feint(who), Move(who, "1"), Dive(who, "1"), Escape(who))
+    yield from (
+        Recover((who,)),
+        Hold((who,)),
+        Dodge(who),
+        Feint(who),
+        Move(who, "1"),
+        Dive(who, "1"),
+        Escape(who),
+        Breakout(who),
+    )
     if actor.has(PRONE):
         yield Stand((who,))

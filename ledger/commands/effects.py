@@ -1,4 +1,4 @@
-"""Beginning and ending effects, and getting out of an Entangle or a grab."""
+"""Beginning and ending effects, and getting out of an Entangle, a grab or a mental power."""
 
 from typing import Self
 
@@ -6,7 +6,7 @@ import attrs
 
 from ledger import limits, names
 from ledger.commands.injuries import read_sfx
-from ledger.engine import acting, effects, finding, hits, items, striking, vitals
+from ledger.engine import acting, effects, finding, hits, items, skills, striking, vitals
 from ledger.engine.command import Command, decides
 from ledger.engine.scene import Scene
 from ledger.errors import BadRoll, Refused
@@ -14,13 +14,13 @@ from ledger.model import events as ev
 from ledger.model.effects import Effect
 from ledger.model.frozen import record, replace
 from ledger.model.sheet import Weapon
-from ledger.model.state import Id, State
-from ledger.model.vocabulary import GRABBED, Action, EffectChange, Hindrance, Purpose, Verdict
-from ledger.rules import damage, damage_classes, endurance, gear, phases, ties
+from ledger.model.state import Id, Rules, State
+from ledger.model.vocabulary import EFFECT, GRABBED, SHEET, Action, EffectChange, Hindrance, Purpose, Verdict
+from ledger.rules import characters, damage, damage_classes, endurance, gear, hitting, mind, phases, ties
 from ledger.rules.current import current, hindered
 from ledger.rules.damage import DamageKind
 from ledger.rules.dice import damage_dice
-from ledger.rules.effects import in_doses, labelled, read_change, read_doses, read_span, show_change
+from ledger.rules.effects import changes_in_units, in_doses, labelled, read_doses, read_span, tidy_change, with_changes
 from ledger.rules.losses import Barrier
 
 
@@ -70,6 +70,11 @@ class BeginEffect(Upheld):
     span: str | None = None
     doses: int | None = None
     every: str | None = None
+    desolid: bool = False
+    invisible: bool = False
+
+    def in_units(self, rules: Rules) -> Self:
+        return replace(self, changes=changes_in_units(self.changes, rules))
 
     def normalise(self, state: State) -> Self:
         limits.within("The number of changes", len(self.changes), 0, limits.COUNT)
@@ -85,7 +90,7 @@ class BeginEffect(Upheld):
         return attrs.evolve(
             Upheld.normalise(self, state),
             name=names.clean_name(self.name, "A label"),
-            changes=tuple(show_change(read_change(change)) for change in self.changes),
+            changes=tuple(map(tidy_change, self.changes)),
             hurts=self.hurts and str(damage_dice(self.hurts)),
             sfx=read_sfx(self.sfx),
             span=self.span and read_span(self.span).text,
@@ -95,7 +100,7 @@ class BeginEffect(Upheld):
 
 def _is_a_change(word: str) -> bool:
     try:
-        read_change(word)
+        tidy_change(word)
     except Refused:
         return False
     return True
@@ -114,6 +119,20 @@ class Lift(Command):
         if marks := names.candidates(self.name, people[0].conditions):
             hint = f"That is a mark: `unmark {people[0].name} {marks[0]}` clears it."
         return attrs.evolve(self, name=names.match(self.name, labels.values(), f"effect on {people[0].name}", hint))
+
+
+@record
+class Breakout(Command):
+    kind = "breakout"
+    group = "actor"
+    rolls = (Purpose.CHECK,)
+    actor: Id
+    name: str | None = None
+
+    def normalise(self, state: State) -> Self:
+        victim = state.characters[self.actor]
+        labels = [effect.label for effect in victim.effects if effect.level is not None]
+        return attrs.evolve(self, name=self.name and names.match(self.name, labels, f"mental power on {victim.name}"))
 
 
 @record
@@ -145,16 +164,9 @@ def _begin(scene: Scene, command: BeginEffect) -> None:
 
 
 def _effect(command: BeginEffect) -> Effect:
-    changes = [read_change(change) for change in command.changes]
-    hindrances = [change for change in changes if isinstance(change, Hindrance)]
-    if command.blind:
-        hindrances.append(Hindrance.BLIND)
-    effect = Effect(
-        command.name,
-        tuple(change for change in changes if isinstance(change, tuple)),
-        tuple(dict.fromkeys(hindrances)),
-        sustained_by=command.actor,
-        power=command.power or "",
+    effect = Effect(command.name, sustained_by=command.actor, power=command.power or "")
+    effect = with_changes(
+        effect, command.changes, blind=command.blind, desolid=command.desolid, invisible=command.invisible
     )
     if command.hurts:
         kinds = {kind: getattr(command, kind) for kind in ("killing", "energy", "no_defence", "stun_only", "sfx")}
@@ -174,6 +186,25 @@ def _lift(scene: Scene, command: Lift) -> None:
         effects.end_those(
             scene, who, lambda each: names.key(each.label) == names.key(command.name), EffectChange.LIFTED
         )
+
+
+@decides(Breakout)
+def _breakout(scene: Scene, command: Breakout) -> None:
+    victim = scene[command.actor]
+    named = command.name and labelled(victim, command.name)
+    held = [each for each in victim.effects if each.level is not None and (each == named or not command.name)]
+    if not held:
+        raise Refused(f"{victim.name} is under no such mental power.", "`escape` is for a grab or an Entangle.")
+    effect = next((each for each in held if each in mind.breakouts_due(victim)), held[0])
+    if effect not in mind.breakouts_due(victim):
+        hint = "The first waits for a Phase that they can use, and each other for the next step of time"
+        scene.waivable(f"No breakout roll is due from {victim.name}.", hint, of_actor=True)
+    roll = ("EGO", characters.characteristic_roll(current(victim).EGO), SHEET)
+    terms = hitting.terms(roll, (effect.label, effect.penalty, EFFECT), ("time", effect.steps, EFFECT))
+    if skills.check(scene, victim.id, terms).verdict in hitting.SUCCEEDS:
+        effects.put(scene, victim.id, effect, None, EffectChange.BROKEN)
+    else:
+        effects.put(scene, victim.id, effect, mind.after_a_roll(effect), EffectChange.COUNTED)
 
 
 @decides(Escape)
@@ -209,16 +240,16 @@ def _break_the_entangle(scene: Scene, command: Escape) -> None:
     items.fire(scene, doer, weapon, 1)
     scene.emit(ev.Acted(doer, Action.ESCAPE, who))
     strength = current(scene[doer]).STR
-    dice, _ = damage_classes.attack_dice(weapon, strength, levels=gear.dc_levels(scene[doer], weapon))
+    dice, _ = damage_classes.attack_dice(weapon, strength, scene.rules, levels=gear.dc_levels(scene[doer], weapon))
     hits.vet(scene, dice, needs_body=kind.needs_normal_body(scene.rules))
     body = (
         hits.declared(scene, kind, dice, doer) or damage.count(hits.roll_damage(scene, kind, dice, doer), kind)
     ).body
     entangle = hindered(scene[who], Hindrance.ENTANGLED)
     assert entangle is not None
-    verdict = _settle_the_phase(scene, doer, escaped=Barrier(entangle.defence, entangle.body).is_broken_by(body))
+    verdict = _settle_the_phase(scene, doer, escaped=Barrier(entangle.defence, entangle.body, kind).is_broken_by(body))
     scene.emit(ev.EscapeTried(who, body, entangle.defence, verdict, entangle.label, helper=command.helper))
-    striking.wear_down(scene, who, body)
+    striking.wear_down(scene, who, body, kind)
     vitals.pay(scene, doer, endurance.for_attack(weapon, strength, 1, scene.rules))
 
 
@@ -239,9 +270,10 @@ def _break_the_grab(scene: Scene, command: Escape, holder: Id) -> None:
         who: bonus if command.str_bonus is None else command.str_bonus,
         holder: max((art.grab_str for art in gear.equipped(scene[holder])), default=0),
     }
-    pull, grip = hits.strength_contest(
-        scene, {each: current(scene[each]).STR + more for each, more in bonuses.items()}.items()
-    )
+    strengths = {each: current(scene[each]).STR + more for each, more in bonuses.items()}
+    if (hold := ties.hold_on(scene[holder], who)) and hold.strength:
+        strengths[holder] = hold.strength
+    pull, grip = hits.strength_contest(scene, strengths.items())
     verdict = _settle_the_phase(scene, who, escaped=pull > grip)
     if pull > grip:
         vitals.mark(scene, who, remove=[GRABBED])

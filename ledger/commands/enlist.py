@@ -18,9 +18,8 @@ from ledger.engine.scene import Scene
 from ledger.errors import HeroError, Refused
 from ledger.model import events as ev
 from ledger.model.frozen import record
-from ledger.model.sheet import PARTY, Armour, Reserve, Sheet, Trait, Weapon
-from ledger.model.state import Character, State, Terms
-from ledger.model.vocabulary import TraitKind
+from ledger.model.sheet import MENTAL_VALUES, PARTY, Armour, Reserve, Sheet, Trait, Weapon
+from ledger.model.state import Character, Rules, State, Terms
 from ledger.rules import characters, gear, locations
 from ledger.rules.current import current
 
@@ -88,8 +87,8 @@ def _tell_what_stays(scene: Scene, old: Character, recruit: Recruit) -> None:
     now = scene[old.id]
     if now == old:
         scene.emit(ev.SheetChanged(old.id, ()))
-    sheet = attrs.asdict(now.sheet)
-    if kept := [f"{key} {sheet[key]} (not {value})" for key, value in recruit.values.items() if sheet[key] != value]:
+    sheet, given = attrs.asdict(now.sheet), characters.changed(now.sheet, recruit.values, scene.rules)
+    if kept := [f"{key} {sheet[key]} (not {value})" for key, value in given.items() if sheet[key] != value]:
         scene.warn(f"{old.name} keeps what was set by hand, unlike the file: {', '.join(kept)}.")
 
 
@@ -122,24 +121,24 @@ def steps(command: Enlist, state: State) -> Iterator[Command]:
                 before = former.get(names.key(name))
                 if before and "side" not in before.values and recruit.values.get("side") == old.sheet.side == PARTY:
                     yield roster.Set((old.name,), {"side": PARTY})  # so that the players may see the sheet
-                yield from _changing(old, merged(old, before, recruit), state)
+                yield from _changing(old, merged(old, before, recruit, state.rules), state)
         if made:
             yield from _equipping(tuple(made), recruit)
 
 
 def _replacing(old: Character, recruit: Recruit, state: State) -> Iterator[Command]:
     """Every value is set, and whatever the recruit lacks is discarded."""
-    sheet = characters.figure(old.name, recruit.values)
+    sheet = characters.figure(old.name, recruit.values, state.rules)
     keys = (key for key in characters.KEYS if key in recruit.values or key not in NOT_ON_EVERY_SHEET)
-    yield roster.Set((old.name,), {key: getattr(sheet, key) for key in keys})
+    yield roster.Set((old.name,), characters.as_typed({key: getattr(sheet, key) for key in keys}, state.rules))
     yield from _keeping_wounds(old, sheet, state)
     yield from (define.Discard((old.name,), item) for item in _lacking(old, recruit))
 
 
 def _changing(old: Character, wanted: Recruit, state: State) -> Iterator[Command]:
     """The fewest commands that turn one whole sheet into the other."""
-    who, sheet = (old.name,), characters.figure(old.name, wanted.values)
-    if values := {key: value for key, value in wanted.values.items() if value != getattr(old.sheet, key)}:
+    who, sheet = (old.name,), characters.figure(old.name, wanted.values, state.rules)
+    if values := {key: value for key, value in wanted.values.items() if getattr(sheet, key) != getattr(old.sheet, key)}:
         # With the figured values named too, `set` does not warn that they are stale.
         figured = {key: wanted.values[key] for key in characters.FIGURED if values.keys() & characters.PRIMARY}
         yield roster.Set(who, {key: wanted.values[key] for key in characters.KEYS if key in values | figured})
@@ -220,9 +219,8 @@ def _equipping(who: tuple[str, ...], recruit: Recruit, *, keep: bool = False) ->
         yield _levels(who, recruit, item)
     for piece in recruit.armour:
         covered = locations.show_coverage(piece.locations) if piece.locations else None
-        yield define.DefineArmour(
-            who, piece.name, piece.pd, piece.ed, covered, piece.hardened, piece.innate, piece.power, piece.dcv, keep
-        )
+        fields: dict[str, Any] = attrs.asdict(piece) | {"locations": covered}
+        yield define.DefineArmour(who, **fields, keep=keep)
     if not needs_skills:
         yield from skills
     for item in recruit.unequipped:
@@ -237,9 +235,9 @@ NOT_ON_EVERY_SHEET = ("name", "side", "species", "load", "xp")
 """An update leaves these alone unless the file gives them."""
 
 
-def merged(held: Character, former: Recruit | None, new: Recruit) -> Recruit:
+def merged(held: Character, former: Recruit | None, new: Recruit, rules: Rules) -> Recruit:
     """The whole sheet as it should be. `former` is None for someone who did not come from a file."""
-    values = _values(held, former, new)
+    values = _values(held, former, new, rules)
     former, new = _loaded_as(held, former or Recruit(held.name)), _loaded_as(held, new)
     weapons = _items(held.weapons, former.weapons, new.weapons)
     armour = _items(held.armour, former.armour, new.armour)
@@ -247,7 +245,7 @@ def merged(held: Character, former: Recruit | None, new: Recruit) -> Recruit:
     weapons = _with_needed(weapons, new.weapons, {weapon.ammo_from for weapon in taken})
     reserves = _items(held.reserves, former.reserves, new.reserves)
     reserves = _with_needed(reserves, new.reserves, {weapon.reserve for weapon in taken})
-    if largest := max((weapon.martial for weapon in weapons if weapon not in held.weapons), default=0):
+    if largest := rules.martial_pool and max((each.martial for each in weapons if each not in held.weapons), default=0):
         values["martial"] = max(int(values["martial"]), largest)
     off = _three_way(*({names.key(name): True for name in each.unequipped} for each in (held, former, new)))
     return Recruit(
@@ -270,21 +268,21 @@ def _three_way(held: Mapping[Any, T], former: Mapping[Any, T], new: Mapping[Any,
     return kept | {key: each for key, each in new.items() if former.get(key) != each}
 
 
-def _values(held: Character, former: Recruit | None, new: Recruit) -> Values:
+def _values(held: Character, former: Recruit | None, new: Recruit, rules: Rules) -> Values:
     """A value that the file does not give, but that is figured from it, never replaces one that was typed in."""
-    values: Values = attrs.asdict(held.sheet)
+    values = attrs.asdict(held.sheet)
     given = former.values if former else {key: values[key] for key in characters.PRIMARY}
-    was = characters.figure("", given)
-    now = characters.figure("", new.values if former else given | new.values)
+    was = characters.figure("", given, rules)
+    now = characters.figure("", new.values if former else given | new.values, rules)
     for key in characters.KEYS:
         old, latest = getattr(was, key), getattr(now, key)
-        if key in new.values:
-            changed = latest != old or key not in given
+        if spelt := {key, "ECV" if key in MENTAL_VALUES else key} & new.values.keys():
+            changed = latest != old or spelt.isdisjoint(given)
         else:
             changed = values[key] == old and (key == "load" or key not in NOT_ON_EVERY_SHEET)
         if changed:
             values[key] = latest
-    return values
+    return characters.as_typed(values, rules)
 
 
 def _terms(held: Terms, former: Terms, new: Terms) -> Terms:
@@ -292,8 +290,7 @@ def _terms(held: Terms, former: Terms, new: Terms) -> Terms:
 
 
 def _by_sort(traits: tuple[Trait, ...]) -> dict[object, Trait]:
-    """Nobody has more than one regeneration."""
-    return {each.kind if each.kind == TraitKind.REGENERATION else each: each for each in traits}
+    return {each.slot: each for each in traits}
 
 
 def _items(held: tuple[Item, ...], former: tuple[Item, ...], new: tuple[Item, ...]) -> tuple[Item, ...]:

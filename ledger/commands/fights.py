@@ -6,7 +6,7 @@ import attrs
 
 from ledger.commands.campaign import start_or_end
 from ledger.engine import acting, cautions, effects, items, ties, timeline, vitals
-from ledger.engine.command import Command, decides
+from ledger.engine.command import OF_DOSES, Command, decides
 from ledger.engine.finding import match_side
 from ledger.engine.scene import Scene
 from ledger.errors import Malformed, Refused
@@ -28,7 +28,7 @@ from ledger.model.vocabulary import (
     TieChange,
     Update,
 )
-from ledger.rules import endurance, gear, hitting, phases
+from ledger.rules import endurance, gear, hitting, mind, phases
 from ledger.rules.current import current, hindered
 from ledger.rules.dice import Dice
 from ledger.rules.ties import windup
@@ -37,7 +37,7 @@ from ledger.rules.ties import windup
 @record
 class Fight(Command):
     kind = "fight"
-    rolls = (Purpose.DAMAGE, Purpose.MULTIPLIER)
+    rolls = OF_DOSES
     step: str
     title: str = ""
     actors: tuple[Id, ...] = ()
@@ -65,7 +65,7 @@ class Leave(Command):
 @record
 class Phase(Command):
     kind = "phase"
-    rolls = (Purpose.PHASE, Purpose.DAMAGE, Purpose.MULTIPLIER)
+    rolls = (Purpose.PHASE, *OF_DOSES)
 
 
 @decides(Fight)
@@ -89,7 +89,7 @@ def _end_fight(scene: Scene, won: str | None) -> None:
     acting.require_fight(scene, "fight end")
     _close_segment(scene)
     for character in scene.living():
-        ties.end_windup(scene, character.id, TieChange.TOO_LATE)
+        ties.end_windup(scene, character.id, TieChange.LEFT)
         effects.expire(scene, character.id, effects.ON_LEAVING_A_FIGHT)
     for who, character in scene.state.characters.items():
         if character.fighting:
@@ -131,7 +131,7 @@ def _leave(scene: Scene, command: Leave) -> None:
             scene.warn(f"{scene[who].name} is not in the fight.")
             continue
         effects.expire(scene, who, effects.ON_LEAVING_A_FIGHT)
-        ties.end_windup(scene, who, TieChange.TOO_LATE)
+        ties.end_windup(scene, who, TieChange.LEFT)
         ties.spoil_windups_at(scene, who, TieChange.GONE)
         _stand_down(scene, who)
         scene.emit(ev.Updated(who, Update.LEAVE))
@@ -149,12 +149,12 @@ def _phase(scene: Scene, command: Phase) -> None:
         timeline.segments_go_by(scene, phases.segments_between(0 if was.turn_ends else was.segment, segment, rules))
     turn = (was.turn or 0) + (was.turn is None or was.turn_ends)
     scene.set(ev.CAMPAIGN, turn=turn, segment=segment, turn_ends=phases.ends_turn(segment, rules))
-    order, holding, aborted, due = [], [], [], []
+    order, holding, aborted, landing = [], [], [], []
     for character in phases.in_order(scene.fighters()):
         who = character.id
         scene.set(who, **FRESH_SEGMENT)
         if character.ties and windup(character):
-            due.append((who, Due.HAYMAKER))
+            landing.append(who)
         elif not phases.is_dealt(current(character).SPD, segment, rules):
             if character.phase in phases.HELD:
                 holding.append(who)
@@ -164,12 +164,16 @@ def _phase(scene: Scene, command: Phase) -> None:
         else:
             scene.set(who, phase=PhaseLeft.DEALT, feint=0, blocks=0)
             order.append((who, phases.acting_dex(character)))
+    held = [each.id for each in scene.fighters() if each.effects and mind.breakouts_due(each)]
+    due = [*((who, Due.BREAKOUT) for who in held), *((who, Due.HAYMAKER) for who in landing)]
     sides = rules.phase_die if by_die else None
     out, last = tuple(who for who, _ in order if scene[who].has(KO, ASLEEP)), scene.state.turn_ends
     scene.emit(
         ev.SegmentOpened(turn, segment, sides, tuple(order), tuple(holding), tuple(aborted), out, last, tuple(due))
     )
-    for who, _ in due:
+    for who in held:
+        effects.note_breakouts(scene, who)
+    for who in landing:
         ties.fall_due(scene, who)
     for character in scene.fighters():
         if character.suppress_with:

@@ -6,7 +6,7 @@ from typing import Self
 import attrs
 
 from ledger import limits, names
-from ledger.commands.weapons import read_power, read_weapon
+from ledger.commands.weapons import in_units, read_power, read_weapon
 from ledger.engine import finding, items, vitals
 from ledger.engine.command import SetUp, decides, not_negative
 from ledger.engine.scene import Scene
@@ -14,9 +14,9 @@ from ledger.errors import Refused
 from ledger.model import events as ev
 from ledger.model.frozen import record
 from ledger.model.sheet import Armour, DeadlyBlow, Reserve, Weapon
-from ledger.model.state import Character, Id, State
+from ledger.model.state import Character, Id, Rules, State
 from ledger.model.vocabulary import DeadlyForm, Update
-from ledger.rules import characters, damage_classes, deadly_blow, gear, locations
+from ledger.rules import characters, damage_classes, deadly_blow, gear, locations, powers
 from ledger.rules.dice import damage_dice
 
 
@@ -31,6 +31,9 @@ class DefineWeapon(SetUp):
         if self.item.is_power or self.item.fade:
             raise Refused(f"{self.item.name} is a power, and not a weapon.", "`power` defines it.")
         return attrs.evolve(self, item=read_weapon(self.item))
+
+    def in_units(self, rules: Rules) -> Self:
+        return attrs.evolve(self, item=in_units(self.item, rules)) if rules.metric else self
 
 
 @record
@@ -67,9 +70,13 @@ class DefineArmour(SetUp):
     power: str | None = None
     dcv: int = 0
     keep: bool = False  # whether it is taken off
+    impenetrable: bool = False
+    activation: int | None = None
 
     def normalise(self, state: State) -> Self:
         not_negative(PD=self.pd, ED=self.ed, hardened=self.hardened)
+        if self.activation is not None:
+            limits.within("--activation", self.activation, 3, 18)
         covered = self.locations and locations.show_coverage(locations.read_coverage(self.locations))
         power = self.power and names.clean_name(self.power, "A power")
         return attrs.evolve(self, name=names.clean_name(self.name, "An item"), locations=covered, power=power)
@@ -153,9 +160,10 @@ def _forget(scene: Scene, who: Id, item: str) -> None:
 @decides(DefinePower)
 @decides(DefineWeapon)
 def _define_weapon(scene: Scene, command: DefineWeapon) -> None:
+    powers.require_key(command.item.characteristic, scene.rules)
     for who in command.actors:
         character = scene[who]
-        if command.item.martial > character.sheet.martial:
+        if scene.rules.martial_pool and command.item.martial > character.sheet.martial:
             raise Refused(
                 f"A slot cannot be larger than its Multipower: {command.item.name} has {command.item.martial} "
                 f"Active Points, and {character.name}'s Martial Arts have {character.sheet.martial}.",
@@ -165,14 +173,14 @@ def _define_weapon(scene: Scene, command: DefineWeapon) -> None:
         new = _with_its_sources(scene, character, command.item)
         if not (command.keep and old and old.name == new.name):
             _forget(scene, who, new.name)
-        wielded = str(damage_classes.attack_dice(new, character.sheet.STR)[0])
+        wielded = str(damage_classes.attack_dice(new, character.sheet.STR, scene.rules)[0])
         scene.emit(ev.WeaponDefined(who, new, old, wielded if wielded != new.damage else ""))
 
 
 def _with_its_sources(scene: Scene, owner: Character, item: Weapon) -> Weapon:
     """The item, with its reserve, its ammunition's source and its follow-up spelt as the owner has them."""
     if item.then:
-        others = (each.name for each in owner.weapons if not _same(each.name, item.name))
+        others = (each.name for each in owner.weapons if not (each.is_sustained or _same(each.name, item.name)))
         what, hint = f"other weapon or power of {owner.name}'s", "Define the follow-up first."
         item = attrs.evolve(item, then=names.match(item.then, others, what, hint))
     if item.requires and names.key(item.requires) not in map(names.key, characters.rolls(owner)):
@@ -204,6 +212,7 @@ def _define_armour(scene: Scene, command: DefineArmour) -> None:
         locations.read_coverage(command.locations or "all"),
     )
     new = Armour(command.name, command.pd, ed, covered, command.hardened, command.innate, command.power, command.dcv)
+    new = attrs.evolve(new, impenetrable=command.impenetrable, activation=command.activation)
     for who in command.actors:
         old = next((piece for piece in scene[who].armour if _same(piece.name, command.name)), None)
         if not (command.keep and old and old.name == new.name):

@@ -11,6 +11,7 @@ from ledger.engine.scene import Scene
 from ledger.errors import BadRoll, Malformed, Refused
 from ledger.model import events as ev
 from ledger.model.frozen import record
+from ledger.model.sheet import Payload
 from ledger.model.state import DERIVED, Id, State
 from ledger.model.vocabulary import (
     DYING,
@@ -28,7 +29,7 @@ from ledger.model.vocabulary import (
 )
 from ledger.rules import damage, damage_classes, gear, healing, hitting, losses, phases
 from ledger.rules.damage import DamageKind
-from ledger.rules.defence import Exposure
+from ledger.rules.defence import DEFENCES, RESISTANT, Exposure
 from ledger.rules.dice import Dice, damage_dice
 
 
@@ -36,7 +37,8 @@ from ledger.rules.dice import Dice, damage_dice
 class Hurt(Command):
     kind = "hurt"
     group = "target"
-    rolls = (Purpose.DAMAGE, Purpose.LOCATION, Purpose.MULTIPLIER, *DECLARED_DAMAGE)
+    rolls = (Purpose.DAMAGE, Purpose.LOCATION, Purpose.MULTIPLIER, Purpose.ARMOUR, *DECLARED_DAMAGE)
+    distances = ("falloff", "at")
     shared_rolls = (Purpose.DAMAGE, *DECLARED_DAMAGE)
     takes_objects = ("target", "behind")
     target: Id
@@ -59,9 +61,16 @@ class Hurt(Command):
     falloff: str | None = None
     at: tuple[str, ...] = ()  # a distance for each of a group
     behind: Id | None = None
+    vs: str | None = None
+    does_body: bool = False
+    reduced_penetration: bool = False
+    affects_desolid: bool = False
 
     def for_members(self, state: State, group: tuple[Id, ...]) -> list[Self]:
         _require_one_each(self.at, len(group))
+        if self.behind and len(group) > 1:
+            hint = "`attack ... --behind` strikes it once. Or `hurt` the cover, and then them with what gets through."
+            raise Refused("A group's `hurt` is a hit for each of them, and each would strike the cover.", hint)
         return [attrs.evolve(self, target=who, at=self.at[nth : nth + 1]) for nth, who in enumerate(group)]
 
     def normalise(self, state: State) -> Self:
@@ -71,7 +80,10 @@ class Hurt(Command):
             raise Refused("--at is the distance from the centre of an explosion.", "Add --explosion.")
         _require_one_each(self.at, 1)
         return attrs.evolve(
-            self, dice=None if self.dice is None else str(damage_dice(self.dice)), sfx=read_sfx(self.sfx)
+            self,
+            dice=None if self.dice is None else str(damage_dice(self.dice)),
+            sfx=read_sfx(self.sfx),
+            vs=read_vs(self),
         )
 
 
@@ -91,7 +103,9 @@ def require_falloff(falloff: str | None, *, explosion: bool) -> None:
 class Fall(Command):
     kind = "fall"
     group = "target"
-    rolls = shared_rolls = (Purpose.DAMAGE, Purpose.STUN, Purpose.BODY)
+    shared_rolls = (Purpose.DAMAGE, Purpose.STUN, Purpose.BODY)
+    rolls = (*shared_rolls, Purpose.ARMOUR)
+    distances = ("height",)
     target: Id
     height: str
 
@@ -146,6 +160,21 @@ class Adjust(Command):
 def read_sfx(typed: tuple[str, ...]) -> tuple[str, ...]:
     limits.within("The number of special effects", len(typed), 0, limits.COUNT)
     return tuple(dict.fromkeys(names.key(names.clean_name(word, "A special effect")) for word in typed))
+
+
+def read_vs(kind: "Hurt | Payload") -> str | None:
+    """The defence that `--vs` names, once it is seen to go with the rest."""
+    if kind.vs and kind.no_defence:
+        raise Refused(
+            "--vs names the one defence that it meets, and --no-defence says that there is none.", "Give one."
+        )
+    if kind.does_body and (kind.stun_only or not (kind.vs or kind.no_defence)):
+        raise Refused("--does-body gives an attack with --vs or --no-defence its BODY back.", "Leave it out.")
+    known = {**{name: key for key, name in DEFENCES.items()}, **{key: key for key in (*DEFENCES, RESISTANT)}}
+    found = {known[each] for each in names.candidates(kind.vs or "", known)}
+    if kind.vs is not None and len(found) != 1:
+        raise Refused(f"--vs cannot be '{kind.vs}'.", "It is MD, PowD, FlashD or resistant.")
+    return found.pop() if found else None
 
 
 def read_mark(typed: str) -> str:
@@ -205,7 +234,9 @@ def _hurt(scene: Scene, command: Hurt) -> None:
         scene[command.target],
         {each: held for each, held in vars(command).items() if each in DamageKind._fields},
     )
-    kind = DamageKind(**given)._replace(general=command.general or command.explosion, at_objects=target.is_object)
+    kind = DamageKind(**given)._replace(
+        general=command.general or command.explosion, keeps_body=command.does_body, at_objects=target.is_object
+    )
     exposure = Exposure.of(target, ambush=command.ambush, no_luck=command.no_luck or command.surprise)
     for distance in command.at:
         exposure = exposure._replace(spared=losses.lost_to_distance(numbers.inches(distance, "--at"), command.falloff))

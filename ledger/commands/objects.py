@@ -49,7 +49,7 @@ def _place(scene: Scene, command: PlaceObject) -> None:
         "ED": command.defence if command.ed is None else command.ed,
         "DCV": hitting.AREA_DCV if command.dcv is None else command.dcv,
     }
-    sheet = characters.figure(command.name, {**values, "side": OBJECTS, "species": "object"})
+    sheet = characters.figure(command.name, {**values, "side": OBJECTS, "species": "object"}, scene.rules)
     thing = Character(scene.new_id(), sheet, 0, 0, sheet.BODY, is_object=True)
     scene.emit(ev.CharacterAdded(thing))
     if command.actor:

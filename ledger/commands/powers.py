@@ -19,20 +19,24 @@ from ledger.model.vocabulary import Action, EffectChange, Impression, Purpose, S
 from ledger.rules import endurance, phases
 from ledger.rules.damage_classes import with_classes
 from ledger.rules.dice import parse_dice
-from ledger.rules.powers import IMPRESSIONS, impression, needs_normal_body, presence_defence, presence_dice
+from ledger.rules.effects import with_changes
+from ledger.rules.powers import IMPRESSIONS, impression, needs_normal_body, presence_defence, presence_dice, require_key
 
 
 @record
 class Sustain(Command):
     kind = "sustain"
-    rolls = (Purpose.BURN,)
+    rolls = (*LIMIT_ROLLS, Purpose.BURN)
     actor: Id
     power: str
-    end: int
+    end: int | None = None  # if it is not the power's own
 
     def normalise(self, state: State) -> Self:
         not_negative(end=self.end)
-        return attrs.evolve(self, power=names.clean_name(self.power, "A power"))
+        found = names.candidates(
+            self.power, (each.name for each in state.characters[self.actor].weapons if each.is_sustained)
+        )
+        return attrs.evolve(self, power=found[0] if len(found) == 1 else names.clean_name(self.power, "A power"))
 
 
 @record
@@ -111,9 +115,24 @@ def _sustain(scene: Scene, command: Sustain) -> None:
     acting.start_phase(scene, who)
     if _without(scene[who], command.power) != scene[who].sustained:
         raise Refused(f"{name} is already sustaining {command.power}.", "It is paid for each Phase until `release`.")
-    scene.set(who, sustained=(*scene[who].sustained, (command.power, command.end)))
-    scene.emit(ev.Updated(who, Update.SUSTAIN, f"{command.power}, at {command.end} END a Phase"))
-    vitals.pay(scene, who, ((command.power, command.end),))
+    own = next((each for each in scene[who].weapons if names.key(each.name) == names.key(command.power)), None)
+    end = own.end if own and command.end is None else command.end
+    if end is None:
+        hint = f"Give its END, as in `sustain {name} {command.power} --end 2`, or define it with `power --gives`."
+        raise Malformed(f"{name} has no power called {command.power}.", hint)
+    giving = own if own and own.is_sustained else None
+    if giving:
+        items.require_equipped(scene, who, giving.name)
+        items.fire(scene, who, giving, 1)
+    if giving is None or items.works(scene, who, giving):
+        scene.set(who, sustained=(*scene[who].sustained, (command.power, end)))
+        scene.emit(ev.Updated(who, Update.SUSTAIN, f"{command.power}, at {end} END a Phase"))
+        if giving:
+            effect = Effect(giving.name, sustained_by=who, power=command.power)
+            effects.begin(
+                scene, who, with_changes(effect, giving.gives, desolid=giving.desolid, invisible=giving.invisible)
+            )
+    vitals.pay(scene, who, ((command.power, end),))
 
 
 @decides(Release)
@@ -140,6 +159,9 @@ def _spend(scene: Scene, command: Spend) -> None:
 @decides(Use)
 def _use(scene: Scene, command: Use) -> None:
     who, power = command.actor, command.payload(scene[command.actor])
+    require_key(power.characteristic, scene.rules)
+    if power.is_sustained:
+        raise Refused(f"The {power.name} is sustained.", f"Give `sustain {scene[who].name} {power.name}`.")
     if power.is_attack:
         hint = f"Give `attack {scene[who].name} TARGET --with {power.name}`."
         raise Refused(f"The {power.name} is an attack, and needs a roll to hit.", hint)

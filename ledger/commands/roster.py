@@ -15,9 +15,9 @@ from ledger.errors import Malformed, Refused
 from ledger.model import events as ev
 from ledger.model.frozen import record, replace
 from ledger.model.sheet import FOES, OBJECTS, PARTY, Sheet
-from ledger.model.state import BELONGINGS, Character, Id, State
+from ledger.model.state import BELONGINGS, Character, Id, Rules, State
 from ledger.model.vocabulary import KO, Measure, Update
-from ledger.rules import characters, gear
+from ledger.rules import characters, gear, traits
 from ledger.rules.current import combat_value
 
 Values = dict[str, str | int]
@@ -52,6 +52,9 @@ class Add(Command):
             side = FOES
         return attrs.evolve(self, name=names.clean_name(self.name), values=values, side=side)
 
+    def in_units(self, rules: Rules) -> Self:
+        return replace(self, values=characters.in_units(self.values, rules))
+
     @property
     def names_a_side(self) -> bool:
         return bool(self.side) or "side" in self.values
@@ -84,6 +87,9 @@ class Set(SetUp):
         if not values:
             raise Malformed("`set` needs at least one KEY=VALUE.", "Try `set Zosia load=30`.")
         return attrs.evolve(self, values=dict(characters.read_change(*pair) for pair in values.items()), side=None)
+
+    def in_units(self, rules: Rules) -> Self:
+        return replace(self, values=characters.in_units(self.values, rules))
 
 
 @record
@@ -138,7 +144,12 @@ _IN_THE_PARTY = ("side", PARTY, PARTY)
 def _warn_of(scene: Scene, character: Character, given: Values, *, new: bool = False) -> None:
     sheet = character.sheet
     figured = combat_value(sheet.DEX)
-    if "DCV" in given and not character.is_object and figured + characters.SUSPICIOUS_DCV <= sheet.DCV:
+    if (
+        "DCV" in given
+        and scene.rules.edition == 5
+        and not character.is_object
+        and figured + characters.SUSPICIOUS_DCV <= sheet.DCV
+    ):
         scene.warn(f"DCV {sheet.DCV} is far above the {figured} of DEX {sheet.DEX}. Type it plain, without the +10.")
     if new or "luck" in given:
         cautions.warn_of_luck(scene, character)
@@ -147,13 +158,15 @@ def _warn_of(scene: Scene, character: Character, given: Values, *, new: bool = F
 
 
 def _warn_of_figured(scene: Scene, sheet: Sheet, given: Values) -> None:
-    if sheet.side != OBJECTS and (stale := characters.refigured(sheet, given)):
+    if scene.rules.edition == 5 and sheet.side != OBJECTS and (stale := characters.refigured(sheet, given)):
         scene.warn(f"`set` figures nothing again, so {names.listing(stale)} did not change. --refigure moves them too.")
 
 
 @decides(Add)
 def _add(scene: Scene, command: Add) -> None:
-    sheet = characters.figure(command.name, command.values | ({"side": command.side} if command.side else {}))
+    sheet = characters.figure(
+        command.name, command.values | ({"side": command.side} if command.side else {}), scene.rules
+    )
     model = Character("", sheet, 0, 0, 0)
     assumed = scene.state.has_begun and not (command.names_a_side or command.shelve)
     enrol(scene, model, numbered(command.name, command.count), shelve=command.shelve, side_assumed=assumed)
@@ -168,9 +181,11 @@ def _copy(scene: Scene, command: Copy) -> None:
 
 @decides(Set)
 def _set(scene: Scene, command: Set) -> None:
+    if command.refigure and scene.rules.edition == 6:
+        raise Refused("Nothing is figured in the 6th edition.", "Leave out --refigure, and give each value.")
     for who in command.actors:
         was = scene[who]
-        given = characters.changed(was.sheet, command.values)
+        given = characters.changed(was.sheet, command.values, scene.rules)
         if was.is_object and (command.refigure or not given.keys() <= set(_OF_AN_OBJECT)):
             raise Refused(f"{was.name} is an object.", f"It has only {names.listing(_OF_AN_OBJECT)} to set.")
         if command.refigure:
@@ -178,19 +193,18 @@ def _set(scene: Scene, command: Set) -> None:
         if "name" in given:
             require_free(scene, [str(given["name"])], but=who)
         largest = max((weapon.martial for weapon in was.weapons), default=0)
-        if int(given.get("martial", largest)) < largest:
+        if scene.rules.martial_pool and int(given.get("martial", largest)) < largest:
             scene.warn(f"{was.name} has a martial slot of {largest} Active Points, more than the Multipower.")
         values = ((key, getattr(was.sheet, key), new) for key, new in given.items())
-        scene.emit(
-            ev.SheetChanged(who, tuple(value for value in values if value[1] != value[2] or value == _IN_THE_PARTY))
-        )
+        changes = tuple(value for value in values if value[1] != value[2] or value == _IN_THE_PARTY)
+        scene.emit(ev.SheetChanged(who, changes, scene.rules.metric))
         if command.refigure and was.alive:
             _rise_with_the_maxima(scene, was)
         vitals.follow_the_sheet(scene, who)
         _warn_of(scene, scene[who], given)
     _warn_of_figured(scene, was.sheet, given)
     for key, typed in command.values.items():
-        if isinstance(given.get(key), int) and isinstance(typed, str):
+        if isinstance(given.get(key), int) and str(typed).startswith("+"):
             scene.warn(f"{key}={typed} sets it to {given[key]}. To add that much, give {key}+={given[key]}.")
 
 
@@ -223,6 +237,8 @@ def _levels(scene: Scene, command: Levels) -> None:
         else:
             scene.set(who, ocv_levels=command.ocv, dcv_levels=command.dcv)
             detail = f"OCV {was.ocv_levels:+} -> {command.ocv:+}, DCV {was.dcv_levels:+} -> {command.dcv:+}"
+        if 0 < (held := traits.levels_held(was)) < command.ocv + command.dcv and not command.weapon:
+            scene.warn(f"{was.name} has only {held} levels to place.")
         scene.emit(ev.Updated(who, Update.LEVELS, detail))
 
 

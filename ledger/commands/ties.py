@@ -45,6 +45,7 @@ def _windup(scene: Scene, command: Windup) -> None:
     blow = plan(Attack(who, (target,), command.weapon, manoeuvre=HAYMAKER), scene[who], [scene[target]], scene.rules)
     if target == who:
         raise Refused(f"{scene[who].name} would be attacking themself.", "Check the two names.")
+    acting.require_solid(scene, who)
     if not blow.weapon.mental:
         acting.require_free(scene, who, "wind up")
     acting.act(scene, who, Action.WINDUP, phases.FINAL)

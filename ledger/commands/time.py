@@ -8,22 +8,20 @@ import attrs
 
 from ledger import limits, names, numbers
 from ledger.engine import journeys, passing_time, vitals
-from ledger.engine.command import Command, decides
+from ledger.engine.command import OF_DOSES, Command, decides
 from ledger.engine.passing_time import HOURS_IN_A_DAY, MOST_HOURS
 from ledger.engine.scene import Scene
 from ledger.errors import Malformed, Refused
 from ledger.model.frozen import record
 from ledger.model.sheet import PARTY
 from ledger.model.state import Character, Id, State
-from ledger.model.vocabulary import KO, Purpose
+from ledger.model.vocabulary import KO
 from ledger.rules import travel
-
-_OF_DOSES = (Purpose.DAMAGE, Purpose.MULTIPLIER)
 
 
 @record
 class PassTime(Command):
-    rolls = _OF_DOSES
+    rolls = OF_DOSES
     days: str | None = None
     hours: str | None = None
 
@@ -43,7 +41,7 @@ class Travel(Command):
     """Either `km` of one `terrain`, or a `route`."""
 
     kind = "travel"
-    rolls = _OF_DOSES
+    rolls = OF_DOSES
     km: str | None = None
     terrain: str | None = None
     actors: tuple[Id, ...] = ()

@@ -3,11 +3,12 @@
 import attrs
 
 from ledger import limits, names, numbers
-from ledger.commands.injuries import read_mark, read_sfx, require_falloff
+from ledger.commands.injuries import read_mark, read_sfx, read_vs, require_falloff
 from ledger.engine.command import not_negative
-from ledger.errors import Refused
+from ledger.errors import Malformed, Refused
 from ledger.model.sheet import Weapon
-from ledger.model.vocabulary import PayloadKind, SpanUnit
+from ledger.model.state import Rules
+from ledger.model.vocabulary import Measure, MindPower, PayloadKind, SpanUnit
 from ledger.rules import effects, powers
 from ledger.rules.dice import damage_dice
 
@@ -24,6 +25,9 @@ _ONLY_FOR_WEAPONS = (
     "explosion",
     "does_knockback",
     "double_knockback",
+    "vs",
+    "reduced_penetration",
+    "telekinesis",
 )
 _ONLY_FOR_ENTANGLES = ("transparent", "extra_def", "extra_body")
 
@@ -50,6 +54,11 @@ def read_weapon(item: Weapon) -> Weapon:
     if not item.entangle and (extra := [field for field in _ONLY_FOR_ENTANGLES if getattr(item, field)]):
         raise Refused(f"--{extra[0].replace('_', '-')} is for an Entangle.", "Leave it out.")
     not_negative(extra_def=item.extra_def, extra_body=item.extra_body)
+    not_negative(telekinesis=item.telekinesis, range_ocv=item.range_ocv)
+    if item.telekinesis and (item.hand or item.killing or item.mental or item.doses or item.str_min):
+        raise Refused(
+            "Telekinesis is a fist that works at range.", "Give it no other kind of damage, and no --str-min."
+        )
     require_falloff(item.falloff, explosion=item.explosion)
     per_dc = numbers.amount(item.str_per_dc, "--str-per-dc")
     if per_dc < 1:
@@ -61,6 +70,9 @@ def read_weapon(item: Weapon) -> Weapon:
         inflicts=item.inflicts and read_mark(item.inflicts),
         sfx=read_sfx(item.sfx),
         area=item.area or item.explosion,
+        ranged=item.ranged or bool(item.telekinesis),
+        vs=read_vs(item),
+        reminder=names.clean_text(item.reminder, "The reminder"),
         then=item.then and names.clean_name(item.then, "An item"),
         every=effects.read_doses(item.doses or None, item.every),
         str_per_dc=numbers.decimal(per_dc),
@@ -94,6 +106,12 @@ def read_power(item: Weapon) -> Weapon:
         raise Refused(f"A power cannot have {extra[0].replace('_', '-')}.", "That is for a `weapon`.")
     if item.then and not item.is_attack:
         raise Refused("--then follows a hit, and this power makes no roll to hit.", "Leave out --then.")
+    if item.is_sustained:
+        _check_sustained(item)
+    elif not item.damage:
+        raise Malformed("The power needs its DICE.", "Try `power Zosia might 2d6 --aid STR`.")
+    if item.restores and (item.fade or (item.aid or "").upper() not in tuple(Measure)):
+        raise Refused("--restores is for an Aid to STUN, END or BODY, which then does not fade.", "Leave it out.")
     fade = effects.read_span(item.fade) if item.fade else None
     if fade and not item.characteristic:
         raise Refused("Only an Aid or a Drain fades.", "Leave out --fade.")
@@ -102,8 +120,24 @@ def read_power(item: Weapon) -> Weapon:
             f"A power cannot fade by {fade.text}.", "Give Turns, minutes, hours or days, as in 1turn or 5min."
         )
     return attrs.evolve(
-        read_weapon(item),
-        aid=item.aid and effects.read_key(item.aid, tuple(powers.COSTS), "An Aid"),
-        drain=item.drain and effects.read_key(item.drain, tuple(powers.COSTS), "A Drain"),
+        read_weapon(attrs.evolve(item, damage=item.damage or "0")),
+        mind=item.mind and names.match(item.mind, MindPower, "mental power"),
+        mental=item.mental or bool(item.mind),
+        gives=tuple(map(effects.tidy_change, item.gives)),
+        aid=item.aid and effects.read_key(item.aid, powers.KEYS, "An Aid"),
+        drain=item.drain and effects.read_key(item.drain, powers.KEYS, "A Drain"),
         fade=fade and fade.text,
     )
+
+
+def _check_sustained(power: Weapon) -> None:
+    limits.within("The number of changes", len(power.gives), 0, limits.COUNT)
+    if power.damage not in ("", "0"):
+        raise Refused("A power that is sustained to give an effect has no dice.", f"Leave out {power.damage}.")
+    if power.reserve:
+        raise Refused("A sustained power cannot draw on a reserve.", "Give it --end 0, or its END without --from.")
+
+
+def in_units(item: Weapon, rules: Rules) -> Weapon:
+    falloff = item.falloff and (numbers.in_metres(item.falloff) if rules.metric else item.falloff)
+    return attrs.evolve(item, falloff=falloff, gives=effects.changes_in_units(item.gives, rules))

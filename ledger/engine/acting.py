@@ -7,6 +7,7 @@ from ledger.model.state import Id
 from ledger.model.vocabulary import ASLEEP, DEAD, KO, STUNNED, Action, Hindrance, PhaseLeft, TieChange
 from ledger.rules import phases
 from ledger.rules.current import hindered
+from ledger.rules.defence import is_desolid
 from ledger.rules.phases import Cost, to_act
 
 _BARS = {
@@ -55,6 +56,12 @@ def require_free(scene: Scene, who: Id, verb: str) -> None:
         name = scene[who].name
         message = f"{name} is entangled in {entangle.label} and cannot {verb}."
         scene.waivable(message, f"`escape {name}` tries to break it", of_actor=True)
+
+
+def require_solid(scene: Scene, who: Id) -> None:
+    if is_desolid(scene[who]):
+        message = f"{scene[who].name} is desolid, and cannot attack."
+        scene.waivable(message, "It takes Affects Physical World", of_actor=True)
 
 
 def start_phase(scene: Scene, who: Id) -> None:

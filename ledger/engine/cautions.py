@@ -27,7 +27,8 @@ _TIME_PASSING = (ev.SegmentOpened, ev.FightMarked, ev.Rested, ev.Waited, ev.Trav
 _WHY_UNUSED = {
     Purpose.MULTIPLIER: "only a killing attack's dice need one, and only where no location or rule sets it",
     Purpose.LOCATION: "the hit was called or general, or there was no such hit",
-    Purpose.DAMAGE: "a critical does its maximum, or there was no such hit",
+    Purpose.DAMAGE: "it does not fit the dice, a critical does its maximum, or no hit called for it",
+    Purpose.ARMOUR: "no armour with an activation roll met a hit",
     Purpose.BURN: "there was END enough",
     Purpose.IMPACT: "nobody was knocked into anything, which takes knockback and --impact",
 }

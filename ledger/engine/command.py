@@ -10,8 +10,9 @@ from ledger.engine.finding import Finder
 from ledger.engine.scene import Scene
 from ledger.errors import Malformed, Refused
 from ledger.model.frozen import record, replace
-from ledger.model.state import Id, State
+from ledger.model.state import Id, Rules, State
 from ledger.model.vocabulary import Purpose
+from ledger.numbers import in_metres
 
 ONE_PERSON = ("actor", "target", "helper", "behind")
 SEVERAL_PEOPLE = ("actors", "targets")
@@ -20,6 +21,7 @@ SEVERAL_PEOPLE = ("actors", "targets")
 
 _PEOPLE = frozenset((*ONE_PERSON, *SEVERAL_PEOPLE))
 DECLARED_DAMAGE = (Purpose.STUN, Purpose.BODY, Purpose.NORMAL_BODY)
+OF_DOSES = (Purpose.DAMAGE, Purpose.MULTIPLIER, Purpose.ARMOUR)
 LIMIT_ROLLS = (Purpose.ACTIVATION, Purpose.SKILL)
 
 
@@ -28,6 +30,7 @@ class Command:
     kind: ClassVar[str]
     rolls: ClassVar[tuple[Purpose, ...]] = ()  # those that it can use
     repeating: ClassVar[tuple[Purpose, ...]] = ()  # those that it can use more than once, where others cannot
+    distances: ClassVar[tuple[str, ...]] = ()  # the fields that hold one or more, as typed
     takes_objects: ClassVar[tuple[str, ...]] = ()  # the fields that may name a door or a wall
     sets_up: ClassVar[bool] = False  # it works on someone in the bestiary too
     takes_the_dead: ClassVar[bool] = False  # a side's name stands for its dead too
@@ -52,6 +55,19 @@ class Command:
         if any(attrs.fields_dict(type(self))[field].default is attrs.NOTHING for field in nobody):
             raise Malformed(f"`{self.kind}` needs a character's name.", "`hero status` lists them.")
         return bound.normalise(state)
+
+    def in_units(self, rules: Rules) -> Self:
+        """With a unit on each distance that the edition reads as metres. It is stored as it was typed."""
+        if not rules.metric:
+            return self
+        given = {field: typed for field in self.distances if (typed := getattr(self, field))}
+        return replace(
+            self,
+            **{
+                field: in_metres(typed) if isinstance(typed, str) else tuple(map(in_metres, typed))
+                for field, typed in given.items()
+            },
+        )
 
     def for_members(self, state: State, group: tuple[Id, ...]) -> list[Self]:
         """What each member of its group does."""
@@ -141,7 +157,7 @@ def decides(cls: type[C]) -> Callable[[Decider[C]], Decider[C]]:
 def play(scene: Scene, command: Command) -> None:
     scene.reaches_bestiary = command.sets_up
     _refuse_objects(scene.state, command)
-    _DECIDERS[command.kind](scene, command)
+    _DECIDERS[command.kind](scene, command.in_units(scene.rules))
 
 
 def _refuse_objects(state: State, command: Command) -> None:

@@ -12,9 +12,10 @@ from ledger.model import events as ev
 from ledger.model.effects import Effect, EffectKind
 from ledger.model.frozen import replace
 from ledger.model.state import Id
-from ledger.model.vocabulary import KO, EffectChange, Measure, SpanUnit, Update
-from ledger.rules import effects, gear, powers
+from ledger.model.vocabulary import KO, EffectChange, Hindrance, Measure, SpanUnit, Update
+from ledger.rules import effects, gear, mind, powers
 from ledger.rules.current import current
+from ledger.rules.defence import is_desolid
 
 
 class Expiry(NamedTuple):
@@ -44,9 +45,24 @@ def begin(scene: Scene, who: Id, effect: Effect) -> None:
             f"`lift {character.name} LABEL` ends one.",
         )
     if character.alive:
+        effect = powers.in_edition(effect, scene.rules.edition)
         put(scene, who, old, replace(effect, label=old.label) if old else effect, EffectChange.BEGUN)
         if character.ties:
+            if Hindrance.DESOLID in effect.hindrances and not is_desolid(character):
+                ties.part(scene, who)
             ties.end_unsupported(scene)
+
+
+def follow_the_edition(scene: Scene, who: Id) -> None:
+    for effect in scene[who].effects:
+        if effect in scene[who].effects and (new := powers.in_edition(effect, scene.rules.edition)) != effect:
+            put(scene, who, effect, new, EffectChange.COUNTED)
+
+
+def note_breakouts(scene: Scene, who: Id) -> None:
+    """A first roll that could be made now stays due, whatever then becomes of their Phase."""
+    for effect in mind.falling_due(scene[who]) if scene[who].effects else ():
+        put(scene, who, effect, replace(effect, due=True), EffectChange.COUNTED)
 
 
 def put(scene: Scene, who: Id, old: Effect | None, new: Effect | None, why: EffectChange) -> None:
@@ -70,7 +86,7 @@ def put(scene: Scene, who: Id, old: Effect | None, new: Effect | None, why: Effe
 
 
 def _change(effect: Effect | None, measure: Measure) -> int:
-    return dict(effect.changes).get(measure, 0) if effect else 0
+    return sum(int(amount) for key, amount in effect.changes if key == measure) if effect else 0
 
 
 def _gain(before: int, after: int) -> int:
@@ -92,6 +108,8 @@ def count_down(scene: Scene, who: Id, unit: SpanUnit, amount: Fraction | int) ->
         left = Fraction(effect.left) - amount
         if effect.kind == EffectKind.POINTS:
             new = powers.faded(effect, Fraction(amount))
+        elif effect.kind == EffectKind.MIND:
+            new = mind.after_time(effect, Fraction(amount))
         else:
             new = replace(effect, left=str(max(0, left))) if left > 0 or unit == SpanUnit.PHASES else None
         why = EffectChange.FADED if new and new.points != effect.points else EffectChange.COUNTED

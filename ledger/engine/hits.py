@@ -20,7 +20,7 @@ from ledger.rules.powers import needs_normal_body
 def vet(scene: Scene, dice: Dice | None, location_dice: Dice = THREE_DICE, hits: int = 1, *, needs_body: bool) -> None:
     scene.cup.vet(Purpose.DAMAGE, dice, hits, needs_body=needs_body)
     scene.cup.vet(Purpose.LOCATION, location_dice, hits)
-    scene.cup.vet(Purpose.MULTIPLIER, damage.MULTIPLIER_DIE, hits)
+    scene.cup.vet(Purpose.MULTIPLIER, damage.multiplier_die(scene.rules), hits)
     for purpose in DECLARED_DAMAGE:
         scene.cup.vet(purpose, None, hits)
 
@@ -38,7 +38,8 @@ def measure(
     if not harm.killing:
         return Hit(harm, str(dice), damage.count(roll, harm), location, thrown=dice, faces=roll.faces)
     base = 1 if harm.at_objects else damage.fixed_multiplier(location, scene.rules)
-    multiplier = damage.with_bonus(base or scene.roll(Purpose.MULTIPLIER, damage.MULTIPLIER_DIE, by, index).total, harm)
+    base = base or scene.roll(Purpose.MULTIPLIER, damage.multiplier_die(scene.rules), by, index).total
+    multiplier = damage.with_bonus(base, harm)
     return Hit(harm, str(dice), damage.count(roll, harm, multiplier), location, multiplier, thrown=dice)
 
 
@@ -74,7 +75,7 @@ def declared(scene: Scene, harm: DamageKind, dice: Dice | None, by: Id | None, i
 def as_declared(scene: Scene, harm: DamageKind, counted: Counted, dice: Dice | None, location: int | None) -> Hit:
     """A declared hit. It stands even if the dice could not have rolled it, but with a warning."""
     fixed = damage.fixed_multiplier(location, scene.rules)
-    multipliers = [fixed] if fixed else range(1, damage.MULTIPLIER_DIE.greatest.total + 1)
+    multipliers = [fixed] if fixed else range(1, damage.multiplier_die(scene.rules).greatest.total + 1)
     if (
         dice is not None
         and not harm.at_objects

@@ -96,6 +96,8 @@ def works(scene: Scene, who: Id, weapon: Limits, targets: tuple[Id, ...] = (), a
     earlier = among[: among.index(weapon)] if among else ()
     scene.cup.vet(Purpose.ACTIVATION, THREE_DICE, len(among) or 1)
     scene.cup.vet(Purpose.SKILL, THREE_DICE, len(among) or 1)
+    if weapon.reminder:
+        scene.emit(ev.Updated(who, Update.REMINDER, f"{weapon.name}: {weapon.reminder.removesuffix('.')}"))
     passed = True
     if weapon.activation is not None:
         roll = scene.roll(Purpose.ACTIVATION, THREE_DICE, who, sum(bool(each.activation) for each in earlier)).total

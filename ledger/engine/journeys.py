@@ -30,7 +30,7 @@ def _km_per_mu(state: State, terrain: str, weather: Fraction) -> Fraction:
     return Fraction(travel.terrains(state)[terrain]) * weather
 
 
-def _pace(party: Iterable[Character]) -> int:
+def _pace(party: Iterable[Character]) -> int | float:
     """The party's BOMR. With --force, anyone who cannot move goes at the others' pace."""
     return min(filter(None, (travel.bomr(current(each)) for each in party)), default=1)
 
@@ -116,7 +116,7 @@ class Journey:
     def _km_an_hour(self, terrain: str) -> Fraction:
         return self._km_per_mu(terrain) / travel.hours(Fraction(1), self._pace())
 
-    def _pace(self) -> int:
+    def _pace(self) -> int | float:
         return _pace(self._scene[who] for who in self._party)
 
     def _leg(self, terrain: str, km: Fraction, opening: str, advice: str) -> Fraction:
@@ -145,7 +145,9 @@ class Journey:
         )
         return hours
 
-    def _require_walkable(self, mu: Fraction, pace: int, km_per_mu: Fraction, opening: str, advice: str) -> None:
+    def _require_walkable(
+        self, mu: Fraction, pace: int | float, km_per_mu: Fraction, opening: str, advice: str
+    ) -> None:
         party = [self._scene[who] for who in self._party]
         for walker in party:
             sheet = current(walker)

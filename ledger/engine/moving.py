@@ -7,9 +7,9 @@ from ledger.engine import vitals
 from ledger.engine.scene import Scene
 from ledger.errors import Refused
 from ledger.model.sheet import MODES
-from ledger.model.state import Character, Id
+from ledger.model.state import Character, Id, Rules
 from ledger.model.vocabulary import FLYING, GRABBED, PRONE, RESTRAINED
-from ledger.numbers import up
+from ledger.numbers import Inches, up
 from ledger.rules import travel
 from ledger.rules.current import current
 
@@ -27,8 +27,14 @@ def read_distance(typed: str) -> Fraction:
     raise Refused("A move of no distance is no move.", "`hold` keeps the Phase for later.")
 
 
-def half_move(mover: Character, mode: str | None = None) -> int:
-    return up(travel.move(current(mover), mode or RUNNING), 2)
+def half_move(mover: Character, mode: str | None, rules: Rules) -> Fraction:
+    """It rounds up, to an inch or to a metre."""
+    parts = 2 if rules.metric else 1
+    return Fraction(up(Fraction(travel.move(current(mover), mode or RUNNING)) * parts, 2), parts)
+
+
+def shown(scene: Scene, inches: Fraction | Inches) -> str:
+    return numbers.distance(inches, metric=scene.rules.metric)
 
 
 def require_loose(scene: Scene, who: Id) -> None:
@@ -44,7 +50,7 @@ def set_off(scene: Scene, who: Id, inches: Fraction, mode: str | None) -> None:
     if mode and not getattr(current(mover), mode):
         scene.waivable(f"{mover.name} has no {mode}.", f"`set {mover.name} {mode}=N` gives it")
     elif inches > (most := travel.move(current(mover), mode or RUNNING)):
-        message = f'{mover.name} can move {most}" in a Phase, not {numbers.decimal(inches)}".'
+        message = f"{mover.name} can move {shown(scene, most)} in a Phase, not {shown(scene, inches)}."
         faster = [each for each in MODES if travel.move(current(mover), each) >= inches]
         scene.waivable(message, f"Add --using {faster[0]}" if faster else "Move the rest in the next")
     if mode != FLIGHT:

@@ -151,6 +151,10 @@ class Scene:
         self.cup.claim([purpose], index, owner)
         return index
 
+    def made(self, purpose: Purpose, who: Id) -> int:
+        """How many such rolls someone has made in this entry."""
+        return sum(isinstance(each, ev.Rolled) and (each.purpose, each.who) == (purpose, who) for each in self.events)
+
     def question(self, purpose: Purpose, dice: Dice | None, who: Id | None, index: int, **about: bool) -> DiceWanted:
         name = self[who].name if who else ""
         return DiceWanted(purpose, index, dice, name, self.events, self.state, self.hurting, None, "", **about)

@@ -9,13 +9,26 @@ from ledger.errors import BadRoll, Refused
 from ledger.model import events as ev
 from ledger.model.events import Step
 from ledger.model.frozen import replace
-from ledger.model.state import Id
-from ledger.model.vocabulary import ASLEEP, BROKEN, PRONE, Cause, EffectChange, Hindrance, HitStep, Measure, TraitKind
-from ledger.rules import damage, knockback, locations, losses
+from ledger.model.sheet import Armour, Trait
+from ledger.model.state import Character, Id
+from ledger.model.vocabulary import (
+    ASLEEP,
+    BROKEN,
+    PRONE,
+    Cause,
+    EffectChange,
+    Hindrance,
+    HitStep,
+    Measure,
+    Purpose,
+    TraitKind,
+)
+from ledger.rules import damage, defence, gear, hitting, knockback, locations, losses, powers, traits
 from ledger.rules.current import hindered
 from ledger.rules.damage import Counted, DamageKind
-from ledger.rules.defence import Exposure, Protection
-from ledger.rules.dice import Dice
+from ledger.rules.defence import Exposure, Protection, is_desolid
+from ledger.rules.dice import THREE_DICE, Dice
+from ledger.rules.effects import labelled
 from ledger.rules.losses import Arriving, Barrier
 
 
@@ -59,14 +72,14 @@ def is_in_the_way(scene: Scene, cover: Id | None, harm: DamageKind) -> bool:
 
 
 def strike(scene: Scene, who: Id, hit: Hit, exposure: Exposure, cause: Cause, by: Id | None = None) -> Landed:
-    return _arrive(scene, who, hit, _after_losses(hit, exposure), exposure, cause, by)
+    return _arrive(scene, who, hit, _after_losses(scene[who], hit, exposure), exposure, cause, by)
 
 
 def strike_all(
     scene: Scene, targets: Mapping[Id, Exposure], hit: Hit, cause: Cause, by: Id | None, cover: Id | None = None
 ) -> list[Landed]:
     """One hit on each. It strikes their `cover` once, with the most that any of them would get."""
-    arriving = {who: _after_losses(hit, exposure) for who, exposure in targets.items()}
+    arriving = {who: _after_losses(scene[who], hit, exposure) for who, exposure in targets.items()}
     if cover and is_in_the_way(scene, cover, hit.harm):
         barrier = Barrier.of_object(scene[cover].sheet, scene[cover].body, hit.harm)
         _strike_object(scene, cover, hit, max(arriving.values(), key=lambda each: each.counted.body), Cause.COVER, by)
@@ -75,12 +88,13 @@ def strike_all(
     return [_arrive(scene, who, hit, arriving[who], exposure, cause, by) for who, exposure in targets.items()]
 
 
-def _after_losses(hit: Hit, exposure: Exposure) -> Arriving:
-    if not exposure.spared:
+def _after_losses(target: Character, hit: Hit, exposure: Exposure) -> Arriving:
+    negation = traits.negation(target.traits, hit.harm.type) if target.traits else 0
+    if not (exposure.spared or negation):
         return Arriving(hit.counted)
     if hit.thrown is None:
         raise BadRoll("Damage Classes come off this hit, so its dice must be known.", "Give DICE as well, as in 6d6.")
-    return losses.less_classes(hit.counted, hit.harm, hit.thrown, hit.faces, exposure.spared)
+    return losses.less_classes(hit.counted, hit.harm, hit.thrown, hit.faces, negation, exposure.spared)
 
 
 def _arrive(
@@ -91,14 +105,18 @@ def _arrive(
     if scene[who].is_object:
         body = _strike_object(scene, who, hit, arriving, cause, by)
         return Landed(who, exposure, arriving.arrives and not hit.harm.mental, hit, body)
-    if scene[who].effects and arriving.arrives and hit.harm.does_body and cause != Cause.EFFECT:
-        arriving = _through_an_entangle(scene, who, arriving)
-    harm, earlier = hit.harm, scene[who].coordinated_stun if exposure.coordinated else 0
-    taken = damage.take(arriving.counted, harm, Protection.of(scene[who], exposure), hit.location, scene.rules)
+    harm, desolid = hit.harm, is_desolid(scene[who])
+    untouched = damage.leaves_untouched(harm, scene[who].traits, desolid=desolid)
+    if scene[who].effects and arriving.arrives and harm.does_body and cause != Cause.EFFECT and not untouched:
+        arriving = _through_an_entangle(scene, who, arriving, harm)
+    touched = arriving.arrives and not untouched
+    met = exposure._replace(failed=_armour_that_fails(scene, who, hit)) if touched and scene[who].armour else exposure
+    earlier = scene[who].coordinated_stun if exposure.coordinated else 0
+    taken = damage.take(arriving.counted, harm, Protection.of(scene[who], met), hit.location, scene.rules)
     vitals.wound(scene, who, taken.stun, taken.body, besides=earlier if taken.stun else 0)
     if exposure.coordinated and scene[who].fighting:
         scene.set(who, coordinated_stun=earlier + taken.stun)
-    if not (harm.mental and scene[who].has_trait(TraitKind.NO_STUN)):
+    if not (untouched == HitStep.DESOLID or (harm.mental and scene[who].has_trait(TraitKind.NO_STUN))):
         vitals.mark(scene, who, [PRONE] if cause == Cause.FALL else [], [ASLEEP])
     scene.emit(
         ev.Struck(
@@ -117,8 +135,36 @@ def _arrive(
             together=earlier + taken.stun if earlier and taken.stun else 0,
         )
     )
-    force = knockback.force(arriving.counted, harm) if arriving.arrives else None
-    return Landed(who, exposure, arriving.arrives, hit, taken.body, force)
+    for trait in traits.absorptions(scene[who].traits, harm.type) if touched and scene[who].traits else ():
+        _absorb(scene, who, trait, arriving.counted.body)
+    return Landed(who, exposure, touched, hit, taken.body, knockback.force(arriving.counted, harm) if touched else None)
+
+
+def _armour_that_fails(scene: Scene, who: Id, hit: Hit) -> tuple[Armour, ...]:
+    """Make the activation roll of each piece that has one, and that could meet this hit."""
+    failed, harm = [], hit.harm
+    for piece in defence.in_use(scene[who]) if harm.meets_armour else ():
+        size = piece.ed if harm.energy else piece.pd
+        if piece.activation and size and defence.covers(piece, hit.location or locations.GENERAL):
+            index = scene.next_index(Purpose.ARMOUR, f"{who} {scene.made(Purpose.ARMOUR, who)}")
+            roll = scene.roll(Purpose.ARMOUR, THREE_DICE, who, index).total
+            works = hitting.activates(roll, piece.activation)
+            scene.emit(ev.ArmourTried(who, piece.name, roll, piece.activation, works))
+            failed += [] if works else [piece]
+    return tuple(failed)
+
+
+def _absorb(scene: Scene, who: Id, trait: Trait, body: int) -> None:
+    """The first characteristic that someone absorbs into has the plain label, and any other has its name added."""
+    owner, key, rate = scene[who], trait.text, int(trait.amount)
+    first = next(each.text for each in owner.traits if each.kind == TraitKind.ABSORBS)
+    label, source = powers.ABSORPTION + ("" if key == first else f" {key}"), " ".join((key, *trait.against))
+    old, so_far = labelled(owner, label), gear.lookup(owner.absorbed, source) or 0
+    points = min(body, rate - so_far, 2 * rate - (max(0, old.points) if old else 0))
+    if points > 0 and owner.alive and key in powers.COSTS[scene.rules.edition]:
+        if owner.fighting:
+            scene.set(who, absorbed=gear.with_count(owner.absorbed, source, so_far + points))
+        effects.begin(scene, who, powers.with_more_points(owner, label, key, points, scene.rules))
 
 
 def _as_rolled(hit: Hit, by: Id | None) -> dict[str, Any]:
@@ -154,20 +200,20 @@ def _strike_object(scene: Scene, who: Id, hit: Hit, arriving: Arriving, cause: C
     return body
 
 
-def _through_an_entangle(scene: Scene, who: Id, arriving: Arriving) -> Arriving:
+def _through_an_entangle(scene: Scene, who: Id, arriving: Arriving, harm: DamageKind) -> Arriving:
     entangle = hindered(scene[who], Hindrance.ENTANGLED)
     if entangle is None or entangle.transparent:
         return arriving
-    barrier = Barrier(entangle.defence, entangle.body)
-    broken = wear_down(scene, who, arriving.counted.body)
+    barrier = Barrier(entangle.defence, entangle.body, harm)
+    broken = wear_down(scene, who, arriving.counted.body, harm)
     return barrier.past(arriving, HitStep.ENTANGLE, broken=broken)
 
 
-def wear_down(scene: Scene, who: Id, body: int) -> bool:
+def wear_down(scene: Scene, who: Id, body: int, harm: DamageKind) -> bool:
     """Strike the Entangle that is on someone with so much BODY, and say whether it breaks."""
     entangle = hindered(scene[who], Hindrance.ENTANGLED)
     assert entangle is not None
-    barrier = Barrier(entangle.defence, entangle.body)
+    barrier = Barrier(entangle.defence, entangle.body, harm)
     if barrier.is_broken_by(body):
         effects.put(scene, who, entangle, None, EffectChange.BROKEN)
     elif lost := barrier.damage(body):

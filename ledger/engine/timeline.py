@@ -114,7 +114,7 @@ def _count_the_turn(scene: Scene, who: Id) -> None:
     effects.count_down(scene, who, SpanUnit.SECONDS, TURN)
 
 
-PHASE_STARTS: tuple[Step, ...] = (_start_afresh, _pay_for_sustained, _count_the_phase)
+PHASE_STARTS: tuple[Step, ...] = (effects.note_breakouts, _start_afresh, _pay_for_sustained, _count_the_phase)
 SEGMENT_CLOSES: tuple[Step, ...] = (partial(effects.expire, occasion=effects.AS_A_SEGMENT_CLOSES),)
 TURN_ENDS: tuple[Step, ...] = (
     _regenerate,

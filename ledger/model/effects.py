@@ -15,6 +15,7 @@ class EffectKind(Enum):
     FLASH = auto()  # the same, but its length tells of the defence that it met
     POINTS = auto()  # an Aid or a Drain, which fades
     ENTANGLE = auto()  # it is broken
+    MIND = auto()  # its victim breaks out
 
 
 @record
@@ -22,7 +23,8 @@ class Effect:
     """Each counts down for itself, so the campaign keeps no tally of Segments or Phases."""
 
     label: str
-    changes: tuple[tuple[str, int], ...] = ()  # added to characteristics
+    changes: tuple[tuple[str, int | float], ...] = ()  # added to characteristics; a way to move is in inches
+    edition: int = 5  # whose formulae and costs those follow
     hindrances: tuple[Hindrance, ...] = ()
     hurts: Weapon | None = None  # the hit of each dose
     every: Exact = "12"  # seconds between doses. The last comes as its span ends
@@ -42,8 +44,16 @@ class Effect:
     defence: int = 0
     transparent: bool = False  # it takes none of a hit on its victim
 
+    # A mental power. After the first breakout roll, `left` is the time until the next step.
+    level: int | None = None
+    penalty: int = 0  # to the breakout roll, for how well it took hold
+    steps: int = 0  # of time, gone by since the first roll
+    due: bool = False
+
     @property
     def kind(self) -> EffectKind:
+        if self.level is not None:
+            return EffectKind.MIND
         if self.points or self.body:
             return EffectKind.POINTS if self.points else EffectKind.ENTANGLE
         is_flash = Hindrance.BLIND in self.hindrances and self.unit == SpanUnit.SEGMENTS
@@ -61,5 +71,6 @@ class Tie:
     kind: TieKind
     other: str  # a character's id
     weapon: str = ""
+    strength: int = 0  # of a telekinetic grip, which leaves the holder's body free
     ready: bool = False  # it gives an attack that needs no Phase: the haymaker, or a grab's free squeeze or throw
     despite: tuple[str, ...] = ()  # what would spoil a wind-up, but was so already as it began

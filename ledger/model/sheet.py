@@ -5,7 +5,7 @@ from operator import attrgetter
 
 from ledger.model.frozen import part, record
 from ledger.model.vocabulary import DamageType, Measure, PayloadKind, TraitKind
-from ledger.numbers import Exact
+from ledger.numbers import Exact, Inches
 
 PARTY = "party"
 """The players' side."""
@@ -35,9 +35,10 @@ class Sheet:
     STUN: int
     OCV: int
     DCV: int
-    ECV: int
+    OMCV: int
+    DMCV: int
     MD: int = 0
-    running: int = 6
+    running: Inches = 6
     initiative: int = 0
     load: Exact = "0"
     luck: int = 0
@@ -47,24 +48,31 @@ class Sheet:
     FlashD: int = 0
     KBR: int = 0
     xp: int = 0
-    flight: int = 0
-    leaping: int = 0
-    swimming: int = 0
-    teleport: int = 0
+    flight: Inches = 0
+    leaping: Inches = 0
+    swimming: Inches = 0
+    teleport: Inches = 0
+    derived = ("ECV",)
+
+    @property
+    def ECV(self) -> int:
+        return self.DMCV
 
 
+MENTAL_VALUES = ("OMCV", "DMCV")
+"""`ECV` sets or changes both."""
 MODES = ("running", "flight", "leaping", "swimming", "teleport")
 """The ways to move."""
 
 
 _POWERS = [kind for kind in PayloadKind if kind != PayloadKind.DAMAGE]
-_power_fields = attrgetter(*(kind.name.lower() for kind in _POWERS))
+_power_fields = attrgetter(*("is_sustained" if kind == PayloadKind.GIVES else kind.name.lower() for kind in _POWERS))
 
 
 @part
 class Named:
     name: str
-    damage: str  # its dice, whatever they are for
+    damage: str = ""  # its dice, whatever they are for
 
 
 @part
@@ -90,6 +98,11 @@ class Payload(Named):
     every: str | None = None
     does_knockback: bool = False
     double_knockback: bool = False
+    vs: str | None = None  # the only defence that it meets
+    does_body: bool = False  # in spite of that, or of meeting none
+    reduced_penetration: bool = False
+    affects_desolid: bool = False
+    telekinesis: int = 0  # its STR
     grab_str: int = 0  # added to its owner's STR, to keep hold of someone
     escape_str: int = 0  # and to get out of someone's hold
 
@@ -105,6 +118,17 @@ class Payload(Named):
     transparent: bool = False
     extra_def: int = 0
     extra_body: int = 0
+    restores: bool = False
+    mind: str | None = None  # a `MindPower`
+    effect_only: bool = False
+    # What its owner is under while they sustain it. Any of these makes it a power.
+    gives: tuple[str, ...] = ()
+    desolid: bool = False
+    invisible: bool = False
+
+    @property
+    def is_sustained(self) -> bool:
+        return bool(self.gives) or self.desolid or self.invisible
 
     @property
     def powers(self) -> list[PayloadKind]:
@@ -120,7 +144,7 @@ class Payload(Named):
 
     @property
     def is_attack(self) -> bool:
-        """Whether it is made with `attack`. The rest are made with `use`."""
+        """Whether it is made with `attack`. The rest are made with `use` or `sustain`."""
         return NEEDS_A_ROLL_TO_HIT[self.does]
 
     @property
@@ -131,7 +155,8 @@ class Payload(Named):
 
 NEEDS_A_ROLL_TO_HIT = {
     **dict.fromkeys((PayloadKind.DAMAGE, PayloadKind.DRAIN, PayloadKind.FLASH, PayloadKind.ENTANGLE), True),
-    **dict.fromkeys((PayloadKind.AID, PayloadKind.HEALS, PayloadKind.HEALS_BODY), False),
+    **dict.fromkeys((PayloadKind.MIND, PayloadKind.EFFECT_ONLY), True),
+    **dict.fromkeys((PayloadKind.AID, PayloadKind.HEALS, PayloadKind.HEALS_BODY, PayloadKind.GIVES), False),
 }
 
 
@@ -146,6 +171,7 @@ class Delivery(Named):
     mental: bool = False
     autofire: int = 0
     ocv: int = 0
+    range_ocv: int = 0
     dcv: int = 0
     str_min: int = 0
     martial: int = 0
@@ -164,6 +190,7 @@ class Limits(Named):
     activation: int | None = None
     requires: str | None = None
     requires_mod: int = 0
+    reminder: str = ""  # for the GM, each time that it is used
 
 
 @record
@@ -181,12 +208,17 @@ class Reserve:
 @record
 class Trait:
     kind: TraitKind
-    amount: str = ""  # a Vulnerability's factor, a Damage Reduction's percentage, or the BODY regenerated
-    text: str = ""  # a Vulnerability's special effect, or the note
-    measures: tuple[Measure, ...] = ()  # what a Vulnerability multiplies
-    against: tuple[DamageType, ...] = ()  # what a Damage Reduction reduces
+    amount: str = ""  # a factor, a percentage, BODY, Damage Classes, points or levels
+    text: str = ""  # a special effect, the characteristic that is raised, what levels are for, or the note
+    measures: tuple[Measure, ...] = ()  # what a Vulnerability multiplies, or the only thing that is reduced
+    against: tuple[DamageType, ...] = ()  # what is reduced, negated or absorbed
     resistant: bool = False
     per_hours: int = 0  # of regeneration; 0 is each Turn
+
+    @property
+    def slot(self) -> object:
+        """A trait takes the place of one with the same slot, so nobody has two regenerations."""
+        return (self.kind, self.text) if self.kind in (TraitKind.REGENERATION, TraitKind.LEVELS) else self
 
 
 @record
@@ -201,6 +233,8 @@ class Armour:
     innate: bool = False
     power: str | None = None
     dcv: int = 0
+    impenetrable: bool = False
+    activation: int | None = None
 
 
 @record

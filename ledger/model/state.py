@@ -58,6 +58,13 @@ class Rules:
     dcv_display: str = "plain"
     aim_called: bool = False
     knockback: bool | str = False  # or `ground`
+    edition: int = 5
+    doubling: bool = True
+    martial_pool: bool = True
+
+    @property
+    def metric(self) -> bool:
+        return self.edition == 6
 
 
 @record
@@ -123,6 +130,7 @@ class Character:
     regained_end: int = 0
     blocking: tuple[Id, ...] = ()
     coordinated_stun: int = 0  # taken from coordinated hits
+    absorbed: Terms = ()  # the points that each Absorption has taken in
 
     @property
     def name(self) -> str:
@@ -161,7 +169,7 @@ COMPOSURE = _defaults(
 )
 """What is lost on being stunned, knocked out or put to sleep, and at the end of a fight."""
 FRESH_SEGMENT = _defaults(
-    "acted", "took_stun", "spent_end", "regained_stun", "regained_end", "blocking", "coordinated_stun"
+    "acted", "took_stun", "spent_end", "regained_stun", "regained_end", "blocking", "coordinated_stun", "absorbed"
 )
 
 

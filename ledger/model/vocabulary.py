@@ -90,6 +90,8 @@ class Update(Word):
     REGENERATE = "regenerate"
     RELEASE = "release"
     RELOAD = "reload"
+    REMINDER = "reminder"
+    RESTORED = "restored"
     SHOVED = "shoved"
     SPEND = "spend"
     STABILISED = "stabilised"
@@ -98,6 +100,7 @@ class Update(Word):
     TERRAIN = "terrain"
     UNEQUIP = "unequip"
     UNMARK = "unmark"
+    UNTOUCHED = "untouched"  # by a hit that does no damage
     UNSTUNNED = "unstunned"
     WOKEN = "woken"
 
@@ -135,12 +138,16 @@ class Measure(Word):
 class HitStep(Word):
     """In their order. `rules/losses.py` has those that come before the hit arrives, and `rules/damage.py` the rest."""
 
+    NEGATION = "negation"
     EXPLOSION = "explosion"
     COVER = "cover"
     ENTANGLE = "entangle"
+    DESOLID = "desolid"
+    IMMUNE = "immune"
     DOUBLED = "doubled"
     VULNERABILITY = "vulnerability"
     DEFENCE = "defence"
+    REDUCED_PENETRATION = "reduced-penetration"  # in place of the defence against BODY
     LOCATION = "location"
     DAMAGE_REDUCTION = "damage-reduction"
     ROLLED_WITH = "rolled-with"
@@ -159,6 +166,10 @@ class TraitKind(Word):
     NO_BLEEDING = "no-bleeding"
     NOTE = "note"
     DEFLECTION = "deflection"
+    NEGATION = "negation"
+    IMMUNE = "immune"
+    ABSORBS = "absorbs"
+    LEVELS = "levels"  # Combat Skill Levels that are theirs to place
 
 
 class DamageType(Word):
@@ -177,6 +188,15 @@ class PayloadKind(Word):
     HEALS_BODY = "heals-body"
     FLASH = "flash"
     ENTANGLE = "entangle"
+    MIND = "mind"
+    EFFECT_ONLY = "effect-only"
+    GIVES = "gives"
+
+
+class MindPower(Word):
+    CONTROL = "control"
+    ILLUSION = "illusion"
+    TELEPATHY = "telepathy"
 
 
 class TermKind(Word):
@@ -201,6 +221,8 @@ class Hindrance(Word):
     ENTANGLED = "entangled"
     HALF_PHASE = "half-phase"
     NO_ACTION = "no-action"
+    DESOLID = "desolid"
+    INVISIBLE = "invisible"
 
 
 class SpanUnit(Word):
@@ -236,6 +258,7 @@ class TieChange(Word):
     SETTLED = "settled"  # a grab's free squeeze or throw has been made, or its Segment has closed
     LANDED = "landed"
     TOO_LATE = "too-late"  # a haymaker's Segment has closed
+    LEFT = "left"  # its owner is no longer in a fight
     UPSET = "upset"  # its owner is in no state to go on with it
     ABORTED = "aborted"
     MOVED = "moved"  # the other has
@@ -247,6 +270,7 @@ class Due(Word):
     """What must be entered, though it needs no Phase."""
 
     HAYMAKER = "haymaker"
+    BREAKOUT = "breakout"
 
 
 class Impression(Word):
@@ -315,6 +339,7 @@ class Purpose(Word):
     KNOCKBACK = "knockback"
     IMPACT = "impact"
     ROLL_WITH = "roll-with"
+    ARMOUR = "armour"
     HITS_DCV = "hits-dcv"
     VERDICT = "verdict"
     STUN = "stun"
@@ -360,6 +385,7 @@ PURPOSES = {
     Purpose.KNOCKBACK: AboutPurpose("Knockback", repeats=True, is_amount=True),
     Purpose.IMPACT: AboutPurpose("Impact", repeats=True, has_body=True, is_amount=True),
     Purpose.ROLL_WITH: AboutPurpose("Rolling with it", repeats=True, in_the_open=True),
+    Purpose.ARMOUR: AboutPurpose("Armour's activation", repeats=True),
     Purpose.HITS_DCV: AboutPurpose("DCV hit", repeats=True),
     Purpose.VERDICT: AboutPurpose("Hit or miss"),
     Purpose.STUN: AboutPurpose("STUN", per_hit=True, repeats=True),

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ledger.model.events import Step
-from ledger.model.sheet import Weapon
+from ledger.model.sheet import Trait, Weapon
 from ledger.model.state import Character, Rules
 from ledger.model.vocabulary import DamageType, HitStep, Measure, TraitKind
 from ledger.rules import defence, locations, traits
@@ -14,7 +14,7 @@ from ledger.rules.current import current
 from ledger.rules.defence import Defence, Layer, Protection
 from ledger.rules.dice import Dice, Roll
 
-MULTIPLIER_DIE = Dice(1, flat=-1)
+_MULTIPLIER_DICE = {5: Dice(1, flat=-1), 6: Dice(0, half=True)}
 STUN, BODY = Measure.STUN, Measure.BODY
 _PROTECTING = frozenset(HitStep) - {HitStep.LOCATION, HitStep.EXPLOSION}  # these two are only where it landed
 
@@ -34,6 +34,10 @@ class DamageKind(NamedTuple):
     penetrating: bool = False
     does_knockback: bool = False  # by its normal BODY, though it does no BODY
     double_knockback: bool = False
+    vs: str | None = None
+    keeps_body: bool = False  # in spite of `vs` or `no_defence`
+    reduced_penetration: bool = False
+    affects_desolid: bool = False
     weakness: int = 0
     at_objects: bool = False  # and at nothing else, so that only its BODY matters
 
@@ -54,6 +58,10 @@ class DamageKind(NamedTuple):
             w.penetrating,
             w.does_knockback,
             w.double_knockback,
+            w.vs,
+            w.does_body,
+            w.reduced_penetration,
+            w.affects_desolid,
         )
 
     @property
@@ -62,15 +70,19 @@ class DamageKind(NamedTuple):
 
     @property
     def does_body(self) -> bool:
-        return not (self.stun_only or self.no_defence or self.mental)
+        return not (self.stun_only or self.mental or ((self.no_defence or self.vs) and not self.keeps_body))
 
     @property
     def is_costly(self) -> bool:
         """Whether a die of it is two Damage Classes."""
-        return self.mental or self.no_defence
+        return self.mental or self.no_defence or self.vs is not None
+
+    @property
+    def meets_armour(self) -> bool:
+        return not self.is_costly or self.vs == defence.RESISTANT
 
     def is_located(self, rules: Rules) -> bool:
-        return rules.hit_locations != "off" and not (self.general or self.at_objects or self.no_defence or self.mental)
+        return rules.hit_locations != "off" and not (self.general or self.at_objects or self.is_costly)
 
     def needs_normal_body(self, rules: Rules) -> bool:
         pierces = self.piercing > 0 and rules.piercing == "rolled" and not self.no_defence
@@ -84,8 +96,12 @@ class Counted(NamedTuple):
     normal_body: int
 
 
+def multiplier_die(rules: Rules) -> Dice:
+    return _MULTIPLIER_DICE[rules.edition]
+
+
 def fixed_multiplier(location: int | None, rules: Rules) -> int | None:
-    """A killing attack's STUN multiplier, or None if `MULTIPLIER_DIE` decides it."""
+    """A killing attack's STUN multiplier, or None if `multiplier_die` decides it."""
     if isinstance(rules.killing_stun, int):
         return rules.killing_stun
     if location is not None and rules.hit_locations == "on":
@@ -118,9 +134,24 @@ def could_roll(counted: Counted, harm: DamageKind, dice: Dice, multipliers: Iter
 def layers_met(protection: Protection, harm: DamageKind, location: int | None, rules: Rules) -> tuple[Layer, ...]:
     if harm.no_defence:
         return ()
-    if harm.mental:
-        return (Layer("Mental Defence", protection.MD),) if protection.MD else ()
-    return defence.layers(protection, location or locations.GENERAL, rules, energy=harm.energy)
+    if not harm.meets_armour:
+        size = getattr(protection, harm.vs or "MD")
+        return (Layer(defence.DEFENCES[harm.vs or "MD"], size),) if size else ()
+    layers = defence.layers(protection, location or locations.GENERAL, rules, energy=harm.energy)
+    return tuple(layer for layer in layers if layer.resistant) if harm.vs else layers
+
+
+def leaves_untouched(harm: DamageKind, target_traits: Iterable[Trait], *, desolid: bool) -> HitStep | None:
+    """Why it does nothing at all to someone, if it does not."""
+    if desolid and not (harm.mental or harm.affects_desolid):
+        return HitStep.DESOLID
+    return HitStep.IMMUNE if harm.sfx and traits.is_immune(target_traits, harm.sfx) else None
+
+
+def past_defence(body: int, defence: int, harm: DamageKind) -> int:
+    """With Reduced Penetration, the BODY meets it as two halves."""
+    parts = (body - body // 2, body // 2) if harm.reduced_penetration else (body,)
+    return sum(max(0, part - defence) for part in parts)
 
 
 def defence_left(layers: tuple[Layer, ...], harm: DamageKind, normal_body: int, rules: Rules) -> Defence:
@@ -149,18 +180,18 @@ class Taken:
         return self.amounts[BODY]
 
     def subtract(self, label: HitStep, measure: Measure, amount: int) -> None:
-        self._step(label, measure, max(0, self.amounts[measure] - amount), str(amount))
+        self.step(label, measure, max(0, self.amounts[measure] - amount), str(amount))
 
     def multiply(self, label: HitStep, measure: Measure, factor: Fraction | int) -> None:
         """It rounds down."""
         if factor.numerator != factor.denominator:
-            self._step(label, measure, self.amounts[measure] * factor.numerator // factor.denominator, str(factor))
+            self.step(label, measure, self.amounts[measure] * factor.numerator // factor.denominator, str(factor))
 
     def raise_to(self, label: HitStep, measure: Measure, least: int) -> None:
         if self.amounts[measure] < least:
-            self._step(label, measure, least)
+            self.step(label, measure, least)
 
-    def _step(self, label: HitStep, measure: Measure, result: int, by: str = "") -> None:
+    def step(self, label: HitStep, measure: Measure, result: int, by: str = "") -> None:
         self.amounts[measure] = result
         self.steps.append(Step(label, measure, result, by))
 
@@ -169,6 +200,11 @@ def take(counted: Counted, harm: DamageKind, protection: Protection, location: i
     """One hit, in the order of the rules. `location` is None for general damage."""
     layers = layers_met(protection, harm, location, rules)
     hit = Taken(counted, layers)
+
+    if why := leaves_untouched(harm, protection.traits, desolid=protection.desolid):
+        for measure in (STUN, BODY):
+            hit.step(why, measure, 0)
+        return hit
 
     # Double the STUN of the helpless.
     if protection.doubled:
@@ -179,12 +215,16 @@ def take(counted: Counted, harm: DamageKind, protection: Protection, location: i
         for measure in (STUN, BODY):
             hit.multiply(HitStep.VULNERABILITY, measure, traits.vulnerability(protection.traits, harm.sfx, measure))
 
-    # Subtract defences. Against a killing attack, STUN meets none unless some of it is resistant.
+    # Subtract defences. In the 5th edition, a killing attack's STUN meets none unless some of it is resistant.
     left = defence_left(layers, harm, counted.normal_body, rules)
     hit.pierced = left.pierced
-    stops_stun = not harm.killing or any(layer.resistant for layer in layers)
+    stops_stun = not harm.killing or rules.edition == 6 or any(layer.resistant for layer in layers)
     hit.subtract(HitStep.DEFENCE, STUN, left.whole if stops_stun else 0)
-    hit.subtract(HitStep.DEFENCE, BODY, left.resistant if harm.killing else left.whole)
+    against_body = left.resistant if harm.killing else left.whole
+    if harm.reduced_penetration:
+        hit.step(HitStep.REDUCED_PENETRATION, BODY, past_defence(hit.body, against_body, harm), str(against_body))
+    else:
+        hit.subtract(HitStep.DEFENCE, BODY, against_body)
 
     # Multiply by the location.
     if location is not None and rules.hit_locations == "on":
@@ -195,8 +235,8 @@ def take(counted: Counted, harm: DamageKind, protection: Protection, location: i
 
     # Take off Damage Reduction.
     if protection.traits:
-        share = traits.left_by_reduction(protection.traits, harm.type, killing=harm.killing)
         for measure in (STUN, BODY):
+            share = traits.left_by_reduction(protection.traits, harm.type, measure, killing=harm.killing)
             hit.multiply(HitStep.DAMAGE_REDUCTION, measure, share)
 
     # Halve it for someone who has rolled with it.
@@ -204,8 +244,9 @@ def take(counted: Counted, harm: DamageKind, protection: Protection, location: i
         for measure in (STUN, BODY):
             hit.multiply(HitStep.ROLLED_WITH, measure, Fraction(1, 2))
 
-    # A Penetrating attack does at least its normal BODY, unless it meets something Hardened.
-    if harm.penetrating and not any(layer.hardened for layer in layers) and (harm.does_body or not harm.killing):
+    # A Penetrating attack does at least its normal BODY, unless it meets something that is proof against it.
+    proof = (layer.impenetrable or (layer.hardened and rules.edition == 5) for layer in layers)
+    if harm.penetrating and not any(proof) and (harm.does_body or not harm.killing):
         hit.raise_to(HitStep.PENETRATING, BODY if harm.killing else STUN, counted.normal_body)
 
     # At least 1 STUN for each BODY, but none for an automaton.

@@ -4,9 +4,10 @@ from fractions import Fraction
 from functools import lru_cache
 
 from ledger.model.sheet import Delivery, Weapon
-from ledger.model.state import Terms
+from ledger.model.state import Rules, Terms
 from ledger.model.vocabulary import PayloadKind
 from ledger.numbers import up
+from ledger.rules.damage import DamageKind
 from ledger.rules.dice import Dice, parse_dice
 from ledger.rules.manoeuvres import STRIKE, Manoeuvre
 
@@ -49,7 +50,7 @@ def too_weak(weapon: Delivery, strength: int) -> int:
 
 @lru_cache(maxsize=1024)
 def attack_dice(
-    weapon: Weapon, strength: int, manoeuvre: Manoeuvre = STRIKE, velocity: int = 0, levels: int = 0
+    weapon: Weapon, strength: int, rules: Rules, manoeuvre: Manoeuvre = STRIKE, velocity: int = 0, levels: int = 0
 ) -> tuple[Dice, Terms]:
     """The dice, and the Damage Classes that went into them. `levels` are Damage Classes with this weapon."""
     own = parse_dice(weapon.damage)
@@ -57,16 +58,17 @@ def attack_dice(
         return own, ()
     weakness = too_weak(weapon, strength)
     force = (strength // 2 if manoeuvre.half_str else strength) if uses_str(weapon) else 0
-    by_manoeuvre = 0 if weapon.mental else manoeuvre.dc_at(velocity, killing=weapon.killing)  # see `with_classes`
-    if weapon.hand:
-        fist = str_dice(force)
+    halved = weapon.killing and rules.edition == 5
+    by_manoeuvre = 0 if weapon.mental else manoeuvre.dc_at(velocity, killing=halved)  # see `with_classes`
+    if weapon.hand or weapon.telekinesis:
+        fist = str_dice(weapon.telekinesis or force)
         dc, by_str, excess = own.whole, fist.whole, 0
         own = fist._replace(whole=dc)
     else:
         dc = killing_dc(own) if weapon.killing else own.whole
         by_str = max(0, force - weapon.str_min) // _exact(weapon.str_per_dc)
         unlimited = by_manoeuvre if manoeuvre.dc_per and not weapon.killing else 0  # velocity, on normal damage
-        excess = max(0, by_str + by_manoeuvre - unlimited + max(0, levels - weakness) - dc)
+        excess = max(0, by_str + by_manoeuvre - unlimited + max(0, levels - weakness) - dc) if rules.doubling else 0
     whole = dc + by_str + by_manoeuvre + levels - excess
     final = max(min(1, whole), whole - weakness)
     working = (
@@ -94,7 +96,7 @@ def _on_the_ladder(own: Dice, dc: int) -> Dice:
 
 def is_costly(weapon: Weapon) -> bool:
     """Whether a die of it is two Damage Classes."""
-    return weapon.does in _COSTLY_POWERS if weapon.is_power else weapon.mental or weapon.no_defence
+    return weapon.does in _COSTLY_POWERS if weapon.is_power else DamageKind.of(weapon).is_costly
 
 
 def classes_in(dice: Dice, *, killing: bool, costly: bool) -> int:

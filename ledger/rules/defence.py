@@ -13,6 +13,8 @@ LUCK_PER_LEVEL = 3
 LUCK_LEVELS_ALLOWED = 2
 DEFENCES = {"MD": "Mental Defence", "PowD": "Power Defence", "FlashD": "Flash Defence"}
 """Those on a sheet other than PD and ED."""
+RESISTANT = "resistant"
+"""With those, what `--vs` may name."""
 _UNLUCKY = (SURPRISED, KO, ASLEEP, RESTRAINED, GRABBED)
 
 
@@ -21,6 +23,7 @@ class Layer(NamedTuple):
     size: int
     resistant: bool = True
     hardened: int = 0
+    impenetrable: bool = False
 
 
 class Defence(NamedTuple):
@@ -43,6 +46,14 @@ def in_use(character: Character) -> list[Armour]:
     ]
 
 
+def is_desolid(character: Character) -> bool:
+    return bool(character.effects) and hindered(character, Hindrance.DESOLID) is not None
+
+
+def covers(piece: Armour, location: int) -> bool:
+    return not piece.locations or location in piece.locations
+
+
 def keeps_luck(character: Character) -> bool:
     return not (character.has(*_UNLUCKY) or hindered(character, Hindrance.ENTANGLED))
 
@@ -57,6 +68,7 @@ class Exposure(NamedTuple):
     rolled_with: bool = False  # and did so well
     coordinated: bool = False
     spared: int = 0  # the Damage Classes that an explosion loses on its way to them
+    failed: tuple[Armour, ...] = ()  # armour that has not activated
 
     @classmethod
     def of(cls, target: Character, *, ambush: bool = False, no_luck: bool = False) -> "Exposure":
@@ -74,27 +86,43 @@ class Protection(NamedTuple):
     doubled: bool
     traits: tuple[Trait, ...] = ()
     rolled_with: bool = False
+    desolid: bool = False
+    PowD: int = 0
+    FlashD: int = 0
 
     @classmethod
     def of(cls, target: Character, exposure: Exposure) -> "Protection":
         sheet = current(target)
         luck = sheet.luck if exposure.lucky else 0
-        armour = tuple(in_use(target))
-        return cls(sheet.PD, sheet.ED, sheet.MD, armour, luck, exposure.doubled, target.traits, exposure.rolled_with)
+        return cls(
+            sheet.PD,
+            sheet.ED,
+            sheet.MD,
+            tuple([piece for piece in in_use(target) if piece not in exposure.failed]),
+            luck,
+            exposure.doubled,
+            target.traits,
+            exposure.rolled_with,
+            is_desolid(target),
+            sheet.PowD,
+            sheet.FlashD,
+        )
 
 
 def layers(protection: Protection, location: int, rules: Rules, *, energy: bool) -> tuple[Layer, ...]:
     """The layers at a location, in the order in which they are pierced."""
 
     def layer(piece: Armour) -> Layer:
-        return Layer(piece.name, piece.ed if energy else piece.pd, hardened=piece.hardened)
+        return Layer(
+            piece.name, piece.ed if energy else piece.pd, hardened=piece.hardened, impenetrable=piece.impenetrable
+        )
 
-    covering = [piece for piece in protection.armour if not piece.locations or location in piece.locations]
+    covering = [piece for piece in protection.armour if covers(piece, location)]
     pieces = (piece for piece in covering if not piece.innate)
     best = max(pieces, key=lambda piece: (layer(piece).size, piece.hardened), default=None)
     worn = [layer(best)] if best else []
     levels = min(protection.luck, LUCK_LEVELS_ALLOWED) if rules.luck_limits else protection.luck
-    luck = [Layer("Combat Luck", LUCK_PER_LEVEL * levels, hardened=1)] if levels else []
+    luck = [Layer("Combat Luck", LUCK_PER_LEVEL * levels, hardened=1, impenetrable=True)] if levels else []
     stacked = worn + luck
     if rules.luck_limits and best and best.pd > 1:
         stacked = [max(stacked, key=lambda each: each.size)]

@@ -1,18 +1,22 @@
 """Effects as they are typed: their changes and their spans."""
 
 import re
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import ceil
 from typing import NamedTuple
+
+import attrs
 
 from ledger import limits, names, numbers
 from ledger.errors import Refused
 from ledger.model.effects import Effect
 from ledger.model.frozen import replace
-from ledger.model.state import Character
+from ledger.model.sheet import MODES, Sheet
+from ledger.model.state import Character, Rules
 from ledger.model.vocabulary import Hindrance, SpanUnit
 
-KEYS = ("STR", "DEX", "CON", "INT", "EGO", "PRE", "PD", "ED", "SPD", "REC", "OCV", "DCV", "ECV", "MD", "running")
+KEYS = (*(field.name for field in attrs.fields(Sheet) if field.name not in ("name", "side", "species")), "ECV")
 TYPED_HINDRANCES = (Hindrance.HALF_OCV, Hindrance.HALF_DCV, Hindrance.NO_DCV)
 TURN, MINUTE, HOUR, DAY = 12, 60, 3_600, 86_400
 """In seconds."""
@@ -92,19 +96,39 @@ def read_key(typed: str, keys: tuple[str, ...], what: str) -> str:
     raise Refused(f"{what} cannot change '{typed}'.", f"It can change {names.listing(keys, 'or')}.")
 
 
-def read_change(typed: str) -> Hindrance | tuple[str, int]:
+def tidy_change(typed: str) -> str:
+    """As a command keeps it. A way to move keeps any unit."""
     text = numbers.plain_signs(typed).replace(" ", "")
     if text.upper() in TYPED_HINDRANCES:
-        return Hindrance(text.upper())
-    found = re.fullmatch(r"([A-Za-z]+)([+-])=?([0-9]{1,9})", text)
-    if not found:
+        return text.upper()
+    found = re.fullmatch(r'([A-Za-z]+)([+-])=?([0-9]{1,9})(m|in|")?', text)
+    if not found or (found[4] and found[1].lower() not in MODES):
         hint = "Write it like STR+10, OCV-2, OCV/2, DCV/2 or DCV=0. Put quotes round a label with spaces."
         raise Refused(f"'{typed}' is not a change.", hint)
-    return read_key(found[1], KEYS, "An effect"), limits.within(found[1], int(found[2] + found[3]))
+    key, amount = read_key(found[1], KEYS, "An effect"), limits.within(found[1], int(found[2] + found[3]))
+    return f"{key}{amount:+}" + {None: "", "m": "m"}.get(found[4], "in")
 
 
-def show_change(change: Hindrance | tuple[str, int]) -> str:
-    return str(change) if isinstance(change, Hindrance) else f"{change[0]}{change[1]:+}"
+def changes_in_units(changes: Iterable[str], rules: Rules) -> tuple[str, ...]:
+    return tuple(numbers.in_metres(each) if rules.metric and each.startswith(MODES) else each for each in changes)
+
+
+def with_changes(effect: Effect, typed: Sequence[str], **hindrances: bool) -> Effect:
+    """`typed` are tidy, and in their units. Each keyword is a `Hindrance`, and whether the effect has it too."""
+    numbered = (re.fullmatch(r"([A-Za-z]+)([+-][0-9]+)(m|in)?", each) for each in typed)
+    changes = (
+        (each[1], numbers.number(Fraction(int(each[2]), 2 if each[3] == "m" else 1))) for each in numbered if each
+    )
+    words = [*(each for each in typed if each in TYPED_HINDRANCES), *(word for word, has in hindrances.items() if has)]
+    return replace(effect, changes=tuple(changes), hindrances=tuple(dict.fromkeys(map(Hindrance, words))))
+
+
+def shown_changes(effect: Effect) -> list[str]:
+    metric = effect.edition == 6
+    return [
+        f"{key}{numbers.number(2 * amount):+}m" if metric and key in MODES else f"{key}{amount:+}"
+        for key, amount in effect.changes
+    ]
 
 
 def labelled(character: Character, label: str) -> Effect | None:

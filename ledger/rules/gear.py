@@ -2,7 +2,7 @@
 
 from ledger.errors import Refused
 from ledger.model.sheet import Delivery, Limits, Named, Weapon
-from ledger.model.state import Character, Term, Terms, Working
+from ledger.model.state import Character, Rules, Term, Terms, Working
 from ledger.model.vocabulary import SHEET, TraitKind
 from ledger.names import key
 from ledger.rules import characters, hitting
@@ -59,7 +59,9 @@ def in_hand(character: Character) -> tuple[Weapon, ...]:
 
 def can_be_dropped(weapon: Weapon) -> bool:
     """Martial arts, powers and attacks of the mind cannot be knocked from a hand."""
-    return not (weapon.martial or weapon.mental or weapon.is_power or key(weapon.name) == FIST.name)
+    return not (
+        weapon.martial or weapon.mental or weapon.telekinesis or weapon.is_power or key(weapon.name) == FIST.name
+    )
 
 
 def lookup(counts: Terms, name: str) -> int | None:
@@ -106,11 +108,12 @@ def ocv_levels(character: Character, weapon: Named) -> int:
     return lookup(character.item_ocv, weapon.name) or 0
 
 
-def ocv_terms(character: Character, weapon: Delivery) -> Working:
+def ocv_terms(character: Character, weapon: Delivery, rules: Rules) -> Working:
     """What the OCV of any attack with a weapon starts from."""
     with_weapon = (f"levels with {weapon.name}", ocv_levels(character, weapon), SHEET)
     if weapon.mental:
-        return hitting.terms(("ECV", current(character).ECV, SHEET), with_weapon)
+        sheet = current(character)
+        return hitting.terms(("OMCV" if hitting.has_split_ecv(sheet, rules) else "ECV", sheet.OMCV, SHEET), with_weapon)
     return hitting.terms(
         ("OCV", current(character).OCV, SHEET),
         ("levels", character.ocv_levels, SHEET),
@@ -123,10 +126,14 @@ def weakness_term(weapon: Delivery, strength: int) -> Term:
     return "too weak", -too_weak(weapon, strength), SHEET
 
 
-def ocv_with(character: Character, weapon: Delivery) -> int:
+def range_term(weapon: Delivery, penalty: int) -> Term:
+    return "against range", min(weapon.range_ocv, -penalty), SHEET
+
+
+def ocv_with(character: Character, weapon: Delivery, rules: Rules) -> int:
     """The OCV of a plain attack with a weapon, which is what a block must reach."""
     weak = weakness_term(weapon, current(character).STR)
-    return hitting.total(hitting.with_hindrances(character, (*ocv_terms(character, weapon), weak)))
+    return hitting.total(hitting.with_hindrances(character, (*ocv_terms(character, weapon, rules), weak)))
 
 
 def dc_levels(character: Character, weapon: Named) -> int:

@@ -5,6 +5,7 @@ from fractions import Fraction
 from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
+from ledger.model.sheet import Sheet
 from ledger.model.state import Character, Id, Rules, Term, Terms, Working
 from ledger.model.vocabulary import (
     ASLEEP,
@@ -38,6 +39,7 @@ LANDS = (Verdict.HIT, Verdict.CRITICAL)
 SUCCEEDS = (Verdict.SUCCESS, Verdict.CRITICAL)
 _HALVING = (PRONE, STUNNED, RECOVERING, GRABBED, SURPRISED)
 _HELPLESS = (DEAD, KO, ASLEEP, RESTRAINED)
+_UNSEEN = "invisible foe"
 _amount = itemgetter(1)  # of a term
 
 
@@ -61,15 +63,16 @@ def total(working: Terms | Working) -> int:
 
 
 def with_hindrances(
-    character: Character, working: Working, *, afar: bool = False, targets: Sequence[Id] = ()
+    character: Character, working: Working, *, afar: bool = False, targets: Sequence[Id] = (), unseen: bool = False
 ) -> Working:
     """An OCV's terms, and what effects take off their sum. `afar` is for a ranged or thrown attack.
 
-    A grab counts only where there are `targets`, so not for a block or on the board.
+    A grab counts only where there are `targets`, so not for a block or on the board. If they are `unseen`, the attacker
+    is as good as blind.
     """
-    halved_by = None
+    halved_by = _UNSEEN if unseen else None
     if character.ties and targets:
-        holder, victims = ties.holder(character), ties.victims(character)
+        holder, victims = ties.holder(character), ties.in_arms(character)
         if holder and set(targets) == {holder}:
             working = (*working, ("grabbed", AT_THE_HOLDER_OCV, EFFECT))
         elif holder:
@@ -78,8 +81,8 @@ def with_hindrances(
             halved_by = halved_by or "holding someone"
     if not (character.effects or halved_by) or (ocv := total(working)) <= 0:
         return working
-    if afar and (blind := hindered(character, Hindrance.BLIND)):
-        return (*working, (f"at range, {blind.label}", -ocv, EFFECT))
+    if afar and ((blind := hindered(character, Hindrance.BLIND)) or unseen):
+        return (*working, (f"at range, {blind.label if blind else _UNSEEN}", -ocv, EFFECT))
     if halving := hindered(character, Hindrance.HALF_OCV):
         halved_by = halving.label
     return terms(*working, (f"halved, {halved_by}", up(ocv, 2) - ocv, EFFECT)) if halved_by is not None else working
@@ -94,7 +97,8 @@ def current_ocv(character: Character) -> int:
     return total(ocv_terms(character))
 
 
-def current_dcv(character: Character, modifier: int = 0, *, surprised: bool = False) -> Dcv:
+def current_dcv(character: Character, modifier: int = 0, *, surprised: bool = False, unseen: bool = False) -> Dcv:
+    """`unseen` is for an attacker whom they cannot see."""
     sheet = current(character)
     working = terms(
         ("DCV", sheet.DCV, SHEET),
@@ -106,7 +110,7 @@ def current_dcv(character: Character, modifier: int = 0, *, surprised: bool = Fa
     )
     value = max(0, total(working))
     if character.is_object or not (
-        character.conditions or character.effects or character.ties or character.swept or surprised
+        character.conditions or character.effects or character.ties or character.swept or surprised or unseen
     ):
         return Dcv(value, working)
     for condition in _HELPLESS:
@@ -119,9 +123,29 @@ def current_dcv(character: Character, modifier: int = 0, *, surprised: bool = Fa
             return Dcv(up(value, 2), working, f"halved, {condition}")
     if effect := hindered(character, Hindrance.HALF_DCV):
         return Dcv(up(value, 2), working, f"halved, {effect.label}")
-    if ties.victims(character):
-        return Dcv(up(value, 2), working, "halved, holding someone")
+    if unseen or ties.in_arms(character):
+        return Dcv(up(value, 2), working, f"halved, {_UNSEEN if unseen else 'holding someone'}")
     return Dcv(up(value, 2), working, "halved, sweep") if character.swept else Dcv(value, working)
+
+
+def has_split_ecv(sheet: Sheet, rules: Rules) -> bool:
+    """Whether OMCV and DMCV go by those names, and not both as ECV."""
+    return rules.edition == 6 or sheet.OMCV != sheet.DMCV
+
+
+def current_dmcv(character: Character, rules: Rules, modifier: int = 0) -> Dcv:
+    sheet = current(character)
+    working = terms(("DMCV" if has_split_ecv(sheet, rules) else "ECV", sheet.DMCV, SHEET), ("GM", modifier, OPEN))
+    value = max(0, total(working))
+    if rules.edition == 6 and (out := next(filter(character.has, (KO, ASLEEP)), None)):
+        return Dcv(0, working, f"nil, {out}")
+    if rules.edition == 6 and character.has(STUNNED):
+        return Dcv(up(value, 2), working, f"halved, {STUNNED}")
+    return Dcv(value, working)
+
+
+def is_invisible(character: Character) -> bool:
+    return bool(character.effects) and hindered(character, Hindrance.INVISIBLE) is not None
 
 
 def natural(roll: int, rules: Rules) -> int:

@@ -42,23 +42,28 @@ def impact_taken(declared: str | None, rules: Rules) -> str | None:
     return declared or (GROUND if rules.knockback == GROUND else None)
 
 
-def impact_dice(impact: str | None, inches: int) -> Dice:
+def impact_dice(impact: str | None, inches: Fraction) -> Dice:
+    """Part of an inch is no die."""
     if impact in (None, NOTHING) or inches < 1:
         return Dice(0)
-    return Dice(inches // 2 if impact == GROUND else min(inches, int(impact or 0)))
+    return Dice(inches // 2 if impact == GROUND else min(int(inches), int(impact or 0)))
 
 
-def working(body: int, resistance: int, dice: Dice, rolled: int) -> Terms:
-    """The terms that add up to the inches."""
+def working(body: int, resistance: int, dice: Dice, rolled: int, rules: Rules) -> Terms:
+    """The terms that add up to the distance, in the edition's unit. Knockback Resistance is in that unit too."""
+    if rules.metric:
+        return hitting.terms(
+            (f"2 x {body} BODY", 2 * body), ("Knockback Resistance", -resistance), (f"2 x {dice}", -2 * rolled)
+        )
     return hitting.terms(("BODY", body), ("Knockback Resistance", -resistance), (str(dice), -rolled))
 
 
-def knocks_down(inches: int) -> bool:
-    return inches >= 0
+def knocks_down(distance: Fraction | int) -> bool:
+    return distance >= 0
 
 
-def is_possible(body: int, resistance: int, dice: Dice) -> bool:
-    return knocks_down(hitting.total(working(body, resistance, dice, dice.least.total)))
+def is_possible(body: int, resistance: int, dice: Dice, rules: Rules) -> bool:
+    return knocks_down(hitting.total(working(body, resistance, dice, dice.least.total, rules)))
 
 
 def scatter(margin: int, inches: Fraction | None) -> Fraction:

@@ -1,4 +1,4 @@
-"""What a hit loses before it reaches its target: Damage Classes to distance, and more to what is in the way."""
+"""What a hit loses before it reaches its target: Damage Classes, and whatever is in the way takes."""
 
 from fractions import Fraction
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from ledger.model.events import Step
 from ledger.model.sheet import Sheet
 from ledger.model.vocabulary import HitStep
 from ledger.numbers import Exact
-from ledger.rules.damage import BODY, STUN, Counted, DamageKind, count
+from ledger.rules.damage import BODY, STUN, Counted, DamageKind, count, past_defence
 from ledger.rules.damage_classes import classes_in
 from ledger.rules.dice import Dice, Roll
 
@@ -30,25 +30,32 @@ def lost_to_distance(distance: Fraction, falloff: str | None) -> int:
     return int(distance / numbers.inches(falloff or 1, "--falloff"))
 
 
-def less_classes(counted: Counted, harm: DamageKind, dice: Dice, faces: tuple[int, ...], distance: int) -> Arriving:
-    """A hit that loses so many Damage Classes to `distance`. `faces` is empty if only totals are known."""
-    whole = classes_in(dice, killing=harm.killing, costly=harm.is_costly)
-    lost, each = min(distance, whole), 2 if harm.is_costly else 1
-    if lost < whole:
-        lost -= lost % each
-    if not lost:
-        return Arriving(counted)
-    if harm.killing or not faces or lost == whole:
-        left = Counted(*(amount * (whole - lost) // whole for amount in counted))
-    else:
-        left = count(_without_the_highest(dice, faces, lost // each), harm)
-    return Arriving(counted).cut_to(left, HitStep.EXPLOSION, str(lost), arrives=lost < whole)
+def less_classes(
+    counted: Counted, harm: DamageKind, dice: Dice, faces: tuple[int, ...], negation: int, distance: int
+) -> Arriving:
+    """A hit that loses Damage Classes to Negation, and then to distance. `faces` is empty if only totals are known."""
+    whole, each = classes_in(dice, killing=harm.killing, costly=harm.is_costly), 2 if harm.is_costly else 1
+    hit, so_far = Arriving(counted), 0
+    for label, wanted in ((HitStep.NEGATION, negation), (HitStep.EXPLOSION, negation + distance)):
+        lost = whole if wanted >= whole else wanted - wanted % each
+        if lost == so_far:
+            continue
+        if harm.killing or not faces or lost == whole:
+            left = Counted(*(amount * (whole - lost) // whole for amount in counted))
+        else:
+            negated = min(negation, lost) // each
+            left = count(_without(dice, faces, last=negated, highest=lost // each - negated), harm)
+        is_out_of_reach = label == HitStep.EXPLOSION and distance >= whole
+        hit, so_far = hit.cut_to(left, label, str(lost - so_far), arrives=not is_out_of_reach), lost
+    return hit
 
 
-def _without_the_highest(dice: Dice, faces: tuple[int, ...], dropped: int) -> Roll:
-    """A half die goes last."""
-    kept = sorted(faces[: dice.whole])[: dice.whole - dropped]
-    return dice._replace(whole=len(kept)).read([*kept, *faces[dice.whole :]])
+def _without(dice: Dice, faces: tuple[int, ...], *, last: int, highest: int) -> Roll:
+    """The `last` dice given are dropped, and then the `highest` of the rest, of which a half die goes last."""
+    faces = faces[: len(faces) - last]
+    whole, half = faces[: dice.whole], faces[dice.whole :]
+    kept = sorted(whole)[: max(0, len(whole) - highest)]
+    return dice._replace(whole=len(kept), half=bool(half)).read([*kept, *half])
 
 
 class Barrier(NamedTuple):
@@ -56,13 +63,14 @@ class Barrier(NamedTuple):
 
     defence: int
     body: int
+    harm: DamageKind
 
     @classmethod
     def of_object(cls, sheet: Sheet, body: int, harm: DamageKind) -> "Barrier":
-        return cls(sheet.ED if harm.energy else sheet.PD, body)
+        return cls(sheet.ED if harm.energy else sheet.PD, body, harm)
 
     def damage(self, body: int) -> int:
-        return max(0, body - self.defence)
+        return past_defence(body, self.defence, self.harm)
 
     def is_broken_by(self, body: int) -> bool:
         return self.damage(body) >= max(1, self.body)

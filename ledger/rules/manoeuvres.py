@@ -36,6 +36,8 @@ STRIKE = Manoeuvre()
 HAYMAKER, GRAB, SQUEEZE, THROW = "haymaker", "grab", "squeeze", "throw"
 MOVE_THROUGH, MULTIPLE = "move-through", "multiple"
 STR_A_METRE_SHOVED = 5
+AT_A_DISTANCE = (GRAB, SQUEEZE, THROW, "disarm")
+"""What telekinesis can do, besides strike."""
 MANOEUVRES = {
     HAYMAKER: Manoeuvre(dcv=-5, dc=4, killing_dc=2),
     GRAB: Manoeuvre(ocv=-1, dcv=-2, harmless=True, inflicts=GRABBED, melee=True, bare_handed=True),

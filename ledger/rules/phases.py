@@ -5,9 +5,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ledger.model.state import Character, Rules, State
-from ledger.model.vocabulary import ASLEEP, KO, Hindrance, PhaseLeft
+from ledger.model.vocabulary import ASLEEP, KO, Due, Hindrance, PhaseLeft
 from ledger.names import in_order_of_name
-from ledger.rules import ties
+from ledger.rules import mind, ties
 from ledger.rules.current import current, hindered
 
 LAST_SEGMENT = 12
@@ -82,7 +82,8 @@ def ends_turn(segment: int, rules: Rules) -> bool:
 
 
 def acting_dex(character: Character) -> int:
-    return current(character).DEX + character.sheet.initiative
+    sheet = current(character)
+    return sheet.DEX + sheet.initiative
 
 
 def rank(character: Character, more_dex: int = 0) -> tuple[object, ...]:
@@ -95,9 +96,14 @@ def in_order(characters: Iterable[Character]) -> list[Character]:
     return sorted(characters, key=rank)
 
 
+def due(character: Character) -> list[Due]:
+    """What must be entered for someone, though it needs no Phase."""
+    return [Due.HAYMAKER] * ties.haymaker_is_due(character) + [Due.BREAKOUT] * bool(mind.breakouts_due(character))
+
+
 def is_waiting(character: Character) -> bool:
     """Whether something is due from them, or they have some of this Segment's Phase and can use it."""
-    if character.ties and ties.due(character):
+    if (character.ties or character.effects) and character.fighting and due(character):
         return True
     if not character.phase or character.phase in HELD:
         return False

@@ -1,31 +1,48 @@
-"""What the roll of a power comes to: Aid, Drain, Healing, Flash and Entangle, and a Presence attack."""
+"""What the roll of a power comes to: for each kind of power, and for a Presence attack."""
 
 from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
+from ledger.errors import Refused
 from ledger.model.effects import Effect, EffectKind
 from ledger.model.frozen import replace
-from ledger.model.sheet import Payload, Weapon
-from ledger.model.state import Character, Terms
+from ledger.model.sheet import MODES, Payload, Weapon
+from ledger.model.state import Character, Rules, Terms
 from ledger.model.vocabulary import Hindrance, Impression, PayloadKind, SpanUnit, TraitKind
+from ledger.numbers import number
 from ledger.rules import effects, hitting
 from ledger.rules.current import current, hindered
+from ledger.rules.damage import DamageKind, leaves_untouched
 from ledger.rules.damage_classes import str_dice
-from ledger.rules.defence import DEFENCES, weakened
+from ledger.rules.defence import DEFENCES, is_desolid, weakened
 from ledger.rules.dice import Dice, Roll, parse_dice
 
-COSTS: dict[str, Fraction | int] = {
-    "END": Fraction(1, 2),
-    **dict.fromkeys(("STR", "INT", "PRE", "PD", "ED", "STUN"), 1),
-    **dict.fromkeys(("CON", "BODY", "EGO", "REC", "running"), 2),
-    "DEX": 3,
-    "SPD": 10,
+COSTS: dict[int, dict[str, Fraction | int]] = {
+    5: {
+        "END": Fraction(1, 2),
+        **dict.fromkeys(("STR", "INT", "PRE", "PD", "ED", "STUN"), 1),
+        **dict.fromkeys(("CON", "BODY", "EGO", "REC", "running"), 2),
+        "DEX": 3,
+        "SPD": 10,
+    },
+    6: {
+        "END": Fraction(2, 5),
+        **dict.fromkeys(("STR", "INT", "EGO", "PRE", "STUN", "running"), 1),
+        **dict.fromkeys(("DEX", "CON", "BODY", "PD", "ED", "REC"), 2),
+        "OMCV": 3,
+        "OCV": 5,
+        "DMCV": 6,
+        "DCV": 10,
+        "SPD": 10,
+    },
 }
-"""The points that change each characteristic by one."""
+"""By edition, the points that change each characteristic by one: for running, by an inch or by a metre."""
+KEYS = tuple(COSTS[6])
+ABSORPTION = "absorption"
 FADES_BY = 5
 DEFAULT_FADE = "1turn"
-HALVED = ("PD", "ED")
+HALVED = {5: ("PD", "ED"), 6: ()}
 IMPRESSIONS = {
     Impression.COWED: (30, (Hindrance.NO_DCV, Hindrance.NO_ACTION)),
     Impression.AWED: (20, (Hindrance.HALF_DCV, Hindrance.NO_ACTION)),
@@ -35,20 +52,32 @@ IMPRESSIONS = {
 """How far the roll must be above the target's PRE or EGO, and what that does to them."""
 
 
-def is_immune(target: Character, weapon: Weapon) -> bool:
-    """An automaton has no mind to attack, and no STUN to raise or lower. An object takes only plain damage."""
+def immunity(target: Character, weapon: Weapon) -> str:
+    """Why a weapon or power, other than by its damage, does nothing to someone. It is empty if it does something.
+
+    An automaton has no mind to attack, and no STUN to raise or lower. A Flash reaches the desolid.
+    """
     if target.is_object:
-        return weapon.is_power or weapon.mental or bool(weapon.doses)
-    return target.has_trait(TraitKind.NO_STUN) and (
-        (weapon.mental and weapon.is_attack) or weapon.characteristic == "STUN"
-    )
+        return "an object" if weapon.is_power or weapon.mental or weapon.doses else ""
+    if not (target.traits or target.effects):
+        return ""
+    is_lost_on_a_machine = (weapon.mental and weapon.is_attack) or weapon.characteristic == "STUN"
+    if is_lost_on_a_machine and target.has_trait(TraitKind.NO_STUN):
+        return "an automaton"
+    why = leaves_untouched(DamageKind.of(weapon), target.traits, desolid=is_desolid(target) and not weapon.flash)
+    return f"the {why}" if why else ""
 
 
-def _points(power: Payload, rolled: int, target: Character) -> Terms:
+def require_key(key: str, rules: Rules) -> None:
+    if key and key not in COSTS[rules.edition]:
+        raise Refused(f"Only in the 6th edition can points raise or lower {key}.", "Name DEX or EGO, or use `effect`.")
+
+
+def _points(power: Payload, rolled: int, target: Character, rules: Rules) -> Terms:
     key = power.characteristic
-    points = rolled // 2 if key in HALVED else rolled
+    points = rolled // 2 if key in HALVED[rules.edition] else rolled
     over = 0
-    if power.aid:
+    if power.aid and not power.restores:
         held = sum(effect.points for effect in target.effects if effect.points > 0 and key_of(effect) == key)
         over = min(points, max(0, held + points - parse_dice(power.damage).greatest.total))
     return (
@@ -57,26 +86,49 @@ def _points(power: Payload, rolled: int, target: Character) -> Terms:
     )
 
 
-def _aid_or_drain(power: Payload, amount: int, target: Character) -> Effect:
-    old, key, points = effects.labelled(target, power.name), power.characteristic, amount if power.aid else -amount
+def _aid_or_drain(power: Payload, amount: int, target: Character, rules: Rules) -> Effect | None:
+    if power.restores:
+        return None
+    return with_more_points(
+        target, power.name, power.characteristic, amount if power.aid else -amount, rules, power.fade
+    )
+
+
+def with_more_points(
+    target: Character, label: str, key: str, points: int, rules: Rules, fade: str | None = None
+) -> Effect:
+    """One label gathers its points."""
+    old = effects.labelled(target, label)
     if old and old.points * points > 0 and key_of(old) == key:
         return with_points(old, old.points + points)
-    fade = str(effects.read_span(power.fade or DEFAULT_FADE).length)
-    return with_points(Effect(power.name, ((key, 0),), unit=SpanUnit.SECONDS, left=fade, fade=fade), points)
+    seconds = str(effects.read_span(fade or DEFAULT_FADE).length)
+    fresh = Effect(label, ((key, 0),), rules.edition, unit=SpanUnit.SECONDS, left=seconds, fade=seconds)
+    return with_points(fresh, points)
 
 
-def _flash(power: Payload, segments: int, target: Character) -> Effect | None:
+def restored(power: Payload, points: int, target: Character, rules: Rules) -> int:
+    """What an Aid that `restores` gives back."""
+    key = power.characteristic
+    missing: int = getattr(target.sheet, key) - getattr(target, key.lower())
+    return max(0, min(missing, points // COSTS[rules.edition][key]))
+
+
+def _nothing(power: Payload, amount: int, target: Character, rules: Rules) -> None:
+    """Of a power whose result is not an effect of its own making."""
+
+
+def _flash(power: Payload, segments: int, target: Character, rules: Rules) -> Effect | None:
     old = effects.labelled(target, power.name)
     if old and old.kind == EffectKind.FLASH and Fraction(old.left) > segments:
         return None
     return Effect(power.name, hindrances=(Hindrance.BLIND,), unit=SpanUnit.SEGMENTS, left=str(segments))
 
 
-def _extra_body(power: Payload, rolled: int, target: Character) -> Terms:
+def _extra_body(power: Payload, rolled: int, target: Character, rules: Rules) -> Terms:
     return (("extra BODY", power.extra_body),)
 
 
-def _entangle(power: Payload, body: int, target: Character) -> Effect:
+def _entangle(power: Payload, body: int, target: Character, rules: Rules) -> Effect:
     defence = parse_dice(power.damage).whole + power.extra_def
     if first := hindered(target, Hindrance.ENTANGLED):
         return replace(first, body=max(first.body, body) + 1, defence=max(first.defence, defence))
@@ -93,24 +145,23 @@ class Wounding(NamedTuple):
 class Lasting(NamedTuple):
     """One roll, less the target's defence, leaves an effect."""
 
-    effect: Callable[[Payload, int, Character], Effect | None]
-    modifiers: Callable[[Payload, int, Character], Terms] | None = None
+    effect: Callable[[Payload, int, Character, Rules], Effect | None]
+    modifiers: Callable[[Payload, int, Character, Rules], Terms] | None = None
     counts_body: bool = False  # it goes by the normal BODY of its dice, and not their total
     against: str = ""  # the key of the defence that it meets
 
-    def working(self, power: Weapon, roll: Roll, target: Character, weakness: int = 0) -> Terms:
+    def working(self, power: Weapon, roll: Roll, target: Character, rules: Rules, weakness: int = 0) -> Terms:
         """The terms that add up to an Aid's or a Drain's points, a Flash's Segments, or an Entangle's BODY."""
         rolled = (roll.body or 0) if self.counts_body else roll.total
-        if is_immune(target, power):
-            what = "an object" if target.is_object else "an automaton"
+        if what := immunity(target, power):
             return hitting.terms(("rolled", rolled), (f"no effect on {what}", -rolled))
         stopped = min(rolled, weakened(getattr(current(target), self.against), weakness)) if self.against else 0
-        more = self.modifiers(power, rolled - stopped, target) if self.modifiers else ()
+        more = self.modifiers(power, rolled - stopped, target, rules) if self.modifiers else ()
         return hitting.terms(("rolled", rolled), (DEFENCES.get(self.against, ""), -stopped), *more)
 
-    def leaves(self, power: Payload, working: Terms, target: Character) -> Effect | None:
+    def leaves(self, power: Payload, working: Terms, target: Character, rules: Rules) -> Effect | None:
         amount = hitting.total(working)
-        return self.effect(power, amount, target) if amount else None
+        return self.effect(power, amount, target, rules) if amount else None
 
 
 class Healing(NamedTuple):
@@ -118,7 +169,13 @@ class Healing(NamedTuple):
     counts_body: bool = False
 
 
-RULES: dict[PayloadKind, Wounding | Lasting | Healing] = {
+class Sustained(NamedTuple):
+    """It has no roll and no target."""
+
+    counts_body: bool = False
+
+
+RULES: dict[PayloadKind, Wounding | Lasting | Healing | Sustained] = {
     PayloadKind.DAMAGE: Wounding(),
     PayloadKind.AID: Lasting(_aid_or_drain, _points),
     PayloadKind.DRAIN: Lasting(_aid_or_drain, _points, against="PowD"),
@@ -126,6 +183,9 @@ RULES: dict[PayloadKind, Wounding | Lasting | Healing] = {
     PayloadKind.HEALS_BODY: Healing(lambda roll: (0, roll.total // 2)),
     PayloadKind.FLASH: Lasting(_flash, counts_body=True, against="FlashD"),
     PayloadKind.ENTANGLE: Lasting(_entangle, _extra_body, counts_body=True),
+    PayloadKind.MIND: Lasting(_nothing, against="MD"),
+    PayloadKind.EFFECT_ONLY: Lasting(_nothing, against="PowD"),
+    PayloadKind.GIVES: Sustained(),
 }
 
 
@@ -140,8 +200,18 @@ def key_of(effect: Effect) -> str:
 
 def with_points(effect: Effect, points: int) -> Effect:
     key = key_of(effect)
-    change = abs(points) // COSTS[key]
+    change: int | float = abs(points) // COSTS[effect.edition][key]
+    if key in MODES and effect.edition == 6:
+        change = number(Fraction(int(change), 2))
     return replace(effect, points=points, changes=((key, change if points > 0 else -change),))
+
+
+def in_edition(effect: Effect, edition: int) -> Effect:
+    """An Aid or a Drain of what that edition has no cost for stays as it is."""
+    if not effect.changes or (effect.points and key_of(effect) not in COSTS[edition]):
+        return effect
+    effect = replace(effect, edition=edition)
+    return with_points(effect, effect.points) if effect.points else effect
 
 
 def faded(effect: Effect, seconds: Fraction) -> Effect | None:

@@ -33,14 +33,31 @@ SWITCHES: dict[str, Mapping[str, int | str]] = {
     "dcv-display": _choices("plain", "plus-ten"),
     "aim-called": _ON_OFF,
     "knockback": _ON_OFF | {"ground": "ground"},
+    "edition": _choices(5, 6),
+    "doubling": _ON_OFF,
+    "martial-pool": _ON_OFF,
 }
 
 _SCIFI = Rules(criticals=False, piercing="half", luck_limits=False, healing="month")
+_BOOK = attrs.evolve(_SCIFI, turn_order="chart", attack_roll="low", hit_locations="off", aim_max=1, martial_pool=False)
+_CHAMPIONS = attrs.evolve(_BOOK, knockback="ground", str_end=10)
 PRESETS = {
     "house": Rules(aim_called=True),
     "fantasy": Rules(turn_order="chart", free_recovery=False, aim_max=1, dcv_display="plus-ten"),
     "scifi": attrs.evolve(_SCIFI, aim_called=True),
-    "book": attrs.evolve(_SCIFI, turn_order="chart", attack_roll="low", hit_locations="off", aim_max=1),
+    "book": _BOOK,
+    "champions": _CHAMPIONS,
+    "champions6": attrs.evolve(_CHAMPIONS, edition=6, doubling=False),
+    "heroic6": attrs.evolve(_BOOK, edition=6, doubling=False, hit_locations="on"),
+}
+ABOUT_PRESETS = {
+    "house": "the house rules, with the phase die, criticals and hit locations",
+    "fantasy": "the house rules for fantasy, on the SPD chart",
+    "scifi": "the house rules for science fiction, with no criticals",
+    "book": "the 5th edition as it is written",
+    "champions": "5th edition superheroes, with knockback",
+    "champions6": "6th edition superheroes, with knockback",
+    "heroic6": "6th edition heroes, with hit locations",
 }
 
 
@@ -65,6 +82,9 @@ def settings(rules: Rules) -> dict[str, str]:
 
 
 def preset_of(rules: Rules) -> str | None:
-    """A campaign from format 1 has aim-called off, and still goes by the name of its preset."""
-    forms = ((name, (preset, attrs.evolve(preset, aim_called=False))) for name, preset in PRESETS.items())
-    return next((name for name, both in forms if rules in both), None)
+    """An older campaign may have aim-called off or martial-pool on, and still goes by the name of its preset."""
+    for name, preset in PRESETS.items():
+        older = attrs.evolve(preset, martial_pool=True) if name == "book" else attrs.evolve(preset, aim_called=False)
+        if rules in (preset, older):
+            return name
+    return None

@@ -1,8 +1,8 @@
-"""Wind-ups and grabs: who has which, what spoils them, and what is due."""
+"""Wind-ups and grabs: who has which, and what spoils them."""
 
 from ledger.model.effects import Tie
 from ledger.model.state import Character, Id
-from ledger.model.vocabulary import ASLEEP, DEAD, GRABBED, KO, PRONE, STUNNED, Due, Hindrance, TieKind
+from ledger.model.vocabulary import ASLEEP, DEAD, GRABBED, KO, PRONE, STUNNED, Hindrance, TieKind
 from ledger.rules.current import hindered
 
 LOOSEN_A_GRIP = (STUNNED, KO, ASLEEP, DEAD)
@@ -26,6 +26,11 @@ def victims(character: Character) -> list[Id]:
     return [tie.other for tie in of_kind(character, TieKind.HOLDS)]
 
 
+def in_arms(character: Character) -> list[Id]:
+    """The victims who hamper their holder, as those of telekinesis do not."""
+    return [tie.other for tie in of_kind(character, TieKind.HOLDS) if not tie.strength]
+
+
 def hold_on(character: Character, victim: Id) -> Tie | None:
     return next((tie for tie in of_kind(character, TieKind.HOLDS) if tie.other == victim), None)
 
@@ -39,7 +44,3 @@ def upsets(character: Character) -> tuple[str, ...]:
 def haymaker_is_due(character: Character) -> bool:
     tie = windup(character)
     return tie is not None and tie.ready
-
-
-def due(character: Character) -> list[Due]:
-    return [Due.HAYMAKER] if haymaker_is_due(character) else []

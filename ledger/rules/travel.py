@@ -9,6 +9,7 @@ from ledger import limits, numbers
 from ledger.errors import Refused
 from ledger.model.sheet import Sheet
 from ledger.model.state import Character, State
+from ledger.numbers import Inches
 from ledger.rules import endurance
 from ledger.rules.current import current
 
@@ -47,21 +48,21 @@ def _band(strength: int, load: str) -> Encumbrance:
     return next((band for percent, band in _BANDS if needed <= (25 * percent) ** 5), _OVERLOADED)
 
 
-def move(sheet: Sheet, mode: str = "running") -> int:
-    penalty = encumbrance(sheet).move
-    return 0 if penalty is None else max(0, int(getattr(sheet, mode)) + penalty)
+def move(sheet: Sheet, mode: str = "running") -> Inches:
+    penalty, rate = encumbrance(sheet).move, getattr(sheet, mode)
+    return 0 if penalty is None else numbers.number(max(0, rate + penalty))
 
 
-def bomr(sheet: Sheet) -> int:
-    return move(sheet) * sheet.SPD
+def bomr(sheet: Sheet) -> int | float:
+    return numbers.number(move(sheet) * sheet.SPD)
 
 
 def terrains(state: State) -> dict[str, str]:
     return TERRAINS | dict(state.terrains)
 
 
-def hours(mu: Fraction, pace: int) -> Fraction:
-    return HOURS_PER_BOMR * mu / pace
+def hours(mu: Fraction, pace: int | float) -> Fraction:
+    return HOURS_PER_BOMR * mu / Fraction(pace)
 
 
 class March(NamedTuple):

@@ -5,6 +5,7 @@ A field added with a default that means "as before" needs nothing here.
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import partial
 from typing import Any, NamedTuple
 
 import msgspec
@@ -45,15 +46,34 @@ def _hit_as_steps(hit: Fields) -> Fields:
     return hit | {"steps": steps}
 
 
-def _without_aim_called(command: Fields) -> Fields:
-    """Two presets have since gained the switch, and format 1 means it off."""
-    if command.get("preset") not in ("house", "scifi"):
+def _with_switch(presets: tuple[str, ...], switch: str, value: str, command: Fields) -> Fields:
+    """These presets have since changed that switch."""
+    if command.get("preset") not in presets:
         return command
-    return command | {"values": {"aim-called": "off", **command.get("values", {})}}
+    return command | {"values": {switch: value, **command.get("values", {})}}
+
+
+_without_aim_called = partial(_with_switch, ("house", "scifi"), "aim-called", "off")
+_with_martial_pool = partial(_with_switch, ("book",), "martial-pool", "on")
 
 
 def _init(command: Fields) -> Fields:
     return command | {"values": _without_aim_called({"preset": "house"} | command).get("values", {})}
+
+
+def _added_with_both_ecvs(event: Fields) -> Fields:
+    """Before format 3 a sheet had one ECV."""
+    sheet = event["character"]["sheet"]
+    sheet["OMCV"] = sheet["DMCV"] = sheet.pop("ECV")
+    return event
+
+
+def _changed_with_both_ecvs(event: Fields) -> Fields:
+    values = [(each, old, new) for key, old, new in event["values"] for each in _BOTH.get(key, [key])]
+    return event | {"values": values}
+
+
+_BOTH = {"ECV": ["OMCV", "DMCV"]}
 
 
 _OPEN_TERMS = (
@@ -95,7 +115,11 @@ def _check_with_kinds(check: Fields) -> Fields:
 
 UPCASTS = {
     1: Upcasts({"init": _init, "rules": _without_aim_called}, {"damage": _hit_as_steps}),
-    2: Upcasts({}, {"attack": _attack_with_kinds, "check": _check_with_kinds}),
+    2: Upcasts(
+        dict.fromkeys(("init", "rules"), _with_martial_pool),
+        {"attack": _attack_with_kinds, "check": _check_with_kinds, "sheet": _changed_with_both_ecvs}
+        | dict.fromkeys(("added", "shelved"), _added_with_both_ecvs),
+    ),
 }
 """By the format that each one reads."""
 

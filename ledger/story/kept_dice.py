@@ -43,8 +43,8 @@ def readdressed(earlier: Entry, new: Command, dice: Sequence[Die], state: State,
 
 
 def _follows_the_rolls(die: Die) -> bool:
-    """Whether it is for a knockback, an impact or a follow-up, which are always found by their owners."""
-    return die.purpose in (Purpose.KNOCKBACK, Purpose.IMPACT) or " then " in die.owner
+    """Whether it is for a knockback, an impact, armour or a follow-up, which are always found by their owners."""
+    return die.purpose in (Purpose.KNOCKBACK, Purpose.IMPACT, Purpose.ARMOUR) or " then " in die.owner
 
 
 def _rolled_for(command: Command) -> Sequence[Id]:

@@ -1,12 +1,13 @@
 """Actions, rolls, hits, effects and powers, as they are told to the players."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 
 from ledger.model import events as ev
 from ledger.model.effects import Tie
 from ledger.model.vocabulary import PURPOSES, Action, Cause, ContestOf, EffectChange, Purpose, RecoveryCause
 from ledger.names import listing
-from ledger.numbers import decimal
+from ledger.numbers import distance
 from ledger.rules import effects, gear, hitting
 from projections.audience.context import Retold, TellingContext, knows_skill, matches_known_sheet, only
 from projections.narration import phrases, setbacks
@@ -14,6 +15,10 @@ from projections.narration import phrases, setbacks
 
 def retold(event: ev.Event, context: TellingContext) -> Retold:
     match event:
+        case ev.Rolled(purpose=Purpose.ARMOUR):
+            return None
+        case ev.ArmourTried() if context.owns(event.who) and _knows_the_armour(event, context):
+            return only(event, "who item roll needs works")
         case ev.Rolled() if PURPOSES[event.purpose].in_the_open or context.sees_the_dice_of(event.who):
             return only(event, "purpose dice total faces body index typed who")
         case ev.Acted():
@@ -21,9 +26,10 @@ def retold(event: ev.Event, context: TellingContext) -> Retold:
         case ev.Attacked():
             return _attack(event, context)
         case ev.Scattered():
-            return f'It scatters {decimal(event.inches)}".' if context.sees_the_dice_of(event.who) else "It scatters."
-        case ev.KnockedBack() if (inches := hitting.total(event.terms)) >= 0:
-            return f'{context.name(event.who)} is knocked back {inches}".'
+            far = _far(Fraction(event.inches), context)
+            return f"It scatters {far}." if context.sees_the_dice_of(event.who) else "It scatters."
+        case ev.KnockedBack() if event.inches >= 0:
+            return f"{context.name(event.who)} is knocked back {_far(event.inches, context)}."
         case ev.Struck(cause=Cause.EFFECT):
             return _harm_of_an_effect(event, context)
         case ev.Struck():
@@ -62,12 +68,22 @@ def retold(event: ev.Event, context: TellingContext) -> Retold:
         case ev.Fizzled():
             return only(event, "who", item=event.item if context.knows_item(event.who, event.item) else "attempt")
         case ev.Affected() if context.owns(event.who) and not context.knows_item(event.by, event.power):
-            return f"{context.name(event.who)}: an unknown {event.does.title()}."
+            return f"{context.name(event.who)}: an unknown {phrases.PAYLOADS[event.does].noun}."
+        case ev.Swayed(held=False) if context.knows_item(event.by, event.power):
+            return f"{context.name(event.who)} resists."
         case ev.EscapeTried():
             return _escape(event, context)
         case ev.Impressed():
             return only(event, "who by outcome", total=0, against=None)
     return None
+
+
+def _far(inches: Fraction, context: TellingContext) -> str:
+    return distance(inches, metric=context.after.table.rules.metric)
+
+
+def _knows_the_armour(event: ev.ArmourTried, context: TellingContext) -> bool:
+    return any((piece.name, piece.activation) == (event.item, event.needs) for piece in context.was(event.who).armour)
 
 
 def _action(event: ev.Acted, context: TellingContext) -> Retold:
@@ -105,7 +121,7 @@ def _attack(event: ev.Attacked, context: TellingContext) -> str:
 
 
 def _to_hit(event: ev.Attacked, context: TellingContext) -> str:
-    attack, defence = ("ECV", "ECV") if event.mental else ("OCV", "DCV")
+    attack, defence = phrases.combat_values(mental=event.mental, split=context.after.table.rules.edition == 6)
     reached = event.dcv + event.margin  # the roll and the attacker's own OCV: nothing of the target
     if event.declared == Purpose.HITS_DCV and context.owns(event.who):
         return f": declared to hit {defence} {reached - event.added}"

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from ledger.entries import Entry
 from ledger.model import events as ev
-from ledger.model.state import Character, Id, Term
+from ledger.model.state import Character, Id, Rules, Term
 from ledger.model.vocabulary import OPEN, PATIENT, SHEET, Cause, HitStep
 from ledger.names import key
 from ledger.rules import characters, defence, effects, gear, healing, hitting, travel
@@ -38,7 +38,7 @@ def matches_known_sheet(event: ev.Event, known: Knowledge, entry: Entry) -> bool
         return False
     match event:
         case ev.Attacked():
-            return _attack(event, character, entry)
+            return _attack(event, character, entry, known.table.rules)
         case ev.Struck():
             return _defences(event, character)
         case ev.Checked():
@@ -63,15 +63,17 @@ def _hidden_terms(working: Iterable[Term]) -> set[Term]:
     return {term for term in working if term[1] and term[2] != OPEN}
 
 
-def _attack(event: ev.Attacked, character: Character, entry: Entry) -> bool:
+def _attack(event: ev.Attacked, character: Character, entry: Entry, rules: Rules) -> bool:
     weapon = gear.weapons(character).get(event.weapon)
     if weapon is None:
         return False
-    expected = gear.ocv_terms(character, weapon)
+    expected = gear.ocv_terms(character, weapon, rules)
     if not weapon.mental:
         strength = getattr(entry.command, "strength", None) if weapon.str_min else None  # decoding is not free
         weakness = gear.weakness_term(weapon, current(character).STR if strength is None else strength)
-        expected = (*expected, weakness, *(term for term in event.ocv_working if term[2] == OPEN))
+        seen = [term for term in event.ocv_working if term[2] == OPEN]
+        for_range = sum(amount for name, amount, _ in seen if name == "range")
+        expected = (*expected, weakness, gear.range_term(weapon, for_range), *seen)
         expected = hitting.with_hindrances(
             character, expected, afar=weapon.ranged or event.thrown, targets=event.targets
         )

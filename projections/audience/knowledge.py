@@ -14,7 +14,8 @@ from ledger.model.sheet import PARTY, Armour, Sheet, Weapon
 from ledger.model.state import Character, Id, State
 from ledger.model.vocabulary import BROKEN, DEAD, DYING, KO, EffectChange, Hindrance
 from ledger.names import key
-from ledger.rules import characters, effects, gear, phases
+from ledger.numbers import Inches
+from ledger.rules import characters, effects, gear, mind, phases
 from ledger.rules.current import current
 
 UNKNOWN_SIDE = "others"
@@ -25,7 +26,7 @@ ON_THEIR_SHEETS = (
     *("reserves", "drawn", "item_ocv", "item_dc", "reloads"),
     *("unequipped", "fired", "sustained", "body_progress", "lte_progress"),
 )
-_ZEROES: dict[str, Any] = {field.name: 0 for field in attrs.fields(Sheet) if field.type is int}
+_ZEROES: dict[str, Any] = {field.name: 0 for field in attrs.fields(Sheet) if field.type in (int, Inches)}
 _BANDED: dict[str, Any] = _ZEROES | {"STUN": len(BANDS) - 1}
 
 
@@ -80,8 +81,10 @@ class Knowledge:
 
     @property
     def to_act(self) -> tuple[Id, ...]:
-        """Those with some of this Segment's Phase left, in order."""
-        return tuple(filter(self.waiting.__contains__, self.order))
+        """Those with some of this Segment's Phase left, or with a breakout roll due, in order."""
+        dealt = tuple(filter(self.waiting.__contains__, self.order))
+        held = [who for who in self.waiting.difference(dealt) if mind.breakouts_due(self.people[who].character)]
+        return tuple(sorted((*dealt, *held), key=lambda who: self.people[who].rank)) if held else dealt
 
 
 def stranger(who: Id) -> Person:
@@ -143,8 +146,11 @@ def _place_in_bands(person: Person) -> int:
     return BANDS.index("unhurt" if left >= 1 else "hurt" if left > 0.5 else "badly hurt")
 
 
-_SPAN_IS_SEEN = {EffectKind.SPAN: True, EffectKind.ENTANGLE: True, EffectKind.FLASH: False, EffectKind.POINTS: False}
-_IN_PLAIN_SIGHT = (Hindrance.BLIND, Hindrance.ENTANGLED)
+_SPAN_IS_SEEN = {
+    **dict.fromkeys((EffectKind.SPAN, EffectKind.ENTANGLE), True),
+    **dict.fromkeys((EffectKind.FLASH, EffectKind.POINTS, EffectKind.MIND), False),
+}
+_IN_PLAIN_SIGHT = (Hindrance.BLIND, Hindrance.ENTANGLED, Hindrance.DESOLID, Hindrance.INVISIBLE)
 
 
 def effect_after(event: ev.EffectSet, own: Callable[[Id], Character | None], has: Character) -> Effect | None:
@@ -162,7 +168,9 @@ def effect_after(event: ev.EffectSet, own: Callable[[Id], Character | None], has
 
 def _follows_from(new: Effect, known: Effect) -> bool:
     """Whether it is the known one, worn down. If not, a secret entry has put another in its place."""
-    worn = attrs.evolve(known, left=new.left, body=min(known.body, new.body))
+    worn = attrs.evolve(known, left=new.left, body=min(known.body, new.body), edition=new.edition)
+    if known.kind == EffectKind.MIND:
+        return new == attrs.evolve(worn, unit=new.unit, steps=max(known.steps, new.steps), due=new.due)
     if known.points and abs(new.points) <= abs(known.points) and dict(new.changes).keys() == dict(known.changes).keys():
         return new == attrs.evolve(worn, points=new.points, changes=new.changes)
     return new == worn and Fraction(new.left) <= Fraction(known.left)

@@ -13,14 +13,16 @@ import attrs
 from ledger.entries import Entry
 from ledger.model import events as ev
 from ledger.model.effects import Effect, Tie
-from ledger.model.sheet import Armour, DeadlyBlow, Reserve, Trait, Weapon
+from ledger.model.sheet import MENTAL_VALUES, Armour, DeadlyBlow, Reserve, Trait, Weapon
 from ledger.model.state import BELONGINGS, DERIVED, MARKABLE, Character, Id, Rules, Terms
 from ledger.model.vocabulary import (
     ASLEEP,
     BROKEN,
     KO,
     Cause,
+    Due,
     EffectChange,
+    HitStep,
     PhaseLeft,
     TieChange,
     TieKind,
@@ -28,8 +30,8 @@ from ledger.model.vocabulary import (
     Update,
 )
 from ledger.names import key
-from ledger.numbers import decimal
-from ledger.rules import gear, phases
+from ledger.numbers import decimal, number
+from ledger.rules import gear, phases, powers
 from ledger.rules.effects import labelled
 from projections.audience import knowledge
 from projections.audience.draft import Draft, name_for_copy
@@ -43,7 +45,7 @@ FOLLOWED = (
     *(ev.EndSpent, ev.Recovered, ev.RecoverySpoiled, ev.Healed, ev.Rested, ev.Waited, ev.Travelled),
     *(ev.DaysRepeated, ev.KnockedBack, ev.Shelved, ev.ReserveDefined, ev.TraitSet),
     *(ev.EffectSet, ev.PowerUsed, ev.Fizzled, ev.Affected, ev.EscapeTried, ev.Impressed),
-    *(ev.Tied, ev.FollowedUp),
+    *(ev.Tied, ev.FollowedUp, ev.Swayed, ev.ArmourTried),
 )
 """Any other kind of event teaches the players nothing, whatever it changes."""
 Definition = ev.WeaponDefined | ev.ArmourDefined | ev.DeadlyBlowDefined | ev.SkillSet | ev.ReserveDefined | ev.TraitSet
@@ -74,9 +76,18 @@ def learn(known: Knowledge, event: ev.Event, entry: Entry) -> Knowledge:
     for change in event.changes:
         if change.who == ev.CAMPAIGN:
             _follow_the_campaign(draft, change)
-        else:
+        elif not (change.field == "sustained" and _begins_a_secret_power(entry, draft.character(change.who))):
             _follow_a_character(draft, change, by_an_effect=getattr(event, "what", None) == Update.EFFECT)
     return draft.frozen()
+
+
+def _begins_a_secret_power(entry: Entry, known: Character) -> bool:
+    """A `sustain` that names one of its owner's items, and not just a new word."""
+    if entry.kind != "sustain":
+        return False
+    line = vars(entry.command)
+    is_an_item = line["end"] is None or any(isinstance(each, ev.EffectSet) for each in entry.events)
+    return is_an_item and key(line["power"]) not in map(key, gear.weapons(known))
 
 
 def known_item(character: Character, field: str, like: Item) -> Any:
@@ -98,7 +109,7 @@ def is_learned(definition: ev.Event, character: Character) -> bool:
 
 def _slot(item: Item) -> object:
     if isinstance(item, Trait):
-        return item.kind if item.kind == TraitKind.REGENERATION else item
+        return item.slot
     if isinstance(item, DeadlyBlow):
         return key(item.weapon or "")
     return key(item[0] if isinstance(item, tuple) else item.name)
@@ -158,6 +169,10 @@ def _follow_the_roster(draft: Draft, event: ev.Event, entry: Entry) -> None:
             _set_effect(draft, event, entry)
         case ev.Tied():
             _set_tie(draft, event)
+        case ev.Struck() if (
+            event.steps and event.steps[-1].label == HitStep.OBJECT
+        ):  # it may have been put there in secret
+            draft.set(event.who, is_object=True, fighting=False)
         case ev.Updated(what=Update.MARK):
             _mark(draft, event.who, event.detail)
         case ev.Updated(what=Update.INFLICTED):
@@ -178,9 +193,12 @@ def _values_set(event: ev.SheetChanged, entry: Entry, known: Character) -> dict[
     typed, values = getattr(entry.command, "values", {}), dict[str, Any]()
     for field, old, new in event.values:
         values[field] = new
-        if field not in typed and (f"{field}+" in typed or f"{field}-" in typed):
+        spellings = (field, "ECV") if field in MENTAL_VALUES else (field,)
+        if field not in typed and any(f"{each}{sign}" in typed for each in spellings for sign in "+-"):
             moved = Fraction(getattr(known.sheet, field)) + Fraction(new) - Fraction(old)
-            values[field] = max(int(moved), min(1, new)) if isinstance(new, int) else decimal(max(Fraction(0), moved))
+            values[field] = (
+                decimal(max(Fraction(0), moved)) if isinstance(new, str) else max(number(moved), min(1, new))
+            )
     return values
 
 
@@ -227,7 +245,7 @@ def _set_effect(draft: Draft, event: ev.EffectSet, entry: Entry) -> None:
     """An effect from a secret power is secret too, since it has the power's name."""
     if event.why == EffectChange.BEGUN and entry.kind not in ("effect", "presence"):
         named = (name for who in entry.names for name in gear.weapons(draft.character(who)))
-        if not (event.label in named or labelled(draft.character(event.who), event.label)):
+        if not (event.label in named or labelled(draft.character(event.who), event.label) or _absorbs(draft, event)):
             return
     character = draft.character(event.who)
     known = {key(each.label): each for each in character.effects}
@@ -238,6 +256,14 @@ def _set_effect(draft: Draft, event: ev.EffectSet, entry: Entry) -> None:
             effect = Effect(effect.label)  # its dice and doses are those of a sheet that the players do not hold
     now = known | {key(event.label): effect}
     draft.set(event.who, effects=tuple(filter(None, now.values())))
+
+
+def _absorbs(draft: Draft, event: ev.EffectSet) -> bool:
+    """Whether it is the plain Absorption of one of the party, into what they are known to absorb into."""
+    owner, new = draft.own(event.who), event.new
+    if not (owner and new and new.points and new.label == powers.ABSORPTION):
+        return False
+    return any((each.kind, each.text) == (TraitKind.ABSORBS, powers.key_of(new)) for each in owner.traits)
 
 
 def _set_tie(draft: Draft, event: ev.Tied) -> None:
@@ -270,7 +296,7 @@ def _follow_the_fight(draft: Draft, event: ev.Event) -> None:
                 draft.end_the_fight()
                 draft.campaign |= {"fight_open": True, "fights": table.fights + 1}
             draft.campaign |= {"turn": event.turn, "segment": event.segment}
-            due = [who for who, _ in event.due]
+            due = [who for who, what in event.due if what == Due.HAYMAKER]
             draft.order, draft.done_in_secret = tuple(dict.fromkeys((*(who for who, _ in event.order), *due))), ()
             draft.forget_windups(but=due)
             for who, dex in event.order:

@@ -5,10 +5,11 @@ it would give away a figure, a sentence in plainer words stands for it.
 """
 
 from ledger.model import events as ev
-from ledger.model.vocabulary import ASLEEP, TraitKind, Update
+from ledger.model.state import Character
+from ledger.model.vocabulary import ASLEEP, Due, TraitKind, Update
 from ledger.names import listing
 from ledger.numbers import decimal
-from ledger.rules import gear, travel
+from ledger.rules import gear, mind, ties, travel
 from projections.audience import actions
 from projections.audience.context import Retold, TellingContext, matches_known_sheet, only
 from projections.audience.knowledge import as_shown
@@ -59,9 +60,15 @@ def _segment(event: ev.SegmentOpened, context: TellingContext) -> str:
     for heading, people in (("In order", dealt), ("Holding", event.holding)):
         if seen := [board[who].name for who in people if who in board and board[who].fighting]:
             parts.append(f"{heading}: {phrases.group(seen)}.")
-    if due := [(board[who].name, what) for who, what in event.due if who in board and board[who].ties]:
+    if due := [
+        (board[who].name, what) for who, what in event.due if who in board and _is_known(what, context.now(who))
+    ]:
         parts.append(f"Due: {phrases.due(due)}.")
     return " ".join(parts)
+
+
+def _is_known(due: str, known: Character) -> bool:
+    return bool(mind.breakouts_due(known) if due == Due.BREAKOUT else ties.windup(known))
 
 
 def _leg(event: ev.Travelled, context: TellingContext) -> Retold:
@@ -106,7 +113,7 @@ def _sheet(event: ev.SheetChanged, context: TellingContext) -> Retold:
     fields = (field for field, _, _ in event.values if whole or field in ("name", "side"))
     values = [(field, getattr(was, field), getattr(now, field)) for field in fields]
     changed = tuple(value for value in values if value[1] != value[2])
-    return ev.SheetChanged(event.who, changed) if changed else None
+    return ev.SheetChanged(event.who, changed, context.after.table.rules.metric) if changed else None
 
 
 def _seen_by_all(event: ev.Updated, context: TellingContext) -> Retold:
@@ -145,14 +152,14 @@ def _of_their_own(event: ev.Updated, context: TellingContext) -> Retold:
             return ev.Updated(event.who, event.what, item) if item in gear.items(now) else None
         case Update.EQUIP | Update.UNEQUIP:
             told = context.shows_sheet(event.who) and event.detail in gear.items(now)
-        case Update.RELEASE | Update.LAPSE:
+        case Update.SUSTAIN | Update.RELEASE | Update.LAPSE:
             told = was.sustained != now.sustained
         case Update.KEEP_FIRING | Update.CEASE_FIRE:
             told = was.suppress_with is not None
         case Update.FEINT:
             told = context.accounts_for(ev.Checked)
         case _:
-            told = event.what in (Update.SPEND, Update.SUSTAIN, Update.AIM_LOST, Update.STILL_OUT)
+            told = event.what in (Update.SPEND, Update.AIM_LOST, Update.STILL_OUT)
     return only(event, "who what detail") if told else None
 
 

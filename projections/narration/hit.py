@@ -8,6 +8,10 @@ from projections.narration import phrases
 
 _WORDING = {
     HitStep.EXPLOSION: ", less {by} DC for the distance = {result}",
+    HitStep.NEGATION: ", less {by} DC for Damage Negation = {result}",
+    HitStep.DESOLID: ", but the desolid take none",
+    HitStep.IMMUNE: ", but they are immune",
+    HitStep.REDUCED_PENETRATION: " in two halves, each - {by}, leaves {result}",
     HitStep.COVER: ", less {by} for the cover = {result}",
     HitStep.ENTANGLE: ", less {by} for the Entangle = {result}",
     HitStep.ROLLED_WITH: ", halved for rolling with it = {result}",
@@ -38,7 +42,8 @@ def working(event: ev.Struck, name: str) -> list[str]:
     weakened = f"; halved {phrases.count(event.weakness, 'time')} for a weakness" if event.weakness else ""
     lines.append(f"  Defence: {', '.join(layers) or 'none'}{pierced}{weakened}.")
     if event.killing and event.layers and not event.resistant_layers:
-        lines.append("  None of it is resistant, so none of it counts against a killing attack.")
+        counts = "it counts only against the STUN of" if event.stun_defence else "none of it counts against"
+        lines.append(f"  None of it is resistant, so {counts} a killing attack.")
     for measure, counted in ((Measure.BODY, event.rolled_body), (Measure.STUN, event.rolled_stun)):
         steps = "".join(_told(step) for step in event.steps if step.measure == measure)
         lines.append(f"  {measure}: {counted}{steps}.")

@@ -11,6 +11,7 @@ from ledger.rules import effects
 from projections.narration import phrases
 
 _HINDRANCES = {Hindrance.HALF_PHASE: "only half a Phase", Hindrance.NO_ACTION: "no action"}
+_PERIODS = {0: "a Turn", 1: "an hour", 24: "a day", 168: "a week"}
 _TRAITS = {
     TraitKind.NO_STUN: "takes no STUN and pays no END",
     TraitKind.UNSTUNNABLE: "cannot be stunned",
@@ -29,7 +30,9 @@ def seconds(length: Fraction) -> str:
 
 def does(effect: Effect) -> str:
     """Empty for one that is only a reminder."""
-    parts = [*map(effects.show_change, effect.changes), *(_HINDRANCES.get(each, each) for each in effect.hindrances)]
+    parts = [*effects.shown_changes(effect), *(_HINDRANCES.get(each, each) for each in effect.hindrances)]
+    if effect.level is not None:
+        parts.append(f"holds at EGO +{effect.level}")
     if effect.hurts:
         every = Fraction(effect.every)
         parts.append(f"{phrases.weapon(effect.hurts)} each {seconds(every).removeprefix('1 ')}")
@@ -43,6 +46,11 @@ def left(effect: Effect) -> str:
         return f"{phrases.count(abs(effect.points), 'point')}, fading in {seconds(amount)}"
     if effect.kind == EffectKind.ENTANGLE:
         return f"{effect.body} BODY, DEF {effect.defence}{', transparent' if effect.transparent else ''}"
+    if effect.kind == EffectKind.MIND:
+        bonus = effect.penalty + effect.steps
+        if effect.due or not (effect.unit or effect.steps):
+            return f"breakout at {bonus:+}{', due' if effect.due else ''}"
+        return f"breakout at {bonus + 1:+} in {seconds(amount)}" if effect.unit else "no breakout left"
     if effect.hurts and Fraction(effect.every) > effects.TURN:
         doses = phrases.count(effects.doses_left(effect) or 0, "dose")
         return f"{doses}, the next in {seconds(effects.next_dose(effect))}"
@@ -70,7 +78,7 @@ def in_brief(effect: Effect) -> str:
     if effect.kind == EffectKind.ENTANGLE:
         return f"{effect.label} {effect.body} BODY"
     units = ((24 * effects.HOUR, "d"), (effects.HOUR, "h"), (effects.MINUTE, "min"), (effects.TURN, "T"))
-    match effect.unit:
+    match None if effect.kind == EffectKind.MIND else effect.unit:
         case SpanUnit.SEGMENTS:
             return f"{effect.label} {ceil(amount)}seg"
         case SpanUnit.PHASES:
@@ -86,9 +94,18 @@ def trait(item: Trait) -> str:
         case TraitKind.VULNERABLE:
             return f"vulnerable to {item.text}, x {item.amount} {listing(item.measures)}"
         case TraitKind.REDUCTION:
-            return f"{item.amount}% {'resistant ' if item.resistant else ''}Damage Reduction, {listing(item.against)}"
+            kind = f"{'resistant ' if item.resistant else ''}Damage Reduction{' of STUN' if item.measures else ''}"
+            return f"{item.amount}% {kind}, {listing(item.against)}"
+        case TraitKind.NEGATION:
+            return f"Damage Negation of {item.amount} DC, {listing(item.against)}"
+        case TraitKind.IMMUNE:
+            return f"immune to {item.text}"
+        case TraitKind.ABSORBS:
+            return f"absorbs up to {item.amount} BODY of {listing(item.against)} damage into {item.text}"
+        case TraitKind.LEVELS:
+            return f"{phrases.count(int(item.amount), 'level')} to place: {item.text}"
         case TraitKind.REGENERATION:
-            return f"regenerates {item.amount} BODY {('a Turn', 'an hour', 'a day')[min(2, item.per_hours)]}"
+            return f"regenerates {item.amount} BODY {_PERIODS[item.per_hours]}"
     return _TRAITS.get(item.kind, item.text)
 
 

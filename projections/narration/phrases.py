@@ -7,8 +7,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ledger.model.sheet import Armour, DeadlyBlow, Sheet, Weapon
-from ledger.model.state import State, Terms, Working
-from ledger.model.vocabulary import DEAD, DYING, KO, PayloadKind
+from ledger.model.state import Rules, State, Terms, Working
+from ledger.model.vocabulary import DEAD, DYING, KO, MindPower, PayloadKind
 from ledger.names import in_order_of_name
 from ledger.numbers import Exact, decimal
 from projections.narration.line import Line, Tone, stressed
@@ -28,6 +28,10 @@ class PayloadWords(NamedTuple):
     unit: str = "point"  # of what its roll comes to
     units: str = ""
 
+    @property
+    def noun(self) -> str:
+        return self.name.partition(" to {}")[0].partition(" of {}")[0]
+
 
 PAYLOADS = {
     PayloadKind.DAMAGE: PayloadWords("damage"),
@@ -37,6 +41,14 @@ PAYLOADS = {
     PayloadKind.HEALS_BODY: PayloadWords("Healing of BODY"),
     PayloadKind.FLASH: PayloadWords("Flash", "Segment"),
     PayloadKind.ENTANGLE: PayloadWords("Entangle", "BODY", "BODY"),
+    PayloadKind.MIND: PayloadWords("mental power"),
+    PayloadKind.EFFECT_ONLY: PayloadWords("effect"),
+    PayloadKind.GIVES: PayloadWords("sustained"),
+}
+_MIND_POWERS: dict[str, str] = {
+    MindPower.CONTROL: "Mind Control",
+    MindPower.ILLUSION: "Mental Illusions",
+    MindPower.TELEPATHY: "Telepathy",
 }
 
 
@@ -119,7 +131,21 @@ def those(*parts: tuple[object, str]) -> list[str]:
 
 
 def power(item: Weapon) -> str:
-    return f"{item.damage} {PAYLOADS[item.does].name.format(item.characteristic)}"
+    name = _MIND_POWERS[item.mind] if item.mind else PAYLOADS[item.does].name.format(item.characteristic)
+    if item.is_sustained:
+        gives = [*item.gives, *those((item.desolid, "desolid"), (item.invisible, "invisible"))]
+        return f"{name} to give {' '.join(gives)}"
+    return f"{item.damage} {name}{', for the GM to judge' if item.effect_only else ''}"
+
+
+def unit_of_distance(rules: Rules) -> tuple[str, int]:
+    """Its name, and how many make an inch."""
+    return ("metres", 2) if rules.metric else ("inches", 1)
+
+
+def combat_values(*, mental: bool, split: bool) -> tuple[str, str]:
+    """The names of the attacker's and the target's."""
+    return (("OMCV", "DMCV") if split else ("ECV", "ECV")) if mental else ("OCV", "DCV")
 
 
 def charges(item: Weapon, number: int) -> str:
@@ -144,17 +170,28 @@ def weapon(item: Weapon, reloads_left: int | None = None) -> str:
         "transparent",
         "does_knockback",
         "double_knockback",
+        "does_body",
+        "reduced_penetration",
+        "affects_desolid",
     )
     damage = power(item) if item.is_power else f"{item.damage} {'killing' if item.killing else 'normal'}"
+    if item.telekinesis:
+        damage = f"Telekinesis of STR {item.telekinesis}"
     return ", ".join(
         those(
             (True, f"+{damage} to the fist" if item.hand else damage),
+            (item.restores, "only up to the sheet's"),
+            (item.vs, f"against {item.vs} only"),
             (item.fade, f"fading each {item.fade}"),
             (item.sfx, "/".join(item.sfx)),
             (item.penetrating, "Penetrating"),
             *(
-                (getattr(item, flag), flag.replace("_", " ").replace("str", "STR").replace("stun", "STUN"))
+                (
+                    getattr(item, flag),
+                    flag.replace("_", " ").replace("str", "STR").replace("stun", "STUN").replace("body", "BODY"),
+                )
                 for flag in flags
+                if not (flag == "mental" and item.mind)
             ),
             (item.explosion, f"explosion{f', a DC less each {item.falloff}' if item.falloff else ''}"),
             (item.doses, f"{count(item.doses, 'dose')}, one each {item.every or 'Turn'}"),
@@ -162,6 +199,7 @@ def weapon(item: Weapon, reloads_left: int | None = None) -> str:
             (item.extra_body, f"{item.extra_body:+} BODY"),
             (item.str_min, f"STR min {item.str_min}"),
             (item.ocv, f"{item.ocv:+} OCV"),
+            (item.range_ocv, f"{item.range_ocv:+} against range"),
             (item.dcv, f"{item.dcv:+} DCV"),
             (item.end or item.reserve, f"{item.end} END{f' from {item.reserve}' if item.reserve else ''}"),
             (item.piercing, f"piercing {item.piercing}"),
@@ -179,6 +217,7 @@ def weapon(item: Weapon, reloads_left: int | None = None) -> str:
             (item.daily, "daily"),
             (item.activation, f"activation {item.activation}-"),
             (item.requires, f"requires {item.requires}{f' {item.requires_mod:+}' if item.requires_mod else ''}"),
+            (item.reminder, item.reminder),
         )
     )
 
@@ -205,6 +244,8 @@ def armour(item: Armour) -> str:
             (item.locations, f"on {coverage(item.locations)}"),
             (item.dcv, f"{item.dcv:+} DCV"),
             (item.hardened, f"Hardened {item.hardened}"),
+            (item.impenetrable, "Impenetrable"),
+            (item.activation, f"activation {item.activation}-"),
             (item.innate, "innate"),
             (item.power, f"while {item.power} is sustained"),
         )

@@ -100,7 +100,7 @@ def _of_a_power(state: State, attack: Attack, whole: Plan, found: Odds) -> Odds:
             rolls = attack_rolls(own, state.rules)
             hit, critical = (works * rolls.chance(*each) for each in (hitting.LANDS, [Verdict.CRITICAL]))
         chances = powers.rolls_of(whole.weapon, whole.dice, hit - critical, critical)
-        toll, theirs = powers.worked(state, actor.id, whole.payload, who, chances, whole.harm.weakness)
+        toll, theirs = powers.worked(state, actor.id, whole.payload, who, chances, whole.harm.weakness, attack.level)
         fates.append(_fate(toll, _SURE, (_NIL, _NIL), hit))
         spreads += theirs
     blows = [fate.hit for fate in fates] if whole.blows else []
@@ -124,7 +124,7 @@ def _of_damage(state: State, attack: Attack, whole: Plan, found: Odds) -> Odds:
             knocks = attacks.tolls(state, planned, attack.targets, Following(knockback=True))
     knocking = knocking and planned.wounds
     fates = (
-        _fate(toll, works, knock.knockback(planned.weapon) if knocking else (_NIL, _NIL), chance)
+        _fate(toll, works, knock.knockback(planned.weapon, state.rules) if knocking else (_NIL, _NIL), chance)
         for toll, knock, chance in zip(tolls, knocks, hits, strict=True)
     )
     return found._replace(targets=tuple(fates))
@@ -141,6 +141,8 @@ def odds_of_use(state: State, use: Use) -> UseOdds:
     """Of a bound `use` of an Aid or a Healing."""
     user = state.characters[use.actor]
     power = use.payload(user)
+    if power.is_sustained:
+        raise Refused(f"The {power.name} has no dice, and so no odds.", "`sheet NAME` says what it gives.")
     works = chance_it_works(user, power)
     chances = powers.rolls_of(power, parse_dice(power.damage), works)
     spreads = [spread for who in use.targets for spread in powers.worked(state, user.id, power, who, chances)[1]]

@@ -14,7 +14,7 @@ from ledger.engine.scene import Scene
 from ledger.model import events as ev
 from ledger.model.frozen import replace
 from ledger.model.sheet import Weapon
-from ledger.model.state import Character, Id, State
+from ledger.model.state import Character, Id, Rules, State
 from ledger.model.vocabulary import DEAD, DYING, KO, STUNNED
 from ledger.rules import hitting, knockback
 from ledger.rules.current import current
@@ -84,22 +84,22 @@ class Endings:
         endings.append((Ending.of(self.target), Fraction(1) - sum(chance for _, chance in endings)))
         return [sum((chance for ending, chance in endings if ending[nth]), Fraction(0)) for nth in range(4)]
 
-    def knockback(self, weapon: Weapon) -> tuple[Fraction, Fraction]:
+    def knockback(self, weapon: Weapon, rules: Rules) -> tuple[Fraction, Fraction]:
         """The chance to be knocked down, and the mean inches."""
         dice, resistance = knockback.dice_against(weapon, Exposure.of(self.target)), current(self.target).KBR
         down = mean = Fraction(0)
         for ending, chance in self.endings.items():
             if not ending.dead:
-                falls, inches = knocked_back(ending.counted, resistance, dice)
+                falls, inches = knocked_back(ending.counted, resistance, dice, rules)
                 down, mean = down + chance * falls, mean + chance * inches
         return down, mean
 
 
-def knocked_back(body: int, resistance: int, dice: Dice) -> tuple[Fraction, Fraction]:
+def knocked_back(body: int, resistance: int, dice: Dice, rules: Rules) -> tuple[Fraction, Fraction]:
     """The same for one hit that counted so much BODY."""
     rolls, down, total = throws(dice), 0, 0
     for roll, ways in rolls.items():
-        inches = hitting.total(knockback.working(body, resistance, dice, roll.total))
-        if knockback.knocks_down(inches):
-            down, total = down + ways, total + ways * inches
-    return Fraction(down, sum(rolls.values())), Fraction(total, sum(rolls.values()))
+        far = hitting.total(knockback.working(body, resistance, dice, roll.total, rules))
+        if knockback.knocks_down(far):
+            down, total = down + ways, total + ways * far
+    return Fraction(down, sum(rolls.values())), Fraction(total, sum(rolls.values()) * (2 if rules.metric else 1))

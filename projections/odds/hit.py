@@ -101,7 +101,7 @@ def possible_hits(rolling: HitDice, protection: Protection, rules: Rules) -> Ite
 def _multipliers(harm: DamageKind, location: int | None, rules: Rules) -> list[tuple[int, int]]:
     if not harm.killing:
         return [(1, 1)]
-    die = throws(damage.MULTIPLIER_DIE)
+    die = throws(damage.multiplier_die(rules))
     fixed = damage.fixed_multiplier(location, rules)
     bases = [(fixed, sum(die.values()))] if fixed else [(roll.total, ways) for roll, ways in die.items()]
     return [(damage.with_bonus(base, harm), ways) for base, ways in bases]

@@ -1,6 +1,6 @@
 """The odds of what is not counted exactly: `decide` plays the attack many times, with dice from a fixed seed."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 from random import Random
@@ -13,8 +13,9 @@ from ledger.model import events as ev
 from ledger.model.frozen import replace
 from ledger.model.state import Character, Id, State
 from ledger.model.vocabulary import BROKEN, FLYING, Hindrance, TieKind
-from ledger.rules import hitting, knockback
+from ledger.rules import defence, knockback, traits
 from ledger.rules.current import current, hindered
+from ledger.rules.damage import DamageKind, leaves_untouched
 from projections.odds.endings import Ending
 
 TRIALS = 4_000
@@ -36,8 +37,18 @@ def changes_the_hits(attack: Attack, planned: Plan, targets: Sequence[Character]
         or attack.rolls_with
         or planned.weapon.doses
         or any(exposure.spared for exposure in planned.exposures)
-        or any(target.is_object for target in targets)
+        or any(target.is_object or _meets_it_first(target, planned.harm) for target in targets)
         or (planned.harm.does_body and any(each and not each.transparent for each in entangles))
+    )
+
+
+def _meets_it_first(target: Character, harm: DamageKind) -> bool:
+    """Whether they have something that works on a hit as a whole, and not only on its STUN and BODY."""
+    return bool(
+        traits.negation(target.traits, harm.type)
+        or traits.absorptions(target.traits, harm.type)
+        or leaves_untouched(harm, target.traits, desolid=defence.is_desolid(target))
+        or (harm.meets_armour and any(piece.activation for piece in defence.in_use(target)))
     )
 
 
@@ -58,11 +69,11 @@ def changes_what_follows(state: State, attack: Attack, planned: Plan, targets: S
 
 class Sample(NamedTuple):
     trials: int
-    sums: Counter[tuple[Id, str]]  # by target and field of `Fate`
+    sums: dict[tuple[Id, str], Fraction]  # by target and field of `Fate`
     hits: Counter[int]  # by roll to hit
     landed: Counter[int]  # how often each of those hit at all
 
-    def mean(self, total: int) -> Fraction:
+    def mean(self, total: Fraction | int) -> Fraction:
         return Fraction(total, self.trials)
 
 
@@ -70,7 +81,7 @@ def sample(state: State, attack: Attack, planned: Plan, share: int = 1) -> Sampl
     """With a `share` of N it does an Nth of the work, as one of N attacks to be ranked."""
     size = len(planned.blows) or len(attack.targets) * planned.changes.shots
     trials = max(_FEWEST_TRIALS, min(TRIALS, _HITS_PLAYED // (size * share)))
-    found, dice = Sample(trials, Counter(), Counter(), Counter()), Random(0)
+    found, dice = Sample(trials, defaultdict(Fraction), Counter(), Counter()), Random(0)
     state, attack = _ready(state, attack), replace(attack, weapon=planned.weapon.name)
     for _ in range(trials):
         cup = engine.Cup(throw=lambda sides: int(dice.random() * sides) + 1)
@@ -95,13 +106,17 @@ def _count(found: Sample, attack: Attack, after: State, events: Sequence[ev.Even
     rolls = [event for event in events if isinstance(event, ev.Attacked)]
     found.hits.update({nth: roll.hits for nth, roll in enumerate(rolls)})
     found.landed.update(nth for nth, roll in enumerate(rolls) if roll.hits)
-    found.sums.update({(who, "hit") for roll in rolls if roll.hits for who in roll.targets})
+    for who in {who for roll in rolls if roll.hits for who in roll.targets}:
+        found.sums[who, "hit"] += 1
     for event in events:
         if isinstance(event, ev.Struck) and event.by:
-            found.sums.update({(event.who, "mean_stun"): event.stun, (event.who, "mean_body"): event.body})
-        elif isinstance(event, ev.KnockedBack) and knockback.knocks_down(inches := hitting.total(event.terms)):
-            found.sums.update({(event.who, "knockback"): 1, (event.who, "mean_inches"): inches})
+            found.sums[event.who, "mean_stun"] += event.stun
+            found.sums[event.who, "mean_body"] += event.body
+        elif isinstance(event, ev.KnockedBack) and knockback.knocks_down(event.inches):
+            found.sums[event.who, "knockback"] += 1
+            found.sums[event.who, "mean_inches"] += event.inches
     for who in attack.targets:
         if target := after.characters.get(who):
             ending = Ending.of(target)._asdict() | {"broken": target.has(BROKEN)}
-            found.sums.update((who, field) for field, happened in ending.items() if happened)
+            for field in filter(ending.get, ending):
+                found.sums[who, field] += 1

@@ -14,6 +14,7 @@ from ledger.model.effects import Tie
 from ledger.model.evolve import fold
 from ledger.model.state import Id, State, session_and_fight
 from ledger.model.vocabulary import Action, EffectChange, Measure, PayloadKind, TieChange, TieKind, Update
+from ledger.numbers import distance
 from ledger.rules import damage, hitting, knockback
 from ledger.store import snapshots
 from ledger.story.order import Place
@@ -179,8 +180,13 @@ def _deed_row(event: ev.Event, names: Mapping[Id, str]) -> _EventRow | None:
             return deed(event.who, event.tie.other, "haymaker", event.why)
         case ev.Tied() if event.tie.kind == TieKind.HOLDS and event.why != TieChange.SETTLED:
             return deed(event.who, event.tie.other, "grab", event.why)
-        case ev.KnockedBack() if knockback.knocks_down(inches := hitting.total(event.terms)):
-            return deed(event.who, None, "knockback", None, inches)
+        case ev.KnockedBack() if knockback.knocks_down(event.inches):
+            metres = distance(event.inches, metric=True) if event.metric else None
+            return deed(event.who, None, "knockback", metres, int(event.inches))
+        case ev.Swayed():
+            return deed(event.by, event.who, "mind", "held" if event.held else "resisted", event.level)
+        case ev.ArmourTried():
+            return deed(event.who, None, "armour" if event.works else "armour-failed", event.item, event.roll)
         case ev.Updated(what=Update.REGENERATE):
             return deed(event.who, None, "regeneration", None, gain(event, event.who, "body"))
     return None

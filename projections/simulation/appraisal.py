@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from itertools import product
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -14,11 +15,14 @@ from ledger.model.frozen import replace
 from ledger.model.sheet import Weapon
 from ledger.model.state import BELONGINGS, Character, Rules, State
 from ledger.names import key
-from ledger.rules import damage, damage_classes, deadly_blow, endurance, gear, hitting
+from ledger.numbers import up
+from ledger.rules import damage, damage_classes, deadly_blow, endurance, gear, hitting, traits
 from ledger.rules.current import current
 from ledger.rules.damage import DamageKind
-from ledger.rules.dice import THREE_DICE, parse_dice
+from ledger.rules.defence import Exposure
+from ledger.rules.dice import THREE_DICE, Dice, parse_dice
 from projections.odds import to_hit
+from projections.odds.counting import throws
 from projections.odds.hit import HitDice, hit_on
 from projections.odds.to_hit import ROLLS, attack_rolls, hit_dice
 
@@ -37,14 +41,16 @@ def estimate(state: State, attack: Attack) -> Estimate:
     (target,) = (state.characters[who] for who in attack.targets)
     planned = plan(attack, state.characters[attack.actor], [target], state.rules)
     lands = stun = body = stuns = 0.0
+    dice = _past_negation(planned, target)
     for landing in attack_rolls(planned, state.rules).landings:
         chance = sum(landing.hits.values()) / ROLLS
         lands += chance
         if planned.weapon.is_power or not planned.does_damage:  # a weapon with doses counts as one of them
             continue
         later = sum((hits - 1) * ways for hits, ways in landing.hits.items()) / ROLLS
-        for times, kind in ((chance, hit_dice(planned, landing)), (later, hit_dice(planned))):
-            hit = hit_on(target, kind._replace(rough=True), planned.exposures[0], state.rules)
+        kinds = ((chance, hit_dice(planned, landing)), (later, hit_dice(planned)))
+        for (often, kind), (share, exposure) in product(kinds, _exposures(target, planned) if dice.size else ()):
+            hit, times = hit_on(target, kind._replace(rough=True, dice=dice), exposure, state.rules), often * share
             stunning = sum(
                 ways for (taken, *_), ways in hit.outcomes.items() if damage.stuns(taken, target, state.rules)
             )
@@ -56,6 +62,28 @@ def estimate(state: State, attack: Attack) -> Estimate:
         share = min(lands, body) if planned.weapon.if_body else lands
         stun, body = stun + share * more[0], body + share * more[1]
     return Estimate(lands, stun, body, min(lands, stuns), planned)
+
+
+def _past_negation(planned: Plan, target: Character) -> Dice:
+    """The dice that are left, near enough."""
+    harm, dice = planned.harm, planned.dice
+    if not (negation := traits.negation(target.traits, harm.type)):
+        return dice
+    left = damage_classes.classes_in(dice, killing=harm.killing, costly=harm.is_costly) - negation
+    if left <= 0:
+        return Dice(0)
+    return damage_classes.killing_dice(left) if harm.killing else Dice(up(left, 2) if harm.is_costly else left)
+
+
+def _exposures(target: Character, planned: Plan) -> list[tuple[float, Exposure]]:
+    """Each with its chance. The pieces of armour that must activate are taken to work or fail together."""
+    exposure, unsure = planned.exposures[0], tuple(piece for piece in target.armour if piece.activation)
+    if not unsure:
+        return [(1, exposure)]
+    works = sum(
+        ways for roll, ways in throws(THREE_DICE).items() if hitting.activates(roll.total, unsure[0].activation or 0)
+    )
+    return [(works / ROLLS, exposure), (1 - works / ROLLS, exposure._replace(failed=unsure))]
 
 
 def _of_the_follow_up(state: State, attack: Attack, planned: Plan) -> tuple[float, float]:
@@ -112,7 +140,9 @@ class Forms:
         if form is None:
             sheet = replace(character.sheet, name="")
             kept = {field: getattr(character, field) for field in WEIGHED}
-            kept["effects"] = tuple(Effect("", effect.changes, effect.hindrances) for effect in character.effects)
+            kept["effects"] = tuple(
+                Effect("", each.changes, each.edition, each.hindrances) for each in character.effects
+            )
             form = self._known[now] = _form(Character("", sheet, sheet.STUN, sheet.END, sheet.BODY, **kept))
         return form
 

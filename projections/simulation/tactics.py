@@ -87,7 +87,7 @@ class _Moment:
         """Someone who is only marked `grabbed` is taken to be held by the strongest foe."""
         actor = self.actor
         if hindered(actor, Hindrance.ENTANGLED) and not any(each.mental for each in ready_weapons(actor)):
-            yield from (Escape(actor.id, weapon=weapon) for _, weapon in breakers(actor))
+            yield from (Escape(actor.id, weapon=weapon) for _, weapon in breakers(actor, self.state.rules))
         if GRABBED in actor.conditions:
             holder = self.state.characters.get(ties.holder(actor) or "") or max(
                 self.foes, key=lambda foe: current(foe).STR
@@ -153,7 +153,7 @@ class _Moment:
                 yield from self._use(power)
         for friend in self.friends:
             if friend.effects and friend is not actor and (entangle := hindered(friend, Hindrance.ENTANGLED)):
-                for body, weapon in breakers(actor)[:1]:
+                for body, weapon in breakers(actor, self.state.rules)[:1]:
                     gain = _FREED * part(body - entangle.defence, entangle.body) * worth.threat[friend.id]
                     if gain:
                         yield Option(gain / self.our_threat, Escape(friend.id, helper=actor.id, weapon=weapon))

@@ -130,9 +130,8 @@ def frames(encounter: Encounter, seed: str) -> Iterator[Frame]:
 
 _CAN_FELL = {
     **dict.fromkeys((PayloadKind.DAMAGE, PayloadKind.DRAIN), True),
-    **dict.fromkeys(
-        (PayloadKind.AID, PayloadKind.HEALS, PayloadKind.HEALS_BODY, PayloadKind.FLASH, PayloadKind.ENTANGLE), False
-    ),
+    **dict.fromkeys((PayloadKind.AID, PayloadKind.HEALS, PayloadKind.HEALS_BODY, PayloadKind.GIVES), False),
+    **dict.fromkeys((PayloadKind.FLASH, PayloadKind.ENTANGLE, PayloadKind.MIND, PayloadKind.EFFECT_ONLY), False),
 }
 
 

@@ -63,7 +63,7 @@ class Worth:
                 return self._of_healing(rule, user, power, target)
             case powers.Lasting():
                 return self._of_effect(rule, power, target) if is_standing(target) else 0
-            case powers.Wounding():
+            case powers.Wounding() | powers.Sustained():
                 return 0
             case _:
                 assert_never(rule)
@@ -84,7 +84,7 @@ class Worth:
     def _of_effect(self, rule: powers.Lasting, power: Weapon, target: Character) -> float:
         """It goes by a middling roll."""
         rolls = list(typical(parse_dice(power.damage)))
-        effect = rule.leaves(power, rule.working(power, rolls[len(rolls) // 2], target), target)
+        effect = rule.leaves(power, rule.working(power, rolls[len(rolls) // 2], target, self.rules), target, self.rules)
         if effect is None:
             return 0
         old = effects.labelled(target, effect.label)
@@ -96,7 +96,7 @@ class Worth:
             return -part(was.sheet.BODY - now.sheet.BODY, target.body + was.spare_body)
         opponents = self._opponents[target.sheet.side]
         change = _might(now, opponents, self.rules) / _might(was, opponents, self.rules) - 1
-        return min(1, change) * min(1, _turns_lasting(effect, target) / _TURNS_AHEAD)
+        return min(1, change) * min(1, _turns_lasting(effect, target, self.rules) / _TURNS_AHEAD)
 
 
 @lru_cache(maxsize=4096)
@@ -111,24 +111,24 @@ def _might(form: Form, opponents: tuple[Form, ...], rules: Rules) -> float:
     return does / takes
 
 
-def _turns_lasting(effect: Effect, target: Character) -> float:
+def _turns_lasting(effect: Effect, target: Character, rules: Rules) -> float:
     match effect.kind:
         case EffectKind.POINTS:  # it is at half strength, on average, while it fades
             return (abs(effect.points) / powers.FADES_BY + 1) / 2 * float(Fraction(effect.fade)) / effects.TURN
-        case EffectKind.FLASH | EffectKind.SPAN:
+        case EffectKind.FLASH | EffectKind.SPAN | EffectKind.MIND:
             return float(Fraction(effect.left)) / effects.TURN
         case EffectKind.ENTANGLE:
-            through = max((body for body, _ in breakers(target)), default=0) - effect.defence
+            through = max((body for body, _ in breakers(target, rules)), default=0) - effect.defence
             return effect.body / max(0.5, through) / max(1, current(target).SPD)
 
 
-def breakers(character: Character) -> list[tuple[float, str]]:
+def breakers(character: Character, rules: Rules) -> list[tuple[float, str]]:
     """The mean BODY that each of someone's weapons would do to an Entangle, the greatest first."""
     found = []
     for weapon in ready_weapons(character):
         if not weapon.is_power and DamageKind.of(weapon).does_body:
             levels = gear.dc_levels(character, weapon)
-            dice, _ = damage_classes.attack_dice(weapon, current(character).STR, levels=levels)
+            dice, _ = damage_classes.attack_dice(weapon, current(character).STR, rules, levels=levels)
             mean = (dice.least.total + dice.greatest.total) / 2 if weapon.killing else dice.whole + dice.half / 2
             found.append((mean, weapon.name))
     return sorted(found, reverse=True)

@@ -28,6 +28,7 @@ from ledger.model.vocabulary import (
     Update,
     Verdict,
 )
+from ledger.numbers import distance, number
 from ledger.rules import damage, hitting, knockback
 from ledger.rules.current import current
 from projections import outcomes
@@ -308,9 +309,19 @@ def see(cast: Cast, frame: Frame, event: ev.Event) -> None:
             of(frame, event.who).rolled_with += 1
         case ev.Updated(what=Update.REGENERATE):
             of(frame, event.who).body_regenerated += outcomes.gain(event, event.who, "body")
-        case ev.KnockedBack() if knockback.knocks_down(inches := hitting.total(event.terms)):
-            of(frame, event.who).knocked_back += 1
-            of(frame, event.who).knockback_inches += inches
+        case ev.KnockedBack() if knockback.knocks_down(event.inches):
+            figures = of(frame, event.who)
+            figures.knocked_back += 1
+            figures.knockback_inches += number(event.inches)
+            figures.knockback_metres += hitting.total(event.terms) if event.metric else 0
+        case ev.Swayed():
+            of(frame, event.by).minds_tried += 1
+            of(frame, event.by).minds_held += event.held
+        case ev.Checked() if frame.entry.kind == "breakout":
+            of(frame, event.who).breakouts_tried += 1
+            of(frame, event.who).breakouts += event.verdict in hitting.SUCCEEDS
+        case ev.ArmourTried(works=False):
+            of(frame, event.who).armour_failed += 1
         case ev.EscapeTried():
             figures = of(frame, event.helper or event.who)
             figures.escapes_tried += 1
@@ -341,12 +352,14 @@ TABLES: dict[str, Columns] = {
         "Fizzles": lambda f: f.fizzles,
         "Aided": lambda f: f.points_aided,
         "Drained": lambda f: f.points_drained,
+        "Minds held": lambda f: f.minds_tried and f"{f.minds_held} of {f.minds_tried}",
         "Healed": lambda f: _pair(f.stun_healed, f.body_healed),
     },
     "Effects and traits": {
         "Effects": lambda f: f.effects,
         "Hurt by them": lambda f: _pair(f.stun_from_effects, f.body_from_effects),
         "Reduced": lambda f: _pair(f.stun_reduced, f.body_reduced),
+        "Armour failed": lambda f: f.armour_failed,
         "Regenerated": lambda f: f.body_regenerated,
     },
     "Manoeuvres": {
@@ -358,9 +371,12 @@ TABLES: dict[str, Columns] = {
     },
     "Other deeds": {
         "Escapes": lambda f: f.escapes_tried and f"{f.escapes} of {f.escapes_tried}",
+        "Breakouts": lambda f: f.breakouts_tried and f"{f.breakouts} of {f.breakouts_tried}",
         "Presence": lambda f: f.presence_attacks,
         "Acts": lambda f: f.other_actions,
-        "Knocked back": lambda f: f.knocked_back and f'{f.knocked_back} ({f.knockback_inches}")',
+        "Knocked back": lambda f: (
+            f.knocked_back and f"{f.knocked_back} ({distance(f.knockback_inches, metric=bool(f.knockback_metres))})"
+        ),
     },
 }
 

@@ -67,6 +67,8 @@ class Figures:
     points_drained: int = 0
     stun_healed: int = 0
     body_healed: int = 0
+    minds_tried: int = 0
+    minds_held: int = 0
 
     # What effects and traits did to them
     effects: int = 0  # begun or added to
@@ -77,9 +79,13 @@ class Figures:
     body_regenerated: int = 0  # at a Turn's end
 
     knocked_back: int = 0
-    knockback_inches: int = 0
+    knockback_inches: int | float = 0
+    knockback_metres: int = 0  # the part of that which was under the 6th edition
     escapes_tried: int = 0
     escapes: int = 0
+    breakouts_tried: int = 0
+    breakouts: int = 0
+    armour_failed: int = 0  # to activate
     presence_attacks: int = 0
     other_actions: int = 0
     windups: int = 0

@@ -32,7 +32,7 @@ def table(hero):
         ("attack z goblin12 --roll '1 1 2' --called foot", "attack Zoë Goblin12 --roll 1,1,2 --called feet"),
         ("armor Goblin1-2 hide 1 --locations 'head, 9 - 11'", "armour Goblin1,Goblin2 hide 1 --locations 3-5,9-11"),
         ("weapon z axe '1 1/2d6' --no-defense", "weapon Zoë axe 1½d6 --no-defence"),
-        ("set z str=+12 LOAD=7.50kg running=14m", "set Zoë STR=+12 load=7.5 running=7"),
+        ("set z str=+12 LOAD=7.50kg running=14m", "set Zoë STR=+12 load=7.5 running=14m"),
         ("note down to -3 BODY - ouch", 'note "down to -3 BODY - ouch"'),
         ("note -- -3 and --falling", 'note -- "-3 and --falling"'),
         ("rules Fantasy hit_locations=armor-only", "rules fantasy hit-locations=armour-only"),

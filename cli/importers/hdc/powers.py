@@ -30,7 +30,7 @@ _PRICES = {
     "ENTANGLE": _TEN,
 }
 _SIXTH_EDITION_AID = Price(6, 3, 2)
-_KEYS = {key.lower(): key for key in COSTS} | FULL_NAMES
+_KEYS = {key.lower(): key for key in COSTS[5]} | FULL_NAMES
 _STANDARD_DIE = 3
 _VAGUE = r"\b(all|any|from|vs|attacks?|powers?|damage|weapons?|effects?|based|miscellaneous)\b"
 _NOT_ALWAYS = ("STUNONLY", "BODYONLY", "COSTSEND", *ROLLS)

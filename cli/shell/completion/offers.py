@@ -19,7 +19,7 @@ from ledger.errors import HeroError
 from ledger.model.sheet import MODES, PARTY
 from ledger.model.state import DERIVED, MARKABLE, Character, State
 from ledger.model.vocabulary import TraitKind
-from ledger.rules import characters, effects, gear, locations, manoeuvres, powers, switches, travel
+from ledger.rules import characters, defence, effects, gear, locations, manoeuvres, powers, switches, travel
 
 if TYPE_CHECKING:
     from ledger.campaign import Campaign
@@ -140,7 +140,10 @@ def _people(asked: Asked) -> list[str]:
     sets_up = asked.command in SUBJECT_OF and command_class(asked.command).sets_up
     shelved = _monsters(asked) if sets_up or asked.command == "sheet" else []
     sides = [each.sheet.side for each in asked.state().people if asked.typed]
-    return [*(each.name for each in asked.everyone), *shelved, *sides]
+    takes_objects = sets_up or asked.command not in SUBJECT_OF or bool(command_class(asked.command).takes_objects)
+    is_the_attacker = asked.command == "attack" and not asked.owner
+    named = asked.everyone if takes_objects and not is_the_attacker else asked.state().people
+    return [*(each.name for each in named), *shelved, *sides]
 
 
 def _monsters(asked: Asked) -> list[str]:
@@ -161,8 +164,9 @@ def _sustained(character: Character) -> list[str]:
 
 def _powers(asked: Asked) -> list[str]:
     if asked.command == "use":
-        return asked.own(lambda owner: (each.name for each in owner.weapons if each.is_power))
-    return asked.own(_sustained)
+        return asked.own(lambda owner: (each.name for each in owner.weapons if each.is_power and not each.is_sustained))
+    giving = asked.own(lambda owner: (each.name for each in owner.weapons if each.is_sustained))
+    return asked.own(_sustained) + (giving if asked.command == "sustain" else [])
 
 
 def _sustainers(asked: Asked) -> list[str]:
@@ -170,6 +174,8 @@ def _sustainers(asked: Asked) -> list[str]:
 
 
 def _labels(asked: Asked) -> list[str]:
+    if asked.command == "breakout":
+        return asked.own(lambda owner: (effect.label for effect in owner.effects if effect.level is not None))
     bearers = asked.owners if asked.command == "lift" else asked.everyone
     return [effect.label for each in bearers for effect in each.effects]
 
@@ -177,7 +183,8 @@ def _labels(asked: Asked) -> list[str]:
 def _effects_of_attacks(asked: Asked) -> list[str]:
     """The special effects already used in this campaign."""
     everyone = (*asked.everyone, *asked.state().bestiary.values())
-    feared = [trait.text for each in everyone for trait in each.traits if trait.kind == TraitKind.VULNERABLE]
+    kinds = (TraitKind.VULNERABLE, TraitKind.IMMUNE)
+    feared = [trait.text for each in everyone for trait in each.traits if trait.kind in kinds]
     return feared + [word for each in everyone for weapon in each.weapons for word in weapon.sfx]
 
 
@@ -201,7 +208,7 @@ def _pairs(asked: Asked, keys: Iterable[str], values: Callable[[str], Iterable[s
 
 
 def _keys(asked: Asked) -> list[str]:
-    keys = [key for key in characters.KEYS if asked.command != "add" or key not in ("name", "side")]
+    keys = [key for key in characters.TYPED_KEYS if asked.command != "add" or key not in ("name", "side")]
     return _pairs(asked, keys, lambda key: _words_for(key.upper(), asked) if key in ("side", "species") else ())
 
 
@@ -211,7 +218,9 @@ def _switches(asked: Asked) -> list[str]:
 
 def _spans(asked: Asked) -> list[str]:
     number = asked.typed[: len(asked.typed) - len(asked.typed.lstrip("0123456789"))]
-    return [f"{number}{unit}" for unit in ("seg", "phases", "turns", "min", "h", "d")] if number else ["fight"]
+    if not number:
+        return ["1turn", "1min", "1h", "1d", *["fight"] * (asked.command == "effect")]
+    return [f"{number}{unit}" for unit in ("seg", "phases", "turns", "min", "h", "d")]
 
 
 def _refs(asked: Asked) -> list[str]:
@@ -247,7 +256,8 @@ _WORDS: dict[str, Callable[[Asked], Iterable[str]]] = {
     "RESERVE": lambda asked: asked.own(lambda owner: (each.name for each in owner.reserves)),
     "LABEL": _labels,
     "CHANGE": lambda _: [*effects.TYPED_HINDRANCES, *(f"{key}{sign}" for key in effects.KEYS for sign in "+-")],
-    "KEY": lambda _: powers.COSTS,
+    "KEY": lambda asked: powers.COSTS[asked.state().rules.edition],
+    "DEFENCE": lambda _: [*defence.DEFENCES, defence.RESISTANT],
     "SPAN": _spans,
     "SFX": _effects_of_attacks,
     "TERRAIN:KM": lambda asked: (f"{terrain}:" for terrain in travel.terrains(asked.state())),
@@ -271,4 +281,4 @@ def _words_for(kind: str, asked: Asked) -> Iterable[str]:
     """The words that a metavar stands for. One in lower case, as in `start|end`, stands for itself."""
     if kind in _WORDS:
         return _WORDS[kind](asked)
-    return [kind] if kind.islower() else []
+    return [kind] if kind.islower() or kind.isdecimal() else []

@@ -115,7 +115,7 @@ def _land(scene: Scene, attack: Attack, planned: Plan, event: ev.Attacked, index
     if rolling:
         rolled_with = _roll_with_it(scene, planned, attack.actor, target, index)
         planned = planned._replace(exposures=(planned.exposures[0]._replace(rolling=True, rolled_with=rolled_with),))
-    landed = payloads.land(scene, planned, event, index, attack.behind)
+    landed = payloads.land(scene, attack, planned, event, index)
     if rolling:
         acting.linger(scene, target, hitting.ROLLING_WITH_DCV)
         scene.emit_if_changed(ev.Updated(target, Update.OFF_BALANCE))
@@ -198,6 +198,7 @@ def _roll_to_hit(scene: Scene, attack: Attack, planned: Plan, index: int) -> ev.
         added=attack.ocv if declared == Purpose.HITS_DCV else 0,
         left_to_player=tuple([what for what, given in by_the_player.items() if given]),
         one_off=_one_off(attack, planned),
+        split_ecv=planned.split_ecv,
         free=planned.free is not None,
     )
     scene.emit(event)

@@ -11,13 +11,14 @@ from ledger.engine import hits, items, striking, ties, vitals
 from ledger.engine.scene import Scene
 from ledger.engine.striking import Hit, Landed
 from ledger.model import events as ev
+from ledger.model.frozen import replace
 from ledger.model.sheet import Weapon
 from ledger.model.state import Id
 from ledger.model.vocabulary import PRONE, Cause, ContestOf, Purpose, TieChange, Verdict
-from ledger.rules import damage, gear, hitting, knockback, powers
+from ledger.rules import damage, gear, knockback, powers
 from ledger.rules.current import current
 from ledger.rules.damage import Counted, DamageKind
-from ledger.rules.defence import Exposure, keeps_luck
+from ledger.rules.defence import Exposure, is_desolid, keeps_luck
 from ledger.rules.dice import parse_dice
 from ledger.rules.manoeuvres import MOVE_THROUGH
 
@@ -48,15 +49,15 @@ def _scatter(scene: Scene, after: Aftermath) -> None:
         if planned.weapon.area and not attack.hits and attack.verdict != Verdict.BLOCKED:
             distance = planned.changes.range
             inches = knockback.scatter(attack.margin, distance)
-            scene.emit(ev.Scattered(attack.who, str(inches), planned.payload, range_known=distance is not None))
+            scene.emit(ev.Scattered(attack.who, str(inches), planned.payload, distance is not None, scene.rules.metric))
 
 
 def _disarm(scene: Scene, after: Aftermath) -> None:
     for planned, attack, landed in after.rolls:
         if planned.manoeuvre.disarms and landed and landed[0].touched and not planned.harm.at_objects:
-            after.places = 2
+            after.places = 2  # the contest's two rolls
             with scene.unless_unrolled():
-                _contest_the_grip(scene, attack.who, attack.targets[0], planned.changes.strength)
+                _contest_the_grip(scene, attack.who, attack.targets[0], planned.changes.exerted)
 
 
 def _contest_the_grip(scene: Scene, who: Id, target: Id, strength: int) -> None:
@@ -73,7 +74,8 @@ def _follow_up(scene: Scene, after: Aftermath) -> None:
     for planned, _, landed in after.rolls:
         first = planned.weapon
         for each in landed if first.then else ():
-            reached = each.touched and scene[each.who].alive and not powers.is_immune(scene[each.who], first)
+            is_immune = powers.immunity(scene[each.who], replace(first, affects_desolid=True))
+            reached = each.touched and scene[each.who].alive and not is_immune
             if reached and (each.body or not first.if_body) and (other := _ready(scene, who, first.then or "")):
                 with scene.unless_unrolled():
                     _land_the_other(scene, after, other, each, f"{each.who} then {earlier[each.who]}")
@@ -83,6 +85,7 @@ def _follow_up(scene: Scene, after: Aftermath) -> None:
 def _ready(scene: Scene, who: Id, name: str) -> Weapon | None:
     """The follow-up, with its ammunition spent. None if it has run out or been put away."""
     other, owner = items.find_weapon(scene[who], name), scene[who]
+    powers.require_key(other.characteristic, scene.rules)
     lacks_end = other.reserve and items.reserve_left(owner, other) < other.end
     if other.name in owner.unequipped or gear.shots_left(owner, other) == 0 or lacks_end:
         scene.warn(f"{owner.name}'s {other.name} is used up or put away, so it does not follow.")
@@ -118,23 +121,19 @@ def _knock_back(scene: Scene, after: Aftermath) -> None:
             greatest[each.who] = each.force, weapon, each.exposure
     for who, (body, weapon, exposure) in greatest.items():
         resistance, dice = current(scene[who]).KBR, knockback.dice_against(weapon, exposure)
-        if scene[who].alive and knockback.is_possible(body, resistance, dice):
+        if scene[who].alive and knockback.is_possible(body, resistance, dice, scene.rules):
             routine = scene.rules.knockback == knockback.GROUND
             with scene.unless_unrolled():
                 roll = scene.roll(
                     Purpose.KNOCKBACK, dice, who, scene.next_index(Purpose.KNOCKBACK, who), routine=routine
                 )
+                terms = knockback.working(body, resistance, dice, roll.total, scene.rules)
                 into = knockback.impact_taken(after.attack.impact, scene.rules)
-                _go_back(
-                    scene,
-                    after,
-                    ev.KnockedBack(who, knockback.working(body, resistance, dice, roll.total), into),
-                    exposure,
-                )
+                _go_back(scene, after, ev.KnockedBack(who, terms, into, scene.rules.metric), exposure)
 
 
 def _go_back(scene: Scene, after: Aftermath, event: ev.KnockedBack, exposure: Exposure) -> None:
-    who, inches, by = event.who, hitting.total(event.terms), after.attack.actor
+    who, inches, by = event.who, event.inches, after.attack.actor
     if knockback.knocks_down(inches):
         vitals.mark(scene, who, [PRONE])
         after.knocked_down.add(who)
@@ -143,28 +142,30 @@ def _go_back(scene: Scene, after: Aftermath, event: ev.KnockedBack, exposure: Ex
         ties.end_windup(scene, who, TieChange.UPSET)
         ties.displace(scene, who)
     if (dice := knockback.impact_dice(event.into, inches)).size:
-        index, routine = scene.next_index(Purpose.IMPACT, who), scene.rules.knockback == knockback.GROUND
-        roll, harm = (
-            scene.roll(Purpose.IMPACT, dice, who, index, needs_body=True, routine=routine),
-            DamageKind(general=True),
-        )
+        index = scene.next_index(Purpose.IMPACT, f"{who} {dice}")  # a total that was kept for other dice will not do
+        routine, harm = scene.rules.knockback == knockback.GROUND, DamageKind(general=True)
+        roll = scene.roll(Purpose.IMPACT, dice, who, index, needs_body=True, routine=routine)
         hit = Hit(harm, str(dice), damage.count(roll, harm), thrown=dice, faces=roll.faces)
         landing = Exposure(exposure.doubled, exposure.lucky and keeps_luck(scene[who]))
         striking.strike(scene, who, hit, landing, Cause.IMPACT, by)
 
 
+def _passes_through(scene: Scene, landed: Landed) -> bool:
+    return not landed.touched and is_desolid(scene[landed.who])
+
+
 def _recoil(scene: Scene, after: Aftermath) -> None:
     for planned, attack, landed in after.rolls:
-        if not (landed and planned.manoeuvre.recoil and (hit := landed[0].hit)):
+        if not (landed and planned.manoeuvre.recoil and (hit := landed[0].hit)) or _passes_through(scene, landed[0]):
             continue
         unmoved = after.attack.stopped or (scene.rules.knockback and not after.knocked_down)
         parts, who = 1 if unmoved and after.attack.manoeuvre == MOVE_THROUGH else planned.manoeuvre.recoil, attack.who
         counted = Counted(hit.counted.stun // parts, hit.counted.body // parts, 0)
         harm = DamageKind(killing=hit.harm.killing, energy=hit.harm.energy, general=True)
         share = f"1/{parts} of {hit.dice}" if parts > 1 else f"all of {hit.dice}"
-        striking.strike(
-            scene, who, Hit(harm, share, counted), Exposure.of(scene[who])._replace(doubled=False), Cause.RECOIL
-        )
+        exposure = Exposure.of(scene[who])._replace(doubled=False)
+        with scene.unless_unrolled():
+            striking.strike(scene, who, Hit(harm, share, counted, thrown=hit.thrown), exposure, Cause.RECOIL)
 
 
 IN_ORDER: tuple[Callable[[Scene, Aftermath], None], ...] = (_scatter, _disarm, _follow_up, _knock_back, _recoil)

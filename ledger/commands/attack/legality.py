@@ -5,10 +5,11 @@ from ledger.commands.attack.options import Attack, Blow
 from ledger.errors import Refused
 from ledger.model.sheet import Weapon
 from ledger.model.state import Character, Rules
+from ledger.model.vocabulary import PRONE
 from ledger.rules import gear, ties
 from ledger.rules.current import current
 from ledger.rules.damage import DamageKind
-from ledger.rules.manoeuvres import HAYMAKER, MOVE_THROUGH, SQUEEZE, Manoeuvre
+from ledger.rules.manoeuvres import AT_A_DISTANCE, HAYMAKER, MOVE_THROUGH, SQUEEZE, Manoeuvre
 
 
 def check(attack: Attack, actor: Character, weapon: Weapon, manoeuvre: Manoeuvre) -> None:
@@ -20,8 +21,8 @@ def check(attack: Attack, actor: Character, weapon: Weapon, manoeuvre: Manoeuvre
         gear.required_check(actor, weapon)
     if len(attack.targets) > 1 and not (weapon.area or manoeuvre.sweeps):
         _check_several_targets(attack, weapon)
-    if attack.strength is not None and attack.strength > current(actor).STR:
-        raise Refused(f"{actor.name} has only STR {current(actor).STR}.", "--str is for using less than all of it.")
+    if attack.strength is not None and attack.strength > (most := weapon.telekinesis or current(actor).STR):
+        raise Refused(f"{actor.name} has only STR {most}.", "--str is for using less than all of it.")
     if attack.manoeuvre:
         _check_manoeuvre(attack, actor, weapon, manoeuvre)
     _check_movement(attack, manoeuvre)
@@ -30,7 +31,8 @@ def check(attack: Attack, actor: Character, weapon: Weapon, manoeuvre: Manoeuvre
 
 def _check_power(attack: Attack, actor: Character, power: Weapon) -> None:
     if not power.is_attack:
-        raise Refused(f"The {power.name} is not an attack.", f"Give `use {actor.name} {power.name} TARGET`.")
+        line = f"sustain {actor.name} {power.name}" if power.is_sustained else f"use {actor.name} {power.name} TARGET"
+        raise Refused(f"The {power.name} is not an attack.", f"Give `{line}`.")
     if attack.manoeuvre or attack.deadly:
         raise Refused("A power takes no manoeuvre or Deadly Blow.", "Leave out --as and --deadly.")
 
@@ -68,12 +70,16 @@ def _check_several_targets(attack: Attack, weapon: Weapon) -> None:
 
 def _check_manoeuvre(attack: Attack, actor: Character, weapon: Weapon, manoeuvre: Manoeuvre) -> None:
     unfit = (manoeuvre.melee and weapon.ranged) or (weapon.mental and attack.manoeuvre != HAYMAKER)
-    if unfit or (manoeuvre.wrestles and (not weapon.hand or weapon.area)):
+    needs_the_fist = manoeuvre.wrestles or manoeuvre.shoves or manoeuvre.inflicts == PRONE
+    unfit = unfit or (needs_the_fist and (not weapon.hand or weapon.area))
+    if attack.manoeuvre not in AT_A_DISTANCE if weapon.telekinesis else unfit:
         raise Refused(f"The {weapon.name} cannot be used to {attack.manoeuvre}.", "Name another, as in --with fist.")
+    if attack.push and manoeuvre.harmless and manoeuvre.inflicts:
+        raise Refused(f"A {attack.manoeuvre} has no damage or STR roll for --push to add to.", "Leave out --push.")
     if attack.suppression:
         raise Refused("Suppression fire is no time for a manoeuvre.", "Leave out --as.")
     if manoeuvre.dc_per and attack.velocity is None:
-        raise Refused(f"A {attack.manoeuvre} depends on velocity.", "Add --velocity N, in inches.")
+        raise Refused(f"A {attack.manoeuvre} depends on velocity.", "Add --velocity DISTANCE.")
     if attack.manoeuvre == SQUEEZE and not ties.hold_on(actor, attack.targets[0]):
         message = f"Only someone who is held can be squeezed, and {actor.name} is not holding the target."
         raise Refused(message, "An attack --as grab must hit first.")
@@ -100,6 +106,10 @@ def _check_changes(attack: Attack, weapon: Weapon) -> None:
         raise Refused(f"--at is for an explosion, and the {weapon.name} is not one.", "`weapon --explosion` makes one.")
     if len(attack.at) > len(attack.targets):
         raise Refused("--at has more distances than there are targets.", "Give one for each target, in order.")
+    if attack.level is not None and not weapon.mind:
+        raise Refused(
+            f"--level is for a mental power, and the {weapon.name} is not one.", "`power --mind` defines one."
+        )
     if attack.deadly and weapon.doses:
         raise Refused("A Deadly Blow adds nothing to doses.", "Leave out --deadly.")
 

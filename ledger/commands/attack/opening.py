@@ -1,6 +1,6 @@
 """The start of an attack: whether it may be made now, and all that it costs but END and the shots of a Sweep."""
 
-from ledger import names
+from ledger import limits, names
 from ledger.commands.attack import deadly_blows, legality
 from ledger.commands.attack.options import Attack
 from ledger.commands.attack.planning import Plan, plan_blow
@@ -10,7 +10,7 @@ from ledger.errors import Refused
 from ledger.model import events as ev
 from ledger.model.effects import Tie
 from ledger.model.sheet import Weapon
-from ledger.model.state import Character, Id, State
+from ledger.model.state import Character, State
 from ledger.model.vocabulary import Action, Purpose, TieChange
 from ledger.rules import gear, knockback, phases
 from ledger.rules.dice import THREE_DICE
@@ -21,6 +21,7 @@ from ledger.rules.ties import windup
 
 def begin(scene: Scene, attack: Attack, planned: Plan) -> None:
     who, weapon = attack.actor, planned.weapon
+    acting.require_solid(scene, who)
     if not weapon.mental:
         acting.require_free(scene, who, "attack")
     if attack.suppression:
@@ -60,7 +61,7 @@ def _take_the_action(scene: Scene, attack: Attack, planned: Plan) -> None:
     weapons, wound_up = weapons_of(attack, actor, planned), windup(actor) if attack.manoeuvre == HAYMAKER else None
     if wound_up:
         _require_as_wound_up(scene, attack, planned.weapon, wound_up)
-    is_long = planned.manoeuvre.sweeps or (moved and moved > moving.half_move(actor, attack.using))
+    is_long = planned.manoeuvre.sweeps or (moved and moved > moving.half_move(actor, attack.using, scene.rules))
     acting.act(
         scene, who, Action.ATTACK, None if wound_up or planned.free else phases.FULL if is_long else phases.FINAL
     )
@@ -102,6 +103,7 @@ def _vet_dice(scene: Scene, attack: Attack, planned: Plan) -> None:
         acting.require_fight(scene, "--roll-with")
     if not cup.given():
         return
+    cup.vet(Purpose.ARMOUR, THREE_DICE, limits.NUMBER)
     for purpose in (Purpose.ATTACK, Purpose.ROLL_WITH):
         cup.vet(purpose, THREE_DICE, rolls)
     for purpose in (Purpose.HITS_DCV, Purpose.CRIT):
@@ -114,6 +116,7 @@ def _vet_dice(scene: Scene, attack: Attack, planned: Plan) -> None:
     cup.vet(Purpose.KNOCKBACK, against.pop() if is_alike else None, len(attack.targets))
     weapon, most = planned.weapon, len(planned.blows) or planned.changes.shots
     if not is_plain:
+        # A disarm's two rolls, then each hit, and its follow-up on each target.
         hits.vet(scene, None, planned.location_dice, 2 + most * (1 + len(attack.targets)), needs_body=False)
     elif not planned.manoeuvre.harmless:
         needs_body = needs_normal_body(weapon) if weapon.is_power else planned.harm.needs_normal_body(scene.rules)
@@ -122,17 +125,19 @@ def _vet_dice(scene: Scene, attack: Attack, planned: Plan) -> None:
         legality.require_located(planned.harm, scene.rules, "Picking a critical's location")
 
 
-def friends_among(state: State, who: Id, targets: tuple[Id, ...]) -> list[str]:
-    """The names of the targets on the attacker's own side, unless there is no other side."""
-    side = state.characters[who].sheet.side
-    friends = [each.name for target in targets if (each := state.characters[target]).sheet.side == side]
-    return friends if friends and any(each.sheet.side != side for each in state.people) else []
+def friendly_fire(state: State, attack: Attack) -> str:
+    """A sentence naming the targets on the attacker's own side. It is empty if there are none, or no other side."""
+    actor = state.characters[attack.actor]
+    side = actor.sheet.side
+    friends = [each.name for target in attack.targets if (each := state.characters[target]).sheet.side == side]
+    if not (friends and any(each.sheet.side != side for each in state.people)):
+        return ""
+    return f"{names.listing(friends)} {'is' if len(friends) == 1 else 'are'} on {actor.name}'s own side."
 
 
 def _caution(scene: Scene, attack: Attack, planned: Plan) -> None:
-    name = scene[attack.actor].name
-    if friends := friends_among(scene.state, attack.actor, attack.targets):
-        scene.warn(f"{names.listing(friends)} {'is' if len(friends) == 1 else 'are'} on {name}'s own side.")
+    if warning := friendly_fire(scene.state, attack):
+        scene.warn(warning)
     for target in attack.targets if planned.afar else ():
         if attack.actor in scene[target].blocking and not gear.can_block(scene[target], planned.weapon, thrown=True):
             why = (

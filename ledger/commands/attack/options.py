@@ -8,7 +8,7 @@ from ledger import limits, names, numbers
 from ledger.engine import finding, moving
 from ledger.engine.command import DECLARED_DAMAGE, LIMIT_ROLLS, Command, not_negative
 from ledger.engine.finding import Finder
-from ledger.errors import Malformed
+from ledger.errors import Malformed, Refused
 from ledger.model.frozen import record, replace
 from ledger.model.sheet import Weapon
 from ledger.model.state import Character, Id, State
@@ -16,6 +16,7 @@ from ledger.model.vocabulary import KO, Purpose
 from ledger.rules import gear, knockback, locations
 from ledger.rules.damage_classes import MOST_PUSHED
 from ledger.rules.manoeuvres import MANOEUVRES, MULTIPLE
+from ledger.rules.mind import LEVELS
 
 ROLLS_OF_A_BLOW = (
     *(Purpose.ATTACK, Purpose.HITS_DCV, Purpose.CRIT, Purpose.ROLL_WITH),
@@ -55,12 +56,14 @@ class Attack(Command):
         Purpose.KNOCKBACK,
         Purpose.IMPACT,
         Purpose.ROLL_WITH,
+        Purpose.ARMOUR,
         Purpose.HITS_DCV,
         Purpose.VERDICT,
         *DECLARED_DAMAGE,
         *LIMIT_ROLLS,
     )
     repeating = (Purpose.BURN, *LIMIT_ROLLS)
+    distances = ("range", "velocity", "width", "moved", "at")
     takes_objects = ("targets", "behind")
     actor: Id
     targets: tuple[Id, ...]
@@ -97,6 +100,9 @@ class Attack(Command):
     stopped: bool = False
     moved: str | None = None
     using: str | None = None
+    level: int | None = None  # of a mental power
+    affects_desolid: bool = False
+    seen: bool = False  # whichever of them is invisible
     rolls_with: bool = False  # the first target does, with dice still to be got. Dice that are given say so themselves
 
     @property
@@ -203,6 +209,8 @@ class Attack(Command):
 
     def _check_numbers(self) -> None:
         not_negative(str=self.strength, end=self.end)
+        if self.level not in (None, *LEVELS):
+            raise Refused(f"--level cannot be {self.level}.", "It is 0, 10, 20 or 30.")
         limits.within("--dc", self.dc, -limits.DICE, limits.DICE)
         limits.within("The number of weapons", len(self.more_weapons), 0, limits.SHOTS)
         for field, most in _AT_MOST.items():
@@ -217,3 +225,5 @@ class Attack(Command):
         for what, distance in (*distances.items(), *(("--at", each) for each in self.at)):
             if distance:
                 numbers.inches(distance, what)
+        if self.width and not numbers.inches(self.width, "--width"):
+            raise Refused("A burst across several targets cannot have a --width of 0.", "Leave it out, or give more.")

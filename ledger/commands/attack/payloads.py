@@ -4,6 +4,7 @@ from typing import assert_never
 
 from ledger import names
 from ledger.commands.attack.deadly_blows import Attempt
+from ledger.commands.attack.options import Attack
 from ledger.commands.attack.planning import Plan
 from ledger.engine import effects, hits, striking, ties, vitals
 from ledger.engine.scene import Scene
@@ -13,17 +14,19 @@ from ledger.model.effects import Effect
 from ledger.model.frozen import replace
 from ledger.model.sheet import Weapon
 from ledger.model.state import Id
-from ledger.model.vocabulary import ASLEEP, GRABBED, Cause, Purpose, Update, Verdict
-from ledger.rules import gear, locations, powers
+from ledger.model.vocabulary import ASLEEP, GRABBED, KO, Cause, Purpose, Update, Verdict
+from ledger.rules import damage, gear, hitting, locations, mind, powers
+from ledger.rules.current import current
 from ledger.rules.damage import DamageKind
+from ledger.rules.defence import is_desolid
 from ledger.rules.dice import Roll
 from ledger.rules.effects import in_doses
 from ledger.rules.manoeuvres import STR_A_METRE_SHOVED
 
 
-def land(scene: Scene, planned: Plan, attack: ev.Attacked, first: int, cover: Id | None) -> list[Landed]:
+def land(scene: Scene, command: Attack, planned: Plan, attack: ev.Attacked, first: int) -> list[Landed]:
     """Play a roll that hit, and return each hit on each target. `first` is the index of their dice: 0, or a blow's."""
-    targets = dict(zip(attack.targets, planned.exposures, strict=True))
+    targets, cover = dict(zip(attack.targets, planned.exposures, strict=True)), command.behind
     landed: list[Landed] = []
     if planned.wounds:
         for index in range(first, first + attack.hits):
@@ -33,23 +36,33 @@ def land(scene: Scene, planned: Plan, attack: ev.Attacked, first: int, cover: Id
                     landed += striking.strike_all(scene, targets, hit, Cause.ATTACK, attack.who, cover)
     else:
         stopped = not planned.weapon.is_power and striking.is_in_the_way(scene, cover, planned.harm)
-        landed = [Landed(who, exposure, touched=not stopped) for who, exposure in targets.items()]
+        landed = [Landed(who, each, not stopped and _touches(scene, planned, who)) for who, each in targets.items()]
         if stopped and cover:
             scene.emit(ev.Updated(cover, Update.IN_THE_WAY))
         elif planned.does_damage:
-            _land_what_lasts(scene, planned, attack, first)
+            _land_what_lasts(scene, planned, attack, first, command.level)
     for target in targets:
-        if not planned.wounds:
+        if not planned.wounds and (_touches(scene, planned, target) or not is_desolid(scene[target])):
             vitals.mark(scene, target, remove=[ASLEEP])
             scene.emit_if_changed(ev.Updated(target, Update.WOKEN))
         theirs = [each for each in landed if each.who == target]
         if not theirs or any(each.touched for each in theirs):
-            inflict(scene, planned.weapon, target, wounded=any(each.body for each in theirs))
+            if planned.weapon.inflicts:
+                inflict(scene, planned.payload, target, wounded=any(each.body for each in theirs))
             _manhandle(scene, planned, attack.who, target)
+        elif planned.manoeuvre.wrestles and _touches(scene, planned, target):  # an Entangle took all of the damage
+            _manhandle(scene, planned, attack.who, target)
+        elif not (planned.wounds or planned.weapon.is_power or _touches(scene, planned, target)):
+            scene.emit(ev.Updated(target, Update.UNTOUCHED))
     return landed
 
 
-def _land_what_lasts(scene: Scene, planned: Plan, attack: ev.Attacked, index: int) -> None:
+def _touches(scene: Scene, planned: Plan, who: Id) -> bool:
+    desolid = is_desolid(scene[who]) and not planned.weapon.flash
+    return not damage.leaves_untouched(planned.harm, scene[who].traits, desolid=desolid)
+
+
+def _land_what_lasts(scene: Scene, planned: Plan, attack: ev.Attacked, index: int, level: int | None) -> None:
     """A power, or doses."""
     payload = planned.payload
     if not payload.is_power:
@@ -61,19 +74,19 @@ def _land_what_lasts(scene: Scene, planned: Plan, attack: ev.Attacked, index: in
         if attack.verdict != Verdict.CRITICAL or _is_declared(scene, index):
             roll = hits.power_roll(scene, Purpose.DAMAGE, payload, attack.who, index)
         for target in attack.targets:
-            apply_power(scene, attack.who, payload, roll, target, weakness=planned.harm.weakness)
+            apply_power(scene, attack.who, payload, roll, target, weakness=planned.harm.weakness, level=level)
 
 
 def begin_doses(scene: Scene, weapon: Weapon, who: Id) -> None:
-    if not powers.is_immune(scene[who], weapon):
-        kinds = {kind: getattr(weapon, kind) for kind in DamageKind._fields if hasattr(weapon, kind)}
+    if not powers.immunity(scene[who], weapon):
+        kinds = {kind: getattr(weapon, kind) for kind in (*DamageKind._fields, "does_body") if hasattr(weapon, kind)}
         hurts = replace(Weapon(weapon.name, weapon.damage), **kinds)
         effects.begin(scene, who, in_doses(Effect(weapon.name, hurts=hurts), weapon.doses, weapon.every))
 
 
 def inflict(scene: Scene, weapon: Weapon, target: Id, *, wounded: bool) -> None:
     """Leave a weapon's condition on someone who was hit."""
-    if weapon.inflicts and not (powers.is_immune(scene[target], weapon) or (weapon.if_body and not wounded)):
+    if weapon.inflicts and not (powers.immunity(scene[target], weapon) or (weapon.if_body and not wounded)):
         _leave(scene, target, weapon.inflicts)
 
 
@@ -89,12 +102,12 @@ def _manhandle(scene: Scene, planned: Plan, who: Id, target: Id) -> None:
         _leave(scene, target, manoeuvre.inflicts)
     is_martial_grab = weapon.inflicts == GRABBED and (weapon.martial or weapon.grab_str) and gear.is_melee(weapon)
     if (manoeuvre.inflicts == GRABBED or is_martial_grab) and scene[target].has(GRABBED) and target != who:
-        ties.grab(scene, who, target, weapon.name)
+        ties.grab(scene, who, target, weapon)
     elif manoeuvre.wrestles and manoeuvre.inflicts:
         ties.part(scene, who, [target])
         ties.spoil_windups_at(scene, target)
     elif manoeuvre.shoves:
-        scene.emit(ev.Updated(target, Update.SHOVED, f"{max(0, planned.changes.strength) // STR_A_METRE_SHOVED} m"))
+        scene.emit(ev.Updated(target, Update.SHOVED, f"{max(0, planned.changes.exerted) // STR_A_METRE_SHOVED} m"))
         ties.displace(scene, target)
 
 
@@ -136,25 +149,57 @@ def _roll_hit(scene: Scene, planned: Plan, attack: ev.Attacked, index: int, *, i
 
 
 def apply_power(
-    scene: Scene, by: Id, power: Weapon, roll: Roll, who: Id, *, in_full: bool = False, weakness: int = 0
+    scene: Scene,
+    by: Id,
+    power: Weapon,
+    roll: Roll,
+    who: Id,
+    *,
+    in_full: bool = False,
+    weakness: int = 0,
+    level: int | None = None,
 ) -> None:
-    """`in_full` lifts the limit on a repeated Healing."""
+    """`in_full` lifts the limit on a repeated Healing. Someone desolid is solid enough for their own powers."""
     if not scene[who].alive:
         return
+    power = replace(power, affects_desolid=True) if who == by else power
     match rule := powers.RULES[power.does]:
         case powers.Lasting():
-            terms = rule.working(power, roll, scene[who], weakness)
+            terms = rule.working(power, roll, scene[who], scene.rules, weakness)
             scene.emit(ev.Affected(who, by, power.name, power.does, terms))
-            if effect := rule.leaves(power, terms, scene[who]):
+            if power.mind:
+                _sway(scene, by, power, who, hitting.total(terms), level)
+            elif power.restores:
+                _restore(scene, power, who, hitting.total(terms))
+            elif effect := rule.leaves(power, terms, scene[who], scene.rules):
                 effects.begin(scene, who, effect)
-        case powers.Healing() if scene[who].is_object:
-            scene.warn(f"{scene[who].name} is an object, and never heals.")
+        case powers.Healing() if powers.immunity(scene[who], power):
+            scene.emit(ev.Updated(who, Update.UNTOUCHED))
         case powers.Healing():
             _heal(scene, by, power.name, who, *rule.gives(roll), in_full=in_full)
-        case powers.Wounding():
-            raise ValueError(f"The {power.name} is not a power.")
+        case powers.Wounding() | powers.Sustained():
+            raise ValueError(f"The {power.name} has no roll to apply.")
         case _:
             assert_never(rule)
+
+
+def _sway(scene: Scene, by: Id, power: Weapon, who: Id, total: int, wanted: int | None) -> None:
+    ego, is_open = current(scene[who]).EGO, not powers.immunity(scene[who], power)
+    level = mind.level_reached(total, ego) if wanted is None and is_open else wanted
+    held = is_open and level is not None and total >= ego + level
+    scene.emit(ev.Swayed(who, by, power.name, total, ego + (level or 0), level, held))
+    if held and level is not None:
+        effects.begin(scene, who, mind.taking_hold(power.name, level, total - ego - level))
+        effects.note_breakouts(scene, who)
+
+
+def _restore(scene: Scene, power: Weapon, who: Id, points: int) -> None:
+    amount = powers.restored(power, points, scene[who], scene.rules)
+    if power.aid != "END":
+        vitals.change(scene, who, **{power.characteristic.lower(): amount})
+    elif not scene[who].has(KO):
+        vitals.change_end(scene, who, amount)
+    scene.emit(ev.Updated(who, Update.RESTORED, power.characteristic))
 
 
 def _heal(scene: Scene, by: Id, power: str, who: Id, stun: int, body: int, *, in_full: bool) -> None:

@@ -13,10 +13,10 @@ from ledger.engine import items, moving
 from ledger.errors import Refused
 from ledger.model.effects import Tie
 from ledger.model.frozen import replace
-from ledger.model.sheet import Delivery, Weapon
+from ledger.model.sheet import MENTAL_VALUES, Delivery, Weapon
 from ledger.model.state import Character, Rules, Terms, Working
-from ledger.model.vocabulary import OPEN, SHEET
-from ledger.rules import damage_classes, endurance, gear, hitting, locations, losses, ties
+from ledger.model.vocabulary import OPEN
+from ledger.rules import damage_classes, endurance, gear, hitting, locations, losses, powers, ties
 from ledger.rules.current import current
 from ledger.rules.damage import DamageKind
 from ledger.rules.damage_classes import POINTS_PER_DC
@@ -37,13 +37,18 @@ class Changes(NamedTuple):
     classes: Terms  # Damage Classes that are counted last
     end: Terms  # paid once for the line
 
+    @property
+    def exerted(self) -> int:
+        """The STR of a shove or a disarm, to which pushing adds."""
+        return self.strength + dict(self.end).get("push", 0)
+
     @classmethod
-    def of(cls, attack: Attack, actor: Character) -> "Changes":
+    def of(cls, attack: Attack, actor: Character, weapon: Weapon) -> "Changes":
         moved, push = moving.read_distance(attack.moved) if attack.moved else None, attack.push or 0
         classes = (("GM", attack.dc), ("push", push // POINTS_PER_DC), ("spread", -(attack.spread or 0)))
         end = (("extra", attack.end), ("push", push), ("moving", endurance.for_move(moved) if moved else 0))
         return cls(
-            current(actor).STR if attack.strength is None else attack.strength,
+            (weapon.telekinesis or current(actor).STR) if attack.strength is None else attack.strength,
             attack.shots or (actor.suppress_shots if attack.suppression else 1),
             int(numbers.inches(attack.velocity, "The velocity")) if attack.velocity else 0,
             numbers.inches(attack.range, "The range") if attack.range else None,
@@ -87,22 +92,29 @@ class Plan(NamedTuple):
         return 1 if self.blows else self.changes.shots
 
     @property
+    def split_ecv(self) -> bool:
+        """Whether a mental attack is told as OMCV against DMCV."""
+        return self.weapon.mental and any(term[0] in MENTAL_VALUES for term in (*self.ocv, *self.dcv.terms))
+
+    @property
     def payload(self) -> Weapon:
         """The weapon, with the dice that it has for this attack."""
-        return replace(self.weapon, damage=str(self.dice))
+        return replace(self.weapon, damage=str(self.dice), affects_desolid=self.harm.affects_desolid)
 
 
 def plan(attack: Attack, actor: Character, targets: list[Character], rules: Rules) -> Plan:
     """`targets` are all the attack's, or just the one of a blow."""
-    manoeuvre = MANOEUVRES[attack.manoeuvre] if attack.manoeuvre else STRIKE
-    weapon, changes = _weapon(attack, actor, manoeuvre), Changes.of(attack, actor)
+    attack, manoeuvre = attack.in_units(rules), MANOEUVRES[attack.manoeuvre] if attack.manoeuvre else STRIKE
+    weapon = _weapon(attack, actor, manoeuvre)
+    changes = Changes.of(attack, actor, weapon)
+    powers.require_key(weapon.characteristic, rules)
     blows, harm = attack.blows_with(weapon), _harm(attack, weapon, manoeuvre, targets)
     legality.check(attack, actor, weapon, manoeuvre)
     if attack.called:
         legality.require_located(harm._replace(at_objects=False) if blows else harm, rules, "A called shot")
     items.check_burst(weapon, changes.shots)
     legality.check_sweep(attack, weapon, blows)
-    dice, dice_terms = (Dice(0), ()) if manoeuvre.harmless else _dice(actor, weapon, manoeuvre, changes)
+    dice, dice_terms = (Dice(0), ()) if manoeuvre.harmless else _dice(actor, weapon, manoeuvre, changes, rules)
     special = locations.SPECIAL_SHOTS.get(attack.called or "")
     deadly = (
         deadly_blows.declare(attack, actor, targets, weapon, harmless=manoeuvre.harmless) if attack.deadly else None
@@ -117,7 +129,7 @@ def plan(attack: Attack, actor: Character, targets: list[Character], rules: Rule
         changes,
         harm,
         _ocv(attack, changes, actor, weapon, targets, rules),
-        _dcv(attack, targets[0], weapon),
+        _dcv(attack, actor, targets[0], weapon, rules),
         dice,
         dice_terms,
         location=locations.number_of(attack.called) if attack.called and not special else None,
@@ -155,16 +167,20 @@ def exposures(attack: Attack, weapon: Delivery, targets: Sequence[Character]) ->
 
 def _harm(attack: Attack, weapon: Weapon, manoeuvre: Manoeuvre, targets: list[Character]) -> DamageKind:
     harm, at_objects = DamageKind.of(weapon), all(target.is_object for target in targets)
-    if manoeuvre.wrestles or attack.weakness or at_objects:
+    if manoeuvre.wrestles or attack.weakness or attack.affects_desolid or at_objects:
         return harm._replace(
-            general=harm.general or manoeuvre.wrestles, weakness=attack.weakness or 0, at_objects=at_objects
+            affects_desolid=harm.affects_desolid or attack.affects_desolid,
+            general=harm.general or manoeuvre.wrestles,
+            weakness=attack.weakness or 0,
+            at_objects=at_objects,
         )
     return harm
 
 
-def _dice(actor: Character, weapon: Weapon, manoeuvre: Manoeuvre, changes: Changes) -> tuple[Dice, Terms]:
+def _dice(actor: Character, weapon: Weapon, manoeuvre: Manoeuvre, changes: Changes, rules: Rules) -> tuple[Dice, Terms]:
     levels = gear.dc_levels(actor, weapon)
-    dice, terms = damage_classes.attack_dice(weapon, changes.strength, manoeuvre, changes.velocity, levels)
+    weapon = replace(weapon, telekinesis=max(1, changes.strength)) if weapon.telekinesis else weapon
+    dice, terms = damage_classes.attack_dice(weapon, changes.strength, rules, manoeuvre, changes.velocity, levels)
     last = (("manoeuvre", manoeuvre.dc), *changes.classes) if weapon.mental and manoeuvre.dc else changes.classes
     if not last:
         return dice, terms
@@ -177,6 +193,9 @@ def _weapon(attack: Attack, actor: Character, manoeuvre: Manoeuvre) -> Weapon:
     named = items.find_weapon(actor, attack.weapon) if attack.weapon else None
     if attack.manoeuvre == HAYMAKER and not named and (windup := ties.windup(actor)):
         return items.find_weapon(actor, windup.weapon)
+    hold = ties.hold_on(actor, attack.targets[0]) if manoeuvre.wrestles and not named else None
+    if hold and hold.strength:
+        return items.find_weapon(actor, hold.weapon)
     if not attack.suppression:
         return named or (damage_classes.FIST if manoeuvre.bare_handed else gear.default_weapon(actor))
     if actor.suppress_with is None:
@@ -195,27 +214,29 @@ def _ocv(
 ) -> Working:
     by_the_gm = ("GM", attack.ocv, OPEN)
     if weapon.mental:
-        return hitting.terms(*gear.ocv_terms(actor, weapon), *_across(attack, weapon), by_the_gm)
+        return hitting.terms(*gear.ocv_terms(actor, weapon, rules), *_across(attack, weapon), by_the_gm)
     at = [target.id for target in targets]
     aim = actor.aim if actor.aim_at in at else 0
     called = locations.called_penalty(attack.called) if attack.called else 0
-    by_manoeuvre = 0
+    for_range, by_manoeuvre = hitting.range_penalty(changes.range) if changes.range else 0, 0
     if attack.manoeuvre:
         by_manoeuvre = MANOEUVRES[attack.manoeuvre].ocv_at(changes.velocity) + hitting.sweep_penalty(len(attack.sweep))
     working = hitting.terms(
-        *gear.ocv_terms(actor, weapon),
+        *gear.ocv_terms(actor, weapon, rules),
         ("aim", aim, OPEN),
         ("feint", actor.feint, OPEN),
         (f"called {attack.called}", called, OPEN),
         ("aim at the location", min(aim, -called) if rules.aim_called else 0, OPEN),
-        ("range", hitting.range_penalty(changes.range) if changes.range else 0, OPEN),
+        ("range", for_range, OPEN),
+        gear.range_term(weapon, for_range),
         gear.weakness_term(weapon, changes.strength),
         (attack.manoeuvre or "", by_manoeuvre, OPEN),
         ("suppression", hitting.SUPPRESSION_OCV if attack.suppression else 0, OPEN),
         *_across(attack, weapon),
         by_the_gm,
     )
-    return hitting.with_hindrances(actor, working, afar=weapon.ranged or attack.thrown, targets=at)
+    unseen = not attack.seen and all(map(hitting.is_invisible, targets))
+    return hitting.with_hindrances(actor, working, afar=weapon.ranged or attack.thrown, targets=at, unseen=unseen)
 
 
 def _across(attack: Attack, weapon: Weapon) -> Working:
@@ -228,9 +249,11 @@ def _across(attack: Attack, weapon: Weapon) -> Working:
     return (("across the burst", -width, OPEN),) if attack.shots else ()
 
 
-def _dcv(attack: Attack, target: Character, weapon: Delivery) -> Dcv:
-    if weapon.mental or weapon.area:
-        base = ("ECV", current(target).ECV, SHEET) if weapon.mental else ("area", hitting.AREA_DCV, OPEN)
-        terms = hitting.terms(base, ("GM", attack.target_dcv, OPEN))
+def _dcv(attack: Attack, actor: Character, target: Character, weapon: Delivery, rules: Rules) -> Dcv:
+    if weapon.mental:
+        return hitting.current_dmcv(target, rules, attack.target_dcv)
+    if weapon.area:
+        terms = hitting.terms(("area", hitting.AREA_DCV, OPEN), ("GM", attack.target_dcv, OPEN))
         return Dcv(max(0, hitting.total(terms)), terms)
-    return hitting.current_dcv(target, attack.target_dcv, surprised=attack.surprise or attack.ambush)
+    unseen = hitting.is_invisible(actor) and not attack.seen
+    return hitting.current_dcv(target, attack.target_dcv, surprised=attack.surprise or attack.ambush, unseen=unseen)

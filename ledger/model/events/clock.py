@@ -80,10 +80,10 @@ class Travelled(Event):
     km_per_mu: Exact
     weather: Exact
     mu: Exact
-    pace: int
+    pace: int | float
     hours: Exact
     period: int
-    marchers: tuple[tuple[Id, int, int, int], ...]
+    marchers: tuple[tuple[Id, int | float, int, int], ...]
 
 
 @record

@@ -1,5 +1,6 @@
 """Dice and deeds."""
 
+from fractions import Fraction
 from typing import NamedTuple
 
 from ledger.model.effects import Tie
@@ -90,6 +91,7 @@ class Attacked(Event):
     left_to_player: tuple[str, ...] = ()  # modifiers that were given, and that such a DCV is taken to count already
 
     one_off: Terms = ()  # what the line changed for this attack alone: `push`, `spread` and so on
+    split_ecv: bool = False  # a mental attack is told as OMCV against DMCV
     free: bool = False  # a squeeze or a throw that comes with a grab, and hits without a roll
     private, derived = ("ocv_working", "dcv_working"), ("ocv", "dcv_terms")
 
@@ -136,16 +138,34 @@ class Scattered(Event):
     inches: Exact
     weapon: Weapon
     range_known: bool = False  # the range was given, so `inches` is already held to half of it
+    metric: bool = False  # it is told in metres
 
 
 @record
 class KnockedBack(Event):
-    """Its terms add up to the inches. Below 0 there is no knockback."""
+    """Its terms add up to the distance. Below 0 there is no knockback."""
 
     kind = "knockback"
     who: Id
     terms: Terms
     into: str | None = None  # what they hit, as `--impact` gives it, if that is known
+    metric: bool = False  # its terms are in metres
+
+    @property
+    def inches(self) -> Fraction:
+        return Fraction(sum(amount for _, amount in self.terms), 2 if self.metric else 1)
+
+
+@record
+class ArmourTried(Event):
+    """The activation roll of a piece of armour, against one hit."""
+
+    kind = "armour-roll"
+    who: Id
+    item: str
+    roll: int
+    needs: int
+    works: bool
 
 
 class Step(NamedTuple):
@@ -200,7 +220,7 @@ class Struck(Event):
 
     @property
     def body_defence(self) -> int:
-        return int(self._by(HitStep.DEFENCE, Measure.BODY) or 0)
+        return int(self._by(HitStep.DEFENCE, Measure.BODY) or self._by(HitStep.REDUCED_PENETRATION, Measure.BODY) or 0)
 
     @property
     def stun_times(self) -> Exact:

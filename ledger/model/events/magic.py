@@ -49,6 +49,20 @@ class Affected(Event):
 
 
 @record
+class Swayed(Event):
+    """Whether a mental power's total takes hold. `level` is None if none was named, and none was reached."""
+
+    kind = "mind"
+    who: Id
+    by: Id
+    power: str
+    total: int
+    needed: int
+    level: int | None
+    held: bool
+
+
+@record
 class EscapeTried(Event):
     """`body` is what was rolled, `against` the Entangle's DEF or the holder's normal BODY."""
 

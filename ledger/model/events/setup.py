@@ -32,7 +32,8 @@ class CharacterRemoved(Event):
 class SheetChanged(Event):
     kind = "sheet"
     who: Id
-    values: tuple[tuple[str, int | str, int | str], ...]  # key, old, new
+    values: tuple[tuple[str, int | float | str, int | float | str], ...]  # key, old, new
+    metric: bool = False  # distances are kept in inches, but told in metres
 
 
 @record

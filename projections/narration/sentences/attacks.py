@@ -1,12 +1,13 @@
 """Attacks, and the damage that comes of them or of anything else."""
 
+from fractions import Fraction
 from itertools import dropwhile
 
 from ledger.model import events as ev
 from ledger.model.sheet import Weapon
 from ledger.model.vocabulary import Cause, HitStep, Purpose, TieChange, TieKind, Verdict
 from ledger.names import listing
-from ledger.numbers import decimal
+from ledger.numbers import distance
 from projections.narration import phrases
 from projections.narration.hit import step_name
 from projections.narration.sentences.telling import Said, Telling, tells
@@ -54,7 +55,7 @@ def _to_hit(event: ev.Attacked) -> str:
         return "free with the grab"
     if event.declared == Purpose.VERDICT:
         return "by the GM's word"
-    ocv, dcv = ("ECV", "ECV") if event.mental else ("OCV", "DCV")
+    ocv, dcv = phrases.combat_values(mental=event.mental, split=event.split_ecv)
     roll, total = f"{event.roll} low" if event.low else event.roll, sum(term for _, term in event.ocv)
     reached = event.dcv + event.margin - event.added
     hit, against = (f"{value} ({value + 10})" if event.plus_ten else value for value in (reached, event.dcv))
@@ -127,7 +128,7 @@ def _deadly(event: ev.DeadlyBlowTried, t: Telling) -> Said:
 @tells(ev.Scattered)
 def _scattered(event: ev.Scattered, t: Telling) -> Said:
     limit = "" if event.range_known else ", or half the range if that is less"
-    scatter = f'It scatters {decimal(event.inches)}"{limit}.'
+    scatter = f"It scatters {distance(Fraction(event.inches), metric=event.metric)}{limit}."
     return (
         scatter
         if event.weapon.is_power or event.weapon.doses
@@ -137,9 +138,11 @@ def _scattered(event: ev.Scattered, t: Telling) -> Said:
 
 def _hurt_line(weapon: Weapon) -> str:
     flags = ("killing", "energy", "stun_only", "no_defence", "penetrating", "mental", "explosion")
+    more = ("does_body", "reduced_penetration", "affects_desolid")
     sfx = ",".join(weapon.sfx)
     options = phrases.those(
-        *((getattr(weapon, flag), f"--{flag.replace('_', '-')}") for flag in flags),
+        *((getattr(weapon, flag), f"--{flag.replace('_', '-')}") for flag in (*flags, *more)),
+        (weapon.vs, f"--vs {weapon.vs}"),
         (weapon.piercing, f"--piercing {weapon.piercing}"),
         (weapon.stun_bonus, f"--stun-bonus {weapon.stun_bonus}"),
         (weapon.falloff, f"--falloff {weapon.falloff}"),
@@ -151,14 +154,19 @@ def _hurt_line(weapon: Weapon) -> str:
 
 @tells(ev.KnockedBack)
 def _knocked_back(event: ev.KnockedBack, t: Telling) -> Said:
-    who, inches = t.names[event.who], sum(term for _, term in event.terms)
-    if inches <= 0:
-        return f"{who} is not knocked back." if inches else f'{who} is knocked down, and back 0".'
+    who, far = t.names[event.who], distance(event.inches, metric=event.metric)
+    if event.inches <= 0:
+        return f"{who} is not knocked back." if event.inches else f"{who} is knocked down, and back {far}."
     if event.into is None:
-        name = f'"{who}"' if " " in who else who
-        return f'{who} is knocked back {inches}". If they hit something: `hurt {name} {inches}d6 --general`'
+        return f"{who} is knocked back {far}. If they hit something: `amend last --impact N`, with its DEF + BODY."
     into = {"none": "", "ground": ", along the ground"}.get(event.into, f", into something of DEF + BODY {event.into}")
-    return f'{who} is knocked back {inches}"{into}.'
+    return f"{who} is knocked back {far}{into}."
+
+
+@tells(ev.ArmourTried)
+def _armour_tried(event: ev.ArmourTried, t: Telling) -> Said:
+    outcome = "counts" if event.works else "does not count"
+    return f"{t.names[event.who]}'s {event.item} {outcome}: {event.roll}, needing {event.needs} or less."
 
 
 @tells(ev.FollowedUp)
@@ -168,6 +176,7 @@ def _followed_up(event: ev.FollowedUp, t: Telling) -> Said:
 
 _LOST = {
     TieChange.TOO_LATE: "it was not entered in time",
+    TieChange.LEFT: "they are no longer in the fight",
     TieChange.UPSET: "they are in no state to land it",
     TieChange.ABORTED: "they have aborted",
     TieChange.MOVED: "{other} has moved",

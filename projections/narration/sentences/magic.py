@@ -1,7 +1,7 @@
 """Effects as they begin and end, powers, escapes and Presence attacks."""
 
 from ledger.model import events as ev
-from ledger.model.vocabulary import EffectChange, Impression
+from ledger.model.vocabulary import EffectChange, Impression, PayloadKind
 from ledger.names import listing
 from projections.narration import magic, phrases
 from projections.narration.sentences.telling import About, Said, Telling, tells
@@ -46,10 +46,26 @@ def _fizzled(event: ev.Fizzled, t: Telling) -> Said:
 
 @tells(ev.Affected)
 def _affected(event: ev.Affected, t: Telling) -> Said:
+    if event.does == PayloadKind.MIND:
+        return None
     words = phrases.PAYLOADS[event.does]
     amount = phrases.count(sum(term for _, term in event.terms), words.unit, words.units)
-    working = f" ({phrases.sum_of(event.terms)})" if len(event.terms) > 1 else ""
-    return About(t.names[event.who], f"{event.does.title()} of {amount}{working}.")
+    judged = ", for the GM to judge" if event.does == PayloadKind.EFFECT_ONLY else ""
+    return About(t.names[event.who], f"{words.noun} of {amount}{_working(event)}{judged}.")
+
+
+def _working(event: ev.Affected) -> str:
+    return f" ({phrases.sum_of(event.terms)})" if len(event.terms) > 1 else ""
+
+
+@tells(ev.Swayed)
+def _swayed(event: ev.Swayed, t: Telling) -> Said:
+    rolled = (each for each in t.events if isinstance(each, ev.Affected) and each.does == PayloadKind.MIND)
+    working = next((_working(each) for each in rolled if each.who == event.who), "")
+    needing = f"needing {event.needed} for EGO +{event.level or 0}"
+    return About(
+        t.names[event.who], f"a total of {event.total}{working}, {needing}. {'Held' if event.held else 'Resisted'}."
+    )
 
 
 @tells(ev.EscapeTried)

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from ledger.model import events as ev
+from ledger.model.sheet import MENTAL_VALUES, MODES
 from ledger.model.vocabulary import TraitKind
+from ledger.numbers import distance
 from projections.narration import magic, phrases
 from projections.narration.sentences.telling import About, Said, Telling, new_value, tells
 
@@ -47,8 +49,14 @@ def _removed(event: ev.CharacterRemoved, t: Telling) -> Said:
 @tells(ev.SheetChanged)
 def _sheet(event: ev.SheetChanged, t: Telling) -> Said:
     maximums = {key: f"full {key}" for key in ("STUN", "END", "BODY")}
+    values: dict[str, Any] = {key: (old, new) for key, old, new in event.values}
+    if event.metric:
+        values |= {key: [distance(each, metric=True) for each in values[key]] for key in MODES if key in values}
+    elif "OMCV" in values and values["OMCV"] == values.get("DMCV"):
+        values = {"ECV" if key in MENTAL_VALUES else key: pair for key, pair in values.items()}
     changes = (
-        f"{maximums.get(key, key)} {old} -> {new}" if old != new else f"in the {new}" for key, old, new in event.values
+        f"{maximums.get(key, key)} {old} -> {new}" if old != new else f"in the {new}"
+        for key, (old, new) in values.items()
     )
     return About(t.names[event.who], f"{', '.join(changes) or 'no change'}.")
 

@@ -194,7 +194,7 @@ def test_a_manoeuvre_that_uses_no_str_neither_adds_it_nor_pays_for_it(effect, at
     recruit = only(fifth(STR=30, equipment=club, martialarts=manoeuvre("it", effect, dc=2, **attributes)))
     (art,) = (each for each in recruit.weapons if each.name == "it")
     paid = sum(amount for _, amount in endurance.for_attack(art, 40, 1, Rules()))
-    assert (str(attack_dice(art, 40)[0]), paid) == (dice, 1)
+    assert (str(attack_dice(art, 40, Rules())[0]), paid) == (dice, 1)
 
 
 def test_a_block_that_uses_no_str_costs_no_more_than_any_block():
@@ -211,7 +211,7 @@ def test_a_dodge_keeps_its_total_and_is_never_the_default():
 def test_a_weapon_manoeuvre_adds_to_the_weapon_up_to_double(edition, strength, dice):
     sword = power("HKA", "sword", modifier("STRMINIMUM", option_alias=10), levels=1)
     reading = edition(STR=strength, equipment=sword, martialarts=manoeuvre("Cut", "Strike", dc=2, useweapon="Yes"))
-    assert str(attack_dice(only(reading).weapons[1], 10 + strength, STRIKE, 0)[0]) == dice
+    assert str(attack_dice(only(reading).weapons[1], 10 + strength, Rules(), STRIKE, 0)[0]) == dice
     assert "Taken to be made with the sword: Cut." in reading.guessed
 
 
@@ -237,7 +237,7 @@ def test_a_martial_arts_multipower_gives_slots():
 @pytest.mark.parametrize(("edition", "per_dc"), [(fifth, "7.5"), (sixth, "6.25")])
 def test_str_is_prorated_on_a_killing_attack_with_advantages(edition, per_dc):
     spike = weapon("HKA", modifier("ARMORPIERCING", levels=1), edition=edition, levels=2)
-    assert (spike.str_per_dc, str(attack_dice(spike, 30)[0])) == (per_dc, "3d6+1")
+    assert (spike.str_per_dc, str(attack_dice(spike, 30, Rules())[0])) == (per_dc, "3d6+1")
 
 
 def test_a_blade_that_can_be_thrown_says_so_on_the_sheet():

@@ -202,8 +202,11 @@ def healing(*children, **attributes):
             healing(modifier("EXTRATIME", optionid="TURN"), modifier("SELFONLY"), modifier("PERSISTENT")),
             ["regenerates 2 BODY a Turn"],
         ),
-        (healing(modifier("REGENEXTRATIME", optionid="WEEK")), []),
-        (healing(modifier("EXTRATIME", optionid="WEEK"), modifier("SELFONLY"), modifier("PERSISTENT")), []),
+        (healing(modifier("REGENEXTRATIME", optionid="WEEK")), ["regenerates 2 BODY a week"]),
+        (
+            healing(modifier("EXTRATIME", optionid="WEEK"), modifier("SELFONLY"), modifier("PERSISTENT")),
+            ["regenerates 2 BODY a week"],
+        ),
         (
             power("REGENERATION", "", modifier("REGENEXTRATIME", optionid="HOUR"), levels=1),
             ["regenerates 1 BODY an hour"],

@@ -211,7 +211,7 @@ def test_the_newer_actions_leave_out_whoever_is_up(gm, line, meant):
 
 
 def test_defining_a_power_needs_its_owner(gm):
-    assert "Missing argument" in gm("power glare 2d6 --flash")
+    assert "no character called 'glare'" in gm("power glare 2d6 --flash")
 
 
 def test_the_board_shows_effects_and_what_they_have_left(gm):
@@ -227,3 +227,41 @@ def test_the_board_shows_effects_and_what_they_have_left(gm):
         assert " flickering" in rows
         assert "sustains" not in rows
         assert "█" not in next(row for row in rows.splitlines() if "* Missy" in row or "*Missy" in row)[:22]
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("squeeze 7/2", "attack Wren Goblin1 --damage 7/2 --as squeeze"),
+        ("throw g1 7/2", "attack Wren Goblin1 --damage 7/2 --as throw"),
+        ("a wren g1 --as squeeze 7/2", "attack Wren Goblin1 --damage 7/2 --as squeeze"),
+        ("let-go", "let-go Wren"),
+    ],
+)
+def test_what_follows_a_grab_is_the_holders_though_another_is_up(gm, line, meant):
+    gm("grab g1 hit")
+    said = gm(line)
+    assert (f"= {meant}" in said, "Warning" in said, "Error" in said) == (True, False, False)
+
+
+@pytest.mark.parametrize("how", ["x2", "--spread 1"])
+def test_two_of_one_side_are_both_targets_of_a_burst_or_a_spread(gm, how):
+    assert "= attack Wren Goblin1 Goblin2 --roll 5 --roll 6 " in gm(f"a g1 g2 +car {how} 5 6")
+
+
+def test_a_breakout_is_for_whoever_has_one_due_and_takes_a_bare_roll(gm):
+    gm("power wren sway 8d6 --mind control")
+    assert "Held" in gm("sway g5 hit 24")
+    assert "= breakout Goblin5 --roll 8" in gm("breakout 8")
+
+
+def test_a_roll_may_follow_a_distance_and_a_power_that_gives_is_sustained_by_its_name(gm):
+    gm("power wren growth --gives STR+15")
+    assert "= sustain Wren growth" in gm("growth")
+    assert "= dive Wren 2 --roll 9" in gm("dive 2 9")
+
+
+def test_a_haymaker_that_is_due_lands_by_its_name_while_others_are_up(gm):
+    gm("windup g1 +fist")
+    gm("p2")
+    assert "= attack Wren Goblin1 --roll 5 --as haymaker" in gm("haymaker g1 5")

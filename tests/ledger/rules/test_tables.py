@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ledger.model.state import Character
+from ledger.model.state import Character, Rules
 from ledger.rules import (
     characters,
     damage_classes,
@@ -46,10 +46,13 @@ def test_all_216_attack_rolls(preset, edge, verdicts):
 
 def test_the_presets():
     assert {name: " ".join(switches.settings(rules).values()) for name, rules in switches.PRESETS.items()} == {
-        "house": "die 6 on high on on on rolled roll on week 3 5 plain on off",
-        "fantasy": "chart 6 off high on on on rolled roll on week 1 5 plus-ten off off",
-        "scifi": "die 6 on high off on on half roll off month 3 5 plain on off",
-        "book": "chart 6 on low off off on half roll off month 1 5 plain off off",
+        "house": "die 6 on high on on on rolled roll on week 3 5 plain on off 5 on on",
+        "fantasy": "chart 6 off high on on on rolled roll on week 1 5 plus-ten off off 5 on on",
+        "scifi": "die 6 on high off on on half roll off month 3 5 plain on off 5 on on",
+        "book": "chart 6 on low off off on half roll off month 1 5 plain off off 5 on off",
+        "champions": "chart 6 on low off off on half roll off month 1 10 plain off ground 5 on off",
+        "champions6": "chart 6 on low off off on half roll off month 1 10 plain off ground 6 off off",
+        "heroic6": "chart 6 on low off on on half roll off month 1 5 plain off off 6 off off",
     }
 
 
@@ -80,7 +83,7 @@ def test_end_for_moving_rounds_half_down():
 
 
 def test_each_band_of_encumbrance_ends_exactly_on_its_percentage():
-    sheet = characters.figure("Porter", {"running": 10})  # lifts 100 kg
+    sheet = characters.figure("Porter", {"running": 10}, Rules())  # lifts 100 kg
     loads = {
         "9": 10,
         "9.001": 10,
@@ -110,7 +113,7 @@ def test_splitting_a_span_never_changes_the_healing(lost, rec, first, second):
 
 @given(st.integers(0, 95), HOURS, HOURS)
 def test_splitting_a_leg_never_changes_the_lte(load, first, second):
-    porter = Character("#2.0", characters.figure("Porter", {"load": str(load)}), 20, 20, 10)
+    porter = Character("#2.0", characters.figure("Porter", {"load": str(load)}, Rules()), 20, 20, 10)
     start = travel.March.of(porter)
     assert start.extended(porter, first).extended(porter, second) == start.extended(porter, first + second)
 

@@ -117,3 +117,17 @@ def test_a_contest_and_a_knockback_keep_their_dice_too(tmp_path):
         for entry in map(game.campaign.find, ("race", "hit"))
     )
     assert (race[0], race[1][2], hit[-1]) == (("Y", 15, True), False, ("Y", 2, True))
+
+
+def test_a_total_for_one_impact_is_not_taken_for_more_dice_and_comes_back(tmp_path):
+    attack = "attack Ann X --with fist --dc 8 --hit --stun 42 --body 12 --location chest --knockback 4"
+    game = Game(tmp_path, opening=[*OPENING, "rules knockback=ground", f"{attack} --impact-damage 14/4 --label hit"])
+
+    def impact():
+        rolls = (each for each in game.campaign.find("hit").events if isinstance(each, ev.Rolled))
+        return next((each.dice, each.typed) for each in rolls if each.purpose == "impact")
+
+    assert game.attempt("amend hit --impact 12")
+    assert impact() == ("8d6", False)
+    assert game.attempt("amend hit --impact ground")
+    assert impact() == ("4d6", True)

@@ -33,6 +33,7 @@ mark Zosia prone
 _PEOPLE = [([f"set {who} name={SECRET}"], SECRET) for who in ("Zosia", "Gobbo")]
 _WEAPONS = [([f"weapon Zosia,Gobbo {SECRET} 2d6 --killing --autofire 3 --ammo 9 --ocv 1"], SECRET)]
 _SUSTAINED = [f"sustain Zosia {SECRET} --end 1"]
+_SWAYED = [f"power Gobbo {SECRET} 9d6 --mind control", f"attack Gobbo Zosia --with {SECRET} --hit --force"]
 _TERRAIN = [f"terrain {SECRET} 1"]
 NAMES = {
     **dict.fromkeys(("NAME", "NAME,...", "TARGET", "ATTACKER", "PATIENT", "HOLDER", "VICTIM"), _PEOPLE),
@@ -44,7 +45,7 @@ NAMES = {
     "POWER": [(_SUSTAINED, SECRET), ([f"power Zosia {SECRET} 2d6 --heals"], SECRET)],
     "NAME:POWER": [(_SUSTAINED, f"Zosia:{SECRET}"), ([f"set Zosia name={SECRET}"], f"{SECRET}:ward")],
     "RESERVE": [([f"reserve Zosia {SECRET} 20 2"], SECRET)],
-    "LABEL": [([f"effect Zosia {SECRET} STR+1"], SECRET)],
+    "LABEL": [([f"effect Zosia {SECRET} STR+1"], SECRET), (_SWAYED, SECRET)],
     "CONDITION": [([f"mark Zosia {SECRET}"], SECRET)],
     "TERRAIN": [(_TERRAIN, SECRET)],
     "TERRAIN:KM,...": [(_TERRAIN, f"{SECRET}:9")],
@@ -57,7 +58,8 @@ NAMES_NOTHING = {
     *("", "N", "R", "D", "H", "F", "FACE", "DICE", "ROLL", "PD", "ED", "END", "REC", "ACTIVE-POINTS", "KM-PER-MU"),
     *("TEXT", "TITLE", "NEW", "DETAIL", "YYYY-MM-DD", "DISTANCE", "HEIGHT", "SPAN", "KEY", "KEY=VALUE", "CHANGE"),
     *("KIND", "CALLED", "MANOEUVRE", "LOCATION", "LOCATIONS", "max|LOCATION", "PRESET", "PRESET|SWITCH=VALUE"),
-    *("start|end", "h|d", "MODE", "DISTANCE,...", "ground|none|N", "DEF", "BODY", "magic|skill|anatomy"),
+    *("start|end", "h|d|w", "MODE", "DISTANCE,...", "ground|none|N", "DEF", "BODY", "magic|skill|anatomy"),
+    *("DEFENCE", "STR", "0|10|20|30", "control|illusion|telepathy", "CHANGE,..."),
 }
 INTRODUCES = {
     *("add name", "add side", "set side", "spawn side", "weapon name", "power name", "armour name", "reserve name"),
@@ -70,6 +72,7 @@ SET_UP = {
     "fight": ["fight end"],
     "stabilise": ["adjust Zosia,Gobbo --body -41 --force", "adjust Zosia --body 30"],
     "escape": ["mark Zosia,Gobbo grabbed", "power Gobbo web 2d6 --entangle", "attack Gobbo Zosia --with web --hit"],
+    "breakout": ["power Gobbo charm 9d6 --mind control", "attack Gobbo Zosia --with charm --hit --damage 30"],
     "let-go": ["attack Zosia Gobbo --as grab --hit"],
     "fumble": ["check Zosia,Gobbo DEX --roll 18 --roll 18"],
 }

@@ -38,13 +38,15 @@ MORE_OPENING = [
     "trait Orc1 vulnerable fire 1.5",
     "set Orc1-2 PD=14",
     "armour Orc2 hide 1",
+    "weapon Ann,Orc2 claws 1d6 --killing --no-str --reduced-penetration",
+    "power Ann,Orc1 stone 1d6 --effect-only",
     "suppress Bo --with gun --shots 2",
     "attack Orc2 Orc1 --as grab --hit --force",
     "attack Ann Orc2 --as grab --hit --force",
 ]
 WORDS = {"manoeuvre": MANOEUVRES, "called": ("head", "low"), "range": ("9",), "velocity": ("7",), "anatomy": ("orc",)}
 WORDS |= {"more_weapons": [()], "at": [("0",)], "behind": [None], "width": [None], "moved": ["2"], "using": ["flight"]}
-WORDS |= {"impact": ["none"]}
+WORDS |= {"impact": ["none"], "level": [0, 10]}
 SAMPLED = {
     "more_weapons",
     "behind",
@@ -57,6 +59,10 @@ SAMPLED = {
     "entangle",
     "rolled-with",
     "object",
+    "negation",
+    "desolid",
+    "immune",
+    "gives",
 }
 """These never have exact odds. `test_sampled.py` has them."""
 DRESSING = ("trait", "trait", "trait", "weapon", "weapon", "power", "power", "armour", "sustain", "effect", "levels")

@@ -31,6 +31,7 @@ phase
         ("note -", "Orc1 Orc2 --with bolt --spread 1"),
         ("note -", "Orc1 --with bolt --behind door"),
         ("note -", "Orc1 --with fist --roll-with auto"),
+        ("armour Orc1 vest 5 --activation 10", "Orc1 --with bolt"),
         ("attack Ann Orc1 --with web --hit --damage 3", "Orc1 --with bolt"),
         ("attack Ann Orc1 --with fist --hit --damage 4/1 --coordinated", "Orc1 --with fist --coordinated"),
     ],
@@ -57,3 +58,17 @@ def test_it_says_so_in_words_and_in_json(hero):
     # The lower of two dice averages 91/36, and PD takes 1 of it. Normal BODY is then no more than the STUN left.
     assert far["mean_stun"] == pytest.approx(far["hit"] * (91 / 36 - 1), abs=0.1)
     assert "door ends broken" in hero.ok("odds Ann door --with bolt")
+
+
+def test_negation_drops_a_die_and_the_desolid_are_not_knocked_back(hero):
+    hero.script("\n".join([*TABLE, "trait Orc1 negation 1", "effect Orc2 mist --desolid", "rules knockback=on"]))
+    negated, desolid = (hero.json(f"odds Ann {who} --with bolt") for who in ("Orc1", "Orc2"))
+    assert negated["mean_stun"] == pytest.approx(negated["hit"] * (3.5 - 1), abs=0.1)
+    assert (desolid["mean_stun"], desolid["knockback"]) == (0, 0)
+
+
+def test_the_chance_that_a_mental_power_takes_hold_is_exact(hero):
+    hero.script("\n".join([*TABLE, "power Ann sway 2d6 --mind control"]))
+    found = hero.json("odds Ann Orc1 --with sway")
+    assert found["targets"][0]["does"]["held"]["any"] == pytest.approx(found["hit"] * 6 / 36)
+    assert hero.json("odds Ann Orc1 --with sway --level 10")["targets"][0]["does"]["held"]["any"] == 0
