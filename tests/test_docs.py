@@ -29,6 +29,7 @@ def blocks(page, language):
         "docs/table.md",
         "docs/magic.md",
         "docs/combat.md",
+        "docs/champions.md",
     ],
 )
 def test_the_walks(bare, page):
@@ -69,11 +70,12 @@ def test_links_lead_somewhere_and_the_readme_lists_the_page(page):
     assert page.name == "README.md" or f"{page.name})" in PAGES[0].read_text(encoding="utf-8")
 
 
-def test_the_recipes_can_be_typed(hero):
-    page = (ROOT / "docs/magic.md").read_text(encoding="utf-8")
+@pytest.mark.parametrize(("name", "until"), [("magic", "## Effects"), ("champions", "### What is not played")])
+def test_the_recipes_can_be_typed(hero, name, until):
+    page = (ROOT / f"docs/{name}.md").read_text(encoding="utf-8")
     recipes = re.findall(
         r"`((?:weapon|power|armour|reserve|trait|sustain|effect) (?:NAME|Ann|party) [^`]+)`",
-        page.split("## Effects")[0],
+        page.split(until)[0],
     )
     assert len(recipes) > 20
     hero.script("\n".join(["add NAME END=90", "add Ann", *recipes]))

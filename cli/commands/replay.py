@@ -89,7 +89,7 @@ def replay(
 def demo(context: CommandContext, sample: str, step: bool, delay: str | None, as_json: bool) -> Result:
     """Replay a bundled sample.
 
-    SAMPLE is ambush, barrow, trek, duel or firefight.
+    SAMPLE is ambush, barrow, heist, trek, duel or firefight.
     """
     samples = session_files.samples()
     path = samples[names.match(sample, samples, "sample")]

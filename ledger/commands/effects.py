@@ -131,7 +131,7 @@ class Breakout(Command):
 
     def normalise(self, state: State) -> Self:
         victim = state.characters[self.actor]
-        labels = [effect.label for effect in victim.effects if effect.level is not None]
+        labels = [effect.label for effect in mind.holds_on(victim)]
         return attrs.evolve(self, name=self.name and names.match(self.name, labels, f"mental power on {victim.name}"))
 
 
@@ -192,7 +192,7 @@ def _lift(scene: Scene, command: Lift) -> None:
 def _breakout(scene: Scene, command: Breakout) -> None:
     victim = scene[command.actor]
     named = command.name and labelled(victim, command.name)
-    held = [each for each in victim.effects if each.level is not None and (each == named or not command.name)]
+    held = [each for each in mind.holds_on(victim) if each == named or not command.name]
     if not held:
         raise Refused(f"{victim.name} is under no such mental power.", "`escape` is for a grab or an Entangle.")
     effect = next((each for each in held if each in mind.breakouts_due(victim)), held[0])

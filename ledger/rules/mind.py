@@ -35,8 +35,12 @@ def falling_due(character: Character) -> list[Effect]:
     return [effect for effect in character.effects if _awaits_its_first_roll(effect) and not effect.due]
 
 
+def holds_on(character: Character) -> list[Effect]:
+    return [effect for effect in character.effects if effect.level is not None]
+
+
 def breakouts_due(character: Character) -> list[Effect]:
-    held = [effect for effect in character.effects if effect.level is not None]
+    held = holds_on(character)
     if not held or character.has(KO, ASLEEP):
         return []
     return [effect for effect in held if effect.due or effect in falling_due(character)]

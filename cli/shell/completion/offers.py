@@ -19,7 +19,7 @@ from ledger.errors import HeroError
 from ledger.model.sheet import MODES, PARTY
 from ledger.model.state import DERIVED, MARKABLE, Character, State
 from ledger.model.vocabulary import TraitKind
-from ledger.rules import characters, defence, effects, gear, locations, manoeuvres, powers, switches, travel
+from ledger.rules import characters, defence, effects, gear, locations, manoeuvres, mind, powers, switches, travel
 
 if TYPE_CHECKING:
     from ledger.campaign import Campaign
@@ -175,7 +175,7 @@ def _sustainers(asked: Asked) -> list[str]:
 
 def _labels(asked: Asked) -> list[str]:
     if asked.command == "breakout":
-        return asked.own(lambda owner: (effect.label for effect in owner.effects if effect.level is not None))
+        return asked.own(lambda owner: (effect.label for effect in mind.holds_on(owner)))
     bearers = asked.owners if asked.command == "lift" else asked.everyone
     return [effect.label for each in bearers for effect in each.effects]
 

@@ -12,7 +12,7 @@ from ledger.model.effects import Tie
 from ledger.model.sheet import Weapon
 from ledger.model.state import Character, State
 from ledger.model.vocabulary import Action, Purpose, TieChange
-from ledger.rules import gear, knockback, phases
+from ledger.rules import gear, knockback, mind, phases
 from ledger.rules.dice import THREE_DICE
 from ledger.rules.manoeuvres import HAYMAKER
 from ledger.rules.powers import needs_normal_body
@@ -126,11 +126,14 @@ def _vet_dice(scene: Scene, attack: Attack, planned: Plan) -> None:
 
 
 def friendly_fire(state: State, attack: Attack) -> str:
-    """A sentence naming the targets on the attacker's own side. It is empty if there are none, or no other side."""
+    """A sentence naming the targets on the attacker's own side. It is empty if there are none.
+
+    It is empty too where that is no surprise: there is no other side, or the attacker is under a mental power.
+    """
     actor = state.characters[attack.actor]
     side = actor.sheet.side
     friends = [each.name for target in attack.targets if (each := state.characters[target]).sheet.side == side]
-    if not (friends and any(each.sheet.side != side for each in state.people)):
+    if not friends or mind.holds_on(actor) or all(each.sheet.side == side for each in state.people):
         return ""
     return f"{names.listing(friends)} {'is' if len(friends) == 1 else 'are'} on {actor.name}'s own side."
 

@@ -165,8 +165,8 @@ def _knocked_back(event: ev.KnockedBack, t: Telling) -> Said:
 
 @tells(ev.ArmourTried)
 def _armour_tried(event: ev.ArmourTried, t: Telling) -> Said:
-    outcome = "counts" if event.works else "does not count"
-    return f"{t.names[event.who]}'s {event.item} {outcome}: {event.roll}, needing {event.needs} or less."
+    outcome = "It holds" if event.works else "No protection"
+    return f"{t.names[event.who]}'s {event.item}: {event.roll}, needing {event.needs} or less. {outcome}."
 
 
 @tells(ev.FollowedUp)
