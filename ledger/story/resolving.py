@@ -160,11 +160,11 @@ def same_outcome(a: Entry, b: Entry) -> bool:
 
 def same_ruling(a: Entry, b: Entry, before: State) -> bool:
     """Whether they have the same verdicts and doubts, and leave the same game. Their working and wording may differ."""
-    return same_outcome(a, b) or _ruling(a, before) == _ruling(b, before)
+    if same_outcome(a, b):
+        return True
+    return doubts_and_verdicts(a) == doubts_and_verdicts(b) and fold(before, a.events) == fold(before, b.events)
 
 
-def _ruling(entry: Entry, before: State) -> tuple[object, ...]:
-    events = entry.events
+def doubts_and_verdicts(entry: Entry) -> tuple[object, ...]:
     doubts = [flag.kind for flag in entry.flags if flag.kind != FlagKind.RULES_CHANGED]
-    verdicts = [(event.kind, event.verdict) for event in events if hasattr(event, "verdict")]
-    return doubts, verdicts, fold(before, events)
+    return doubts, [(event.kind, event.verdict) for event in entry.events if hasattr(event, "verdict")]

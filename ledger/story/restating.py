@@ -7,7 +7,6 @@ import attrs
 
 from ledger.entries import Entry, Flag
 from ledger.errors import Missing
-from ledger.model.events import CAMPAIGN
 from ledger.model.evolve import fold
 from ledger.model.state import State
 from ledger.model.vocabulary import FlagKind
@@ -52,14 +51,20 @@ def restate_one(entry: Entry, old: State, new: State) -> tuple[Restated | None, 
     if same_outcome(fresh, entry):
         return None, state
     today = as_of_today(entry, old)
-    drifted = today is None or not same_ruling(today, entry, old)
-    if today and same_outcome(today, fresh):
-        as_stored = after(new, entry)
-        if _still_applies(entry, old, new) if drifted else as_stored == state:
-            return None, as_stored
-    if drifted or (entry.in_doubt and any(flag.kind == RULES_CHANGED.kind for flag in entry.flags)):
-        fresh = attrs.evolve(fresh, flags=(*fresh.flags, RULES_CHANGED))
-    return Restated(entry, fresh), state
+    is_in_doubt = entry.in_doubt and any(flag.kind == RULES_CHANGED.kind for flag in entry.flags)
+    if today is None:
+        is_in_doubt = True
+    elif same_ruling(today, entry, old):
+        if same_outcome(today, fresh) and after(new, entry) == state:
+            return None, state
+    else:
+        from ledger.story.older_rules import Drift
+
+        drift = Drift(entry, today, fresh, old, new)
+        if kept := drift.as_it_was_played():
+            return None if same_outcome(kept, entry) else Restated(entry, kept), after(new, kept)
+        is_in_doubt = is_in_doubt or not drift.is_gone()
+    return Restated(entry, attrs.evolve(fresh, flags=(*fresh.flags, RULES_CHANGED)) if is_in_doubt else fresh), state
 
 
 def played_today(entry: Entry, before: State) -> tuple[bool, State]:
@@ -77,15 +82,3 @@ def as_of_today(entry: Entry, before: State) -> Entry | None:
         return again(entry, before)[0]
     except Missing:
         return None
-
-
-def _still_applies(entry: Entry, old: State, new: State) -> bool:
-    """Whether the correction left alone every value that the stored outcome assigns."""
-
-    def value(state: State, who: str, field: str) -> object:
-        return getattr(
-            state if who == CAMPAIGN else state.characters.get(who) or state.bestiary.get(who), field, Missing
-        )
-
-    changes = (change for event in entry.events for change in event.changes)
-    return all(value(old, who, field) == value(new, who, field) for who, field, _, _ in changes)

@@ -169,6 +169,25 @@ class TestWhenARuleChanges:
         changed.ok("insert door adjust Bob --stun -1")
         assert flags(changed) == {6: ["rules-changed"]}
 
+    def test_a_rest_keeps_what_an_old_rule_gave_unless_the_correction_reaches_that(self, table, monkeypatch):
+        with monkeypatch.context() as old_rule:  # any rest filled a reserve
+            old_rule.setattr("ledger.engine.passing_time._still_drawn", lambda *_: ())
+            table.script("""
+                reserve Ann mana 20 0
+                weapon Ann wand 1d6 --end 5 --from mana
+                attack Ann Bob --miss --label zap
+                adjust Bob --stun -4 --label bob
+                rest 8h --label night
+            """)
+        night = table.json("verify")["rules_changed"]
+        for line in ("amend bob --stun -6", "retract bob", "retract zap"):
+            table.ok(line)
+            assert (table.character("Ann")["reserves"], table.character("Bob")["stun"]) == ({"mana": 20}, 30)
+            assert flags(table) == {}
+            table.ok("undo")
+        table.ok("insert zap attack Ann Bob --miss")
+        assert (table.character("Ann")["reserves"], list(flags(table))) == ({"mana": 10}, night)
+
     def test_a_stored_outcome_is_kept_only_while_the_values_that_it_assigns_are_untouched(self, table, monkeypatch):
         """Today the hit would do nothing, with or without the correction. Its stored STUN must not undo that."""
         table.ok("hurt Ann 2d6 --damage 3,3 --location 10")

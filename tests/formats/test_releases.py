@@ -1,4 +1,4 @@
-"""What the release of format 1 gave for its frozen campaign, taken by running that release. Never change a figure."""
+"""What each earlier release gave for its frozen campaign, taken by running that release. Never change a figure."""
 
 import shutil
 from hashlib import sha256
@@ -8,8 +8,17 @@ import pytest
 
 from tests.formats import freeze
 
-RECEIPT = "heroledger:85:dd464e23227072727bba49d84976e76a"
-EXPORT = "a0853af1b662a31a6665ba9428ee28274041bc7785022a0ea7b9094db473548d"
+GAVE = {
+    "1": (
+        "heroledger:85:dd464e23227072727bba49d84976e76a",
+        "a0853af1b662a31a6665ba9428ee28274041bc7785022a0ea7b9094db473548d",
+    ),
+    "2": (
+        "heroledger:144:c9e8725a8ba558d64d394571ba93df8b",
+        "3568a572a532641b06148382634689a02ac7dcc91246a9227cbd8f57b51f97c3",
+    ),
+}
+"""By format: the receipt, and the SHA-256 of the export."""
 
 
 @pytest.fixture
@@ -18,11 +27,16 @@ def first(bare):
     return bare
 
 
-def test_the_same_receipt_and_the_same_bytes_exported_and_imported(first):
-    first.ok("export -o saved.jsonl")
-    assert sha256(Path("saved.jsonl").read_bytes()).hexdigest() == EXPORT
-    first.ok("-f again.db import saved.jsonl")
-    assert [first.ok(f"-f {name} receipt").strip() for name in ("campaign.db", "again.db")] == [RECEIPT] * 2
+@pytest.mark.parametrize("release", GAVE)
+def test_the_same_receipt_and_the_same_bytes_exported_imported_and_restored(bare, release):
+    receipt, export = GAVE[release]
+    for name in ("campaign.db", "backup.db"):
+        shutil.copy(freeze.FOLDER / release / "campaign.db", name)
+    bare.ok("export -o saved.jsonl")
+    assert sha256(Path("saved.jsonl").read_bytes()).hexdigest() == export
+    bare.ok("-f again.db import saved.jsonl")
+    bare.ok("-f restored.db restore backup.db")
+    assert {bare.ok(f"-f {name}.db receipt").strip() for name in ("campaign", "again", "restored")} == {receipt}
 
 
 @pytest.mark.parametrize(
