@@ -10,7 +10,7 @@ from msgspec import Raw
 from ledger import codec, names
 from ledger.commands import command_class
 from ledger.engine.typed_dice import SET_ASIDE, Die
-from ledger.errors import Malformed
+from ledger.errors import Damaged, Malformed
 from ledger.model.events import Event
 from ledger.model.frozen import record, replace
 from ledger.model.state import Id, State
@@ -68,7 +68,10 @@ class Entry:
     @property
     def events(self) -> list[Event]:
         """Decoded each time that they are asked for. A retracted entry still has them, but they no longer count."""
-        return codec.decode_events(self.outcome)
+        try:
+            return codec.decode_events(self.outcome)
+        except codec.UNREADABLE:
+            raise Damaged(self.number, "its events cannot be read") from None
 
     @property
     def dice_on_line(self) -> list[Die]:

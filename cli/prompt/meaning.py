@@ -25,7 +25,10 @@ from ledger.rules.manoeuvres import HAYMAKER, MANOEUVRES
 from projections.board_view import mook_name
 
 _PLURALS = (("s", ""), ("es", ""), ("ves", "f"), ("ies", "y"), ("men", "man"))
-_CAN: dict[str, Callable[[Character], object]] = {"breakout": mind.breakouts_due, "let-go": ties.victims}
+_CAN: dict[str, list[Callable[[Character], object]]] = {
+    "breakout": [mind.breakouts_due, mind.holds_on],
+    "let-go": [ties.victims],
+}
 
 
 def as_a_command(typed: Sequence[str], state: State, up: Sequence[Character]) -> list[str]:
@@ -113,7 +116,7 @@ def for_whoever_can(line: list[str], state: State, up: Sequence[Character]) -> l
     verb = catalogue.known(line[0])
     if not verb or verb not in _CAN:
         return line
-    able = [each for each in (*up, *state.people) if _CAN[verb](each)]
+    able = [each for can in _CAN[verb] for each in (*up, *state.people) if can(each)]
     arguments = scan(catalogue.find(verb), line[1:]).arguments
     if able and not (arguments and short.is_someone(arguments[0], state)):
         return [verb, able[0].name, *line[1:]]
@@ -141,13 +144,18 @@ def friends_attacked(line: Sequence[str], state: State) -> str:
 
 
 def with_stun_and_body(line: list[str], state: State) -> list[str]:
-    """In `a g1 14 27 8`, the last two are STUN and BODY if they cannot be damage and a location."""
+    """In `a g1 14 27 8`, the last two are STUN and BODY if they cannot be damage and a location.
+
+    For a mental power they are its total and its level.
+    """
     at = next((at for at in range(len(line) - 3) if (line[at], line[at + 2]) == ("--damage", "--location")), None)
     if at is None or not re.fullmatch(r"[0-9]+ [0-9]+", pair := f"{line[at + 1]} {line[at + 3]}"):
         return line
     planned, rest = _plan_of(line, state), line[at + 4 :]
     if planned is None or planned.blows or planned.changes.shots > 1:
         return line
+    if planned.weapon.mind and int(line[at + 3]) in mind.LEVELS:
+        return [*line[: at + 2], "--level", *line[at + 3 :]]
     place = []
     if rest[:3] == ["--damage", NOT_GIVEN, "--location"]:
         place, rest = rest[2:4], rest[4:]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from cli.render import tables
 from cli.render.tables import fitted
 from ledger.commands.attack.options import Attack
+from ledger.commands.attack.payloads import touches
 from ledger.commands.powers import Use
 from ledger.model.sheet import Weapon
 from ledger.model.state import State, Working
@@ -112,6 +113,11 @@ def told(state: State, attack: Attack, odds: Odds) -> list[str]:
     lines = [_heading(state, attack, odds), *_fizzles(odds.fizzle), *_to_hit(odds)]
     if plan.deadly and odds.hit and (why := plan.deadly.failure(_best_margin(state, odds))):
         lines.append(f"The Deadly Blow cannot work: {why}.")
+    targets = [state.characters[who] for who in attack.targets]
+    if untouched := [each.name for each in targets if not touches(each, plan.payload)]:
+        lines.append(f"A hit leaves {phrases.group(untouched)} untouched.")
+    if len(untouched) == len(targets):
+        return fitted(lines)
     if plan.weapon.inflicts:
         lines.append(
             f"A hit{' that does BODY' if plan.weapon.if_body else ''} leaves the target {plan.weapon.inflicts}."

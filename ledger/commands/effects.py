@@ -183,9 +183,13 @@ def _lift(scene: Scene, command: Lift) -> None:
     if not affected:
         raise Refused(f"{scene[command.targets[0]].name} is not under {command.name}.", "`hero status` shows effects.")
     for who in affected:
-        effects.end_those(
-            scene, who, lambda each: names.key(each.label) == names.key(command.name), EffectChange.LIFTED
-        )
+        effect = labelled(scene[who], command.name)
+        assert effect is not None
+        if effect.sustained_by == who and any(
+            each.is_sustained and each.name == effect.power for each in scene[who].weapons
+        ):
+            scene.set(who, sustained=tuple(each for each in scene[who].sustained if each[0] != effect.power))
+        effects.put(scene, who, effect, None, EffectChange.LIFTED)
 
 
 @decides(Breakout)
@@ -201,7 +205,7 @@ def _breakout(scene: Scene, command: Breakout) -> None:
         scene.waivable(f"No breakout roll is due from {victim.name}.", hint, of_actor=True)
     roll = ("EGO", characters.characteristic_roll(current(victim).EGO), SHEET)
     terms = hitting.terms(roll, (effect.label, effect.penalty, EFFECT), ("time", effect.steps, EFFECT))
-    if skills.check(scene, victim.id, terms).verdict in hitting.SUCCEEDS:
+    if skills.check(scene, victim.id, terms, breakout=effect.label).verdict in hitting.SUCCEEDS:
         effects.put(scene, victim.id, effect, None, EffectChange.BROKEN)
     else:
         effects.put(scene, victim.id, effect, mind.after_a_roll(effect), EffectChange.COUNTED)

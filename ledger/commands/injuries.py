@@ -11,7 +11,7 @@ from ledger.engine.scene import Scene
 from ledger.errors import BadRoll, Malformed, Refused
 from ledger.model import events as ev
 from ledger.model.frozen import record
-from ledger.model.sheet import Payload
+from ledger.model.sheet import Weapon
 from ledger.model.state import DERIVED, Id, State
 from ledger.model.vocabulary import (
     DYING,
@@ -162,13 +162,13 @@ def read_sfx(typed: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(names.key(names.clean_name(word, "A special effect")) for word in typed))
 
 
-def read_vs(kind: "Hurt | Payload") -> str | None:
+def read_vs(kind: "Hurt | Weapon") -> str | None:
     """The defence that `--vs` names, once it is seen to go with the rest."""
     if kind.vs and kind.no_defence:
         raise Refused(
             "--vs names the one defence that it meets, and --no-defence says that there is none.", "Give one."
         )
-    if kind.does_body and (kind.stun_only or not (kind.vs or kind.no_defence)):
+    if kind.does_body and (kind.stun_only or kind.mental or not (kind.vs or kind.no_defence)):
         raise Refused("--does-body gives an attack with --vs or --no-defence its BODY back.", "Leave it out.")
     known = {**{name: key for key, name in DEFENCES.items()}, **{key: key for key in (*DEFENCES, RESISTANT)}}
     found = {known[each] for each in names.candidates(kind.vs or "", known)}

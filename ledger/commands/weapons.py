@@ -55,9 +55,12 @@ def read_weapon(item: Weapon) -> Weapon:
         raise Refused(f"--{extra[0].replace('_', '-')} is for an Entangle.", "Leave it out.")
     not_negative(extra_def=item.extra_def, extra_body=item.extra_body)
     not_negative(telekinesis=item.telekinesis, range_ocv=item.range_ocv)
-    if item.telekinesis and (item.hand or item.killing or item.mental or item.doses or item.str_min):
+    if item.telekinesis and (
+        item.hand or item.killing or item.mental or item.doses or item.str_min or item.damage != "0"
+    ):
         raise Refused(
-            "Telekinesis is a fist that works at range.", "Give it no other kind of damage, and no --str-min."
+            "Telekinesis is a fist that works at range.",
+            "Give it 0 for its dice, no other kind of damage, and no --str-min.",
         )
     require_falloff(item.falloff, explosion=item.explosion)
     per_dc = numbers.amount(item.str_per_dc, "--str-per-dc")
@@ -134,6 +137,10 @@ def _check_sustained(power: Weapon) -> None:
     limits.within("The number of changes", len(power.gives), 0, limits.COUNT)
     if power.damage not in ("", "0"):
         raise Refused("A power that is sustained to give an effect has no dice.", f"Leave out {power.damage}.")
+    if power.area or power.ranged or power.mental or power.ocv or power.range_ocv:
+        raise Refused(
+            "A sustained power works on its owner, with no roll to hit.", "`effect --while` puts it on others."
+        )
     if power.reserve:
         raise Refused("A sustained power cannot draw on a reserve.", "Give it --end 0, or its END without --from.")
 

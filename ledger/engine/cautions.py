@@ -28,7 +28,7 @@ _WHY_UNUSED = {
     Purpose.MULTIPLIER: "only a killing attack's dice need one, and only where no location or rule sets it",
     Purpose.LOCATION: "the hit was called or general, or there was no such hit",
     Purpose.DAMAGE: "it does not fit the dice, a critical does its maximum, or no hit called for it",
-    Purpose.ARMOUR: "no armour with an activation roll met a hit",
+    Purpose.ARMOUR: "no piece of armour needed it. In a group, the nth is for the nth member",
     Purpose.BURN: "there was END enough",
     Purpose.IMPACT: "nobody was knocked into anything, which takes knockback and --impact",
 }

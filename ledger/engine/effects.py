@@ -47,9 +47,10 @@ def begin(scene: Scene, who: Id, effect: Effect) -> None:
     if character.alive:
         effect = powers.in_edition(effect, scene.rules.edition)
         put(scene, who, old, replace(effect, label=old.label) if old else effect, EffectChange.BEGUN)
+        if Hindrance.DESOLID in effect.hindrances and not is_desolid(character):
+            ties.part(scene, who)
+            end_those(scene, who, lambda each: bool(each.body) and not each.affects_desolid, EffectChange.BROKEN)
         if character.ties:
-            if Hindrance.DESOLID in effect.hindrances and not is_desolid(character):
-                ties.part(scene, who)
             ties.end_unsupported(scene)
 
 

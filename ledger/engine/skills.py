@@ -9,11 +9,13 @@ from ledger.rules import gear, hitting
 from ledger.rules.dice import THREE_DICE
 
 
-def check(scene: Scene, who: Id, terms: Working, purpose: Purpose = Purpose.CHECK, index: int = 0) -> ev.Checked:
+def check(
+    scene: Scene, who: Id, terms: Working, purpose: Purpose = Purpose.CHECK, index: int = 0, *, breakout: str = ""
+) -> ev.Checked:
     """Roll 3d6 against the sum of `terms`, the first of which is the skill."""
     roll = scene.roll(purpose, THREE_DICE, who, index).total
     margin = hitting.total(terms) - roll
-    event = ev.Checked(who, terms[0][0], terms, roll, margin, hitting.check_verdict(roll, margin))
+    event = ev.Checked(who, terms[0][0], terms, roll, margin, hitting.check_verdict(roll, margin), breakout=breakout)
     if event.verdict == Verdict.FUMBLE:
         open_fumble(scene, who, FumbleOf.SKILL, event.skill)
     scene.emit(event)

@@ -93,7 +93,9 @@ def _after_losses(target: Character, hit: Hit, exposure: Exposure) -> Arriving:
     if not (exposure.spared or negation):
         return Arriving(hit.counted)
     if hit.thrown is None:
-        raise BadRoll("Damage Classes come off this hit, so its dice must be known.", "Give DICE as well, as in 6d6.")
+        raise BadRoll(
+            "Negation or distance takes dice off this hit, so they must be known.", "Give DICE as well, as in 6d6."
+        )
     return losses.less_classes(hit.counted, hit.harm, hit.thrown, hit.faces, negation, exposure.spared)
 
 

@@ -7,7 +7,6 @@ from ledger.engine.scene import Scene
 from ledger.model import events as ev
 from ledger.model.effects import Tie
 from ledger.model.frozen import replace
-from ledger.model.sheet import Weapon
 from ledger.model.state import Character, Id
 from ledger.model.vocabulary import GRABBED, TieChange, TieKind, Update
 from ledger.rules import ties
@@ -50,14 +49,14 @@ def spoil_windups_at(scene: Scene, target: Id, why: TieChange = TieChange.MOVED)
 # Grabs
 
 
-def grab(scene: Scene, holder: Id, victim: Id, weapon: Weapon) -> None:
+def grab(scene: Scene, holder: Id, victim: Id, weapon: str, telekinesis: int) -> None:
     """Record who holds someone who has just been marked `grabbed`. It takes the place of any earlier holder."""
     earlier = ties.holder(scene[victim])
     if earlier and earlier != holder:
         _untie(scene, earlier, victim, TieChange.RELEASED)
     if earlier != holder:
         scene.emit(ev.Tied(victim, Tie(TieKind.HELD, holder), None, TieChange.BEGUN))
-    hold = Tie(TieKind.HOLDS, victim, weapon.name, weapon.telekinesis, ready=scene.state.segment is not None)
+    hold = Tie(TieKind.HOLDS, victim, weapon, telekinesis, ready=scene.state.segment is not None)
     scene.emit(ev.Tied(holder, hold, ties.hold_on(scene[holder], victim), TieChange.BEGUN))
     end_unsupported(scene)
 

@@ -43,6 +43,7 @@ class Effect:
     body: int = 0
     defence: int = 0
     transparent: bool = False  # it takes none of a hit on its victim
+    affects_desolid: bool = False
 
     # A mental power. After the first breakout roll, `left` is the time until the next step.
     level: int | None = None

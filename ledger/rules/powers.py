@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from math import ceil
 from typing import NamedTuple
 
 from ledger.errors import Refused
@@ -78,7 +79,8 @@ def _points(power: Payload, rolled: int, target: Character, rules: Rules) -> Ter
     points = rolled // 2 if key in HALVED[rules.edition] else rolled
     over = 0
     if power.aid and not power.restores:
-        held = sum(effect.points for effect in target.effects if effect.points > 0 and key_of(effect) == key)
+        aids = (each for each in target.effects if each.points > 0 and not each.label.startswith(ABSORPTION))
+        held = sum(each.points for each in aids if key_of(each) == key)
         over = min(points, max(0, held + points - parse_dice(power.damage).greatest.total))
     return (
         (f"halved for {key}", points - rolled),
@@ -133,7 +135,8 @@ def _entangle(power: Payload, body: int, target: Character, rules: Rules) -> Eff
     if first := hindered(target, Hindrance.ENTANGLED):
         return replace(first, body=max(first.body, body) + 1, defence=max(first.defence, defence))
     held = (Hindrance.ENTANGLED,)
-    return Effect(power.name, hindrances=held, body=body, defence=defence, transparent=power.transparent)
+    kinds = {"transparent": power.transparent, "affects_desolid": power.affects_desolid}
+    return replace(Effect(power.name, hindrances=held, body=body, defence=defence), **kinds)
 
 
 class Wounding(NamedTuple):
@@ -207,11 +210,13 @@ def with_points(effect: Effect, points: int) -> Effect:
 
 
 def in_edition(effect: Effect, edition: int) -> Effect:
-    """An Aid or a Drain of what that edition has no cost for stays as it is."""
-    if not effect.changes or (effect.points and key_of(effect) not in COSTS[edition]):
+    """An Aid or a Drain keeps its size, and is worth the points that this costs in that edition, if it has a cost."""
+    if not effect.changes or effect.edition == edition or (effect.points and key_of(effect) not in COSTS[edition]):
         return effect
-    effect = replace(effect, edition=edition)
-    return with_points(effect, effect.points) if effect.points else effect
+    if not effect.points or (key := key_of(effect)) in MODES:  # an inch of running costs the same in both
+        return replace(effect, edition=edition)
+    points = ceil(Fraction(abs(effect.points)) * COSTS[edition][key] / COSTS[effect.edition][key])
+    return replace(effect, edition=edition, points=points if effect.points > 0 else -points)
 
 
 def faded(effect: Effect, seconds: Fraction) -> Effect | None:

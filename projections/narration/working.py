@@ -34,7 +34,10 @@ def steps(event: ev.Event, names: Mapping[Id, str]) -> list[str]:
             return [f"{PURPOSES[event.purpose].asked_as}: {event.value} (declared)."]
         case ev.KnockedBack():
             far = sum(term for _, term in event.terms)
-            return [f"Knockback: {phrases.sum_of(event.terms)} = {far}.", *sentences.of([event], names)]
+            return [
+                f"Knockback: {phrases.sum_of(event.terms)} = {far}{' m' * event.metric}.",
+                *sentences.of([event], names),
+            ]
         case ev.EffectSet(why=EffectChange.COUNTED, new=Effect() as effect):
             return [f"{names[event.who]}: counting down, {magic.in_full(effect)}."]
         case ev.Attacked():

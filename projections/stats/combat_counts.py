@@ -317,7 +317,7 @@ def see(cast: Cast, frame: Frame, event: ev.Event) -> None:
         case ev.Swayed():
             of(frame, event.by).minds_tried += 1
             of(frame, event.by).minds_held += event.held
-        case ev.Checked() if frame.entry.kind == "breakout":
+        case ev.Checked() if event.breakout:
             of(frame, event.who).breakouts_tried += 1
             of(frame, event.who).breakouts += event.verdict in hitting.SUCCEEDS
         case ev.ArmourTried(works=False):

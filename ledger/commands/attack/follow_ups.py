@@ -14,7 +14,7 @@ from ledger.model import events as ev
 from ledger.model.frozen import replace
 from ledger.model.sheet import Weapon
 from ledger.model.state import Id
-from ledger.model.vocabulary import PRONE, Cause, ContestOf, Purpose, TieChange, Verdict
+from ledger.model.vocabulary import PRONE, Cause, ContestOf, Purpose, TieChange, Update, Verdict
 from ledger.rules import damage, gear, knockback, powers
 from ledger.rules.current import current
 from ledger.rules.damage import Counted, DamageKind
@@ -74,9 +74,15 @@ def _follow_up(scene: Scene, after: Aftermath) -> None:
     for planned, _, landed in after.rolls:
         first = planned.weapon
         for each in landed if first.then else ():
-            is_immune = powers.immunity(scene[each.who], replace(first, affects_desolid=True))
-            reached = each.touched and scene[each.who].alive and not is_immune
-            if reached and (each.body or not first.if_body) and (other := _ready(scene, who, first.then or "")):
+            target = scene[each.who]
+            reached = (
+                each.touched and target.alive and not powers.immunity(target, replace(first, affects_desolid=True))
+            )
+            if not (reached and (each.body or not first.if_body)):
+                continue
+            if not payloads.touches(target, items.find_weapon(scene[who], first.then or "")):
+                scene.emit(ev.Updated(target.id, Update.UNTOUCHED, first.then or ""))
+            elif other := _ready(scene, who, first.then or ""):
                 with scene.unless_unrolled():
                     _land_the_other(scene, after, other, each, f"{each.who} then {earlier[each.who]}")
                 earlier[each.who] += 1

@@ -80,7 +80,10 @@ def _check_manoeuvre(attack: Attack, actor: Character, weapon: Weapon, manoeuvre
         raise Refused("Suppression fire is no time for a manoeuvre.", "Leave out --as.")
     if manoeuvre.dc_per and attack.velocity is None:
         raise Refused(f"A {attack.manoeuvre} depends on velocity.", "Add --velocity DISTANCE.")
-    if attack.manoeuvre == SQUEEZE and not ties.hold_on(actor, attack.targets[0]):
+    hold = ties.hold_on(actor, attack.targets[0])
+    if manoeuvre.wrestles and hold and hold.strength and not weapon.telekinesis:
+        raise Refused(f"{actor.name} holds them with the {hold.weapon}, and not by hand.", "Leave out --with.")
+    if attack.manoeuvre == SQUEEZE and not hold:
         message = f"Only someone who is held can be squeezed, and {actor.name} is not holding the target."
         raise Refused(message, "An attack --as grab must hit first.")
 

@@ -13,7 +13,7 @@ from ledger.model import events as ev
 from ledger.model.effects import Effect
 from ledger.model.frozen import replace
 from ledger.model.sheet import Weapon
-from ledger.model.state import Id
+from ledger.model.state import Character, Id
 from ledger.model.vocabulary import ASLEEP, GRABBED, KO, Cause, Purpose, Update, Verdict
 from ledger.rules import damage, gear, hitting, locations, mind, powers
 from ledger.rules.current import current
@@ -53,13 +53,20 @@ def land(scene: Scene, command: Attack, planned: Plan, attack: ev.Attacked, firs
         elif planned.manoeuvre.wrestles and _touches(scene, planned, target):  # an Entangle took all of the damage
             _manhandle(scene, planned, attack.who, target)
         elif not (planned.wounds or planned.weapon.is_power or _touches(scene, planned, target)):
-            scene.emit(ev.Updated(target, Update.UNTOUCHED))
+            scene.emit(ev.Updated(target, Update.UNTOUCHED, planned.weapon.name))
     return landed
 
 
+def touches(target: Character, weapon: Weapon) -> bool:
+    """Whether they are neither desolid to it nor immune."""
+    if not (target.traits or target.effects):
+        return True
+    desolid = is_desolid(target) and not weapon.flash
+    return not damage.leaves_untouched(DamageKind.of(weapon), target.traits, desolid=desolid)
+
+
 def _touches(scene: Scene, planned: Plan, who: Id) -> bool:
-    desolid = is_desolid(scene[who]) and not planned.weapon.flash
-    return not damage.leaves_untouched(planned.harm, scene[who].traits, desolid=desolid)
+    return touches(scene[who], planned.payload)
 
 
 def _land_what_lasts(scene: Scene, planned: Plan, attack: ev.Attacked, index: int, level: int | None) -> None:
@@ -102,7 +109,7 @@ def _manhandle(scene: Scene, planned: Plan, who: Id, target: Id) -> None:
         _leave(scene, target, manoeuvre.inflicts)
     is_martial_grab = weapon.inflicts == GRABBED and (weapon.martial or weapon.grab_str) and gear.is_melee(weapon)
     if (manoeuvre.inflicts == GRABBED or is_martial_grab) and scene[target].has(GRABBED) and target != who:
-        ties.grab(scene, who, target, weapon)
+        ties.grab(scene, who, target, weapon.name, planned.changes.strength if weapon.telekinesis else 0)
     elif manoeuvre.wrestles and manoeuvre.inflicts:
         ties.part(scene, who, [target])
         ties.spoil_windups_at(scene, target)
@@ -167,14 +174,14 @@ def apply_power(
         case powers.Lasting():
             terms = rule.working(power, roll, scene[who], scene.rules, weakness)
             scene.emit(ev.Affected(who, by, power.name, power.does, terms))
-            if power.mind:
+            if power.mind and not scene[who].is_object:
                 _sway(scene, by, power, who, hitting.total(terms), level)
             elif power.restores:
                 _restore(scene, power, who, hitting.total(terms))
             elif effect := rule.leaves(power, terms, scene[who], scene.rules):
                 effects.begin(scene, who, effect)
         case powers.Healing() if powers.immunity(scene[who], power):
-            scene.emit(ev.Updated(who, Update.UNTOUCHED))
+            scene.emit(ev.Updated(who, Update.UNTOUCHED, power.name))
         case powers.Healing():
             _heal(scene, by, power.name, who, *rule.gives(roll), in_full=in_full)
         case powers.Wounding() | powers.Sustained():

@@ -254,6 +254,7 @@ class Checked(Event):
     against: int | None = None  # for a block, the attacker's OCV
     low: bool = False
     versus: str = ""  # the attacker's weapon, if it moved that OCV
+    breakout: str = ""  # the mental power that it is against
 
     private, derived = ("working",), ("terms",)
 

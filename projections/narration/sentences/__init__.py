@@ -23,7 +23,7 @@ def of(events: Sequence[ev.Event], names: Mapping[Id, str]) -> list[Line]:
     for text, run in groupby(told, lambda pair: pair[1].text if isinstance(pair[1], About) else None):
         items = list(run)
         if subjects := [said.name for _, said in items if isinstance(said, About)]:
-            lines.append(Line(f"{phrases.group(subjects)}: {text}", items[0][0]))
+            lines.append(Line(f"{phrases.group(list(dict.fromkeys(subjects)))}: {text}", items[0][0]))
         else:
             lines += [Line(said, kind) for kind, said in items if isinstance(said, str)]
     return lines

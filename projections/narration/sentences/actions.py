@@ -51,7 +51,8 @@ def _checked(event: ev.Checked, t: Telling) -> Said:
     how = f"by {abs(event.margin)}" if event.margin else "exactly"
     if event.verdict in ("success", "failure"):
         verdict = phrases.verdict(event.verdict, how)
-    return f"{t.names[event.who]} checks {event.skill}: {event.roll}, needing {total} or less. " + verdict
+    what = f"tries to break out of {event.breakout}" if event.breakout else f"checks {event.skill}"
+    return f"{t.names[event.who]} {what}: {event.roll}, needing {total} or less. " + verdict
 
 
 @tells(ev.Contested)
@@ -105,9 +106,9 @@ _UPDATES = {
     "unmark": "no longer {}.",
     "inflicted": "left {}.",
     "woken": "woken.",
-    "untouched": "untouched by it.",
+    "untouched": "untouched by the {}.",
     "reminder": "remember, {}.",
-    "restored": "{} is restored.",
+    "restored": "some {} comes back.",
     "shoved": "shoved back {}.",
     "in-the-way": "in the way, and stops it.",
     "blocked": "blocks it.",

@@ -46,7 +46,7 @@ def _fizzled(event: ev.Fizzled, t: Telling) -> Said:
 
 @tells(ev.Affected)
 def _affected(event: ev.Affected, t: Telling) -> Said:
-    if event.does == PayloadKind.MIND:
+    if any(isinstance(each, ev.Swayed) and each.who == event.who for each in t.events):
         return None
     words = phrases.PAYLOADS[event.does]
     amount = phrases.count(sum(term for _, term in event.terms), words.unit, words.units)

@@ -251,8 +251,9 @@ def test_two_of_one_side_are_both_targets_of_a_burst_or_a_spread(gm, how):
 
 def test_a_breakout_is_for_whoever_has_one_due_and_takes_a_bare_roll(gm):
     gm("power wren sway 8d6 --mind control")
-    assert "Held" in gm("sway g5 hit 24")
-    assert "= breakout Goblin5 --roll 8" in gm("breakout 8")
+    assert "--damage 44 --level 10" in gm("sway g5 hit 44 10")
+    said = gm("breakout 8")
+    assert ("= breakout Goblin5 --roll 8" in said, "tries to break out of sway" in said) == (True, True)
 
 
 def test_a_roll_may_follow_a_distance_and_a_power_that_gives_is_sustained_by_its_name(gm):

@@ -65,6 +65,7 @@ def test_negation_drops_a_die_and_the_desolid_are_not_knocked_back(hero):
     negated, desolid = (hero.json(f"odds Ann {who} --with bolt") for who in ("Orc1", "Orc2"))
     assert negated["mean_stun"] == pytest.approx(negated["hit"] * (3.5 - 1), abs=0.1)
     assert (desolid["mean_stun"], desolid["knockback"]) == (0, 0)
+    assert hero.ok("odds Ann Orc2 --as grab").endswith("A hit leaves Orc2 untouched.\n")
 
 
 def test_the_chance_that_a_mental_power_takes_hold_is_exact(hero):
