@@ -4,8 +4,8 @@ import io
 import os
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import groupby
 from typing import IO, Any, TextIO
 
@@ -20,6 +20,7 @@ from projections.narration.line import Tone, label, pieces, stressed
 _COLOURS = {Tone.BAD: "red", Tone.CAUTION: "yellow", Tone.GOOD: "green", Tone.NUMBER: "cyan"}
 _VIRTUAL_TERMINAL = 0x0004  # Windows calls it ENABLE_VIRTUAL_TERMINAL_PROCESSING
 _ITEMS_PER_UPDATE = 64
+_SECONDS_PER_UPDATE = 0.25
 _ASCII = str.maketrans({"█": "#", "░": ".", "·": "-", "─": "-", "×": "x"})
 
 
@@ -169,7 +170,29 @@ def track(items: Iterable[Any], total: int, what: str) -> Iterator[Any]:
             if not count % _ITEMS_PER_UPDATE:
                 bar.update(_ITEMS_PER_UPDATE)
     finally:
-        click.echo("\r" + " " * (width() - 1) + "\r", nl=False, err=True)
+        _overwrite("")
+
+
+def _overwrite(text: str) -> None:
+    click.echo(f"\r{printable(text)[: width() - 1]:{width() - 1}}\r", nl=False, err=True)
+
+
+@contextmanager
+def changing_line() -> Iterator[Callable[[Callable[[], str]], None]]:
+    """Gives a function that keeps one line up to date at a terminal. The line is erased at the end."""
+    first = due = time.monotonic() + _SECONDS_PER_UPDATE
+
+    def show(text: Callable[[], str]) -> None:
+        nonlocal due
+        if time.monotonic() >= due and sys.stderr.isatty():
+            _overwrite(text())
+            due = time.monotonic() + _SECONDS_PER_UPDATE
+
+    try:
+        yield show
+    finally:
+        if due != first:
+            _overwrite("")
 
 
 def warn(warnings: Sequence[str]) -> None:

@@ -12,7 +12,7 @@ from ledger.model.events import KINDS, Event
 from ledger.model.state import Rules
 
 T = TypeVar("T")
-_PLAIN = frozenset((str, int, bool))
+_PLAIN = (str, int)
 
 
 @cache
@@ -37,7 +37,7 @@ def pack(value: Any) -> Any:
     for name, default in fields:
         item = held[name]
         if item is not default and item != default:
-            packed[name] = item if item.__class__ in _PLAIN else pack(item)
+            packed[name] = item if isinstance(item, _PLAIN) else pack(item)
     return packed
 
 

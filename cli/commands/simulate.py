@@ -1,7 +1,7 @@
 """`simulate`: the fight played to its end, many times."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -19,7 +19,7 @@ from ledger.errors import Malformed, Refused
 if TYPE_CHECKING:
     from projections.scope import Stretch
     from projections.simulation.chances import WinningChances
-    from projections.simulation.running import Study
+    from projections.simulation.encounter import Encounter, Variation
 
 TRIALS = 1_000
 SEED = click.option("--seed", type=INTEGER, metavar="N", help="Give the same answer again.")
@@ -95,7 +95,7 @@ def simulate(
     """Play the fight to its end many times, and give the chances.
 
     An open fight carries on; otherwise everyone alive takes part. Each MONSTER is added from the bestiary. Nothing is
-    written, and Ctrl-C gives the count so far.
+    written. At a terminal the estimate shows as it goes, and Ctrl-C settles for it.
     """
     from cli.render import json_forms, replay
     from cli.render import simulation as render
@@ -109,7 +109,7 @@ def simulate(
             raise Malformed("--show tells one fight, and --vary asks for many.", "Give a number, as in `Goblin:6`.")
         rows = encounter.varied(state, vary)
         fights = [(row, encounter.encounter(state, people, [*monsters, *row.typed], chosen)) for row in rows]
-        return _result(running.study(fights, rules, trials, seed, terminal.track), rule, as_json)
+        return _studied(fights, rules, rule, trials, seed, as_json)
     fight = encounter.encounter(state, people, monsters, chosen)
     if show:
         fight = encounter.under(rules, fight) if rules else fight
@@ -120,10 +120,20 @@ def simulate(
             lambda: [json_forms.logged(frame.entry) for frame in frames],
             lambda: chain(*replay.passages(frames), render.end_of_trial(frames[-1].after, seed)),
         )
-    return _result(running.study([(None, fight)], rules, trials, seed, terminal.track), rule, as_json)
+    return _studied([(None, fight)], rules, rule, trials, seed, as_json)
 
 
-def _result(found: "Study", rules: Sequence[str], as_json: bool) -> Result:
+def _studied(
+    fights: Sequence[tuple["Variation | None", "Encounter"]],
+    rules: Mapping[str, str],
+    typed_rules: Sequence[str],
+    trials: int,
+    seed: int,
+    as_json: bool,
+) -> Result:
     from cli.render import simulation as render
+    from projections.simulation import running
 
-    return Result(as_json, lambda: render.as_json(found), lambda: render.page(found, " ".join(rules)))
+    with terminal.changing_line() as show:
+        found = running.study(fights, rules, trials, seed, lambda so_far: show(lambda: render.so_far(so_far, trials)))
+    return Result(as_json, lambda: render.as_json(found), lambda: render.page(found, " ".join(typed_rules)))

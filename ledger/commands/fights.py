@@ -150,9 +150,11 @@ def _phase(scene: Scene, command: Phase) -> None:
     turn = (was.turn or 0) + (was.turn is None or was.turn_ends)
     scene.set(ev.CAMPAIGN, turn=turn, segment=segment, turn_ends=phases.ends_turn(segment, rules))
     order, holding, aborted, landing = [], [], [], []
-    for character in phases.in_order(scene.fighters()):
+    fighters = scene.fighters()
+    for character in phases.in_order(fighters):
         who = character.id
-        scene.set(who, **FRESH_SEGMENT)
+        if was.turn_ends or was.segment is None:  # otherwise nothing has happened since the last one closed
+            scene.set(who, **FRESH_SEGMENT)
         if character.ties and windup(character):
             landing.append(who)
         elif not phases.is_dealt(current(character).SPD, segment, rules):
@@ -164,10 +166,10 @@ def _phase(scene: Scene, command: Phase) -> None:
         else:
             scene.set(who, phase=PhaseLeft.DEALT, feint=0, blocks=0)
             order.append((who, phases.acting_dex(character)))
-    held = [each.id for each in scene.fighters() if each.effects and mind.breakouts_due(each)]
-    due = [*((who, Due.BREAKOUT) for who in held), *((who, Due.HAYMAKER) for who in landing)]
+    held = [each.id for each in fighters if each.effects and mind.breakouts_due(scene[each.id])]
+    due = [(who, Due.BREAKOUT) for who in held] + [(who, Due.HAYMAKER) for who in landing]
     sides = rules.phase_die if by_die else None
-    out, last = tuple(who for who, _ in order if scene[who].has(KO, ASLEEP)), scene.state.turn_ends
+    out, last = tuple([who for who, _ in order if scene[who].has(KO, ASLEEP)]), scene.state.turn_ends
     scene.emit(
         ev.SegmentOpened(turn, segment, sides, tuple(order), tuple(holding), tuple(aborted), out, last, tuple(due))
     )
@@ -175,7 +177,7 @@ def _phase(scene: Scene, command: Phase) -> None:
         effects.note_breakouts(scene, who)
     for who in landing:
         ties.fall_due(scene, who)
-    for character in scene.fighters():
+    for character in fighters:
         if character.suppress_with:
             _keep_suppressing(scene, character.id, character.suppress_with)
 
@@ -233,7 +235,7 @@ def _close_segment(scene: Scene) -> None:
     able = (each for each in unused if not (each.has(STUNNED, KO, ASLEEP) or hindered(each, Hindrance.NO_ACTION)))
     idle = tuple(character.id for character in able)
     scene.emit(ev.SegmentClosed(tuple(character.id for character in unused), idle))
-    timeline.for_everyone(scene, timeline.SEGMENT_CLOSES)
+    timeline.close_segment(scene)
     if scene.state.turn_ends:
         scene.emit(ev.TurnEnded(scene.state.turn or 1))
         timeline.for_everyone(scene, timeline.TURN_ENDS)

@@ -74,7 +74,7 @@ def act(scene: Scene, who: Id, action: Action, cost: Cost | None, despite: tuple
     """Take an action's share of the Phase; a `cost` of None needs none. The caller emits `Acted`."""
     verb = _VERBS.get(action, action)
     require_able(scene, who, verb, despite)
-    if effect := hindered(scene[who], Hindrance.NO_ACTION):
+    if scene[who].effects and (effect := hindered(scene[who], Hindrance.NO_ACTION)):
         message = f"{scene[who].name} is {effect.label} and cannot {verb}."
         scene.waivable(message, "It lasts until their Phase has gone by", of_actor=True)
     if action in _NEED_FREEDOM:

@@ -162,8 +162,8 @@ def play(scene: Scene, command: Command) -> None:
 
 def _refuse_objects(state: State, command: Command) -> None:
     fields = vars(command)
-    for field in _PEOPLE.intersection(fields):
-        if (named := fields[field]) and field not in command.takes_objects:
+    for field in _PEOPLE:
+        if (named := fields.get(field)) and field not in command.takes_objects:
             for who in (named,) if isinstance(named, str) else named:
                 if (thing := state.characters.get(who) or state.bestiary.get(who)) and thing.is_object:
                     raise Refused(

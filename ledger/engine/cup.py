@@ -116,13 +116,15 @@ class Cup:
         self._place(die for die in self.kept if not die.owner)
 
     def _place(self, kept: Iterable[Die]) -> None:
-        self._dice |= {(die.purpose, die.index): die for die in _outlasting(kept, self._given)} | self._given
+        lasting = _outlasting(kept, self._given) if self._given else kept
+        self._dice |= {(die.purpose, die.index): die for die in lasting} | self._given
 
     def address(self, with_owners: Callable[[Sequence[Die]], Sequence[Die]]) -> None:
         """Say whom the kept dice are for, before any is used. A command that is tried again finds it done."""
         if not self._is_addressed:
-            self.kept, self._is_addressed = with_owners(self.kept), True
-            self._arrange()
+            was, self.kept, self._is_addressed = self.kept, with_owners(self.kept), True
+            if self.kept is not was:
+                self._arrange()
 
     def claim(self, purposes: Iterable[Purpose], index: int, owner: str) -> None:
         """Say whom the rolls with this index are for. They get the dice that were kept for that owner."""
@@ -145,7 +147,7 @@ class Cup:
         return self._dice.get((purpose, index))
 
     def given(self, purpose: Purpose | None = None) -> list[Die]:
-        return [die for die in self._given.values() if purpose in (die.purpose, None)]
+        return [die for die in self._given.values() if purpose in (die.purpose, None)] if self._given else []
 
     def vet(self, purpose: Purpose, dice: Dice | None, most: int = 1, *, needs_body: bool = False) -> None:
         """Refuse typed dice that are impossible, even if they turn out not to be needed. A bare total is possible."""
@@ -180,7 +182,8 @@ class Cup:
             (each, 0 if each == Purpose.VERDICT else question.nth) for each in PURPOSES[question.purpose].declared_by
         ]
         if (
-            question.dice
+            self._ask
+            and question.dice
             and question.dice.size
             and not any(slot in self._dice for slot in slots)
             and not self._fits(question)

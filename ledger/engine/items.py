@@ -92,6 +92,8 @@ def works(scene: Scene, who: Id, weapon: Limits, targets: tuple[Id, ...] = (), a
 
     `among` are all the weapons of the line, if it has several. Their dice are given in that order.
     """
+    if not (weapon.activation is not None or weapon.requires or weapon.reminder or scene.cup.given()):
+        return True
     skill = gear.required_check(scene[who], weapon)
     earlier = among[: among.index(weapon)] if among else ()
     scene.cup.vet(Purpose.ACTIVATION, THREE_DICE, len(among) or 1)

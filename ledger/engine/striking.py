@@ -102,18 +102,21 @@ def _after_losses(target: Character, hit: Hit, exposure: Exposure) -> Arriving:
 def _arrive(
     scene: Scene, who: Id, hit: Hit, arriving: Arriving, exposure: Exposure, cause: Cause, by: Id | None
 ) -> Landed:
-    if not scene[who].alive:
+    target, harm = scene[who], hit.harm
+    if not target.alive:
         return Landed(who, exposure, touched=False)
-    if scene[who].is_object:
+    if target.is_object:
         body = _strike_object(scene, who, hit, arriving, cause, by)
-        return Landed(who, exposure, arriving.arrives and not hit.harm.mental, hit, body)
-    harm, desolid = hit.harm, is_desolid(scene[who])
-    untouched = damage.leaves_untouched(harm, scene[who].traits, desolid=desolid)
-    if scene[who].effects and arriving.arrives and harm.does_body and cause != Cause.EFFECT and not untouched:
-        arriving = _through_an_entangle(scene, who, arriving, harm)
-    touched = arriving.arrives and not untouched
-    met = exposure._replace(failed=_armour_that_fails(scene, who, hit)) if touched and scene[who].armour else exposure
-    earlier = scene[who].coordinated_stun if exposure.coordinated else 0
+        return Landed(who, exposure, arriving.arrives and not harm.mental, hit, body)
+    untouched = None
+    if target.effects or target.traits:
+        untouched = damage.leaves_untouched(harm, target.traits, desolid=is_desolid(target))
+        if arriving.arrives and harm.does_body and cause != Cause.EFFECT and not untouched:
+            arriving = _through_an_entangle(scene, who, arriving, harm)
+    touched, met = arriving.arrives and not untouched, exposure
+    if touched and [piece for piece in target.armour if piece.activation]:
+        met = exposure._replace(failed=_armour_that_fails(scene, who, hit))
+    earlier = target.coordinated_stun if exposure.coordinated else 0
     taken = damage.take(arriving.counted, harm, Protection.of(scene[who], met), hit.location, scene.rules)
     vitals.wound(scene, who, taken.stun, taken.body, besides=earlier if taken.stun else 0)
     if exposure.coordinated and scene[who].fighting:
@@ -129,15 +132,15 @@ def _arrive(
             body=taken.body,
             location=hit.location,
             place=locations.BY_ROLL[hit.location].name if hit.location else None,
-            layers=tuple((layer.name, layer.size) for layer in taken.layers),
-            resistant_layers=sum(layer.resistant for layer in taken.layers),
+            layers=tuple([layer[:2] for layer in taken.layers]),
+            resistant_layers=sum([layer.resistant for layer in taken.layers]),
             pierced=taken.pierced,
             steps=(*arriving.steps, *taken.steps),
             weakness=harm.weakness,
             together=earlier + taken.stun if earlier and taken.stun else 0,
         )
     )
-    for trait in traits.absorptions(scene[who].traits, harm.type) if touched and scene[who].traits else ():
+    for trait in traits.absorptions(target.traits, harm.type) if touched and target.traits else ():
         _absorb(scene, who, trait, arriving.counted.body)
     return Landed(who, exposure, touched, hit, taken.body, knockback.force(arriving.counted, harm) if touched else None)
 

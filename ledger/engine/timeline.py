@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from functools import partial
 
 from ledger.engine import effects, hits, vitals
 from ledger.engine.scene import Scene
@@ -60,6 +59,11 @@ def segments_go_by(scene: Scene, segments: Fraction | int) -> None:
             effects.count_down(scene, character.id, SpanUnit.SEGMENTS, segments)
 
 
+def close_segment(scene: Scene) -> None:
+    for who in [each.id for each in scene.state.characters.values() if each.effects and each.fighting]:
+        effects.expire(scene, who, effects.AS_A_SEGMENT_CLOSES)
+
+
 # As a Turn ends
 
 
@@ -115,7 +119,6 @@ def _count_the_turn(scene: Scene, who: Id) -> None:
 
 
 PHASE_STARTS: tuple[Step, ...] = (effects.note_breakouts, _start_afresh, _pay_for_sustained, _count_the_phase)
-SEGMENT_CLOSES: tuple[Step, ...] = (partial(effects.expire, occasion=effects.AS_A_SEGMENT_CLOSES),)
 TURN_ENDS: tuple[Step, ...] = (
     _regenerate,
     _bleed,

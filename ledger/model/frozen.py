@@ -4,7 +4,7 @@ Start-up is most of a command's time, and attrs compiles each method that it wri
 `__eq__`, `__hash__` and `__repr__`, and attrs sees a class only when it is first used: a command uses few of them.
 """
 
-from operator import attrgetter
+from operator import itemgetter
 from threading import RLock
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -30,11 +30,11 @@ def updated(original: T, values: dict[str, Any]) -> T:
 
 
 def _equal(self: Any, other: Any) -> bool:
-    return type(self) is type(other) and bool(self._values(self) == self._values(other))
+    return type(self) is type(other) and bool(self.__dict__ == other.__dict__)
 
 
 def _hash(self: Any) -> int:
-    return hash(self._values(self))
+    return hash((self.__class__, self._values(self.__dict__)))
 
 
 def _describe(self: Any) -> str:
@@ -59,7 +59,8 @@ class _Pending:
 
 def _finish(cls: Any) -> None:
     attrs.frozen(cls, slots=False, init=True, eq=False, repr=False, match_args=False)
-    cls._values = staticmethod(attrgetter("__class__", *(field.name for field in attrs.fields(cls))))
+    names = [field.name for field in attrs.fields(cls)]
+    cls._values = staticmethod(itemgetter(*names) if names else len)
 
 
 if TYPE_CHECKING:

@@ -1,7 +1,7 @@
 """What is written on a character's sheet: characteristics and gear."""
 
 from itertools import compress
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 
 from ledger.model.frozen import part, record
 from ledger.model.vocabulary import DamageType, Measure, PayloadKind, TraitKind
@@ -67,6 +67,8 @@ MODES = ("running", "flight", "leaping", "swimming", "teleport")
 
 _POWERS = [kind for kind in PayloadKind if kind != PayloadKind.DAMAGE]
 _power_fields = attrgetter(*("is_sustained" if kind == PayloadKind.GIVES else kind.name.lower() for kind in _POWERS))
+_SUSTAINED = ("gives", "desolid", "invisible")
+_making_a_power = itemgetter(*(kind.name.lower() for kind in _POWERS), *_SUSTAINED)
 
 
 @part
@@ -128,7 +130,7 @@ class Payload(Named):
 
     @property
     def is_sustained(self) -> bool:
-        return bool(self.gives) or self.desolid or self.invisible
+        return any(getattr(self, field) for field in _SUSTAINED)
 
     @property
     def powers(self) -> list[PayloadKind]:
@@ -136,11 +138,11 @@ class Payload(Named):
 
     @property
     def does(self) -> PayloadKind:
-        return next(compress(_POWERS, _power_fields(self)), PayloadKind.DAMAGE)
+        return self.powers[0] if self.is_power else PayloadKind.DAMAGE
 
     @property
     def is_power(self) -> bool:
-        return any(_power_fields(self))
+        return any(_making_a_power(self.__dict__))
 
     @property
     def is_attack(self) -> bool:

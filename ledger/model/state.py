@@ -142,7 +142,7 @@ class Character:
 
     def has(self, *conditions: str) -> bool:
         """Whether any of these conditions holds."""
-        return bool(self.conditions) and not set(conditions).isdisjoint(self.conditions)
+        return bool(self.conditions) and not {*conditions}.isdisjoint(self.conditions)
 
     def has_trait(self, kind: TraitKind) -> bool:
         return bool(self.traits) and any(trait.kind == kind for trait in self.traits)

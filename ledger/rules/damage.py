@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from fractions import Fraction
 from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from ledger.model.events import Step
@@ -27,7 +28,6 @@ class DamageKind(NamedTuple):
     stun_only: bool = False
     no_defence: bool = False
     mental: bool = False
-    general: bool = False
     piercing: int = 0
     stun_bonus: int = 0
     sfx: tuple[str, ...] = ()
@@ -38,31 +38,13 @@ class DamageKind(NamedTuple):
     keeps_body: bool = False  # in spite of `vs` or `no_defence`
     reduced_penetration: bool = False
     affects_desolid: bool = False
+    general: bool = False
     weakness: int = 0
     at_objects: bool = False  # and at nothing else, so that only its BODY matters
 
     @classmethod
     def of(cls, weapon: Weapon) -> "DamageKind":
-        w = weapon
-        general = w.area or w.is_power
-        return cls(
-            w.killing,
-            w.energy,
-            w.stun_only,
-            w.no_defence,
-            w.mental,
-            general,
-            w.piercing,
-            w.stun_bonus,
-            w.sfx,
-            w.penetrating,
-            w.does_knockback,
-            w.double_knockback,
-            w.vs,
-            w.does_body,
-            w.reduced_penetration,
-            w.affects_desolid,
-        )
+        return cls._make((*_of_a_weapon(vars(weapon)), weapon.area or weapon.is_power, 0, False))
 
     @property
     def type(self) -> DamageType:
@@ -88,6 +70,13 @@ class DamageKind(NamedTuple):
         pierces = self.piercing > 0 and rules.piercing == "rolled" and not self.no_defence
         knocks = self.does_knockback and bool(rules.knockback) and not self.does_body
         return pierces or knocks or self.penetrating or (self.does_body and not self.killing)
+
+
+_of_a_weapon = itemgetter(
+    *("killing", "energy", "stun_only", "no_defence", "mental", "piercing", "stun_bonus", "sfx", "penetrating"),
+    *("does_knockback", "double_knockback", "vs", "does_body", "reduced_penetration", "affects_desolid"),
+)
+"""The first fields of a `DamageKind`, in order."""
 
 
 class Counted(NamedTuple):
@@ -196,12 +185,17 @@ class Taken:
         self.steps.append(Step(label, measure, result, by))
 
 
+def _stop_penetrating(layers: Iterable[Layer], rules: Rules) -> bool:
+    return any(layer.impenetrable or (layer.hardened and rules.edition == 5) for layer in layers)
+
+
 def take(counted: Counted, harm: DamageKind, protection: Protection, location: int | None, rules: Rules) -> Taken:
     """One hit, in the order of the rules. `location` is None for general damage."""
     layers = layers_met(protection, harm, location, rules)
     hit = Taken(counted, layers)
 
-    if why := leaves_untouched(harm, protection.traits, desolid=protection.desolid):
+    has_powers = protection.traits or protection.desolid
+    if has_powers and (why := leaves_untouched(harm, protection.traits, desolid=protection.desolid)):
         for measure in (STUN, BODY):
             hit.step(why, measure, 0)
         return hit
@@ -245,8 +239,7 @@ def take(counted: Counted, harm: DamageKind, protection: Protection, location: i
             hit.multiply(HitStep.ROLLED_WITH, measure, Fraction(1, 2))
 
     # A Penetrating attack does at least its normal BODY, unless it meets something that is proof against it.
-    proof = (layer.impenetrable or (layer.hardened and rules.edition == 5) for layer in layers)
-    if harm.penetrating and not any(proof) and (harm.does_body or not harm.killing):
+    if harm.penetrating and (harm.does_body or not harm.killing) and not _stop_penetrating(layers, rules):
         hit.raise_to(HitStep.PENETRATING, BODY if harm.killing else STUN, counted.normal_body)
 
     # At least 1 STUN for each BODY, but none for an automaton.

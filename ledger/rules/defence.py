@@ -93,12 +93,12 @@ class Protection(NamedTuple):
     @classmethod
     def of(cls, target: Character, exposure: Exposure) -> "Protection":
         sheet = current(target)
-        luck = sheet.luck if exposure.lucky else 0
+        luck, armour = sheet.luck if exposure.lucky else 0, in_use(target)
         return cls(
             sheet.PD,
             sheet.ED,
             sheet.MD,
-            tuple([piece for piece in in_use(target) if piece not in exposure.failed]),
+            tuple([piece for piece in armour if piece not in exposure.failed] if exposure.failed else armour),
             luck,
             exposure.doubled,
             target.traits,

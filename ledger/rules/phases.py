@@ -82,14 +82,13 @@ def ends_turn(segment: int, rules: Rules) -> bool:
 
 
 def acting_dex(character: Character) -> int:
-    sheet = current(character)
-    return sheet.DEX + sheet.initiative
+    return -rank(character)[1]
 
 
-def rank(character: Character, more_dex: int = 0) -> tuple[object, ...]:
+def rank(character: Character, more_dex: int = 0) -> tuple[bool, int, int, str]:
     """The least acts first. A haymaker lands after everyone else."""
-    last = bool(character.ties) and ties.haymaker_is_due(character)
-    return last, -acting_dex(character) - more_dex, -current(character).SPD, in_order_of_name(character.name)
+    sheet, last = current(character), bool(character.ties) and ties.haymaker_is_due(character)
+    return last, -sheet.DEX - sheet.initiative - more_dex, -sheet.SPD, in_order_of_name(sheet.name)
 
 
 def in_order(characters: Iterable[Character]) -> list[Character]:

@@ -19,12 +19,15 @@ def readdressed(earlier: Entry, new: Command, dice: Sequence[Die], state: State,
 
     `typed` says that the GM gave the new form, and that it did not just follow from a correction elsewhere.
     """
+    by_owner = isinstance(new, Attack) and new.actor in state.characters and new.owns_its_dice(state)
+    is_plain = isinstance(new, Attack) and not (new.manoeuvre or by_owner)
+    if is_plain and not (typed or [die for die in dice if die.owner]):
+        return dice
     old = earlier.command
     if not (_rolled_for(old) and _rolled_for(new)):
         return dice
     successors = _successors(old, new, dice) if typed else {}
     has_owners = any(die.owner for die in dice if die.purpose in ROLLS_OF_A_BLOW and not _follows_the_rolls(die))
-    by_owner = isinstance(new, Attack) and new.actor in state.characters and new.owns_its_dice(state)
     may_move = (Purpose.CONTEST, *(ROLLS_OF_A_BLOW if has_owners or by_owner or _sweep(old) else ()))
     made = _blows_made(earlier) if _sweep(old) and not has_owners else []
 

@@ -1,6 +1,6 @@
 """Which of a sheet's abilities a simulation used, so that it can own up to the rest."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 
 from ledger.model import events as ev
 from ledger.model.sheet import MODES
@@ -14,15 +14,13 @@ _NAMED_BY = {
     ev.FollowedUp.kind: "weapon",
     ev.PowerUsed.kind: "power",
     ev.Fizzled.kind: "item",
+    ev.DeadlyBlowTried.kind: "",
 }
 
 
-def used_in(events: Iterable[ev.Event]) -> Iterator[tuple[Id, str]]:
-    for event in events:
-        if event.kind in _NAMED_BY:
-            yield vars(event)["who"], vars(event)[_NAMED_BY[event.kind]]
-        elif event.kind == ev.DeadlyBlowTried.kind:
-            yield vars(event)["who"], DEADLY_BLOW
+def used_in(events: Iterable[ev.Event]) -> set[tuple[Id, str]]:
+    using = [event for event in events if event.kind in _NAMED_BY]
+    return {(vars(each)["who"], vars(each).get(_NAMED_BY[each.kind], DEADLY_BLOW)) for each in using}
 
 
 def unused(character: Character, used: Collection[tuple[Id, str]]) -> list[str]:

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from functools import partial
 from typing import NamedTuple
@@ -19,6 +19,8 @@ _FIGHTERS_A_BATCH = 100
 """Trials times combatants: a fraction of a second's work."""
 _SECONDS_ALONE = 0.5
 """Work that would take less than this is not worth starting other processes for."""
+Glance = Callable[[Sequence[Tally]], None]
+"""It is shown the tallies after each trial."""
 
 
 class _Batch(NamedTuple):
@@ -34,6 +36,7 @@ def run(
     seeds: Sequence[str],
     track: Track = untracked,
     cores: int | None = None,
+    glance: Glance | None = None,
 ) -> list[Tally]:
     """A tally for each encounter, from its own seed. If it is stopped, they have fewer trials, and maybe none."""
     require_bearable(encounters, trials)
@@ -48,6 +51,8 @@ def run(
         try:
             for index, ending in track(endings, trials * len(encounters), "Simulating"):
                 tallies[index].add(ending)
+                if glance:
+                    glance(tallies)
         except KeyboardInterrupt:
             if not any(tally.trials for tally in tallies):
                 raise
@@ -107,15 +112,14 @@ def study(
     rules: Mapping[str, str],
     trials: int,
     seed: int,
-    track: Track = untracked,
-    cores: int | None = None,
+    glance: Glance | None = None,
 ) -> Study:
     """All start from one seed, so a row is what that fight alone would give. One that was never reached is left out."""
     forms = [(each, under(rules, each)) if rules else (each,) for _, each in encounters]
     fights = [fight for form in forms for fight in form]
     require_bearable(fights, trials)
     require_a_fight(fights)
-    tallies = run(fights, trials, [str(seed)] * len(fights), track, cores)
+    tallies = run(fights, trials, [str(seed)] * len(fights), glance=glance)
     remaining = iter(tallies)
     rows = [StudyRow(each, next(remaining), next(remaining) if rules else None) for each, _ in encounters]
     reached = [row for row in rows if (row.changed or row.tally).trials]

@@ -61,12 +61,12 @@ class Trials:
         self._tactics = {side: ready[name] for side, name in encounter.tactics.items()}
 
     def ending(self, number: int) -> TrialResult:
-        state, used = self._start, set[tuple[Id, str]]()
+        state, events = self._start, list[Event]()
         for move in self.moves(number):
             state = move.after
-            used.update(abilities.used_in(move.events))
+            events += move.events
         left = (Left(each.stun, each.body, each.end, each.conditions) for each in state.characters.values())
-        return TrialResult(fights.last_side_standing(state), self._turns(state), tuple(left), used)
+        return TrialResult(fights.last_side_standing(state), self._turns(state), tuple(left), abilities.used_in(events))
 
     def moves(self, number: int) -> Iterator[Played]:
         dice, state = Random(f"{self._seed}/{number}"), self._start
@@ -76,7 +76,7 @@ class Trials:
                 for move in self._phase_of(actor.id, state, dice):
                     yield move
                     state = move.after
-                    if len(fights.sides_standing(state)) < 2:
+                    if _changes_a_condition(move) and len(fights.sides_standing(state)) < 2:
                         return
             if state.turn_ends and self._turns(state) >= MOST_TURNS:
                 return
@@ -101,6 +101,10 @@ class Trials:
             state, had, actor = move.after, actor.phase, move.after.characters[who]
             if actor.phase == had:
                 return
+
+
+def _changes_a_condition(move: Played) -> bool:
+    return "conditions" in [change.field for event in move.events for change in event.changes]
 
 
 def _played(state: State, command: Command, dice: Random) -> Played:

@@ -1,7 +1,5 @@
 """`attack`: its rolls to hit, a payload for each that hits, and then its follow-ups."""
 
-from collections import Counter
-
 from ledger.commands.attack import follow_ups, opening, payloads
 from ledger.commands.attack.follow_ups import Aftermath, RollToHit
 from ledger.commands.attack.options import ROLLS_OF_A_BLOW, Attack, Blow
@@ -23,7 +21,7 @@ def _attack(scene: Scene, attack: Attack) -> None:
     targets = [scene[target] for target in attack.targets]
     planned = plan(attack, actor, targets, scene.rules)
     opening.begin(scene, attack, planned)
-    if any(each.effects for each in (actor, *targets)):  # starting their Phase may have ended one
+    if [each for each in (actor, *targets) if each.effects is not scene[each.id].effects]:  # as their Phase started
         actor = replace(actor, effects=scene[who].effects)
         planned = plan(attack, actor, [scene[target] for target in attack.targets], scene.rules)
     elif who in attack.targets:  # or `surprised`
@@ -39,9 +37,9 @@ def _attack(scene: Scene, attack: Attack) -> None:
 
 
 def _added_up(costs: Terms) -> Terms:
-    totals = Counter[str]()
+    totals: dict[str, int] = {}
     for what, end in costs:
-        totals[what] += end
+        totals[what] = totals.get(what, 0) + end
     return tuple(totals.items())
 
 
@@ -166,7 +164,8 @@ def _one_off(attack: Attack, planned: Plan) -> Terms:
 def _roll_to_hit(scene: Scene, attack: Attack, planned: Plan, index: int) -> ev.Attacked:
     who, weapon, rules = attack.actor, planned.weapon, scene.rules
     roll, margin, declared = _margin(scene, attack, planned, index)
-    by_the_player = {"range": attack.range, "called shot": attack.called} if declared == Purpose.HITS_DCV else {}
+    is_called = declared == Purpose.HITS_DCV
+    by_the_player = ("range",) * bool(attack.range) + ("called shot",) * bool(attack.called) if is_called else ()
     verdict = Verdict.BLOCKED if planned.blocked else hitting.verdict(roll, margin, rules)
     if planned.blocked:
         for target in attack.targets:
@@ -195,8 +194,8 @@ def _roll_to_hit(scene: Scene, attack: Attack, planned: Plan, index: int) -> ev.
         plus_ten=rules.dcv_display == "plus-ten" and not weapon.mental,
         declared=declared,
         thrown=attack.thrown,
-        added=attack.ocv if declared == Purpose.HITS_DCV else 0,
-        left_to_player=tuple([what for what, given in by_the_player.items() if given]),
+        added=attack.ocv if is_called else 0,
+        left_to_player=by_the_player,
         one_off=_one_off(attack, planned),
         split_ecv=planned.split_ecv,
         free=planned.free is not None,

@@ -1,6 +1,5 @@
 """What comes after all of an attack's rolls to hit. The table at the foot of this file gives the steps in order."""
 
-from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -70,7 +69,8 @@ def _contest_the_grip(scene: Scene, who: Id, target: Id, strength: int) -> None:
 
 def _follow_up(scene: Scene, after: Aftermath) -> None:
     """A weapon's `then` lands once for each of its hits."""
-    who, earlier = after.attack.actor, Counter[Id]()
+    who = after.attack.actor
+    earlier: list[Id] = []
     for planned, _, landed in after.rolls:
         first = planned.weapon
         for each in landed if first.then else ():
@@ -84,8 +84,8 @@ def _follow_up(scene: Scene, after: Aftermath) -> None:
                 scene.emit(ev.Updated(target.id, Update.UNTOUCHED, first.then or ""))
             elif other := _ready(scene, who, first.then or ""):
                 with scene.unless_unrolled():
-                    _land_the_other(scene, after, other, each, f"{each.who} then {earlier[each.who]}")
-                earlier[each.who] += 1
+                    _land_the_other(scene, after, other, each, f"{each.who} then {earlier.count(each.who)}")
+                earlier.append(each.who)
 
 
 def _ready(scene: Scene, who: Id, name: str) -> Weapon | None:

@@ -21,16 +21,17 @@ from ledger.rules.ties import windup
 
 def begin(scene: Scene, attack: Attack, planned: Plan) -> None:
     who, weapon = attack.actor, planned.weapon
-    acting.require_solid(scene, who)
-    if not weapon.mental:
-        acting.require_free(scene, who, "attack")
+    if scene[who].effects:
+        acting.require_solid(scene, who)
+        if not weapon.mental:
+            acting.require_free(scene, who, "attack")
     if attack.suppression:
         acting.require_able(scene, who, "attack")
     else:
         _take_the_action(scene, attack, planned)
     acting.linger(scene, who, attack.dcv)
-    living = [blow.target for blow in planned.blows if scene[blow.target].alive]
-    for target in dict.fromkeys(living) or attack.targets:
+    living = planned.blows and {blow.target: None for blow in planned.blows if scene[blow.target].alive}
+    for target in living or attack.targets:
         acting.require_target(scene, target)
     if who in attack.targets and not weapon.area:
         scene.waivable(f"{scene[who].name} would be attacking themself.", "Check the two names")
@@ -52,8 +53,9 @@ def begin(scene: Scene, attack: Attack, planned: Plan) -> None:
 
 def weapons_of(attack: Attack, actor: Character, planned: Plan) -> list[Weapon]:
     """One for each roll to hit."""
-    named = [items.find_weapon(actor, blow.weapon) if blow.weapon else planned.weapon for blow in planned.blows]
-    return named or [planned.weapon]
+    if not planned.blows:
+        return [planned.weapon]
+    return [items.find_weapon(actor, blow.weapon) if blow.weapon else planned.weapon for blow in planned.blows]
 
 
 def _take_the_action(scene: Scene, attack: Attack, planned: Plan) -> None:
@@ -69,7 +71,7 @@ def _take_the_action(scene: Scene, attack: Attack, planned: Plan) -> None:
         moving.set_off(scene, who, moved, attack.using)
     for blow in planned.blows if attack.more_weapons else ():  # each weapon must suit a Sweep
         plan_blow(attack, blow, actor, scene[blow.target], scene.rules, first=False)
-    for weapon in dict.fromkeys(weapons):
+    for weapon in weapons if len(weapons) == 1 else dict.fromkeys(weapons):
         items.require_equipped(scene, who, weapon.name)
         if weapon.then:
             items.find_weapon(actor, weapon.then)
@@ -93,6 +95,8 @@ def _require_as_wound_up(scene: Scene, attack: Attack, weapon: Weapon, tie: Tie)
 
 
 def _vet_dice(scene: Scene, attack: Attack, planned: Plan) -> None:
+    if not (attack.rolls_with or scene.cup.given()):
+        return
     weapons, cup = weapons_of(attack, scene[attack.actor], planned), scene.cup
     rolls, is_rolled_with = len(weapons), attack.rolls_with or cup.given(Purpose.ROLL_WITH)
     if is_rolled_with:
@@ -101,8 +105,6 @@ def _vet_dice(scene: Scene, attack: Attack, planned: Plan) -> None:
         if planned.harm.at_objects:
             raise Refused("An object cannot roll with a blow.", "Leave out --roll-with.")
         acting.require_fight(scene, "--roll-with")
-    if not cup.given():
-        return
     cup.vet(Purpose.ARMOUR, THREE_DICE, limits.NUMBER)
     for purpose in (Purpose.ATTACK, Purpose.ROLL_WITH):
         cup.vet(purpose, THREE_DICE, rolls)

@@ -122,7 +122,7 @@ class Attack(Command):
 
     def owns_its_dice(self, state: State) -> bool:
         """Whether the dice of each hit are kept by owner, since their places on the line can shift."""
-        weapon = self._weapon_of(state.characters[self.actor])
+        weapon = self._weapon_of(state.characters[self.actor]) if self.spread or self.shots else None
         return bool(self.sweep or (weapon and (self.blows_with(weapon) or (weapon.then and self.shots))))
 
     def distance_to(self, target: Id) -> Fraction:

@@ -28,9 +28,9 @@ def land(scene: Scene, command: Attack, planned: Plan, attack: ev.Attacked, firs
     """Play a roll that hit, and return each hit on each target. `first` is the index of their dice: 0, or a blow's."""
     targets, cover = dict(zip(attack.targets, planned.exposures, strict=True)), command.behind
     landed: list[Landed] = []
-    if planned.wounds:
+    if wounds := planned.wounds:
         for index in range(first, first + attack.hits):
-            if any(scene[target].alive for target in targets):
+            if [target for target in targets if scene[target].alive]:
                 with scene.unless_unrolled():
                     hit = _roll_hit(scene, planned, attack, index, is_first=index == first)
                     landed += striking.strike_all(scene, targets, hit, Cause.ATTACK, attack.who, cover)
@@ -42,17 +42,17 @@ def land(scene: Scene, command: Attack, planned: Plan, attack: ev.Attacked, firs
         elif planned.does_damage:
             _land_what_lasts(scene, planned, attack, first, command.level)
     for target in targets:
-        if not planned.wounds and (_touches(scene, planned, target) or not is_desolid(scene[target])):
+        if not wounds and (_touches(scene, planned, target) or not is_desolid(scene[target])):
             vitals.mark(scene, target, remove=[ASLEEP])
             scene.emit_if_changed(ev.Updated(target, Update.WOKEN))
         theirs = [each for each in landed if each.who == target]
-        if not theirs or any(each.touched for each in theirs):
+        if not theirs or [each for each in theirs if each.touched]:
             if planned.weapon.inflicts:
                 inflict(scene, planned.payload, target, wounded=any(each.body for each in theirs))
             _manhandle(scene, planned, attack.who, target)
         elif planned.manoeuvre.wrestles and _touches(scene, planned, target):  # an Entangle took all of the damage
             _manhandle(scene, planned, attack.who, target)
-        elif not (planned.wounds or planned.weapon.is_power or _touches(scene, planned, target)):
+        elif not (wounds or planned.weapon.is_power or _touches(scene, planned, target)):
             scene.emit(ev.Updated(target, Update.UNTOUCHED, planned.weapon.name))
     return landed
 

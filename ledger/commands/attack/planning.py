@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from math import ceil
+from operator import attrgetter
 from typing import NamedTuple
 
 from ledger import numbers
@@ -25,6 +26,8 @@ from ledger.rules.dice import THREE_DICE, Dice
 from ledger.rules.hitting import Dcv
 from ledger.rules.manoeuvres import HAYMAKER, MANOEUVRES, STRIKE, Manoeuvre
 
+_changing = attrgetter("velocity", "range", "moved", "dc", "push", "spread", "end")
+
 
 class Changes(NamedTuple):
     """What the line changes for this one attack, read into numbers."""
@@ -44,12 +47,16 @@ class Changes(NamedTuple):
 
     @classmethod
     def of(cls, attack: Attack, actor: Character, weapon: Weapon) -> "Changes":
+        strength = (weapon.telekinesis or current(actor).STR) if attack.strength is None else attack.strength
+        shots = attack.shots or (actor.suppress_shots if attack.suppression else 1)
+        if not any(_changing(attack)):
+            return cls(strength, shots, 0, None, None, (), ())
         moved, push = moving.read_distance(attack.moved) if attack.moved else None, attack.push or 0
         classes = (("GM", attack.dc), ("push", push // POINTS_PER_DC), ("spread", -(attack.spread or 0)))
         end = (("extra", attack.end), ("push", push), ("moving", endurance.for_move(moved) if moved else 0))
         return cls(
-            (weapon.telekinesis or current(actor).STR) if attack.strength is None else attack.strength,
-            attack.shots or (actor.suppress_shots if attack.suppression else 1),
+            strength,
+            shots,
             int(numbers.inches(attack.velocity, "The velocity")) if attack.velocity else 0,
             numbers.inches(attack.range, "The range") if attack.range else None,
             moved,
@@ -107,7 +114,8 @@ def plan(attack: Attack, actor: Character, targets: list[Character], rules: Rule
     attack, manoeuvre = attack.in_units(rules), MANOEUVRES[attack.manoeuvre] if attack.manoeuvre else STRIKE
     weapon = _weapon(attack, actor, manoeuvre)
     changes = Changes.of(attack, actor, weapon)
-    powers.require_key(weapon.characteristic, rules)
+    if weapon.drain:
+        powers.require_key(weapon.drain, rules)
     blows, harm = attack.blows_with(weapon), _harm(attack, weapon, manoeuvre, targets)
     legality.check(attack, actor, weapon, manoeuvre)
     if attack.called:
@@ -122,7 +130,7 @@ def plan(attack: Attack, actor: Character, targets: list[Character], rules: Rule
     hold = ties.hold_on(actor, targets[0].id) if manoeuvre.wrestles else None
     free = hold if hold and hold.ready else None
     end = () if attack.suppression or free else endurance.for_attack(weapon, changes.strength, changes.shots, rules)
-    blockers = (target for target in targets if actor.id in target.blocking)
+    blockers = [] if free else [target for target in targets if actor.id in target.blocking]
     return Plan(
         weapon,
         manoeuvre,
@@ -135,7 +143,7 @@ def plan(attack: Attack, actor: Character, targets: list[Character], rules: Rule
         location=locations.number_of(attack.called) if attack.called and not special else None,
         location_dice=special[1] if special else THREE_DICE,
         exposures=exposures(attack, weapon, targets),
-        blocked=not free and any(gear.can_block(each, weapon, thrown=attack.thrown) for each in blockers),
+        blocked=bool(blockers) and any(gear.can_block(each, weapon, thrown=attack.thrown) for each in blockers),
         deadly=deadly,
         end=(*end, ("Deadly Blow", deadly.blow.end)) if deadly else end,
         afar=gear.reaches_afar(weapon) or attack.thrown,
@@ -166,7 +174,7 @@ def exposures(attack: Attack, weapon: Delivery, targets: Sequence[Character]) ->
 
 
 def _harm(attack: Attack, weapon: Weapon, manoeuvre: Manoeuvre, targets: list[Character]) -> DamageKind:
-    harm, at_objects = DamageKind.of(weapon), all(target.is_object for target in targets)
+    harm, at_objects = DamageKind.of(weapon), targets[0].is_object and all(each.is_object for each in targets)
     if manoeuvre.wrestles or attack.weakness or attack.affects_desolid or at_objects:
         return harm._replace(
             affects_desolid=harm.affects_desolid or attack.affects_desolid,
@@ -221,21 +229,23 @@ def _ocv(
     for_range, by_manoeuvre = hitting.range_penalty(changes.range) if changes.range else 0, 0
     if attack.manoeuvre:
         by_manoeuvre = MANOEUVRES[attack.manoeuvre].ocv_at(changes.velocity) + hitting.sweep_penalty(len(attack.sweep))
+    placed: Working = ()
+    if called:
+        aimed = min(aim, -called) if rules.aim_called else 0
+        placed = (f"called {attack.called}", called, OPEN), ("aim at the location", aimed, OPEN)
     working = hitting.terms(
         *gear.ocv_terms(actor, weapon, rules),
         ("aim", aim, OPEN),
         ("feint", actor.feint, OPEN),
-        (f"called {attack.called}", called, OPEN),
-        ("aim at the location", min(aim, -called) if rules.aim_called else 0, OPEN),
-        ("range", for_range, OPEN),
-        gear.range_term(weapon, for_range),
+        *placed,
+        *((("range", for_range, OPEN), gear.range_term(weapon, for_range)) if for_range else ()),
         gear.weakness_term(weapon, changes.strength),
         (attack.manoeuvre or "", by_manoeuvre, OPEN),
         ("suppression", hitting.SUPPRESSION_OCV if attack.suppression else 0, OPEN),
         *_across(attack, weapon),
         by_the_gm,
     )
-    unseen = not attack.seen and all(map(hitting.is_invisible, targets))
+    unseen = bool(targets[0].effects) and not attack.seen and all(map(hitting.is_invisible, targets))
     return hitting.with_hindrances(actor, working, afar=weapon.ranged or attack.thrown, targets=at, unseen=unseen)
 
 

@@ -152,3 +152,15 @@ class TestChancesThroughAFight:
         assert "go with --chances" in table.refused("stats --trials 5", status=2)
         table.ok("fight start")
         assert "never two sides" in table.ok("stats --fight 1 --chances")
+
+
+def test_the_estimate_shows_at_a_terminal_as_it_goes_and_is_then_erased(hero, monkeypatch):
+    shown = []
+    hero.script("add Ann STR=20\nadd Orc --side foes")
+    monkeypatch.setattr("cli.terminal._SECONDS_PER_UPDATE", 0)
+    monkeypatch.setattr("cli.terminal._overwrite", shown.append)
+    hero.ok("simulate --trials 5")
+    assert shown == []
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    hero.ok("simulate --trials 5 --seed 1")
+    assert [line[:32] for line in shown] == [*(f"{n} of 5 fights. Won by the party:" for n in range(1, 6)), ""]
