@@ -141,7 +141,7 @@ def amend(context: CommandContext, ref: str, words: tuple[str, ...], **values: A
         )
     entry = context.campaign.correctable(ref)
     guesses.refuse_a_bare_location(entry.number, words)
-    revision = revising.amendment(entry, words).at(context.campaign, entry.number, replacing=True)
+    revision = revising.amendment(entry, words, context.campaign).at(context.campaign, entry.number, replacing=True)
     common = common.merged(revision.common)
 
     asker = Asker()
@@ -164,7 +164,7 @@ def insert(context: CommandContext, ref: str, words: tuple[str, ...], **values: 
     """Put a forgotten command after an old entry."""
     from cli.commands import revising
 
-    revision = revising.whole_command(words).at(context.campaign, ref)
+    revision = revising.whole_command(words, context.campaign, ref).at(context.campaign, ref)
     common = Common.of(values).merged(revision.common)
 
     asker, reason = Asker(), common.reason or ""

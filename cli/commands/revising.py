@@ -65,7 +65,8 @@ def _is_blank(typed: str | None) -> bool:
     return typed is not None and not names.clean_text(typed)
 
 
-def whole_command(words: Sequence[str]) -> Revision:
+def whole_command(words: Sequence[str], campaign: Campaign, at: Ref) -> Revision:
+    """A character file is read for the rules that the campaign had `at` that entry."""
     name = catalogue.find(words[0]).name or ""
     if name not in SUBJECT_OF:
         raise Malformed(f"`{name}` is not a command of the story.", "Give one that sets up or plays, such as `attack`.")
@@ -74,15 +75,15 @@ def whole_command(words: Sequence[str]) -> Revision:
         from cli.commands import starting
 
         values = verb.parse(words[1:], starting.add_params())
-        return Revision(starting.addition(values)[0], (), Common.of(values))
+        return Revision(starting.addition(values, campaign.as_of(at).state.rules)[0], (), Common.of(values))
     values = verb.parse(words[1:])
     return Revision(verb.build(verb.fields(values)), read_dice(verb.rolls(values)), Common.of(values))
 
 
-def amendment(entry: Entry, words: Sequence[str]) -> Revision:
+def amendment(entry: Entry, words: Sequence[str], campaign: Campaign) -> Revision:
     """Changing only options keeps the rest of the entry, its --force included."""
     if words and words[0][:1].isalpha() and "=" not in words[0]:
-        return whole_command(words)
+        return whole_command(words, campaign, entry.number)
     if entry.kind == "enlist":
         return _from_a_file(entry, words)
     verb = verb_for(entry.kind)

@@ -21,7 +21,7 @@ from ledger.engine.command import Command
 from ledger.errors import Malformed
 from ledger.files import require_vacant
 from ledger.model.sheet import FOES, PARTY
-from ledger.model.state import State
+from ledger.model.state import Rules, State
 from ledger.rules import switches
 from projections.narration import entries
 
@@ -88,7 +88,7 @@ def add_params() -> list[click.Parameter]:
     ]
 
 
-def addition(values: Mapping[str, Any], folder: Path = Path()) -> tuple[Command, list[str]]:
+def addition(values: Mapping[str, Any], rules: Rules, folder: Path = Path()) -> tuple[Command, list[str]]:
     """The command that the words of `add` mean, and what there is to say about any files."""
     fields, files = _ADD.fields(values), values["files"]
     if not files and words.is_character_file(fields.get("name", "")) and "values" not in fields:
@@ -106,17 +106,20 @@ def addition(values: Mapping[str, Any], folder: Path = Path()) -> tuple[Command,
         )
     if values["rename"] and len(files) > 1:
         raise Malformed("--name cannot serve several files.", "Add them one at a time.")
-    return _enlisting([folder / file if (folder / file).exists() else Path(file) for file in files], fields, values)
+    paths = [folder / file if (folder / file).exists() else Path(file) for file in files]
+    return _enlisting(paths, rules, fields, values)
 
 
-def _enlisting(paths: list[Path], fields: Mapping[str, Any], values: Mapping[str, Any]) -> tuple[Command, list[str]]:
+def _enlisting(
+    paths: list[Path], rules: Rules, fields: Mapping[str, Any], values: Mapping[str, Any]
+) -> tuple[Command, list[str]]:
     from cli.importers.characters import read_characters
     from ledger.commands.enlist import Enlist
 
     recruits, remarks = [], []
     side = {"side": fields["side"]} if "side" in fields else {}
     for path in paths:
-        reading = read_characters(path, values["rename"])
+        reading = read_characters(path, rules, values["rename"])
         for each in reading.recruits:
             recruits.append(attrs.evolve(each, values=each.values | side, count=fields.get("count", each.count)))
         for heading, lines in (
@@ -135,7 +138,7 @@ def _enlisting(paths: list[Path], fields: Mapping[str, Any], values: Mapping[str
 
 def _add(context: CommandContext, /, **values: Any) -> Dialogue:
     folder, common = context.script.parent if context.script else Path(), Common.of(values)
-    command, remarks = addition(values, folder)
+    command, remarks = addition(values, context.campaign.state.rules, folder)
     if values["update"]:
         from cli.importers.previous_import import with_previous_imports
 

@@ -36,7 +36,7 @@ def read_rules(typed: Sequence[str]) -> dict[str, str]:
     return presets | singles
 
 
-def _amendment(typed: str) -> tuple[str, "Revise"]:
+def _amendment(context: CommandContext, typed: str) -> tuple[str, "Revise"]:
     from cli.commands import revising
     from cli.grammar import words
     from ledger.engine.cup import Cup
@@ -46,7 +46,7 @@ def _amendment(typed: str) -> tuple[str, "Revise"]:
         raise Malformed("--amend needs an entry and what to change.", 'Put both in quotes: --amend "57 --damage 9".')
 
     def amendment(entry: "Entry") -> "Amendment":
-        revision = revising.amendment(entry, given[1:])
+        revision = revising.amendment(entry, given[1:], context.campaign)
         return revision.of(entry, revision.common, Cup(revision.dice, entry.dice))
 
     return given[0], lambda target: amendment(target.entry).apply(target)
@@ -76,7 +76,7 @@ def whatif(
     from cli.render import whatif as render
     from projections import whatif as stories
 
-    rules, amendments = read_rules(rule), [_amendment(typed) for typed in amend]
+    rules, amendments = read_rules(rule), [_amendment(context, typed) for typed in amend]
     campaign = context.campaign
     result = stories.whatif(campaign, fight=fight, rules=rules, without=without, amend=amendments, track=terminal.track)
     asked = [*rule, *(f"without {ref}" for ref in without), *(f"amend {typed}" for typed in amend)]

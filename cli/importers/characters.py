@@ -6,21 +6,22 @@ from cli.importers import roster, spreadsheet
 from cli.importers.reading import Reading, decode, read_bytes
 from ledger import names
 from ledger.errors import Malformed, Refused
+from ledger.model.state import Rules
 
 _ZIP = b"PK\x03\x04"
 _OLD_OR_LOCKED_WORKBOOK = b"\xd0\xcf\x11\xe0"
 
 
-def read_characters(path: Path, name: str | None = None) -> Reading:
-    """A HERO Designer character or a roster. `name` replaces the name of its one character."""
+def read_characters(path: Path, rules: Rules, name: str | None = None) -> Reading:
+    """A HERO Designer character or a roster, for a campaign with these rules. `name` renames its one character."""
     name = None if name is None else names.clean_name(name)
     try:
-        return _read(path, name)
+        return _read(path, rules, name)
     except Malformed as error:  # the fault is in the file, not in how the command was typed
         raise Refused(error.message, error.hint) from None
 
 
-def _read(path: Path, name: str | None) -> Reading:
+def _read(path: Path, rules: Rules, name: str | None) -> Reading:
     source = names.printable(str(path))
     data = read_bytes(path)
     if data.startswith(_ZIP):
@@ -38,7 +39,7 @@ def _read(path: Path, name: str | None) -> Reading:
     if content.lstrip().startswith("<") or path.suffix.lower() == ".hdc":
         from cli.importers import hdc
 
-        reading = hdc.read(content, source, name)
+        reading = hdc.read(content, source, name, rules)
     else:
         reading = roster.read(spreadsheet.read_csv(content, source), name)
     return reading._replace(notes=(*notes, *reading.notes))

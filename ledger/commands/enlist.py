@@ -18,7 +18,7 @@ from ledger.engine.scene import Scene
 from ledger.errors import HeroError, Refused
 from ledger.model import events as ev
 from ledger.model.frozen import record
-from ledger.model.sheet import MENTAL_VALUES, PARTY, Armour, Reserve, Sheet, Trait, Weapon
+from ledger.model.sheet import MENTAL_VALUES, PARTY, Armour, DeadlyBlow, Reserve, Sheet, Trait, Weapon
 from ledger.model.state import Character, Rules, State, Terms
 from ledger.rules import characters, gear, locations
 from ledger.rules.current import current
@@ -39,6 +39,7 @@ class Recruit:
     reserves: tuple[Reserve, ...] = ()
     item_ocv: Terms = ()
     item_dc: Terms = ()
+    blows: tuple[DeadlyBlow, ...] = ()
 
 
 @record
@@ -159,6 +160,7 @@ def _changing(old: Character, wanted: Recruit, state: State) -> Iterator[Command
         skills=tuple(each for each in wanted.skills if each not in old.skills or names.key(each[0]) in gone),
         traits=tuple(each for each in wanted.traits if each not in old.traits or each.kind in gone),
         reserves=tuple(each for each in wanted.reserves if each not in old.reserves or names.key(each.name) in gone),
+        blows=tuple(each for each in wanted.blows if each not in old.blows or names.key(each.weapon or "") in gone),
     )
     yield from _equipping(who, changes, keep=True)
     for name in (weapon.name for weapon in wanted.weapons):
@@ -227,6 +229,8 @@ def _equipping(who: tuple[str, ...], recruit: Recruit, *, keep: bool = False) ->
         yield define.Unequip(who, item)
     for trait in recruit.traits:
         yield GiveTrait.of(who, trait)
+    for blow in recruit.blows:
+        yield define.DefineDeadlyBlow(who, blow)
 
 
 T = TypeVar("T")
@@ -242,12 +246,13 @@ def merged(held: Character, former: Recruit | None, new: Recruit, rules: Rules) 
     weapons = _items(held.weapons, former.weapons, new.weapons)
     armour = _items(held.armour, former.armour, new.armour)
     taken = [weapon for weapon in weapons if weapon not in held.weapons]
-    weapons = _with_needed(weapons, new.weapons, {weapon.ammo_from for weapon in taken})
+    weapons = _with_needed(weapons, new.weapons, {name for weapon in taken for name in (weapon.ammo_from, weapon.then)})
     reserves = _items(held.reserves, former.reserves, new.reserves)
     reserves = _with_needed(reserves, new.reserves, {weapon.reserve for weapon in taken})
     if largest := rules.martial_pool and max((each.martial for each in weapons if each not in held.weapons), default=0):
         values["martial"] = max(int(values["martial"]), largest)
     off = _three_way(*({names.key(name): True for name in each.unequipped} for each in (held, former, new)))
+    blows = _three_way(*({names.key(blow.weapon or ""): blow for blow in each.blows} for each in (held, former, new)))
     return Recruit(
         held.name,
         values,
@@ -259,6 +264,7 @@ def merged(held: Character, former: Recruit | None, new: Recruit, rules: Rules) 
         reserves=reserves,
         item_ocv=_terms(held.item_ocv, former.item_ocv, new.item_ocv),
         item_dc=_terms(held.item_dc, former.item_dc, new.item_dc),
+        blows=tuple(blow for key, blow in blows.items() if key in ("", *map(names.key, _names(weapons)))),
     )
 
 
@@ -276,8 +282,9 @@ def _values(held: Character, former: Recruit | None, new: Recruit, rules: Rules)
     now = characters.figure("", new.values if former else given | new.values, rules)
     for key in characters.KEYS:
         old, latest = getattr(was, key), getattr(now, key)
-        if spelt := {key, "ECV" if key in MENTAL_VALUES else key} & new.values.keys():
-            changed = latest != old or spelt.isdisjoint(given)
+        spellings = {key, "ECV" if key in MENTAL_VALUES else key}
+        if spellings & new.values.keys():
+            changed = latest != old or spellings.isdisjoint(given)
         else:
             changed = values[key] == old and (key == "load" or key not in NOT_ON_EVERY_SHEET)
         if changed:

@@ -21,9 +21,7 @@ _BY_LOWER_CASE = {key.lower(): key for key in TYPED_KEYS}
 _LEAST = {"BODY": 1, "STUN": 1} | dict.fromkeys(
     ("PD", "ED", "SPD", "REC", "END", "MD", "luck", "martial", "PowD", "FlashD", "xp"), 0
 )
-_SIXTH = {"PD": 2, "ED": 2, "SPD": 2, "REC": 4, "END": 20, "STUN": 20} | dict.fromkeys(
-    ("OCV", "DCV", *MENTAL_VALUES), 3
-)
+SIXTH = {"PD": 2, "ED": 2, "SPD": 2, "REC": 4, "END": 20, "STUN": 20} | dict.fromkeys(("OCV", "DCV", *MENTAL_VALUES), 3)
 """The 6th edition figures nothing, and starts from these."""
 _WORDS = ("name", "side", "species")
 FULL_NAMES = {
@@ -123,7 +121,7 @@ def changed(sheet: Sheet, changes: Mapping[str, str | int], rules: Rules) -> dic
 def figure(name: str, given: Mapping[str, str | int], rules: Rules) -> Sheet:
     """A whole sheet from the values that were given."""
     primary = {key: int(given.get(key, 10)) for key in PRIMARY}
-    figured = _SIXTH if rules.edition == 6 else _figured(primary)
+    figured = SIXTH if rules.edition == 6 else _figured(primary)
     values: dict[str, Any] = {"side": "party", **primary, **figured, **_on_a_sheet(given, rules), "name": name}
     return Sheet(**values)
 

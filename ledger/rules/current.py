@@ -15,7 +15,7 @@ from ledger.numbers import decimal, half_up, number
 
 HIGHEST_SPD = 12
 _LEAST = {"STUN": 1, "BODY": 1, "KBR": -limits.NUMBER, "initiative": -limits.NUMBER}
-_FOLLOWERS = {"DEX": ("OCV", "DCV"), "EGO": MENTAL_VALUES}
+FOLLOWERS = {"DEX": ("OCV", "DCV"), "EGO": MENTAL_VALUES}
 """In the 5th edition."""
 _Changes = tuple[tuple[str, int | float, int], ...]
 """Each key and amount, and the edition that it follows."""
@@ -43,7 +43,7 @@ def _changed(sheet: Sheet, changes: _Changes) -> Sheet:
     for key, amount, _ in changes:
         for each in MENTAL_VALUES if key == "ECV" else (key,):
             totals[each] += amount
-    for key, followers in _FOLLOWERS.items():
+    for key, followers in FOLLOWERS.items():
         own, moved = (
             getattr(sheet, key),
             sum(int(amount) for each, amount, edition in changes if (each, edition) == (key, 5)),

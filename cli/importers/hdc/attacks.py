@@ -4,15 +4,17 @@ import re
 
 import attrs
 
-from cli.importers.hdc import costs, levels
+from cli.importers.hdc import costs, levels, periods, scopes
 from cli.importers.hdc.costs import Price
 from cli.importers.hdc.draft import BoughtAttack, SheetDraft
-from cli.importers.hdc.items import Item, Node, excerpt, first_number
+from cli.importers.hdc.items import OTHER_SENSES, Item, Node, excerpt, first_number
 from ledger import limits, numbers
 from ledger.model.sheet import Weapon
 from ledger.numbers import half_up
-from ledger.rules.damage_classes import POINTS_PER_DC, str_dice
+from ledger.rules.damage_classes import POINTS_PER_DC
+from ledger.rules.defence import RESISTANT
 from ledger.rules.dice import Dice
+from ledger.rules.effects import DAY, TURN
 
 _KILLING, _NORMAL = Price(15, 10, 5), Price(5, 3, 2)
 _PRICES = {
@@ -30,6 +32,15 @@ _AFFECT_DAMAGE = (
     *("STICKY", "TIMEDELAY", "TRANSDIMENSIONAL", "TRIGGER", "UNCONTROLLED", "VARIABLEADVANTAGE", "VARIABLESFX"),
 )
 """The Advantages that STR must pay for as it adds damage."""
+_LIMITED_DEFENCES = {
+    r"(mental|ego) def|\bmd\b": "MD",
+    r"power def|\bpowd\b": "PowD",
+    r"flash def": "FlashD",
+    r"^resistant( (pd|ed|physical|energy))?( def\w*)?$|^r[pe]d$": RESISTANT,
+}
+_INCHES_A_CLASS = {"CONE": 2, "LINE": 3}
+_ALL_OF_THE_RANGE_PENALTY = 24
+"""That at the greatest distance that can be typed."""
 
 
 def read(draft: SheetDraft) -> None:
@@ -43,7 +54,7 @@ def read(draft: SheetDraft) -> None:
 def read_stances(draft: SheetDraft) -> None:
     """Read the martial slots that were not read as weapons or powers."""
     for item in draft.untaken(*levels.KINDS, "STR"):
-        if _martial_pool(item) and not levels.is_mental(item):
+        if _martial_pool(item) and not scopes.is_mental(item):
             _add_stance(draft, item)
 
 
@@ -53,13 +64,15 @@ def bring_in(draft: SheetDraft, item: Item, weapon: Weapon, points: int, *, free
     weapon = attrs.evolve(
         weapon,
         area=item.has("AOE", "EXPLOSION"),
+        affects_desolid=weapon.is_attack and _affects_desolid(item),
+        range_ocv=_ALL_OF_THE_RANGE_PENALTY if weapon.is_attack and item.use("NORANGEMODIFIER", "LOS") else 0,
         ocv=ocv,
         dcv=dcv,
         end=costs.end_cost(draft, item, points, free=free),
         martial=_slot(draft, item, points),
     )
     item.take(weapon.name)
-    area = item.use("AOE")  # an Explosion is still reported, as its damage falls off
+    area = item.use("AOE")
     if area and (shape := area.text("OPTION_ALIAS")):
         size = f", {area.count()} m" if draft.edition == 6 and area.count() else ""
         draft.remind(f"{weapon.name} covers an area ({excerpt(shape)}{size}): you say who is in it.")
@@ -67,20 +80,26 @@ def bring_in(draft: SheetDraft, item: Item, weapon: Weapon, points: int, *, free
     return weapon
 
 
+def _affects_desolid(item: Item) -> bool:
+    """One that affects only one kind of Desolidification is reported as left out."""
+    modifier = item.modifier("AFFECTSDESOLID")
+    return modifier is not None and modifier.option != "ONE" and bool(item.use(modifier.kind))
+
+
 def _add(draft: SheetDraft, item: Item) -> Weapon:
     name = draft.new_name(item.label)
     if item.kind == "TELEKINESIS":
         strength = limits.within(f"The STR of {name}", item.count(), 0, limits.DICE * POINTS_PER_DC)
-        dice, points = str_dice(strength), half_up(3 * strength, 2)
-        draft.leave_out(f"{name}: it is Telekinesis of STR {strength}, and only its blow came in.")
-    else:
-        dice, points = costs.dice_and_points(item, _PRICES[item.kind])
+        grip = Weapon(name, "0", ranged=True, telekinesis=strength)
+        return bring_in(draft, item, grip, half_up(3 * strength, 2) + costs.adder_points(item))
+    dice, points = costs.dice_and_points(item, _PRICES[item.kind])
     minimum = item.use("STRMINIMUM")
     str_min = _str_minimum(draft, name, minimum) if minimum else 0
-    mental = item.kind == "EGOATTACK" or bool(item.use("BOECV"))
-    no_defence = _meets_no_defence(draft, item, name)
+    no_defence, vs = _defence_met(draft, item, name)
+    mental = item.kind == "EGOATTACK" or _is_aimed_by_the_mind(draft, item, vs)
+    doses, every = _doses(item)
     ranged = item.kind not in _MELEE and not item.use("NORANGE")
-    barred = [item.use("NOSTRBONUS"), item.use_detail(minimum, "CANNOTADD"), mental, no_defence]
+    barred = [item.use("NOSTRBONUS"), item.use_detail(minimum, "CANNOTADD"), mental, no_defence, vs, doses]
     adds_str = item.kind in _MELEE and not any(barred)
     item.use("HANDTOHANDATTACK")
     weapon = Weapon(
@@ -95,12 +114,21 @@ def _add(draft: SheetDraft, item: Item) -> Weapon:
         mental=mental,
         stun_only=bool(item.use("STUNONLY")),
         no_defence=no_defence,
+        vs=None if mental and vs == "MD" else vs,
+        does_body=bool((no_defence or vs) and not (mental or item.has("STUNONLY")) and item.use("DOESBODY")),
+        does_knockback=bool(item.use("DOESKB")),
+        double_knockback=_doubles_knockback(item),
+        reduced_penetration=bool(item.use("REDUCEDPENETRATION")),
+        doses=doses,
+        every=every,
         str_min=str_min,
         piercing=item.use_levels("ARMORPIERCING"),
         penetrating=_is_penetrating(item),
         stun_bonus=item.use_levels("INCREASEDSTUNMULTIPLIER") - item.use_levels("DECREASEDSTUNMULTIPLIER"),
         autofire=_autofire(item),
     )
+    if not doses and (falloff := _falloff(item)):
+        weapon = attrs.evolve(weapon, explosion=True, falloff=falloff)
     if weapon.hand and (dice.half or dice.flat):
         weapon = attrs.evolve(weapon, damage=str(Dice(dice.whole)))
         draft.leave_out(f"{name}: it is {dice}, but only whole dice add to the fist.")
@@ -112,19 +140,60 @@ def _add(draft: SheetDraft, item: Item) -> Weapon:
     return bring_in(draft, item, weapon, points)
 
 
-def _meets_no_defence(draft: SheetDraft, item: Item, name: str) -> bool:
-    """An attack against a rare defence is treated as meeting none, which is closer than PD or ED."""
-    modifier = item.modifier("NND", "AVAD", "AVLD")
+def _defence_met(draft: SheetDraft, item: Item, name: str) -> tuple[bool, str | None]:
+    """Whether it meets no defence, or else the one that it meets in place of PD or ED.
+
+    One against a defence that no sheet has is treated as meeting none, which is closer than PD or ED.
+    """
+    modifier = item.use("NND", "AVAD", "AVLD")
     if modifier is None:
-        return False
-    item.apply(modifier)
-    defence = modifier.text("COMMENTS") or modifier.text("INPUT") or modifier.text("OPTION_ALIAS")
-    named = f"{modifier.alias} ({excerpt(defence)})" if defence else modifier.alias
+        return False, None
+    texts = [text for key in ("COMMENTS", "INPUT", "OPTION_ALIAS") if (text := modifier.text(key))]
+    named = f"{modifier.alias} ({excerpt(texts[0])})" if texts else modifier.alias
     if modifier.kind == "NND" or item.use_detail(modifier, "NND"):
         draft.remind(f"{name} is {named}: you judge who is immune.")
-    else:
-        draft.leave_out(f"{name} is {named}. It meets no defence here: take off any that the target has.")
-    return True
+        return True, None
+    for text in map(str.lower, texts):
+        found = [key for words, key in _LIMITED_DEFENCES.items() if re.search(words, text)]
+        if len(found) == 1 and not (found == ["FlashD"] and re.search(OTHER_SENSES, text)):
+            return False, found[0]
+    draft.leave_out(f"{name} is {named}. It meets no defence here: take off any that the target has.")
+    return True, None
+
+
+def _is_aimed_by_the_mind(draft: SheetDraft, item: Item, vs: str | None) -> bool:
+    """Such an attack meets Mental Defence here, which in 6th edition is bought apart from the Combat Values."""
+    if based_on_ego := item.use("BOECV"):
+        if based_on_ego.option == "STANDARD":
+            draft.leave_out(f"{item.label}: it should meet PD or ED, and meets Mental Defence here.")
+        return True
+    values = item.modifier("ACV")
+    return values is not None and vs == "MD" and "OMCVDMCV" in values.option and bool(item.use("ACV"))
+
+
+def _doubles_knockback(item: Item) -> bool:
+    """Half as much again is reported as left out."""
+    modifier = item.modifier("DOUBLEKB")
+    return modifier is not None and "HALF" not in modifier.option and bool(item.use(modifier.kind))
+
+
+def _falloff(item: Item) -> str | None:
+    """The distance over which an Explosion loses a Damage Class. In 6th edition it is an adder of an area."""
+    if modifier := item.use("EXPLOSION"):
+        return f"{max(modifier.count(), _INCHES_A_CLASS.get(modifier.option, 1))}in"
+    return "2m" if item.use_detail(item.modifier("AOE"), "EXPLOSION") else None
+
+
+def _doses(item: Item) -> tuple[int, str | None]:
+    """Damage Over Time, unless its doses come at other than whole Turns."""
+    modifier = item.modifier("DAMAGEOVERTIME")
+    count, gap = (modifier and modifier.detail(kind) for kind in ("INCREMENTS", "TIMEBETWEEN"))
+    doses = count and (first_number(count.text("OPTION_ALIAS")) or first_number(count.option))
+    seconds = gap and periods.seconds(gap)
+    if not (doses and seconds) or doses > limits.DOSES or seconds % TURN or seconds > limits.NUMBER * DAY:
+        return 0, None
+    item.apply(modifier, count, gap)
+    return doses, periods.span(seconds)
 
 
 def _is_penetrating(item: Item) -> bool:

@@ -1,28 +1,24 @@
 """Characteristics: the edition's bases, what was bought, and what powers add. Also the load."""
 
-import re
 from collections import Counter
 from fractions import Fraction
 
-from cli.importers.hdc import defences
+from cli.importers.hdc import bonuses, costs, sustained
 from cli.importers.hdc.draft import SheetDraft
 from cli.importers.hdc.items import ROLLS, Item
 from ledger import limits, numbers
+from ledger.model.sheet import MODES
 from ledger.numbers import half_up
-from ledger.rules.characters import PRIMARY, toughness
-from ledger.rules.current import combat_value
+from ledger.rules.characters import FIGURED, PRIMARY, SIXTH
+from ledger.rules.current import FOLLOWERS, combat_value
 
 POUNDS_A_KG = Fraction("2.20462")
 _BASES = {
-    5: dict.fromkeys(PRIMARY, 10) | {"RUNNING": 6},
-    6: dict.fromkeys(PRIMARY, 10)
-    | dict.fromkeys(("OCV", "DCV", "OMCV", "DMCV"), 3)
-    | {"PD": 2, "ED": 2, "SPD": 2, "REC": 4, "END": 20, "STUN": 20, "RUNNING": 12},
+    5: dict.fromkeys(PRIMARY, 10) | {"SPD": 1, "running": 12, "swimming": 4},
+    6: dict.fromkeys(PRIMARY, 10) | SIXTH | {"running": 12, "swimming": 4, "leaping": 4},
 }
-_LEAST = {"BODY": 1, "STUN": 1} | dict.fromkeys(("PD", "ED", "SPD", "REC", "END", "running"), 0)
-_SAME_KEY = (*PRIMARY, "PD", "ED", "SPD", "REC", "END", "STUN", "OCV", "DCV")
-_KINDS = (*_SAME_KEY, "OMCV", "DMCV", "RUNNING")
-_SIZES = ("DENSITYINCREASE", "GROWTH", "SHRINKING")
+_LEAST = {"BODY": 1, "STUN": 1} | dict.fromkeys(("PD", "ED", "SPD", "REC", "END", *MODES), 0)
+_ON_EVERY_SHEET = (*PRIMARY, *FIGURED, "running")
 
 
 def read(draft: SheetDraft, *, automaton: bool) -> None:
@@ -30,124 +26,113 @@ def read(draft: SheetDraft, *, automaton: bool) -> None:
     if automaton:
         bought["EGO"] = 0
     for item in draft.untaken():
-        if item.section == "CHARACTERISTICS":
-            bought[item.kind] += 0 if defences.is_resistant(item) else item.count()
-            if (item.kind in _KINDS or not item.count()) and not defences.is_resistant(item):
+        if item.section == "CHARACTERISTICS" and not item.is_resistant:
+            bought.update(bonuses.bought(item, draft.edition))
+            if item.kind in bonuses.KEYS or not item.count():
                 item.take(item.kind)
-    totals = _with_figured(bought, draft.edition)
-    if draft.edition == 5:
-        totals["SPD"] += 1
-    powers = [item for item in draft.untaken(*_KINDS, *_SIZES) if _adds(item, draft.edition)]
-    figuring_dex = bought["DEX"] + sum(item.count() for item in powers if _is_counted(item) and _speeds_up(item))
-    totals["SPD"] += max(0, figuring_dex) // 10 if draft.edition == 5 else 0
-    for item in filter(_is_counted, powers):
-        totals.update(_adds(item, draft.edition))
+    adds = {item: more for item in draft.untaken() if (more := bonuses.adds(item, draft.edition))}
+    counted, switched = _sorted_out(adds)
+    totals = bonuses.with_figured(bought, draft.edition)
+    totals["figuring DEX"] = bought["DEX"]
+    for item in counted:
+        totals = _with(totals, item, adds[item])
         _tell_counted(draft, item)
-    draft.values |= _sheet(draft, totals)
-    draft.add_to("KBR", totals["KBR"])
-    _tell_adjustments(draft, totals)
-    for item in powers:
-        if not _is_counted(item):
-            _offer(draft, item, totals, figuring_dex)
+    sheet = _sheet(draft, totals)
+    unshown = _ordinary_moves(draft, sheet)
+    draft.values |= {
+        key: value for key, value in sheet.items() if key in _ON_EVERY_SHEET or (value and key not in unshown)
+    }
+    for key, value in _unbounded(draft, totals).items():
+        if value != limits.within(key, sheet[key]):
+            draft.guess(f"{key} comes to {value}: raised to {sheet[key]}.")
+    for item in switched:
+        changes = _changes(draft, sheet, _sheet(draft, _with(totals, item, adds[item])), unshown)
+        if any(changes.values()):
+            sustained.add(draft, item, changes, _upkept_points(draft, item), free=item.kind not in bonuses.SIZES)
     _read_load(draft)
 
 
-def _with_figured(primary: Counter[str], edition: int) -> Counter[str]:
-    """In 5th edition, add what these values give to the figured characteristics. The caller works out SPD."""
-    totals = primary.copy()
-    if edition == 5:
-        totals.update(toughness(primary["STR"], primary["CON"], primary["BODY"]))
-    return totals
+def _sorted_out(adds: dict[Item, Counter[str]]) -> tuple[list[Item], list[Item]]:
+    """The powers that are counted on the sheet, and those that must be switched on.
 
-
-def _adds(item: Item, edition: int) -> Counter[str]:
-    """What a power adds while it is on. Empty for one that is not read here."""
-    levels = item.count()
-    if not levels or defences.is_resistant(item) or (item.kind, edition) == ("GROWTH", 6):
-        return Counter()
-    if item.kind in _SIZES:
-        return _size(item, max(0, levels))
-    own = Counter({item.kind: levels})
-    return own if item.use("NOFIGURED") else _with_figured(own, edition)
-
-
-def _size(item: Item, levels: int) -> Counter[str]:
-    if item.kind == "SHRINKING":
-        return Counter(DCV=2 * levels)
-    adds = Counter(STR=0 if item.use("NOSTRINCREASE") else 5 * levels, KBR=levels)
-    if item.kind == "GROWTH":
-        adds.update(BODY=levels, STUN=levels, DCV=-2 * (levels // 3))
-        return adds
-    without = item.use("NODEFINCREASE")
-    lost = (re.findall(r"(?:\b|(?<=pd))[pe]d(?=\b|ed\b)", without.wording) or ["pd", "ed"]) if without else []
-    adds.update({key: levels for key in ("PD", "ED") if key.lower() not in lost})
-    return adds
-
-
-def _speeds_up(item: Item) -> bool:
-    return item.kind == "DEX" and not item.has("NOFIGURED")
+    To fly or teleport is a choice at each move, so someone who has that only in slots gets the fastest of them.
+    """
+    counted = [item for item in adds if _is_counted(item)]
+    passed_over = [item for item in adds if item.kind == "GLIDING"]
+    for mode in ("flight", "teleport"):
+        ways = [item for item in adds if adds[item][mode] > 0 and item.is_carried]
+        at_will = [item for item in ways if not (item.must_be_invoked or item.only_when or item.has(*ROLLS))]
+        if at_will and not any(item in counted for item in ways):
+            counted.append(max(at_will, key=lambda item: (item.kind != "GLIDING", item.count())))
+            passed_over += at_will
+    return counted, [item for item in adds if item not in counted and item not in passed_over]
 
 
 def _is_counted(item: Item) -> bool:
-    if item.kind in _SIZES and not (item.has("ALWAYSON") or item.flag("AFFECTS_PRIMARY")):
-        return False
-    return item.is_always_there and not item.has(*ROLLS)
+    if item.kind in bonuses.SIZES:
+        lasts = item.has("ALWAYSON") or item.flag("AFFECTS_PRIMARY")
+    else:
+        lasts = item.kind != "GLIDING" and (item.kind in bonuses.MOVES or not costs.drains_each_phase(item, free=True))
+    return lasts and item.is_always_there and not item.has(*ROLLS)
+
+
+def _with(totals: Counter[str], item: Item, adds: Counter[str]) -> Counter[str]:
+    more = totals.copy()
+    more.update(adds)
+    more["figuring DEX"] += 0 if item.has("NOFIGURED") else adds["DEX"]
+    return more
 
 
 def _tell_counted(draft: SheetDraft, item: Item) -> None:
-    what = f"{item.alias} {item.count():+}"
+    what = f"{item.alias} {item.count():+}" if item.count() else item.alias
     what = what if item.label == item.alias else f"{item.label} ({what})"
+    item.use("ALWAYSON")
+    if item.kind not in bonuses.MOVES:  # every move costs the same END here
+        item.use("REDUCEDEND")
+    if item.kind in bonuses.DEFENCES or bonuses.MOVES.get(item.kind) in ("flight", "teleport"):
+        item.take()
+        if item.kind == "GLIDING":
+            draft.guess(f"{what} came in as flight, which costs END and can climb.")
+        return
+    item.take(what)
     if item.flag("AFFECTS_PRIMARY", absent=True) or item.has("ALWAYSON"):
         draft.note(f"{what} is counted on the sheet.")
     else:
         draft.guess(f"{what} is counted as switched on.")
-    item.take(what)
-    item.use("REDUCEDEND")
-    item.use("ALWAYSON")
-    if item.kind == "SHRINKING":
-        draft.leave_out(f"{what}: the knockback that it adds.")
 
 
 def _unbounded(draft: SheetDraft, totals: Counter[str]) -> dict[str, int]:
-    values = {key: totals[key] for key in _SAME_KEY}
-    if draft.edition == 6:
-        attacks_minds = any(item.kind == "EGOATTACK" for item in draft.items)
-        return values | {"ECV": totals["OMCV" if attacks_minds else "DMCV"], "running": half_up(totals["RUNNING"], 2)}
-    agility = combat_value(totals["DEX"])
-    return values | {
-        "OCV": agility + totals["OCV"],
-        "DCV": agility + totals["DCV"],
-        "ECV": combat_value(totals["EGO"]) + totals["DMCV"],
-        "running": totals["RUNNING"],
-    }
+    values = {key: totals[key] for key in bonuses.KEYS.values()}
+    if draft.edition == 5:
+        values["SPD"] += max(0, totals["figuring DEX"]) // 10
+        values["MD"] += half_up(max(0, totals["EGO"]), 5) if totals["MD"] else 0
+        for key, followers in FOLLOWERS.items():
+            values |= {each: values[each] + combat_value(totals[key]) for each in followers}
+    return values
 
 
 def _sheet(draft: SheetDraft, totals: Counter[str]) -> dict[str, int]:
     return {key: max(value, _LEAST.get(key, value)) for key, value in _unbounded(draft, totals).items()}
 
 
-def _tell_adjustments(draft: SheetDraft, totals: Counter[str]) -> None:
-    for key, value in _unbounded(draft, totals).items():
-        if value != limits.within(key, draft.values[key]):
-            draft.guess(f"{key} comes to {value}: raised to {draft.values[key]}.")
-    if draft.edition == 6:
-        draft.note(f'Running {totals["RUNNING"]} m is {draft.values["running"]}".')
-        if totals["OMCV"] != totals["DMCV"]:
-            draft.guess(f"ECV {draft.values['ECV']} stands for both OMCV {totals['OMCV']} and DMCV {totals['DMCV']}.")
+def _ordinary_moves(draft: SheetDraft, sheet: dict[str, int]) -> set[str]:
+    """Everyone can swim and leap. The sheet says so only if that was bought, or is faster than running."""
+    bought = {bonuses.MOVES.get(item.kind) for item in draft.items if item.kind in bonuses.MOVES and item.count()}
+    return {mode for mode in ("swimming", "leaping") if mode not in bought and sheet[mode] <= sheet["running"]}
 
 
-def _offer(draft: SheetDraft, item: Item, totals: Counter[str], figuring_dex: int) -> None:
-    """Suggest the command that switches on a power that is not counted."""
-    boosted = totals.copy()
-    boosted.update(_adds(item, draft.edition))
-    if draft.edition == 5 and _speeds_up(item):
-        boosted["SPD"] += max(0, figuring_dex + item.count()) // 10 - max(0, figuring_dex) // 10
-    changes = [f"{key}={value}" for key, value in _sheet(draft, boosted).items() if value != draft.values[key]]
-    if more := boosted["KBR"] - totals["KBR"]:
-        changes.append(f"KBR+={more}")
-    if changes:
-        item.take()
-        draft.suggest(f"{item.label} is not counted; while it is on", "set", *changes)
+def _changes(draft: SheetDraft, sheet: dict[str, int], boosted: dict[str, int], unshown: set[str]) -> Counter[str]:
+    """What a power must give, for the one sheet to become the other."""
+    changes = Counter({key: boosted[key] - sheet[key] for key in sheet if key not in unshown})
+    if draft.edition == draft.rules.edition == 5:  # in play these follow by themselves
+        for key, followers in FOLLOWERS.items():
+            changes.subtract(dict.fromkeys(followers, combat_value(boosted[key]) - combat_value(sheet[key])))
+    return changes
+
+
+def _upkept_points(draft: SheetDraft, item: Item) -> int:
+    """A way to move is paid for by the move."""
+    return 0 if item.kind in bonuses.MOVES else bonuses.points(item, draft.edition)
 
 
 def _read_load(draft: SheetDraft) -> None:

@@ -10,8 +10,10 @@ from ledger import limits
 from ledger.numbers import half_down, up
 from ledger.rules.dice import Dice
 
-_NOT_PAID_FOR_IN_END = ("CHARGES", "REDUCEDEND", "INCREASEDEND", "COSTSEND")
-_QUARTERS_A_LEVEL = {"ARMORPIERCING": 2, "PENETRATING": 2, "HARDENED": 1, "INCREASEDSTUNMULTIPLIER": 1}
+_NOT_PAID_FOR_IN_END = ("CHARGES", "REDUCEDEND", "INCREASEDEND", "COSTSEND", "COSTSENDONLYTOACTIVATE")
+_QUARTERS_A_LEVEL = {"ARMORPIERCING": 2, "PENETRATING": 2} | dict.fromkeys(
+    ("HARDENED", "IMPENETRABLE", "INCREASEDSTUNMULTIPLIER"), 1
+)
 _METRES_FOR_A_QUARTER = {"RADIUS": 4, "CONE": 8, "LINE": 16}
 _PARTS_OF_A_DIE = ("PLUSONEHALFDIE", "MINUSONEPIP", "PLUSONEPIP")
 _LIMITATIONS = (
@@ -38,8 +40,16 @@ def dice_and_points(item: Item, price: Price) -> tuple[Dice, int]:
         "PLUSONEPIP": (Dice(whole, flat=1), price.pip),
     }[part.kind if part else ""]
     limits.within(f"The number of dice of {item.label}", whole, 0, limits.DICE - (dice.whole - whole))
-    others = sum(_adder_cost(adder) for adder in item.adders if adder.kind not in _PARTS_OF_A_DIE)
-    return dice, price.die * whole + extra + int(others)
+    return dice, price.die * whole + extra + adder_points(item)
+
+
+def adder_points(item: Item) -> int:
+    return int(sum(_adder_cost(adder) for adder in item.adders if adder.kind not in _PARTS_OF_A_DIE))
+
+
+def flat_points(item: Item) -> int:
+    """The part of its price that does not go by its levels."""
+    return item.count("BASECOST") + adder_points(item)
 
 
 def has_dice(item: Item) -> bool:
@@ -101,6 +111,19 @@ def advantages(draft: SheetDraft, modifiers: Collection[Node]) -> Fraction:
 def active_points(draft: SheetDraft, item: Item, base: int, without: Collection[str] = _NOT_PAID_FOR_IN_END) -> int:
     """By default, the points that END is paid on, which leave out modifiers such as Reduced Endurance."""
     return half_down(base * advantages(draft, [each for each in item.modifiers if each.kind not in without]), 1)
+
+
+def drains_each_phase(item: Item, *, free: bool) -> bool:
+    """Whether a lasting power may cost END for as long as it is on. A `free` one needs Costs Endurance."""
+    costly = item.modifier("COSTSEND")
+    once = item.has("COSTSENDONLYTOACTIVATE") or (costly is not None and costly.option == "ACTIVATE")
+    return not once and (costly is not None or not free)
+
+
+def upkeep(draft: SheetDraft, item: Item, base: int, *, free: bool) -> int:
+    """The END that a lasting power costs each Phase."""
+    item.use("REDUCEDEND")
+    return end_cost(draft, item, base) if drains_each_phase(item, free=free) else 0
 
 
 def end_cost(draft: SheetDraft, item: Item, base: int, *, free: bool = False) -> int:

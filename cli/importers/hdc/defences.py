@@ -1,38 +1,32 @@
-"""Armour and what it covers, force fields, Damage Resistance, shields, and the defences that are one number."""
+"""Armour and what it covers, force fields, Damage Resistance and shields."""
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 import attrs
 
-from cli.importers.hdc import costs, levels
+from cli.importers.hdc import costs, levels, scopes, sustained
 from cli.importers.hdc.draft import SheetDraft
 from cli.importers.hdc.items import ROLLS, Item, Node
-from cli.importers.hdc.powers import is_of_sight
 from ledger import limits, numbers
 from ledger.errors import HeroError
 from ledger.model.sheet import Armour
 from ledger.numbers import half_up
 from ledger.rules import locations
+from ledger.rules.defence import DEFENCES
 
 _NATURAL = ("PD", "ED")
 _REAL = ("REALARMOR", "MASS")
-_OTHER_DEFENCES = {
-    "MDLEVELS": ("MD", "Mental Defence"),
-    "POWDLEVELS": ("PowD", "Power Defence"),
-}
+_OTHER_DEFENCES = {"MDLEVELS": "MD", "POWDLEVELS": "PowD", "FDLEVELS": "FlashD"}
 _CLAUSE = re.compile(r"\b(?:locations*|locs?)\b[.:]? ?([^.()\[\]]*)")
 _RANGE = r"[0-9]{1,9}(?:-[0-9]{1,9})?"
-
-
-def is_resistant(item: Item) -> bool:
-    return item.kind in _NATURAL and item.has("RESISTANT")
 
 
 def read_shields(draft: SheetDraft) -> None:
     """DCV that comes from gear."""
     for item in draft.untaken(*levels.KINDS):
-        if item.is_gear and levels.is_defensive(item) and item.count():
+        if item.is_gear and scopes.is_defensive(item) and item.count():
             name = draft.new_name(item.label, "DCV")
             item.take(name)
             item.use("REALARMOR")
@@ -45,16 +39,11 @@ def read(draft: SheetDraft) -> None:
             _read_resistance(draft, item)
         elif item.kind not in _NATURAL:
             _add_piece(draft, item, max(0, item.count("PDLEVELS")), max(0, item.count("EDLEVELS")))
-        elif is_resistant(item):
+        elif item.is_resistant:
             size = max(0, item.count())
             if item.flag("ADD_MODIFIERS_TO_BASE") and item.is_always_there:
                 size += _make_resistant(draft, item.kind, draft.values[item.kind])
             _add_piece(draft, item, *((size, 0) if item.kind == "PD" else (0, size)))
-    _read_totals(draft, "COMBAT_LUCK", "luck")
-    _read_totals(draft, "POWERDEFENSE", "PowD")
-    _read_totals(draft, "FLASHDEFENSE", "FlashD")
-    _read_totals(draft, "KBRESISTANCE", "KBR")
-    _read_totals(draft, "MENTALDEFENSE", "MD", half_up(max(0, draft.values["EGO"]), 5) if draft.edition == 5 else 0)
 
 
 def _make_resistant(draft: SheetDraft, key: str, most: int) -> int:
@@ -76,30 +65,63 @@ def _read_resistance(draft: SheetDraft, item: Item) -> None:
     if pd or ed:
         name = draft.new_name(item.label)
         item.take(name)
-        draft.add_armour(Armour(name, pd, ed, hardened=item.use_levels("HARDENED"), innate=True))
+        draft.add_armour(attrs.evolve(_armour(item, name, pd, ed), innate=True))
+
+
+def _armour(item: Item, name: str, pd: int, ed: int) -> Armour:
+    limits.within(f"The defence of {name}", max(pd, ed))
+    return Armour(name, pd, ed, hardened=item.use_levels("HARDENED"), impenetrable=bool(item.use("IMPENETRABLE")))
 
 
 def _add_piece(draft: SheetDraft, item: Item, pd: int, ed: int) -> None:
-    if not pd and not ed:
+    others = _other_defences(item)
+    if not (pd or ed or others):
         return
     name = draft.new_name(f"Resistant {item.kind}" if item.label in _NATURAL else item.label)
     item.take(name)
     item.use("RESISTANT")
-    limits.within(f"The defence of {name}", max(pd, ed))
-    covers, real = _coverage(item), [each for each in item.modifiers if each.kind in _REAL]
-    field = item.kind == "FORCEFIELD" and draft.edition == 5
-    end = _upkeep(draft, item, pd + ed, field=field and not real)
+    real = [each for each in item.modifiers if each.kind in _REAL]
+    # A 5th edition Force Field costs END, unless it is real armour that was copied from the 6th.
+    field = item.kind == "FORCEFIELD" and draft.edition == 5 and not real
+    size = pd + ed + others.total()
+    points = size if field or item.kind in _NATURAL else half_up(3 * size, 2)
+    power = None
+    if costs.upkeep(draft, item, points, free=not field) or (others and not (item.is_always_there or real)):
+        power = sustained.add(draft, item, others, points, free=not field, name=name).name
+    elif item.is_always_there:
+        for key, amount in others.items():
+            draft.add_to(key, amount)
+            draft.remind(f"{name} gives {amount} {DEFENCES[key]}, which stays in {key} even when it is unequipped.")
+    elif others:
+        listed = ", ".join(f"{amount} {DEFENCES[key]}" for key, amount in others.items())
+        draft.leave_out(f"{name}: {listed}.")
+    if pd or ed:
+        _wear(draft, item, attrs.evolve(_armour(item, name, pd, ed), power=power), real, field=field)
+
+
+def _other_defences(item: Item) -> Counter[str]:
+    """The Mental, Power and Flash Defence that are bought as part of it."""
+    found = Counter({key: max(0, item.count(attribute)) for attribute, key in _OTHER_DEFENCES.items()})
+    item.apply(*_OTHER_DEFENCES)
+    for adder in item.adders:
+        if adder.kind == "FLASHDEFENSE" and adder.is_of_sight and adder.count() > 0:
+            item.apply(adder)
+            found["FlashD"] += adder.count()
+    return +found
+
+
+def _wear(draft: SheetDraft, item: Item, piece: Armour, real: list[Node], *, field: bool) -> None:
+    name, covers, kept_up = piece.name, _coverage(item), piece.power is not None
     # Worn pieces do not stack with each other, and everything else does.
-    worn = bool(real) or (not end and item.kind not in _NATURAL and (bool(covers) or (item.is_gear and not field)))
+    worn = bool(real) or (not kept_up and item.kind not in _NATURAL and (bool(covers) or (item.is_gear and not field)))
     if worn and not real and not covers:
         draft.guess(f"{name} is taken to be worn, so it does not stack with other worn armour.")
-    piece = Armour(name, pd, ed, hardened=item.use_levels("HARDENED"), innate=not worn, power=name if end else None)
-    on, why_off = item.is_on, ""
+    on, why_off = item.is_carried if kept_up else item.is_on, ""
     if limit := item.only_when:
         on, why_off = False, f"is off because it is limited ({limit})"
-    elif on and item.is_slot and not end and not real:
+    elif on and item.is_slot and not kept_up and not real:
         on, why_off = False, "is off because it is one slot among several"
-    elif on and item.must_be_invoked and not (end or real or covers):
+    elif on and item.must_be_invoked and not (kept_up or real or covers):
         on, why_off = False, "is off because it takes a Charge or a skill roll"
     if covers and covers.rolls is None:
         on, why_off = False, "is off because its locations are unknown, and would cover everything"
@@ -108,47 +130,22 @@ def _add_piece(draft: SheetDraft, item: Item, pd: int, ed: int) -> None:
         piece = attrs.evolve(piece, locations=covers.rolls)
         if covers.doubtful:
             draft.guess(f"{name}: locations {locations.show_coverage(covers.rolls)}, from '{covers.text[:60]}'.")
-    draft.add_armour(piece, on=on, why_off=why_off)
-    if end:
-        draft.suggest(f"{name} protects only while it is kept up", "sustain", name, "--end", end)
     item.apply(*real, *(covers.modifiers if covers else ()))
     if covers and covers.text == item.notes and re.fullmatch(r"\(?locations?[^.()]*\)?", item.notes.lower()):
         item.apply("NOTES")
-    if on and not end:
-        _count_other_defences(draft, item, name)
+    activation = None if covers else _activation(item)
+    draft.add_armour(attrs.evolve(piece, innate=not worn, activation=activation), on=on, why_off=why_off)
 
 
-def _count_other_defences(draft: SheetDraft, item: Item, name: str) -> None:
-    for attribute, (key, defence) in _OTHER_DEFENCES.items():
-        if (amount := item.count(attribute)) > 0:
-            item.apply(attribute)
-            draft.add_to(key, amount)
-            draft.remind(f"{name} gives {amount} {defence}, which stays in {key} even when it is unequipped.")
-
-
-def _upkeep(draft: SheetDraft, item: Item, points: int, *, field: bool) -> int:
-    """Its END cost each Phase. `field` is a 5th edition Force Field that is not real armour copied from the 6th."""
-    costs_end = item.modifier("COSTSEND")
-    once = item.has("COSTSENDONLYTOACTIVATE") or (costs_end is not None and costs_end.option == "ACTIVATE")
-    if once or not (field or costs_end):
-        item.use("REDUCEDEND")
-        return 0
-    points += sum(max(0, item.count(key)) for key in _OTHER_DEFENCES)
-    return costs.end_cost(draft, item, points if field or item.kind in _NATURAL else half_up(3 * points, 2))
-
-
-def _read_totals(draft: SheetDraft, kind: str, key: str, bonus: int = 0) -> None:
-    """A defence that is one number on the sheet. `bonus` is added once, if the character has any."""
-    found = [item for item in draft.untaken(kind) if item.count() > 0 and (key != "FlashD" or is_of_sight(item))]
-    metres = (key, draft.edition) == ("KBR", 6)
-    amounts = {item: half_up(item.count(), 2) if metres else item.count() for item in found}
-    own = sum(amount for item, amount in amounts.items() if item.is_always_there)
-    draft.add_to(key, own + bonus if own else 0)
-    for item, amount in amounts.items():
-        item.take()
-        if not item.is_always_there:
-            total = draft.values.get(key, 0) + amount + (0 if own else bonus)
-            draft.suggest(f"{item.label} is not counted; while it is on", "set", f"{key}={total}")
+def _activation(item: Item) -> int | None:
+    """The roll for each hit. In 6th edition a roll is only to turn it on, unless it is made every time."""
+    if item.activation is None or item.flag("ADD_MODIFIERS_TO_BASE"):
+        return None
+    modifier, roll = item.activation
+    if modifier.kind != "ACTIVATIONROLL" and not item.use_detail(modifier, "EVERYPHASE"):
+        return None
+    item.apply(modifier)
+    return roll
 
 
 class Coverage(NamedTuple):

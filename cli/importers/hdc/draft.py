@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from textwrap import wrap
 from typing import NamedTuple
 
@@ -14,14 +14,16 @@ from cli.importers.reading import Reading
 from ledger import limits, names
 from ledger.commands.enlist import Recruit
 from ledger.commands.roster import read_values
-from ledger.model.sheet import Armour, Reserve, Trait, Weapon
-from ledger.model.state import Terms
+from ledger.model.sheet import MODES, Armour, DeadlyBlow, Reserve, Trait, Weapon
+from ledger.model.state import Rules, Terms
 from ledger.model.vocabulary import TraitKind
+from ledger.numbers import half_up
 from ledger.rules.damage_classes import FIST, killing_dc, str_dice
 from ledger.rules.dice import parse_dice
 
 _ROOM_FOR_A_NUMBER = 8
 _MOST_NOTES = limits.TRAITS // 2
+_ADDING_UP = (TraitKind.LEVELS, TraitKind.NEGATION)
 
 
 def usable_name(text: str, otherwise: str) -> str:
@@ -50,16 +52,34 @@ class BoughtAttack(NamedTuple):
     made_with: str = ""  # a manoeuvre's weapon
 
 
+@attrs.define
+class Upkeep:
+    """A sustained power, as its parts are gathered. `item` is the first of them."""
+
+    name: str
+    item: Item
+    changes: Counter[str] = attrs.Factory(Counter)
+    points: int = 0
+    end: int = 0
+    desolid: bool = False
+    invisible: bool = False
+
+
 class SheetDraft:
-    def __init__(self, name: str, edition: int, points_per_end: int, items: list[Item]) -> None:
+    """`edition` is the file's, and `rules` are the campaign's. Every distance in `values` is in metres."""
+
+    def __init__(self, name: str, edition: int, rules: Rules, points_per_end: int, items: list[Item]) -> None:
         self.name = name
         self.edition = edition
+        self.rules = rules
         self.points_per_end = points_per_end
         self.items = items
         self.values: dict[str, int] = {}
         self.load: str | None = None
         self.skills: dict[str, tuple[str, int]] = {}
         self.attacks: list[BoughtAttack] = []
+        self.upkeeps: dict[Item, Upkeep] = {}
+        self.blows: list[DeadlyBlow] = []
         self.traits: list[Trait] = []
         self.reserves: list[Reserve] = []
         self.item_ocv: Counter[str] = Counter()
@@ -83,6 +103,25 @@ class SheetDraft:
         if amount:
             self.values[key] = self.values.get(key, 0) + amount
 
+    def add_trait(self, trait: Trait) -> None:
+        """Levels of one scope add up, and so does Negation of one type."""
+        for at, held in enumerate(self.traits):
+            if trait.kind in _ADDING_UP and attrs.evolve(held, amount=trait.amount) == trait:
+                total = limits.within(f"The total of `{trait.kind}`", int(held.amount) + int(trait.amount))
+                self.traits[at] = attrs.evolve(trait, amount=str(total))
+                return
+        self.traits.append(trait)
+
+    def _typed(self, key: str, amount: int) -> str | int:
+        """A way to move has the file's unit. Knockback Resistance can have none, so it is in the campaign's."""
+        if key in MODES:
+            return f"{amount}m" if self.edition == 6 else f"{amount // 2}in"
+        return half_up(amount, 2) if key == "KBR" and not self.rules.metric else amount
+
+    def change(self, key: str, amount: int) -> str:
+        """As `power --gives` takes it."""
+        return f"{key}{'+' if amount > 0 else '-'}{self._typed(key, limits.within(key, abs(amount)))}"
+
     def note(self, line: str) -> None:
         self._lines["notes"].append(line)
 
@@ -99,9 +138,13 @@ class SheetDraft:
         self._for_the_sheet.append(line)
 
     def suggest(self, why: str, command: str, *words: str | int) -> None:
-        """Offer a command for the GM to paste. The copy on the sheet says NAME, so that it survives a rename."""
-        self._lines["to_finish"].append(f"{why}: hero {_command(command, self.name, *words)}")
-        self._for_the_sheet.append(f"{why}: `{_command(command, 'NAME', *words)}`.")
+        """Offer a command for the GM to paste, whose first word after its own is the character's name."""
+        self.suggest_for(why, lambda name: (command, name, *words))
+
+    def suggest_for(self, why: str, words: Callable[[str], tuple[str | int, ...]]) -> None:
+        """The copy on the sheet says NAME, so that it survives a rename."""
+        self._lines["to_finish"].append(f"{why}: hero {_command(*words(self.name))}")
+        self._for_the_sheet.append(f"{why}: `{_command(*words('NAME'))}`.")
 
     def new_name(self, label: str, role: str = "") -> str:
         """A name that no other weapon or armour of this character has. A role tells two parts of one thing apart."""
@@ -134,32 +177,37 @@ class SheetDraft:
         def rank(attack: BoughtAttack) -> tuple[int, ...]:
             weapon, dice, is_gear = attack.weapon, parse_dice(attack.weapon.damage), attack.item.is_gear
             classes = killing_dc(dice) if weapon.killing else dice.whole
+            classes += str_dice(weapon.telekinesis).whole
             classes += str_dice(self.values["STR"]).whole if weapon.hand and not is_gear else 0
-            seldom = weapon.area or weapon.no_defence or (weapon.ammo or limits.NUMBER) < 4
+            seldom = any((weapon.area, weapon.no_defence, weapon.vs, weapon.doses, (weapon.ammo or limits.NUMBER) < 4))
             return weapon.is_power, not self._is_everyday(attack), seldom, not is_gear, -classes
 
         return sorted(self.attacks, key=rank)
 
     def _is_everyday(self, attack: BoughtAttack) -> bool:
         weapon = attack.weapon
-        return (weapon.hand or weapon.damage != "0") and not attack.occasional and weapon.name not in self._unequipped
+        hurts = weapon.hand or weapon.telekinesis or weapon.damage != "0"
+        return bool(hurts) and not attack.occasional and weapon.name not in self._unequipped
 
     def finish(self) -> Reading:
         ranked = self.ranked()
-        weapons = list(_sharing_ammunition(ranked))
+        followers = {attack.weapon.then for attack in ranked}  # each must be defined before what it follows
+        weapons = list(_sharing_ammunition(sorted(ranked, key=lambda attack: attack.weapon.name not in followers)))
+        values = {key: self._typed(key, amount) for key, amount in self.values.items()}
         if ranked and not (ranked[0].weapon.is_power or self._is_everyday(ranked[0])):
             weapons.insert(0, attrs.evolve(FIST, name=self.new_name(FIST.name)))
         recruit = Recruit(
             self.name,
-            read_values({**self.values, **({} if self.load is None else {"load": self.load})}),
+            read_values({**values, **({} if self.load is None else {"load": self.load})}),
             weapons=tuple(weapons),
             armour=tuple(self._armour),
             skills=tuple(self.skills.values()),
-            unequipped=tuple(self._unequipped),
+            unequipped=tuple(dict.fromkeys(self._unequipped)),
             traits=(*dict.fromkeys(self.traits), *_notes(self._for_the_sheet)),
             reserves=tuple(self.reserves),
             item_ocv=_within_limits(self.item_ocv),
             item_dc=_within_limits(self.item_dc),
+            blows=tuple(self.blows),
         )
         limits.within("The number of traits and notes", len(recruit.traits), 0, limits.TRAITS)
         return Reading((recruit,), **{kind: tuple(dict.fromkeys(lines)) for kind, lines in self._lines.items()})

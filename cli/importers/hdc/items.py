@@ -13,12 +13,14 @@ MODIFIERS = 100
 """The most modifiers and adders on one item, its containers' included."""
 ROLLS = ("ACTIVATIONROLL", "REQUIRESASKILLROLL")
 """The modifiers that make a power depend on a roll."""
+OTHER_SENSES = r"hearing|smell|taste|touch|radio|mental|mystic"
 RESAVE = "Open it in HERO Designer and save it again."
 _SECTIONS = ("CHARACTERISTICS", "SKILLS", "TALENTS", "MARTIALARTS", "POWERS", "EQUIPMENT", "DISADVANTAGES", "PERKS")
 _CONTAINERS = ("LIST", "MULTIPOWER", "ELEMENTAL_CONTROL", "VPP", "COMPOUNDPOWER")
 _DETAILS = ("NOTES", "ADDER", "MODIFIER")
 _FREE_TEXT = ("MODIFIER", "LIMITEDPOWER", "CONDITIONALPOWER")
 _NEARLY_ALWAYS = r"\blocs?\b|location|\bcover|in combat|\bhero(ic)? id|\bself\b|purposes"
+_ONLY_AGAINST = r"\bonly (works |protects |to protect )?(against|vs|versus)\b"
 _TYPED_KINDS = {
     r".*\bstr(ength)?\.? ?min.*": "STRMINIMUM",
     r"real armou?r": "REALARMOR",
@@ -28,6 +30,8 @@ _TYPED_KINDS = {
     r"no range": "NORANGE",
     r"no figured( characteristics)?": "NOFIGURED",
     r"self only": "SELFONLY",
+    r"reduced penetration": "REDUCEDPENETRATION",
+    r"only restores( to starting values?)?": "ONLYTOSTARTING",
     r"activation( roll)?\W*[0-9]{1,2}-?\)?": "ACTIVATIONROLL",
 }
 """Standard modifiers that players type in as custom ones."""
@@ -90,6 +94,13 @@ class Node:
     def wording(self) -> str:
         """All its texts and its option, in lower case, to search."""
         return numbers.plain_signs("; ".join([*self.texts, self.text("INPUT"), self.option])).lower()
+
+    @property
+    def is_of_sight(self) -> bool:
+        """Whether a Flash blinds, say, or a Flash Defence guards the eyes. If it names no sense, assume sight."""
+        own = f"{self.option} {self.text('OPTION_ALIAS')}".lower()
+        more = any("sight" in f"{each.kind} {each.wording}".lower() for each in self.adders)
+        return "sight" in own or not own.strip() or more
 
     def all_details(self) -> Iterator["Node"]:
         for detail in self.details:
@@ -209,7 +220,7 @@ class Item(Node):
     def only_when(self) -> str:
         """The words that limit it to some occasions, such as `Only Against Fire`."""
         for each in self.modifiers:
-            pattern = r"\bonly\b" if each.kind in _FREE_TEXT else r"\bonly (works |protects )?(against|vs|versus)\b"
+            pattern = r"\bonly\b" if each.kind in _FREE_TEXT else _ONLY_AGAINST
             for text in each.texts:
                 if re.search(pattern, text.lower()) and not re.search(_NEARLY_ALWAYS, text.lower()):
                     return text[:60]
@@ -222,6 +233,16 @@ class Item(Node):
         return next((each for each in rolls if not each.option.isdigit()), None)
 
     @property
+    def activation(self) -> tuple[Node, int] | None:
+        """Its activation roll, and the number. One with Burnout does not count, as a failed roll still works."""
+        for each in self.modifiers:
+            if each.kind == "ACTIVATIONROLL" or (each.kind == "REQUIRESASKILLROLL" and each.option.isdigit()):
+                roll = first_number(each.option) or first_number(each.wording) or 0
+                if 3 <= roll <= 18 and not each.detail("BURNOUT"):
+                    return each, roll
+        return None
+
+    @property
     def must_be_invoked(self) -> bool:
         """Whether it takes a Charge or a skill roll to use, as a potion or a spell does."""
         return self.has("CHARGES") or self.skill_roll is not None
@@ -229,6 +250,15 @@ class Item(Node):
     @property
     def is_always_there(self) -> bool:
         return self.is_on and not (self.is_slot or self.only_when or self.must_be_invoked)
+
+    @property
+    def is_resistant(self) -> bool:
+        """Whether it is PD or ED that was made resistant, and so is armour."""
+        return self.kind in ("PD", "ED") and self.has("RESISTANT")
+
+    @property
+    def is_used_as_an_attack(self) -> bool:
+        return any(each.kind == "UOO" and re.search(r"\buaa\b|as attack", each.wording) for each in self.modifiers)
 
     def modifier(self, *kinds: str) -> Node | None:
         return next((each for each in self.modifiers if each.kind in kinds), None)

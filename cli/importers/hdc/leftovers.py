@@ -89,24 +89,25 @@ def _to_report(item: Item, applied: set[Node | str]) -> list[Node]:
 
 def _unapplied(item: Item, node: Node) -> Iterator[str]:
     if not (item.taken_as and node in item.applied):
-        yield _describe(node)
+        yield describe(node)
         return
     inside = [line for detail in node.details for line in _unapplied(item, detail)]
     if inside or node.notes:
         yield _with_brackets(f"part of {excerpt(node.alias)}", [*inside, excerpt(node.notes)])
 
 
-def _describe(node: Node) -> str:
-    """Describe a modifier or an adder, with everything inside it."""
+def describe(node: Node, *, in_full: bool = False) -> str:
+    """Describe a modifier or an adder, with everything inside it. A comment replaces its option, unless `in_full`."""
     said = (
-        node.text("COMMENTS") or node.text("OPTION_ALIAS"),
+        node.text("OPTION_ALIAS") if in_full or not node.text("COMMENTS") else "",
+        node.text("COMMENTS"),
         node.text("ROLLALIAS") or node.text("INPUT"),
         node.notes,
     )
     inside = [excerpt(text) for text in said]
     if _number(node, "LEVELS") not in ("", "1") and _number(node, "LEVELS") not in node.alias:
         inside.append(f"{_number(node, 'LEVELS')} levels")
-    return _with_brackets(excerpt(node.alias), [*inside, *map(_describe, node.details)])
+    return _with_brackets(excerpt(node.alias), [*inside, *map(describe, node.details)])
 
 
 def _title(item: Item) -> str:

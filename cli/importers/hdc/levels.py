@@ -1,62 +1,28 @@
-"""Combat Skill Levels, and OCV and DCV that are built into a weapon or a shield."""
+"""Combat Skill Levels, levels against range, and OCV and DCV that are built into a weapon or a shield."""
 
 import re
-from functools import lru_cache
-from typing import NamedTuple
 
-from cli.importers.hdc.draft import BoughtAttack, SheetDraft
-from cli.importers.hdc.items import ITEMS, Item, split_list
+import attrs
+
+from cli.importers.hdc import scopes
+from cli.importers.hdc.draft import SheetDraft
+from cli.importers.hdc.items import Item, Node, excerpt
+from cli.importers.hdc.scopes import is_defensive, is_mental
 from ledger import limits, names
+from ledger.model.sheet import Trait
+from ledger.model.vocabulary import TraitKind
 
 KINDS = ("COMBAT_LEVELS", "OCV", "DCV")
 POINTS = 5
 """The Active Points of one level."""
-_MENTAL = ("MENTAL", "DECV")
-_FOR_ANY_ATTACK = ("ALL", "HTH", "RANGED", "HTHRANGED", "HTHMENTAL", "MENTALRANGED")
-_SMALL_WORDS = "with|all|any|the|a|an|his|her|only|ocv"
-_FILLER = rf"\b({_SMALL_WORDS}|attacks?|group|(?<!^with )multipower)\b|[+0-9]"
-_SCOPE_WORDS = {
-    *("single", "one", "two", "three", "specific", "small", "large", "tight", "broad", "of"),
-    *("combat", "skill", "level", "weapon", "power", "maneuver", "manoeuvre"),
-}
-"""These say how wide a level is, as in `with any single attack`, and by themselves name no attack."""
-_ALL_MARTIAL = r"\bmartial( (arts?|attacks|combat|levels?|man(eu|oeu)v\w+)\b|\s*([,;/&)]|and\b|$))"
-_PHRASES_IN_A_NAME = 4
-_FAMILIES = ("sword", "axe", "hammer", "spear", "staff", "knife", "gun", "longbow", "shortbow")
-"""Kinds of weapon that can end a longer word, as `sword` does in `Broadsword`."""
 _CLASSES_OF_A_WEAPON_MASTER = 3
-
-
-class _Named(NamedTuple):
-    """The names of the attacks that a text points to."""
-
-    exact: set[str]  # by their full names
-    partial: set[str]  # by a word of their names, their kind or their framework
-
-    @property
-    def all(self) -> set[str]:
-        return self.exact | self.partial
-
-
-def is_mental(item: Item) -> bool:
-    return item.kind == "MENTAL_COMBAT_LEVELS" or (item.kind == "COMBAT_LEVELS" and item.option in _MENTAL)
-
-
-def _sounds_mental(item: Item) -> bool:
-    words = re.search(r"\b(mental|mind|ego|telepathy|psionics?|[od]?ecv)\b", item.wording)
-    return is_mental(item) or (words is not None and item.option not in _FOR_ANY_ATTACK)
-
-
-def is_defensive(item: Item) -> bool:
-    if item.kind != "COMBAT_LEVELS":
-        return item.kind == "DCV"
-    scope = f"{item.option} {item.text('OPTION_ALIAS')}".upper()
-    return "DCV" in scope and "OCV" not in scope and not is_mental(item)
 
 
 def take_built_in(draft: SheetDraft, item: Item, name: str, *, with_dcv: bool) -> tuple[int, int]:
     """The OCV and DCV that were bought as part of this attack. DCV that is left is read as a shield's."""
-    ocv, dcv = _typed_ocv(item), 0
+    typed = {each: bonus for each in (*item.adders, *item.modifiers) if (bonus := typed_ocv(each))}
+    item.apply(*typed, *(each.detail("ALWAYSOCCURS") for each in typed))
+    ocv, dcv = sum(typed.values()), 0
     for part in item.parts:
         if part.kind not in KINDS or is_mental(part) or (is_defensive(part) and not with_dcv):
             continue
@@ -72,141 +38,57 @@ def take_built_in(draft: SheetDraft, item: Item, name: str, *, with_dcv: bool) -
     return limits.within(f"The OCV of {name}", ocv), limits.within(f"The DCV of {name}", dcv)
 
 
-def _typed_ocv(item: Item) -> int:
+def typed_ocv(node: Node) -> int:
     """A custom adder or modifier such as `+1 OCV`, or a Side Effect of `-1 OCV` that always occurs."""
-    total = 0
-    for each in (*item.adders, *item.modifiers):
-        always = each.detail("ALWAYSOCCURS") if each.kind == "SIDEEFFECTS" else None
-        pattern = r"(?:^|; )(?:side effects?\W*?)?([+-][0-9]{1,2}) ?ocv\)?(?:;|$)"
-        if (always or each.kind in ("ADDER", "MODIFIER")) and (found := re.search(pattern, each.wording)):
-            item.apply(each, always)
-            total += int(found[1])
-    return total
+    counts = node.kind in ("ADDER", "MODIFIER") or (node.kind == "SIDEEFFECTS" and node.detail("ALWAYSOCCURS"))
+    found = re.search(r"(?:^|; )(?:side effects?\W*?)?([+-][0-9]{1,2}) ?ocv\)?(?:;|$)", node.wording)
+    return int(found[1]) if counts and found else 0
 
 
 def read(draft: SheetDraft) -> None:
-    """Add levels for particular attacks to those attacks' OCV. Other levels are assigned during play."""
-    for item in draft.untaken("COMBAT_LEVELS", "MENTAL_COMBAT_LEVELS", "SKILL_LEVELS", "WEAPON_MASTER"):
-        count = item.count()
-        if count < 1 or "decv" in item.wording or (item.kind == "SKILL_LEVELS" and item.option != "OVERALL"):
-            continue
-        served = _served(draft, item) if item.is_always_there and item.kind != "SKILL_LEVELS" else []
-        scope = item.text("OPTION_ALIAS").removeprefix("with ")[:60] or item.label
-        what = f"{count} Combat Skill {'Level' if count == 1 else 'Levels'} ({scope})"
-        if served and item.kind == "WEAPON_MASTER":
-            draft.item_dc.update(dict.fromkeys(served, _CLASSES_OF_A_WEAPON_MASTER * count))
-        elif served:
-            draft.item_ocv.update(dict.fromkeys(served, count))
-            draft.remind(f"{what}: on the OCV of {names.listing(served)}, until `levels --with` moves them.")
-        elif item.kind == "WEAPON_MASTER" or _sounds_mental(item):
-            continue
-        else:
-            draft.suggest(f"{what}, to assign in play", "levels", "--dcv" if is_defensive(item) else "--ocv", count)
+    for item in draft.untaken("COMBAT_LEVELS", "MENTAL_COMBAT_LEVELS", "SKILL_LEVELS"):
+        if item.count() > 0 and item.is_carried and (item.kind != "SKILL_LEVELS" or item.option == "OVERALL"):
+            _read_combat_levels(draft, item)
+    for item in draft.untaken("WEAPON_MASTER"):
+        if item.count() > 0 and item.is_always_there and (served := scopes.served(draft, item)):
+            draft.item_dc.update(dict.fromkeys(served, _CLASSES_OF_A_WEAPON_MASTER * item.count()))
+            item.take()
+    for item in draft.untaken("PENALTY_SKILL_LEVELS", "RANGE_SKILL_LEVELS"):
+        if item.count() > 0 and re.search(r"\brange\b|\br ?mod", f"{item.wording} {item.label}".lower()):
+            _read_range_levels(draft, item)
+
+
+def _read_combat_levels(draft: SheetDraft, item: Item) -> None:
+    """Levels for particular attacks go on those attacks' OCV. The rest are the character's to place."""
+    count, scope = item.count(), excerpt(item.text("OPTION_ALIAS"), 60) or item.label
+    item.take()
+    if item.is_always_there and item.kind != "SKILL_LEVELS" and (served := scopes.served(draft, item)):
+        draft.item_ocv.update(dict.fromkeys(served, count))
+        what = f"{count} Combat Skill {'Level' if count == 1 else 'Levels'} ({scope.removeprefix('with ')})"
+        draft.remind(f"{what}: on the OCV of {names.listing(served)}, until `levels --with` moves them.")
+        return
+    when = "" if item.is_always_there else f" ({item.only_when or f'while {item.label} is on'})"
+    draft.add_trait(Trait(TraitKind.LEVELS, str(count), f"{scope}{when}"))
+    how = "--with POWER --ocv" if scopes.sounds_mental(item) else "--dcv" if is_defensive(item) else "--ocv"
+    draft.note(f"Levels ({scope.removeprefix('with ')}) count once they are placed: `levels NAME {how} {count}`.")
+
+
+def _read_range_levels(draft: SheetDraft, item: Item) -> None:
+    """They are for the weapon that they are part of, or those that they name, or the only one that has range."""
+    reaching = [each for each in draft.attacks if each.weapon.ranged or each.item.has("RANGED", "RANGEBASEDONSTR")]
+    reaching = [each for each in reaching if each.weapon.is_attack and not each.weapon.mental]
+    wanted = {each.weapon.name for each in reaching if each.item in item.parts}
+    if item.only_when or not (wanted or item.is_always_there):
+        return
+    wanted = wanted or set(scopes.served(draft, item))
+    is_for_all = item.option == "ALL" or re.search(r"\ball (ranged )?(attacks|combat)", item.wording)
+    if not wanted and (is_for_all or sum(not each.made_with for each in reaching) == 1):
+        wanted = {each.weapon.name for each in reaching}
+    served = [each.weapon.name for each in reaching if {each.weapon.name, each.made_with} & wanted]
+    for at, attack in enumerate(draft.attacks):
+        if attack.weapon.name in served:
+            bonus = limits.within(f"The levels with {attack.weapon.name}", attack.weapon.range_ocv + item.count())
+            draft.attacks[at] = attack._replace(weapon=attrs.evolve(attack.weapon, range_ocv=bonus))
+    if served:
         item.take()
-
-
-def _served(draft: SheetDraft, item: Item) -> list[str]:
-    """The attacks that levels are tied to, by their kind or by name."""
-    if is_defensive(item) or (item.option in _FOR_ANY_ATTACK and item.kind == "COMBAT_LEVELS"):
-        return []
-    attacks = [each for each in draft.attacks if _can_serve(item, each)]
-    if item.option.startswith("SINGLE"):
-        served = _one_attack(draft, item)
-    else:
-        served = _group(draft, item) or _whole_class(item, attacks)
-    chosen = [each.weapon.name for each in attacks if {each.weapon.name, each.made_with} & served]
-    item.apply(*(adder for adder in item.adders if _named(draft, item, adder.alias).all.intersection(chosen)))
-    return chosen
-
-
-def _one_attack(draft: SheetDraft, item: Item) -> set[str]:
-    """A full name counts first, and adders before other texts. Part of a name counts only if it fits one attack."""
-    by_adder, *by_text = _named_by_each_text(draft, item)
-    found = [by_adder] if by_adder.all else by_text
-    if exact := next((each.exact for each in found if each.exact), None):
-        return exact
-    partial = next((each.partial for each in found if each.partial), set())
-    # A manoeuvre that is made with a weapon gets that weapon's levels, so the two count as one attack.
-    rivals = [each for each in draft.attacks if each.weapon.name in partial and each.made_with not in partial]
-    if len({each.item.label for each in rivals}) > 1:
-        fitting = names.listing([each.weapon.name for each in rivals])
-        draft.guess(f"Levels for one attack fit {fitting}, so they are on none: `levels --with` puts them on one.")
-        return set()
-    return partial
-
-
-def _group(draft: SheetDraft, item: Item) -> set[str]:
-    """The level's own name is only a label, so it counts when nothing else names an attack."""
-    by_adder, by_option, by_input, by_name = (each.all for each in _named_by_each_text(draft, item))
-    return (by_adder | (by_option or by_input)) or by_name
-
-
-def _named_by_each_text(draft: SheetDraft, item: Item) -> list[_Named]:
-    adders = "; ".join(adder.alias for adder in item.adders)
-    return [_named(draft, item, text) for text in (adders, *map(item.text, ("OPTION_ALIAS", "INPUT", "NAME")))]
-
-
-def _whole_class(item: Item, attacks: list[BoughtAttack]) -> set[str]:
-    """All martial arts or all mental attacks. `Martial Dodge` is one manoeuvre, and does not mean them all."""
-    martial = {each.weapon.name for each in attacks if each.weapon.martial}
-    if martial and (item.option == "MARTIAL" or re.search(_ALL_MARTIAL, item.wording)):
-        return martial
-    all_mental = is_mental(item) and not item.option.startswith("TIGHT")
-    if all_mental or re.search(r"\b(mental|psionic) (powers|attacks)", item.wording):
-        return {each.weapon.name for each in attacks if each.weapon.mental}
-    return set()
-
-
-def _can_serve(item: Item, attack: BoughtAttack) -> bool:
-    return _rolls_to_hit(attack) and (attack.weapon.mental or not is_mental(item))
-
-
-def _rolls_to_hit(attack: BoughtAttack) -> bool:
-    """Levels with an item count only in an attack, so not in a dodge, a block or an escape."""
-    defends = re.search(r"^(dodge|block)|, (dodge|block)", attack.item.text("EFFECT").lower())
-    return attack.weapon.is_attack and not (defends or attack.weapon.escape_str)
-
-
-def _named(draft: SheetDraft, item: Item, text: str) -> _Named:
-    """The attacks that a list such as `with swords and the Long Bow` names."""
-    known: dict[str, set[str]] = {}
-    for each in draft.attacks:
-        for name in (each.item.label, each.weapon.name):
-            known.setdefault(_spelling(name), set()).add(each.weapon.name)
-    known.pop("", None)
-    found = _Named(set(), set())
-    phrases = split_list(text)
-    while phrases:
-        # A name such as `Fire and Ice` runs over several phrases, so the longest reading is tried first.
-        sizes = range(min(len(phrases), _PHRASES_IN_A_NAME), 0, -1)
-        size = next((size for size in sizes if _spelling(" ".join(phrases[:size])) in known), 1)
-        phrase, phrases = " ".join(phrases[:size]), phrases[size:]
-        words = _words(re.sub(_FILLER, " ", phrase))
-        wanted = "" if set(words) <= _SCOPE_WORDS else "".join(words)
-        if exact := known.get(_spelling(phrase)) or known.get(wanted):
-            found.exact.update(exact)
-        elif wanted:
-            fitting = (each for each in draft.attacks if _can_serve(item, each) and _is_of_kind(each.item, wanted))
-            found.partial.update(each.weapon.name for each in fitting)
-    return found
-
-
-@lru_cache(maxsize=ITEMS * 2)
-def _spelling(name: str) -> str:
-    """A full name, to compare with another: without a bonus such as `+2`, small words, spaces or plurals."""
-    text = re.sub(rf"\+[0-9]+|\b({_SMALL_WORDS}|and|or)\b", " ", names.key(name))
-    return "".join(_words(text) + re.findall(r"[0-9]+", text))
-
-
-def _words(text: str) -> list[str]:
-    """Its words, with simple plural endings removed."""
-    return [re.sub(r"ves$", "fe", word).removesuffix("s") for word in re.findall(r"[^\W\d]+", names.key(text))]
-
-
-def _is_of_kind(item: Item, wanted: str) -> bool:
-    for label in (text for each in (item, *item.containers) for text in (each.label, each.alias)):
-        words = _words(label)[:12]
-        runs = {"".join(words[start:end]) for end in range(len(words) + 1) for start in range(end)}
-        if wanted in runs or any(word.endswith(kind) and kind.endswith(wanted) for word in words for kind in _FAMILIES):
-            return True
-    return False
+        draft.note(f"{item.label}: {item.count():+} against range, with {names.listing(served)}.")

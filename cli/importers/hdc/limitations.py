@@ -1,13 +1,13 @@
-"""What limits a weapon or a power: Charges, activation and skill rolls, END Reserves. Also its special effects."""
+"""What limits a weapon or a power: Charges, activation and skill rolls, END Reserves and reminders. Also its SFX."""
 
 import re
 
 import attrs
 
-from cli.importers.hdc import costs
+from cli.importers.hdc import costs, leftovers, levels
 from cli.importers.hdc.draft import BoughtAttack, SheetDraft
-from cli.importers.hdc.items import Item, Node, first_number
-from cli.importers.hdc.powers import special_effects
+from cli.importers.hdc.items import Item, Node, first_number, tidy
+from cli.importers.hdc.traits import special_effects
 from ledger import limits, names
 from ledger.model.sheet import Reserve, Weapon
 from ledger.numbers import half_down
@@ -16,6 +16,8 @@ from ledger.rules.characters import PRIMARY
 _NUMBERS = {"ONE": 1, "TWO": 2, "THREE": 3, "FOUR": 4, "SIX": 6, "EIGHT": 8, "TWELVE": 12, "SIXTEEN": 16}
 _FILLER = {"a", "an", "the", "of", "requires", "roll", "skill", "power", "characteristic", "ks", "ps", "ss"}
 _POINTS_A_PENALTY = 10
+_REMINDERS = r"extra ?time|concentrat|side ?effect"
+"""The Limitations that the GM is reminded of at each use, by their kind or their name."""
 
 
 def read(draft: SheetDraft) -> None:
@@ -30,12 +32,6 @@ def read(draft: SheetDraft) -> None:
     for reserve in draft.reserves:
         if all(weapon.reserve != reserve.name for weapon in weapons):
             draft.remind(f"Nothing that came in draws on {reserve.name}; --from on `weapon` or `power` makes it.")
-    together: dict[Item, list[str]] = {}
-    for attack in draft.attacks:
-        together.setdefault(attack.item.parts[0], []).append(attack.weapon.name)
-    for parts in together.values():
-        if len(parts) > 1:
-            draft.remind(f"{names.listing(parts)} are one power in the file, and here each is used by itself.")
 
 
 def _add_reserve(draft: SheetDraft, item: Item) -> None:
@@ -54,10 +50,11 @@ def _add_reserve(draft: SheetDraft, item: Item) -> None:
 
 def _limited(draft: SheetDraft, attack: BoughtAttack) -> BoughtAttack:
     item = attack.item
-    weapon = _with_skill_roll(draft, attack, attrs.evolve(attack.weapon, activation=_activation(item)))
+    weapon = attrs.evolve(attack.weapon, activation=_activation(attack), reminder=_reminder(attack))
+    weapon = _with_skill_roll(draft, attack, weapon)
     if item.text("SFX").lower() != "default":
         weapon = attrs.evolve(weapon, sfx=special_effects(item.text("SFX")))
-    if item.flag("USE_END_RESERVE") and draft.reserves:
+    if item.flag("USE_END_RESERVE") and draft.reserves and not weapon.is_sustained:
         item.apply("USE_END_RESERVE")
         weapon = attrs.evolve(weapon, reserve=_reserve_of(draft, item, weapon.name))
     charges = item.modifier("CHARGES")
@@ -95,15 +92,23 @@ def _with_charges(item: Item, charges: Node, weapon: Weapon, count: int) -> Weap
     return attrs.evolve(weapon, ammo=count, clips=clips, daily=not lasting)
 
 
-def _activation(item: Item) -> int | None:
-    """In 6th edition it is a kind of Requires A Roll. One with Burnout is left out, as a failed roll still works."""
-    for modifier in item.modifiers:
-        if modifier.kind == "ACTIVATIONROLL" or (modifier.kind == "REQUIRESASKILLROLL" and modifier.option.isdigit()):
-            roll = first_number(modifier.option) or first_number(modifier.wording) or 0
-            if 3 <= roll <= 18 and not modifier.detail("BURNOUT"):
-                item.apply(modifier)
-                return roll
-    return None
+def _activation(attack: BoughtAttack) -> int | None:
+    """A sustained power has none if its armour already rolls for each hit."""
+    item = attack.item
+    if item.activation is None or (attack.weapon.is_sustained and item.activation[0] in item.applied):
+        return None
+    modifier, roll = item.activation
+    item.apply(modifier, None if attack.weapon.is_sustained else modifier.detail("EVERYPHASE"))
+    return roll
+
+
+def _reminder(attack: BoughtAttack) -> str:
+    item, weapon = attack.item, attack.weapon
+    named = (each for each in item.modifiers if re.search(_REMINDERS, f"{each.kind} {each.alias}".lower()))
+    limiting = [each for each in named if not levels.typed_ocv(each)]
+    item.apply(*limiting, *(detail for each in limiting for detail in each.all_details()))
+    said = [weapon.reminder, *(leftovers.describe(each, in_full=True) for each in limiting)]
+    return tidy(", ".join(filter(None, [*said, item.only_when if weapon.is_sustained else ""])))
 
 
 def _with_skill_roll(draft: SheetDraft, attack: BoughtAttack, weapon: Weapon) -> Weapon:

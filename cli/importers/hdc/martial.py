@@ -6,10 +6,9 @@ from fractions import Fraction
 import attrs
 
 from cli.importers.hdc.draft import BoughtAttack, SheetDraft
-from cli.importers.hdc.items import Item
-from cli.importers.hdc.powers import OTHER_SENSES
+from cli.importers.hdc.items import OTHER_SENSES, Item
 from ledger import limits, names, numbers
-from ledger.model.sheet import Weapon
+from ledger.model.sheet import Limits, Weapon
 from ledger.rules import endurance, hitting
 from ledger.rules.damage_classes import POINTS_PER_DC, killing_dc, killing_dice, uses_str
 from ledger.rules.dice import Dice, parse_dice
@@ -34,7 +33,8 @@ _BY_HAND = {
 
 def read(draft: SheetDraft) -> None:
     extra = {kind: sum(item.count() for item in draft.take(kind)) for kind in ("EXTRADC", "RANGEDDC")}
-    arms = [each for each in draft.ranked() if _can_be_wielded(each.weapon)]
+    followers = {each.weapon.then for each in draft.attacks}
+    arms = [each for each in draft.ranked() if _can_be_wielded(each.weapon) and each.weapon.name not in followers]
     by_hand: dict[str, list[str]] = {}
     wielding: dict[str, list[str]] = {}
     sizes = []
@@ -50,11 +50,13 @@ def read(draft: SheetDraft) -> None:
         limits.within(f"The DC of {item.label}", classes, 0, limits.DICE)
         weapon = _manoeuvre(draft, item, effect, classes, arm.weapon if arm else None)
         attack = BoughtAttack(weapon, item, occasional=bool(re.search(r"must follow|you fall|grab", effect)))
-        if arm and _does_damage(effect):
+        if arm and (_does_damage(effect) or _fires(effect, arm.weapon)):
             wielding.setdefault(arm.weapon.name, []).append(weapon.name)
             attack = attack._replace(magazine=arm.magazine, made_with=arm.weapon.name)
         if weapon.inflicts == "flashed":
             by_hand.setdefault("How long a flash of another sense than sight lasts", []).append(weapon.name)
+        if _modifier(item, "RANGE") < 0:
+            by_hand.setdefault("The added penalty for range", []).append(weapon.name)
         for pattern, what in _BY_HAND.items():
             if re.search(pattern, effect):
                 by_hand.setdefault(what, []).append(weapon.name)
@@ -63,7 +65,8 @@ def read(draft: SheetDraft) -> None:
         sizes.append(weapon.martial)
     if sizes and max(sizes) > draft.values.get("martial", 0):
         draft.values["martial"] = max(sizes)
-        draft.guess(f"A Martial Arts Multipower of {max(sizes)} Active Points, to hold the largest manoeuvre.")
+        if draft.rules.martial_pool:
+            draft.guess(f"A Martial Arts Multipower of {max(sizes)} Active Points, to hold the largest manoeuvre.")
     if not sizes and any(extra.values()):
         draft.leave_out("Extra Damage Classes, as there is no manoeuvre to add them to.")
     for name, manoeuvres in wielding.items():
@@ -73,7 +76,7 @@ def read(draft: SheetDraft) -> None:
 
 
 def _can_be_wielded(weapon: Weapon) -> bool:
-    return not (weapon.martial or weapon.mental or weapon.is_power or weapon.damage == "0")
+    return not (weapon.martial or weapon.mental or weapon.is_power or weapon.doses or weapon.damage == "0")
 
 
 def _modifier(item: Item, key: str) -> int:
@@ -90,6 +93,11 @@ def _does_damage(effect: str) -> bool:
     return (
         bool(re.search(_DAMAGE, effect)) and not _is_defence(effect) and not re.search(f"{_CONTEST}|{_ESCAPE}", effect)
     )
+
+
+def _fires(effect: str, arm: Weapon) -> bool:
+    """Whether it takes a shot, even though it may do no damage."""
+    return arm.ranged and not _is_defence(effect)
 
 
 def _condition(effect: str) -> str | None:
@@ -109,7 +117,7 @@ def _manoeuvre(draft: SheetDraft, item: Item, effect: str, classes: int, arm: We
     elif "[flashdc]" in effect and classes and not re.search(OTHER_SENSES, f"{item.label} {item.wording}".lower()):
         weapon = Weapon("", str(Dice(classes)), flash=True, end=endurance.DEFENDING)
     elif not _does_damage(effect):
-        weapon = Weapon("", "0", ranged=bool(arm and arm.ranged))
+        weapon = _harmless_shot(arm) if arm and _fires(effect, arm) else Weapon("", "0")
     elif arm:
         weapon = _armed(draft, arm if adds_str else _without_str(arm), classes)
     else:
@@ -125,11 +133,18 @@ def _manoeuvre(draft: SheetDraft, item: Item, effect: str, classes: int, arm: We
         name=name,
         ocv=limits.within(f"The OCV of {name}", weapon.ocv + ocv),
         dcv=limits.within(f"The DCV of {name}", weapon.dcv + dcv),
+        range_ocv=weapon.range_ocv + max(0, _modifier(item, "RANGE")),
         inflicts=None if _is_defence(effect) or weapon.flash else _condition(effect),
         grab_str=POINTS_PER_DC * classes if "holding on" in effect else 0,
         escape_str=POINTS_PER_DC * classes if re.search(_ESCAPE, effect) else 0,
         martial=max(1, item.count("ACTIVECOST"), item.count("BASECOST")),
     )
+
+
+def _harmless_shot(arm: Weapon) -> Weapon:
+    """It takes all that a shot of the weapon does, and is aimed as well."""
+    takes = {field.name: getattr(arm, field.name) for field in attrs.fields(Limits)}
+    return attrs.evolve(Weapon(**takes), damage="0", ranged=True, ocv=arm.ocv, range_ocv=arm.range_ocv)
 
 
 def _killing_classes(draft: SheetDraft, classes: int) -> int:
@@ -149,11 +164,11 @@ def _unarmed(draft: SheetDraft, classes: int, *, killing: bool) -> Weapon:
 
 
 def _armed(draft: SheetDraft, arm: Weapon, classes: int) -> Weapon:
-    """Add the manoeuvre's Damage Classes to the weapon. Together with STR, they can at most double its damage."""
+    """Add the manoeuvre's Damage Classes to the weapon. Under `doubling`, with STR they at most double it."""
     dice = parse_dice(arm.damage)
     own = killing_dc(dice) if arm.killing else dice.whole
     added = _killing_classes(draft, classes) if arm.killing else classes
-    if not arm.hand:
+    if draft.rules.doubling and not arm.hand:
         by_str = max(0, draft.values["STR"] - arm.str_min) // Fraction(arm.str_per_dc) if uses_str(arm) else 0
         added = min(added, max(0, own - by_str))
     if added:

@@ -1,13 +1,14 @@
-"""Skills with their rolls, Lightning Reflexes and Deadly Blow."""
+"""Skills with their rolls, Find Weakness and Lightning Reflexes."""
 
 import re
 
 from cli.importers.hdc.draft import SheetDraft, usable_name
-from cli.importers.hdc.items import Item
+from cli.importers.hdc.items import Item, excerpt
 from ledger import limits, names
 from ledger.rules.characters import PRIMARY, characteristic_roll
 
 _GENERAL, _PROFICIENCY, _FAMILIARITY = 11, 10, 8
+_FIND_WEAKNESS = "Find Weakness"
 _BACKGROUND = ("PROFESSIONAL_SKILL", "KNOWLEDGE_SKILL", "SCIENCE_SKILL")
 _WITHOUT_A_ROLL = re.compile(
     r"LANGUAGES|CRAMMING|MIF|DEFENSE_MANEUVER|AUTOFIRE_SKILLS|(RAPID_ATTACK|TWO_WEAPON_FIGHTING).*|.*(LEVELS|FAMILIARITY)"
@@ -22,10 +23,10 @@ def read(draft: SheetDraft) -> None:
         if item.option in ("", "ALL") and item.is_always_there:
             item.take("Lightning Reflexes")
             draft.add_to("initiative", item.count())
-    for item in draft.take("DEADLYBLOW"):
-        dice, when = max(1, item.count()), item.text("OPTION_ALIAS").strip("[]")[:60]
-        why = f"Deadly Blow{f' ({when})' if when else ''} needs an END cost and a form: magic, skill (1d6) or anatomy"
-        draft.suggest(f"{why}. For example", "deadly-blow", "magic", f"{dice}d6", "--end", dice)
+    for item in draft.take("FINDWEAKNESS"):
+        _keep_best(draft, _FIND_WEAKNESS, limits.within(f"The roll of {item.label}", _GENERAL + item.count()))
+        scope = excerpt(item.text("OPTION_ALIAS"), 60) or item.label
+        draft.remind(f"{_FIND_WEAKNESS} ({scope}) is a skill to `check`. After a success, give `attack --weakness 1`.")
 
 
 def _roll(draft: SheetDraft, item: Item) -> int | None:

@@ -3,6 +3,7 @@
 from cli.importers import hdc
 from cli.importers.hdc import document
 from cli.importers.hdc.items import Node
+from tests.cli.importers.hdc_files import HOUSE
 
 NOT_PURCHASES = ("BASIC_CONFIGURATION", "CHARACTER_INFO", "RULES", "TEMPLATE", "IMAGE")
 
@@ -10,7 +11,7 @@ NOT_PURCHASES = ("BASIC_CONFIGURATION", "CHARACTER_INFO", "RULES", "TEMPLATE", "
 def unaccounted(text):
     """The elements that were neither applied nor named in a note on the sheet."""
     root = document.parse(text)
-    draft = hdc.work_out(root, "audit")
+    draft = hdc.work_out(root, "audit", None, HOUSE)
     notes = [trait.text for trait in draft.finish().recruits[0].traits]
     items = {item.element: item for item in draft.items}
     applied = {item.element for item in draft.items if item.taken_as or _only_groups(item)}

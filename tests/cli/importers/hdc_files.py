@@ -9,7 +9,9 @@ from ledger.commands.enlist import Enlist, Recruit
 from ledger.commands.roster import Add
 from ledger.engine import Cup, Decision, decide
 from ledger.engine.command import Command
-from ledger.model.state import Character, State
+from ledger.model.state import Character, Rules, State
+
+HOUSE, SIXTH = Rules(), Rules(edition=6)
 
 
 def tag(element: str, /, *children: str, **attributes: object) -> str:
@@ -45,10 +47,10 @@ def character(name: str = "Zosia", template: str = "builtIn.Heroic.hdt", **parts
     return tag("CHARACTER", info, tag("CHARACTERISTICS", *bought), *sections, template=template)
 
 
-def read(text: str, name: str | None = None) -> Reading:
+def read(text: str, name: str | None = None, rules: Rules = HOUSE) -> Reading:
     """What a file comes to, having checked that the ledger accepts it."""
-    reading = hdc.read(text, "zosia.hdc", name)
-    enlist(reading)
+    reading = hdc.read(text, "zosia.hdc", name, rules)
+    enlist(reading, rules)
     return reading
 
 
@@ -57,7 +59,7 @@ def fifth(**parts: int | str) -> Reading:
 
 
 def sixth(**parts: int | str) -> Reading:
-    return read(character("Zosia", "builtIn.Heroic6E.hdt", **parts))
+    return read(character("Zosia", "builtIn.Heroic6E.hdt", **parts), rules=SIXTH)
 
 
 def only(reading: Reading) -> Recruit:
@@ -69,8 +71,8 @@ def play(state: State, command: Command, number: int = 2) -> Decision:
     return decide(state, command.bind(state), Cup(throw=lambda sides: min(4, sides)), number)
 
 
-def enlist(reading: Reading) -> State:
-    return play(State(), Enlist(reading.recruits)).state
+def enlist(reading: Reading, rules: Rules = HOUSE) -> State:
+    return play(State(rules=rules), Enlist(reading.recruits)).state
 
 
 def exchange_blows(state: State) -> tuple[Character, Character]:

@@ -13,7 +13,7 @@ from ledger import names
 from ledger.commands.enlist import Enlist, Former
 from ledger.errors import HeroError
 from ledger.rules import gear
-from tests.cli.importers.hdc_files import character, enlist, manoeuvre, modifier, only, play, power, tag
+from tests.cli.importers.hdc_files import HOUSE, character, enlist, manoeuvre, modifier, only, play, power, tag
 
 QUICK = settings(
     max_examples=100, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -100,7 +100,7 @@ def outcome(path, data):
     """All that the GM would be shown. A file that is read is also enlisted, where nothing may go wrong."""
     path.write_bytes(data)
     try:
-        reading = read_characters(path)
+        reading = read_characters(path, HOUSE)
     except HeroError as error:
         return [error.message, error.hint]
     return [each.name for each in enlist(reading).characters.values()] + [line for kind in reading[1:] for line in kind]
@@ -120,7 +120,7 @@ def test_any_purchases(path, text):
 @given(texts=st.lists(CHARACTERS, min_size=2, max_size=2))
 def test_an_update_to_any_other_file_comes_to_what_that_file_gives(texts):
     try:
-        old, new = (hdc.read(text, "zosia.hdc", "Zosia") for text in texts)
+        old, new = (hdc.read(text, "zosia.hdc", "Zosia", HOUSE) for text in texts)
     except HeroError:
         return
     update = Enlist(new.recruits, update=True, former=(Former(("Zosia",), only(old)),))

@@ -8,7 +8,7 @@ from cli.importers.characters import read_characters
 from cli.importers.hdc import document, items
 from ledger import limits
 from ledger.errors import HeroError, Refused
-from tests.cli.importers.hdc_files import character, fifth, modifier, only, power, read, tag
+from tests.cli.importers.hdc_files import HOUSE, character, fifth, modifier, only, power, read, tag
 
 
 @pytest.mark.parametrize(
@@ -27,7 +27,7 @@ def test_every_encoding_gives_the_same_character(tmp_path, declared, mark, encod
     text = character("Zoë", STR=5)
     path = tmp_path / "no-suffix"
     path.write_bytes(mark + f'<?xml version="1.0" encoding="{declared}"?>\r\n{text}'.encode(encoding))
-    reading = read_characters(path)
+    reading = read_characters(path, HOUSE)
     assert reading._replace(notes=reading.notes[encoding == "latin-1" :]) == read(text)  # that one is named
 
 
@@ -107,4 +107,4 @@ def test_a_bad_file_is_refused_with_its_name_and_the_cause(text, cause):
 def test_a_file_of_neither_kind_is_refused(tmp_path, data, cause):
     (tmp_path / "foes.csv").write_bytes(data)
     with pytest.raises(Refused, match=f"foes.csv {cause}"):
-        read_characters(tmp_path / "foes.csv")
+        read_characters(tmp_path / "foes.csv", HOUSE)

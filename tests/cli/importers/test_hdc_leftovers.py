@@ -44,7 +44,7 @@ def test_every_element_is_applied_or_told():
 
 
 def test_the_audit_finds_what_is_kept_quiet(monkeypatch):
-    monkeypatch.setattr(leftovers, "_describe", lambda entry: entry.alias)
+    monkeypatch.setattr(leftovers, "describe", lambda entry: entry.alias)
     assert unaccounted(FILE) == ["ADDER Deep of Storm", "NOVELTY Novelty of Smoke"]
 
 

@@ -10,7 +10,7 @@ from cli.importers.reading import Reading
 from ledger.commands.enlist import Recruit
 from ledger.errors import HeroError
 from ledger.model.sheet import Armour, Weapon
-from tests.cli.importers.hdc_files import enlist, only
+from tests.cli.importers.hdc_files import HOUSE, enlist, only
 
 CLEAN = (
     "name,side,count,STR,load,weapon,damage,killing,armour\n"
@@ -48,7 +48,7 @@ def test_a_roster_is_enlisted():
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_encodings_and_line_endings(tmp_path, encoding, ending):
     (tmp_path / "foes.txt").write_bytes(CLEAN.replace("\n", ending).encode(encoding))
-    reading = read_characters(tmp_path / "foes.txt")
+    reading = read_characters(tmp_path / "foes.txt", HOUSE)
     assert reading._replace(notes=()) == EXPECTED
     assert ["read as Windows-1252" in note for note in reading.notes] == [True] * (encoding == "cp1252")
 
@@ -67,7 +67,7 @@ def test_encodings_and_line_endings(tmp_path, encoding, ending):
 def test_text_is_known_for_what_it_is(tmp_path, monkeypatch, saved, name):
     monkeypatch.setattr("locale.getencoding", lambda: "UTF-8")
     (tmp_path / "foes.csv").write_bytes(saved)
-    assert [each.name for each in read_characters(tmp_path / "foes.csv").recruits] == [name]
+    assert [each.name for each in read_characters(tmp_path / "foes.csv", HOUSE).recruits] == [name]
 
 
 @pytest.mark.parametrize(("page", "name"), [(1252, "Irène"), (1250, "Győző"), (1254, "Ayşe")])

@@ -11,6 +11,7 @@ import pytest
 from cli.importers import workbook as workbook_reader
 from cli.importers.characters import read_characters
 from ledger.errors import HeroError
+from tests.cli.importers.hdc_files import HOUSE
 from tests.cli.importers.test_roster import EXPECTED
 
 ROWS = [
@@ -43,7 +44,7 @@ def edited(data, old, new):
 
 def read(data, folder):
     (folder / "foes.xlsx").write_bytes(data)
-    return read_characters(folder / "foes.xlsx")
+    return read_characters(folder / "foes.xlsx", HOUSE)
 
 
 FORMS = {
@@ -101,4 +102,4 @@ def test_a_strict_open_xml_workbook_is_named(tmp_path):
     strict = edited(workbook(foes=ROWS), ordinary, b"http://purl.oclc.org/ooxml/spreadsheetml/main")
     (tmp_path / "foes.xlsx").write_bytes(strict)
     with pytest.raises(HeroError, match="Strict Open XML"):
-        read_characters(tmp_path / "foes.xlsx")
+        read_characters(tmp_path / "foes.xlsx", HOUSE)
