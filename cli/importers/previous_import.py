@@ -7,10 +7,12 @@ import attrs
 
 from ledger import names
 from ledger.campaign import Campaign
-from ledger.commands.enlist import Enlist, Former
+from ledger.commands.enlist import Enlist, Former, Recruit
 from ledger.commands.roster import numbered
 from ledger.engine.command import Command
 from ledger.entries import Entry, Ref
+from ledger.model.sheet import MODES
+from ledger.rules import characters
 
 
 def with_previous_imports(
@@ -28,7 +30,7 @@ def with_previous_imports(
     listed = {names.key(name) for each in command.recruits for name in numbered(each.name, each.count)}
     everyone = state.characters | state.bestiary
     wanted = {who: each.name for who, each in everyone.items() if names.key(each.name) in listed}
-    found = _latest(wanted, earlier)
+    found = _latest(campaign, wanted, earlier)
     return attrs.evolve(command, former=tuple(map(_without_side, found) if side_typed else found))
 
 
@@ -38,7 +40,17 @@ def _without_side(former: Former) -> Former:
     return attrs.evolve(former, recruit=attrs.evolve(former.recruit, values=values))
 
 
-def _latest(wanted: dict[str, str], newest_first: Iterator[Entry]) -> Iterator[Former]:
+def _as_it_came_in(recruit: Recruit, campaign: Campaign, entry: Entry) -> Recruit:
+    """The 5th edition rounded an odd metre to an inch, and that must not be taken for a correction by hand."""
+    metres = {key: value for key, value in recruit.values.items() if key in MODES and str(value).endswith("m")}
+    if not metres or campaign.state.rules.edition == 5:
+        return recruit
+    then = characters.figure(recruit.name, metres, campaign.as_of(entry.number).state.rules)
+    played = characters.as_typed({key: getattr(then, key) for key in metres}, campaign.state.rules)
+    return attrs.evolve(recruit, values=recruit.values | played)
+
+
+def _latest(campaign: Campaign, wanted: dict[str, str], newest_first: Iterator[Entry]) -> Iterator[Former]:
     """Characters are followed by their ids, as they may have been renamed since."""
     for entry in newest_first:
         if not wanted:
@@ -48,4 +60,4 @@ def _latest(wanted: dict[str, str], newest_first: Iterator[Entry]) -> Iterator[F
             for recruit in command.recruits:
                 made = (called.get(names.key(name), "") for name in numbered(recruit.name, recruit.count))
                 if found := tuple(wanted.pop(who) for who in made if who in wanted):
-                    yield Former(found, recruit)
+                    yield Former(found, _as_it_came_in(recruit, campaign, entry))

@@ -68,7 +68,9 @@ def adds(item: Item, edition: int) -> Counter[str]:
     if item.kind == "COMBAT_LEVELS":
         return Counter(DMCV=item.count()) if item.option == "DECV" and item.count() else Counter()
     is_no_move_of_theirs = item.kind in MOVES and (item.has("MEGASCALE") or item.is_used_as_an_attack)
-    is_no_defence = item.kind in DEFENCES and (item.count() < 1 or not item.is_of_sight)
+    is_no_defence = (item.kind in DEFENCES and item.count() < 1) or (
+        item.kind == "FLASHDEFENSE" and not item.is_of_sight
+    )
     own = Counter() if is_no_move_of_theirs or is_no_defence or item.is_resistant else bought(item, edition)
     return own if not own or item.use("NOFIGURED") else with_figured(own, edition)
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from fractions import Fraction
 
-from cli.importers.hdc import bonuses, costs, sustained
+from cli.importers.hdc import bonuses, sustained
 from cli.importers.hdc.draft import SheetDraft
 from cli.importers.hdc.items import ROLLS, Item
 from ledger import limits, numbers
@@ -31,7 +31,7 @@ def read(draft: SheetDraft, *, automaton: bool) -> None:
             if item.kind in bonuses.KEYS or not item.count():
                 item.take(item.kind)
     adds = {item: more for item in draft.untaken() if (more := bonuses.adds(item, draft.edition))}
-    counted, switched = _sorted_out(adds)
+    counted, switched = _sorted_out(draft, adds)
     totals = bonuses.with_figured(bought, draft.edition)
     totals["figuring DEX"] = bought["DEX"]
     for item in counted:
@@ -48,32 +48,33 @@ def read(draft: SheetDraft, *, automaton: bool) -> None:
     for item in switched:
         changes = _changes(draft, sheet, _sheet(draft, _with(totals, item, adds[item])), unshown)
         if any(changes.values()):
-            sustained.add(draft, item, changes, _upkept_points(draft, item), free=item.kind not in bonuses.SIZES)
+            sustained.add(draft, item, changes, _upkept_points(draft, item))
     _read_load(draft)
 
 
-def _sorted_out(adds: dict[Item, Counter[str]]) -> tuple[list[Item], list[Item]]:
+def _sorted_out(draft: SheetDraft, adds: dict[Item, Counter[str]]) -> tuple[list[Item], list[Item]]:
     """The powers that are counted on the sheet, and those that must be switched on.
 
     To fly or teleport is a choice at each move, so someone who has that only in slots gets the fastest of them.
     """
-    counted = [item for item in adds if _is_counted(item)]
+    counted = [item for item in adds if _is_counted(draft, item)]
     passed_over = [item for item in adds if item.kind == "GLIDING"]
     for mode in ("flight", "teleport"):
         ways = [item for item in adds if adds[item][mode] > 0 and item.is_carried]
-        at_will = [item for item in ways if not (item.must_be_invoked or item.only_when or item.has(*ROLLS))]
+        at_will = [item for item in ways if _is_at_will(draft, item)]
         if at_will and not any(item in counted for item in ways):
             counted.append(max(at_will, key=lambda item: (item.kind != "GLIDING", item.count())))
             passed_over += at_will
     return counted, [item for item in adds if item not in counted and item not in passed_over]
 
 
-def _is_counted(item: Item) -> bool:
-    if item.kind in bonuses.SIZES:
-        lasts = item.has("ALWAYSON") or item.flag("AFFECTS_PRIMARY")
-    else:
-        lasts = item.kind != "GLIDING" and (item.kind in bonuses.MOVES or not costs.drains_each_phase(item, free=True))
+def _is_counted(draft: SheetDraft, item: Item) -> bool:
+    lasts = item.kind != "GLIDING" and not sustained.must_be_kept_up(draft, item)
     return lasts and item.is_always_there and not item.has(*ROLLS)
+
+
+def _is_at_will(draft: SheetDraft, item: Item) -> bool:
+    return not (item.must_be_invoked or item.only_when or item.has(*ROLLS) or sustained.must_be_kept_up(draft, item))
 
 
 def _with(totals: Counter[str], item: Item, adds: Counter[str]) -> Counter[str]:

@@ -114,10 +114,19 @@ def active_points(draft: SheetDraft, item: Item, base: int, without: Collection[
 
 
 def drains_each_phase(item: Item, *, free: bool) -> bool:
-    """Whether a lasting power may cost END for as long as it is on. A `free` one needs Costs Endurance."""
+    """Whether a lasting power costs END for as long as it is on. A `free` one needs Costs Endurance."""
     costly = item.modifier("COSTSEND")
     once = item.has("COSTSENDONLYTOACTIVATE") or (costly is not None and costly.option == "ACTIVATE")
-    return not once and (costly is not None or not free)
+    return not once and _costs_end(item, free=free)
+
+
+def _is_halved(modifier: Node | None) -> bool:
+    return modifier is not None and modifier.option.startswith(("HALF", "1/2"))
+
+
+def _costs_end(item: Item, *, free: bool) -> bool:
+    reduced = item.modifier("REDUCEDEND")
+    return (reduced is None or _is_halved(reduced)) and (item.has("COSTSEND") or not (free or item.has("CHARGES")))
 
 
 def upkeep(draft: SheetDraft, item: Item, base: int, *, free: bool) -> int:
@@ -129,11 +138,10 @@ def upkeep(draft: SheetDraft, item: Item, base: int, *, free: bool) -> int:
 def end_cost(draft: SheetDraft, item: Item, base: int, *, free: bool = False) -> int:
     """The END for one use. A `free` power costs none, unless it has Costs Endurance."""
     reduced, costly = item.use("REDUCEDEND"), item.use("COSTSEND")
-    halved = any(each and each.option.startswith(("HALF", "1/2")) for each in (reduced, costly))
-    if base <= 0 or (reduced and not halved) or ((free or item.has("CHARGES")) and not costly):
+    if base <= 0 or not _costs_end(item, free=free):
         return 0
     end = max(1, half_down(active_points(draft, item, base), draft.points_per_end))
-    if halved:
+    if _is_halved(reduced) or _is_halved(costly):
         end = max(1, half_down(end, 2))
     increased = item.modifier("INCREASEDEND")
     if increased and not increased.adders:  # an adder says that it is only in some circumstances

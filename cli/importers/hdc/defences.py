@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import attrs
 
-from cli.importers.hdc import costs, levels, scopes, sustained
+from cli.importers.hdc import levels, scopes, sustained
 from cli.importers.hdc.draft import SheetDraft
 from cli.importers.hdc.items import ROLLS, Item, Node
 from ledger import limits, numbers
@@ -34,9 +34,11 @@ def read_shields(draft: SheetDraft) -> None:
 
 
 def read(draft: SheetDraft) -> None:
-    for item in draft.untaken("ARMOR", "FORCEFIELD", "DAMAGERESISTANCE", *_NATURAL):
+    for item in draft.untaken("ARMOR", "FORCEFIELD", "DAMAGERESISTANCE", "NAKEDMODIFIER", *_NATURAL):
         if item.kind == "DAMAGERESISTANCE":
-            _read_resistance(draft, item)
+            _read_resistance(draft, item, {key: item.count(f"{key}LEVELS") for key in _NATURAL})
+        elif item.kind == "NAKEDMODIFIER":
+            _read_naked_advantage(draft, item)
         elif item.kind not in _NATURAL:
             _add_piece(draft, item, max(0, item.count("PDLEVELS")), max(0, item.count("EDLEVELS")))
         elif item.is_resistant:
@@ -58,10 +60,22 @@ def _make_resistant(draft: SheetDraft, key: str, most: int) -> int:
     return moved
 
 
-def _read_resistance(draft: SheetDraft, item: Item) -> None:
+def _read_naked_advantage(draft: SheetDraft, item: Item) -> None:
+    """Resistant, bought by itself for so many points of PD and ED, is the 6th edition's Damage Resistance."""
+    if not (item.is_always_there and item.use("RESISTANT")):
+        return
+    said = f"{item.text('INPUT')} {item.label}".upper()
+    keys = [key for key in _NATURAL if re.search(rf"\bR?{key}\b", said)] or list(_NATURAL)
+    enough = item.count() >= sum(draft.values[key] for key in keys)
+    if keys[1:] and not enough:
+        draft.guess(f"{item.label}: its {item.count()} points are shared equally between PD and ED.")
+    _read_resistance(draft, item, dict.fromkeys(keys, item.count() // (1 if enough else len(keys))))
+
+
+def _read_resistance(draft: SheetDraft, item: Item, most: dict[str, int]) -> None:
     if not item.is_always_there:
         return
-    pd, ed = (_make_resistant(draft, key, item.count(f"{key}LEVELS")) for key in _NATURAL)
+    pd, ed = (_make_resistant(draft, key, most.get(key, 0)) for key in _NATURAL)
     if pd or ed:
         name = draft.new_name(item.label)
         item.take(name)
@@ -81,13 +95,13 @@ def _add_piece(draft: SheetDraft, item: Item, pd: int, ed: int) -> None:
     item.take(name)
     item.use("RESISTANT")
     real = [each for each in item.modifiers if each.kind in _REAL]
-    # A 5th edition Force Field costs END, unless it is real armour that was copied from the 6th.
-    field = item.kind == "FORCEFIELD" and draft.edition == 5 and not real
+    field = not sustained.is_free(item, draft.edition)
     size = pd + ed + others.total()
     points = size if field or item.kind in _NATURAL else half_up(3 * size, 2)
+    item.use("REDUCEDEND")
     power = None
-    if costs.upkeep(draft, item, points, free=not field) or (others and not (item.is_always_there or real)):
-        power = sustained.add(draft, item, others, points, free=not field, name=name).name
+    if sustained.must_be_kept_up(draft, item) or (others and not (item.is_always_there or real)):
+        power = sustained.add(draft, item, others, points, name).name
     elif item.is_always_there:
         for key, amount in others.items():
             draft.add_to(key, amount)

@@ -144,6 +144,7 @@ class Item(Node):
         self.containers: list[Item] = [parent, *parent.containers] if parent else []
         inherited = [each for each in parent.modifiers if not each.flag("PRIVATE")] if parent else []
         self.modifiers: list[Node] = [each for each in self.details if each.element.tag == "MODIFIER"] + inherited
+        self.linked_to: Item | None = None
         self.taken_as = ""
         self.applied: set[Node | str] = set()  # details, and the names of attributes or NOTES
         nested = (detail for each in self.modifiers for detail in each.all_details())
@@ -278,7 +279,17 @@ def read_all(root: Element) -> list[Item]:
                     raise Refused(f"it has more than {ITEMS:,} skills, powers and items.", "Remove some of them.")
                 if item.holds_items and item.text("ID"):
                     containers[item.text("ID")] = item
+    _link(found)
     return found
+
+
+def _link(items: list[Item]) -> None:
+    """Linked names the other power by its ID. In a compound power it may name none, and then means the first."""
+    by_id = {item.text("ID"): item for item in items if item.text("ID") and not item.holds_items}
+    for item in items:
+        if link := item.detail("LINKED"):
+            others = (each for each in item.parts if not each.detail("LINKED"))
+            item.linked_to = by_id.get(link.text("LINKED_ID")) or next(others, None)
 
 
 def _with_parts(element: Element, section: str, parent: Item | None) -> Iterator[Item]:

@@ -80,8 +80,9 @@ def _read_range_levels(draft: SheetDraft, item: Item) -> None:
     wanted = {each.weapon.name for each in reaching if each.item in item.parts}
     if item.only_when or not (wanted or item.is_always_there):
         return
-    wanted = wanted or set(scopes.served(draft, item))
-    is_for_all = item.option == "ALL" or re.search(r"\ball (ranged )?(attacks|combat)", item.wording)
+    if not wanted and item.option != "ALL":
+        wanted = set(scopes.served(draft, item))
+    is_for_all = item.option == "ALL" or re.search(r"\b(all|ranged) (attacks|combat)", item.wording)
     if not wanted and (is_for_all or sum(not each.made_with for each in reaching) == 1):
         wanted = {each.weapon.name for each in reaching}
     served = [each.weapon.name for each in reaching if {each.weapon.name, each.made_with} & wanted]

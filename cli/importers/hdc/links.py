@@ -28,19 +28,17 @@ def read(draft: SheetDraft) -> None:
 
 def _can_follow(attack: BoughtAttack) -> bool:
     """Two plain blows in one purchase are more often two ways to use a weapon, unless one is Linked."""
-    weapon, own = attack.weapon, attack.item.detail("LINKED")
+    weapon = attack.weapon
     is_unusual = weapon.is_power or weapon.no_defence or weapon.vs or weapon.doses
-    return weapon.is_attack and not weapon.telekinesis and bool(own or is_unusual)
+    return weapon.is_attack and not weapon.telekinesis and bool(attack.item.linked_to or is_unusual)
 
 
 def _follows(attack: BoughtAttack, lead: BoughtAttack) -> bool:
-    link = attack.item.detail("LINKED")
-    linked_to = link.text("LINKED_ID") if link else ""
-    is_paired = lead.item in attack.item.parts or (linked_to != "" and lead.item.text("ID") == linked_to)
-    can_lead = lead.weapon.is_attack and not (lead.weapon.then or _can_follow(lead))
-    return (
-        is_paired and can_lead and lead.weapon.mental == attack.weapon.mental and lead.weapon.area == attack.weapon.area
-    )
+    first, second = lead.weapon, attack.weapon
+    if not (lead.item in attack.item.parts or lead.item is attack.item.linked_to):
+        return False
+    are_aimed_alike = (first.mental, first.area) == (second.mental, second.area)
+    return are_aimed_alike and first.is_attack and not (first.then or _can_follow(lead))
 
 
 def _joined(draft: SheetDraft, lead: BoughtAttack, follower: BoughtAttack) -> tuple[BoughtAttack, BoughtAttack]:

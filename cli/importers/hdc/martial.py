@@ -143,8 +143,8 @@ def _manoeuvre(draft: SheetDraft, item: Item, effect: str, classes: int, arm: We
 
 def _harmless_shot(arm: Weapon) -> Weapon:
     """It takes all that a shot of the weapon does, and is aimed as well."""
-    takes = {field.name: getattr(arm, field.name) for field in attrs.fields(Limits)}
-    return attrs.evolve(Weapon(**takes), damage="0", ranged=True, ocv=arm.ocv, range_ocv=arm.range_ocv)
+    takes = {field: getattr(arm, field) for field in Limits.__annotations__}
+    return Weapon("", "0", ranged=True, ocv=arm.ocv, range_ocv=arm.range_ocv, **takes)
 
 
 def _killing_classes(draft: SheetDraft, classes: int) -> int:

@@ -18,6 +18,7 @@ _SCOPE_WORDS = {
 }
 """These say how wide a level is, as in `with any single attack`, and by themselves name no attack."""
 _ALL_MARTIAL = r"\bmartial( (arts?|attacks|combat|levels?|man(eu|oeu)v\w+)\b|\s*([,;/&)]|and\b|$))"
+_A_PENALTY = r".*\brange mod\w* (?=with\b)"
 _PHRASES_IN_A_NAME = 4
 _FAMILIES = ("sword", "axe", "hammer", "spear", "staff", "knife", "gun", "longbow", "shortbow")
 """Kinds of weapon that can end a longer word, as `sword` does in `Broadsword`."""
@@ -59,6 +60,8 @@ def served(draft: SheetDraft, item: Item) -> list[str]:
         named = _one_attack(draft, item)
     else:
         named = _group(draft, item) or _whole_class(item, attacks)
+    if not named and is_mental(item) and len(attacks) == 1:
+        named = {attacks[0].weapon.name}
     chosen = [each.weapon.name for each in attacks if {each.weapon.name, each.made_with} & named]
     item.apply(*(adder for adder in item.adders if _named(draft, item, adder.alias).all.intersection(chosen)))
     return chosen
@@ -87,7 +90,8 @@ def _group(draft: SheetDraft, item: Item) -> set[str]:
 
 def _named_by_each_text(draft: SheetDraft, item: Item) -> list[_Named]:
     adders = "; ".join(adder.alias for adder in item.adders)
-    return [_named(draft, item, text) for text in (adders, *map(item.text, ("OPTION_ALIAS", "INPUT", "NAME")))]
+    texts = (adders, *map(item.text, ("OPTION_ALIAS", "INPUT", "NAME")))
+    return [_named(draft, item, re.sub(_A_PENALTY, "", text.lower())) for text in texts]
 
 
 def _whole_class(item: Item, attacks: list[BoughtAttack]) -> set[str]:

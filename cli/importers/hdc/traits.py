@@ -127,7 +127,7 @@ def _regeneration(draft: SheetDraft, item: Item) -> list[Trait]:
     if not powers.is_regeneration(item):
         return []
     timing = item.modifier("REGENEXTRATIME", "EXTRATIME") or item
-    length = periods.seconds(timing) or TURN
+    length = max(TURN, periods.seconds(timing) or TURN)
     if item.count() < 1 or any(each.kind == TraitKind.REGENERATION for each in draft.traits):
         return []
     rates = ((hours, divmod(item.count() * hours * HOUR, length)) for hours in PER_HOURS.values())

@@ -67,6 +67,10 @@ def only(reading: Reading) -> Recruit:
     return recruit
 
 
+def levels_to_place(reading: Reading) -> dict[str, int]:
+    return {trait.text: int(trait.amount) for trait in only(reading).traits if trait.kind == "levels"}
+
+
 def play(state: State, command: Command, number: int = 2) -> Decision:
     return decide(state, command.bind(state), Cup(throw=lambda sides: min(4, sides)), number)
 

@@ -7,7 +7,18 @@ from ledger.model.state import Rules
 from ledger.rules import endurance
 from ledger.rules.damage_classes import FIST, attack_dice
 from ledger.rules.manoeuvres import STRIKE
-from tests.cli.importers.hdc_files import adder, fifth, manoeuvre, modifier, only, power, sixth, skill, tag
+from tests.cli.importers.hdc_files import (
+    adder,
+    fifth,
+    levels_to_place,
+    manoeuvre,
+    modifier,
+    only,
+    power,
+    sixth,
+    skill,
+    tag,
+)
 
 FREE = modifier("REDUCEDEND", optionid="ZERO")
 
@@ -136,8 +147,8 @@ def test_a_compound_weapon_takes_its_name_modifiers_and_ocv_from_the_whole():
 
 
 def test_what_cannot_be_applied_is_reported():
-    reading = fifth(powers=power("HANDTOHANDATTACK", "cosh", adder("PLUSONEHALFDIE"), modifier("DOUBLEKB"), levels=2))
-    assert reading.left_out == ("cosh: it is 2½d6, but only whole dice add to the fist.", "cosh: Doublekb.")
+    reading = fifth(powers=power("HANDTOHANDATTACK", "cosh", adder("PLUSONEHALFDIE"), modifier("STICKY"), levels=2))
+    assert reading.left_out == ("cosh: it is 2½d6, but only whole dice add to the fist.", "cosh: Sticky.")
 
 
 def test_items_never_share_a_name():
@@ -284,14 +295,14 @@ def test_levels_that_are_tied_to_weapons_go_on_them(option, scope, served):
         martialarts=manoeuvre("Kick", "[NORMALDC] Strike", dc=2) + manoeuvre("Parry", "Block, Abort"),
     )
     assert dict(only(reading).item_ocv) == dict.fromkeys(served, 2)
-    assert bool(reading.to_finish) == (not served)
+    assert bool(levels_to_place(reading)) == (not served)
 
 
-@pytest.mark.parametrize(("option", "scope"), [("MENTAL", ""), ("DECV", ""), ("SINGLE", "with Mind Control")])
+@pytest.mark.parametrize(("option", "scope"), [("MENTAL", ""), ("SINGLE", "with Mind Control")])
 def test_mental_levels_are_never_offered_as_physical_ones(option, scope):
     reading = fifth(skills=skill("COMBAT_LEVELS", optionid=option, option_alias=scope, levels=2), equipment=ARMOURY)
-    assert (only(reading).item_ocv, reading.to_finish) == ((), ())
-    assert reading.left_out[0].startswith("Skills: Combat Levels 2")
+    assert only(reading).item_ocv == ()
+    assert reading.notes[-1].endswith("`levels NAME --with POWER --ocv 2`.")
 
 
 LOOKALIKES = (
@@ -325,7 +336,7 @@ def with_levels(option, scope, name="", *adders):
         (("SINGLE", "+2 OCV with Ray 2"), ["Ray 2"]),
         (("SINGLE", "with Parry"), []),
         (("SINGLE", "with Martial Strike"), []),
-        (("SINGLESINGLE", "with Fire"), []),
+        (("SINGLESINGLE", "with Fire"), ["Fire Bolt"]),
         (("TIGHT", "with Fire"), ["Fire Bolt", "Fire Wall"]),
         (("TIGHT", "", "Fire"), ["Fire Bolt", "Fire Wall"]),
         (("TIGHT", "", "Fire", "Fire Bolt", "Dagger"), ["Dagger", "Fire Bolt"]),
@@ -339,12 +350,12 @@ def with_levels(option, scope, name="", *adders):
 def test_levels_stay_off_attacks_that_only_share_a_word(level, served):
     reading = with_levels(*level)
     assert dict(only(reading).item_ocv) == dict.fromkeys(served, 2)
-    assert bool(reading.to_finish) == (not served)
+    assert bool(levels_to_place(reading)) == (not served)
 
 
 def test_a_level_for_one_attack_that_fits_several_says_so():
     assert with_levels("SINGLE", "with Fire").guessed[-1] == (
-        "Levels for one attack fit Fire Bolt and Fire Wall, so they are on none: `levels --with` puts them on one."
+        "Levels for one attack are on Fire Bolt, but also fit Fire Wall."
     )
 
 

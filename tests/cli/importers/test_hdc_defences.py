@@ -4,7 +4,7 @@ import pytest
 
 from ledger.model.sheet import Armour
 from ledger.rules.locations import show_coverage
-from tests.cli.importers.hdc_files import fifth, modifier, only, power, sixth, tag
+from tests.cli.importers.hdc_files import adder, fifth, modifier, only, power, sixth, tag
 
 
 def mail(*children, kind="ARMOR", name="mail", **attributes):
@@ -43,9 +43,18 @@ def test_armour_with_unusable_coverage_is_off(text):
     assert text in reading.guessed[0]
 
 
-def test_an_activation_roll_without_locations_is_reported():
-    reading = fifth(powers=mail(modifier("ACTIVATIONROLL", alias="Activation Roll", option_alias="11-")))
-    assert reading.left_out == ("mail: Activation Roll (11-).",)
+@pytest.mark.parametrize(
+    ("roll", "activation"),
+    [
+        (modifier("ACTIVATIONROLL", option_alias="11-"), 11),
+        (modifier("ACTIVATIONROLL", adder("BURNOUT"), optionid=11), None),
+        (modifier("REQUIRESASKILLROLL", adder("EVERYPHASE"), optionid=14), 14),
+        (modifier("REQUIRESASKILLROLL", optionid=14), None),
+    ],
+)
+def test_a_roll_without_locations_is_made_for_each_hit_or_reported(roll, activation):
+    reading = fifth(powers=mail(roll))
+    assert (only(reading).armour[0].activation, bool(reading.left_out)) == (activation, activation is None)
 
 
 def test_real_armour_is_worn_and_a_hide_is_innate():
@@ -116,8 +125,8 @@ def test_combat_luck_and_mental_defence(edition, defence):
     assert (values["luck"], values["MD"]) == (2, defence)
 
 
-@pytest.mark.parametrize(("edition", "resistance"), [(fifth, 6), (sixth, 3)])
-def test_power_defence_flash_defence_and_knockback_resistance(edition, resistance):
+@pytest.mark.parametrize("edition", [fifth, sixth])
+def test_power_defence_flash_defence_and_knockback_resistance(edition):
     powers = (
         power("POWERDEFENSE", levels=4),
         power("FORCEFIELD", "", modifier("REDUCEDEND", optionid="ZERO"), pdlevels=1, powdlevels=3),
@@ -126,4 +135,19 @@ def test_power_defence_flash_defence_and_knockback_resistance(edition, resistanc
         power("KBRESISTANCE", levels=6),
     )
     values = only(edition(powers="".join(powers))).values
-    assert (values["PowD"], values["FlashD"], values["KBR"]) == (7, 5, resistance)
+    assert (values["PowD"], values["FlashD"], values["KBR"]) == (7, 5, 6)
+
+
+@pytest.mark.parametrize(
+    ("points", "named", "resistant"), [(16, "", (10, 6)), (8, "PD and ED", (4, 4)), (8, "PD", (8, 0))]
+)
+def test_resistant_bought_by_itself_moves_natural_defence_to_armour(points, named, resistant):
+    naked = power("NAKEDMODIFIER", "Hide", modifier("RESISTANT"), levels=points, input=named)
+    recruit = only(sixth(PD=8, ED=4, powers=naked))
+    assert [(piece.pd, piece.ed) for piece in recruit.armour] == [resistant]
+    assert (recruit.values["PD"], recruit.values["ED"]) == (10 - resistant[0], 6 - resistant[1])
+
+
+def test_impenetrable_is_not_hardened():
+    (piece,) = only(sixth(powers=power("FORCEFIELD", "Skin", modifier("IMPENETRABLE"), pdlevels=5))).armour
+    assert (piece.impenetrable, piece.hardened) == (True, 0)

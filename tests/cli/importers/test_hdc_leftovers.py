@@ -57,20 +57,18 @@ def test_what_is_told_reads_plainly():
     assert read(FILE).left_out[:5] == (
         "Survival: Arctic.",
         "Magic: a Variable Power Pool of 40 points, and only powers that are written in it came in, Cosmic, Privately.",
-        "Storm: part of Aoe (Selective (Deep); Mobile), part of Charges (Boostable), Explosion (Normal (Radius)), "
-        "Norangemodifier, Standard Effect (each die counts as 3), the note 'Smells of rain'.",
+        "Storm: part of Aoe (Selective (Deep); Mobile), part of Charges (Boostable), "
+        "Standard Effect (each die counts as 3), the note 'Smells of rain'.",
         "Tricks: a Multipower of 30 points, and you judge which slots can be on together.",
         "Glare: Hearinggroup.",
     )
 
 
 def test_a_command_on_the_sheet_suits_any_name():
-    (note,) = only(
-        fifth(skills=skill("COMBAT_LEVELS", optionid="ALL", option_alias="with All Combat", levels=2))
-    ).traits
-    assert note.text == "2 Combat Skill Levels (All Combat), to assign in play: `levels NAME --ocv 2`."
+    (note,) = only(fifth(powers=power("FORCEWALL", "Wall", modifier("ODD"), pdlevels=8, edlevels=4))).traits[1:2]
+    assert note.text == "To put Wall on the board: `object Wall 8 0 --ed 4 --while NAME:Wall`."
 
 
 def test_however_much_is_left_out_it_all_fits_on_the_sheet():
-    reading = fifth(powers="".join(power("FLIGHT", f"Wing {n}", modifier("ODD")) for n in range(400)))
+    reading = fifth(powers="".join(power("CLINGING", f"Claw {n}", modifier("ODD")) for n in range(400)))
     assert " ".join(note.text for note in only(reading).traits) == " ".join(reading.left_out)

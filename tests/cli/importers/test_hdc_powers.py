@@ -60,7 +60,7 @@ def test_a_standard_drain_is_not_rolled():
 
 @pytest.mark.parametrize(
     ("kind", "attributes"),
-    [("AID", {"input": "any Fire power"}), ("HEALING", {"input": "STUN"}), ("FLASH", {"optionid": "HEARINGGROUP"})],
+    [("AID", {"input": "any Fire power"}), ("HEALING", {"input": "STR"}), ("FLASH", {"optionid": "HEARINGGROUP"})],
 )
 def test_a_power_that_the_ledger_cannot_play_is_only_a_note(kind, attributes):
     recruit = only(fifth(powers=power(kind, "it", levels=3, **attributes)))

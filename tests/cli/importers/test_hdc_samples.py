@@ -9,7 +9,7 @@ from cli.importers.characters import read_characters
 from cli.importers.reading import decode
 from ledger.errors import Refused
 from tests.cli.importers.hdc_accounts import unaccounted
-from tests.cli.importers.hdc_files import HOUSE, enlist, exchange_blows
+from tests.cli.importers.hdc_files import HOUSE, SIXTH, enlist, exchange_blows
 
 FOLDER = Path(__file__).resolve().parents[4] / "shared" / "hdc"
 if not FOLDER.is_dir():
@@ -40,7 +40,7 @@ def test_a_vehicle_is_refused(name):
 
 @pytest.mark.parametrize("name", EXPECTED)
 def test_the_values_are_those_that_the_sources_state(name):
-    (character,) = enlist(read_characters(FOLDER / name, HOUSE)).characters.values()
+    (character,) = enlist(read_characters(FOLDER / name, SIXTH), SIXTH).characters.values()
     found = {key: getattr(character.sheet, key.upper()) for key in EXPECTED[name] if key != "running"}
     assert found | {"running": character.sheet.running * (2 if "-6e-" in name else 1)} == EXPECTED[name]
 

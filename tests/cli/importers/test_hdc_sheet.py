@@ -15,14 +15,14 @@ def values(reading, keys):
 
 def test_fifth_edition_figures_each_term_rounded_half_up():
     reading = fifth(STR=3, DEX=9, CON=5, BODY=2, EGO=4, PD=1, SPD=1, END=3, RUNNING=2)
-    assert values(reading, "PD ED SPD REC END STUN OCV DCV ECV running") == [4, 3, 3, 6, 33, 27, 6, 6, 5, 8]
+    assert values(reading, "PD ED SPD REC END STUN OCV DCV OMCV running") == [4, 3, 3, 6, 33, 27, 6, 6, 5, "8in"]
     assert values(reading, "side species load") == [None, None, None]
 
 
 def test_sixth_edition_figures_nothing_and_runs_in_metres():
     reading = sixth(STR=10, DEX=10, OCV=2, DMCV=2, STUN=5, RUNNING=3)
-    assert values(reading, "PD SPD REC END STUN OCV DCV ECV running") == [2, 2, 4, 20, 25, 5, 3, 5, 8]
-    assert reading.guessed == ("ECV 5 stands for both OMCV 3 and DMCV 5.",)
+    assert values(reading, "PD SPD REC END STUN OCV DCV OMCV DMCV running") == [2, 2, 4, 20, 25, 5, 3, 3, 5, "15m"]
+    assert reading.guessed == ()
 
 
 def test_a_value_below_its_least_is_raised():
@@ -32,7 +32,7 @@ def test_a_value_below_its_least_is_raised():
 
 
 def test_an_automaton_has_no_ego():
-    assert values(read(character(template="builtIn.Automaton.hdt")), "EGO ECV") == [0, 0]
+    assert values(read(character(template="builtIn.Automaton.hdt")), "EGO DMCV") == [0, 0]
 
 
 def test_characteristics_bought_as_powers_feed_the_figured_ones():
@@ -42,7 +42,7 @@ def test_characteristics_bought_as_powers_feed_the_figured_ones():
 
 def test_a_power_in_the_second_number_is_counted_and_said_to_be():
     reading = sixth(powers=tag("RUNNING", name="Boots", levels=8, affects_primary="No", affects_total="Yes"))
-    assert values(reading, "running") == [10]
+    assert values(reading, "running") == ["20m"]
     assert reading.guessed == ("Boots (Running +8) is counted as switched on.",)
 
 
@@ -54,10 +54,10 @@ def test_a_power_in_the_second_number_is_counted_and_said_to_be():
         tag("LIST", id=1) + tag("VPP", id=1) + tag("DEX", name="Haste", levels=10, parentid=1),
     ],
 )
-def test_a_power_that_is_off_comes_with_the_command_for_it(powers):
+def test_a_power_that_is_off_can_be_sustained(powers):
     reading = fifth(powers=powers)
     assert values(reading, "DEX") == [10]
-    assert reading.to_finish == ("Haste is not counted; while it is on: hero set Zosia DEX=20 SPD=3 OCV=7 DCV=7",)
+    assert [(each.name, each.gives, each.end) for each in only(reading).weapons] == [("Haste", ("DEX+10", "SPD+1"), 0)]
 
 
 def test_growth_and_density_count_only_when_always_on():
@@ -65,7 +65,9 @@ def test_growth_and_density_count_only_when_always_on():
         powers=power("GROWTH", "", modifier("ALWAYSON"), levels=3) + power("DENSITYINCREASE", "Stone", levels=1)
     )
     assert values(reading, "STR BODY STUN DCV PD") == [25, 13, 23, 1, 2]
-    assert reading.to_finish == ("Stone is not counted; while it is on: hero set Zosia STR=30 PD=3 ED=3 KBR+=1",)
+    assert [(each.name, each.gives) for each in only(reading).weapons] == [
+        ("Stone", ("STR+5", "PD+1", "ED+1", "KBR+1"))
+    ]
 
 
 @pytest.mark.parametrize(
@@ -124,24 +126,23 @@ def test_only_lightning_reflexes_for_all_actions_count():
 
 
 @pytest.mark.parametrize("name", ["Vex", "Vex d'Or", 'Vex "$5" the Cheap!'])
-def test_deadly_blow_and_levels_are_commands_that_a_shell_reads_right(name):
-    talent = tag("TALENT", xmlid="DEADLYBLOW", levels=2)
-    reading = read(character(talents=talent, skills=skill("COMBAT_LEVELS", levels=3, optionid="DCV")), name)
+def test_a_shell_reads_the_commands_right(name):
+    reading = read(character(powers=power("FORCEWALL", "Ice Wall", pdlevels=8, edlevels=8)), name)
     assert [shlex.split(line.partition(": hero ")[2]) for line in reading.to_finish] == [
-        ["deadly-blow", name, "magic", "2d6", "--end", "2"],
-        ["levels", name, "--dcv", "3"],
+        ["sustain", name, "Ice Wall", "--end", "4"],
+        ["object", "Ice Wall", "8", "0", "--ed", "8", "--while", f"{name}:Ice Wall"],
     ]
 
 
 def test_whatever_is_not_understood_is_named():
     reading = fifth(
         MANA=5,
-        powers=power("MINDCONTROL", "Charm", alias="Mind Control", levels=6) + power("NEWFANGLED"),
+        powers=power("MINDSCAN", "Seek", alias="Mind Scan", levels=6) + power("NEWFANGLED"),
         skills=skill("LANGUAGES", alias="Language") + skill("DEFENSE_MANEUVER"),
         disadvantages=tag("DISAD", xmlid="SUSCEPTIBILITY", input="Fire") + tag("DISAD", xmlid="HUNTED"),
     )
     assert reading.left_out == (
-        "Powers: Charm (Mind Control 6d6), Newfangled.",
+        "Powers: Seek (Mind Scan 6d6), Newfangled.",
         "Skills: Defense Maneuver.",
         "Disadvantages: Susceptibility (Fire).",
         "Characteristics: Mana 5.",

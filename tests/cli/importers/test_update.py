@@ -47,7 +47,7 @@ def survives_export(hero):
 
 
 def test_the_same_file_changes_nothing_and_says_so(hero):
-    parts = {"equipment": bow() + power("ARMOR", "mail", pdlevels=3), "powers": power("FLIGHT", levels=5)}
+    parts = {"equipment": bow() + power("ARMOR", "mail", pdlevels=3), "powers": power("CLINGING", levels=5)}
     save(**parts)
     hero.script(f"add z.hdc\n{POST}{SHOT}unequip Zosia mail\ndiscard Zosia note")
     before = held()
@@ -56,7 +56,7 @@ def test_the_same_file_changes_nothing_and_says_so(hero):
 
 
 def test_what_was_spent_and_what_was_typed_stay(hero):
-    save(equipment=bow() + power("HKA", "axe", levels=1), skills=skill("CLIMBING"), powers=power("FLIGHT"))
+    save(equipment=bow() + power("HKA", "axe", levels=1), skills=skill("CLIMBING"), powers=power("CLINGING"))
     hero.script(
         f"add z.hdc\n{POST}{SHOT}weapon Zosia stick 2d6\narmour Zosia cap 2\nskill Zosia riding 12\nset Zosia PD=7\n"
         "trait Zosia note owes money\nlevels Zosia --with bow --ocv 2\nlevels Zosia --dcv 1\nunequip Zosia bow\n"
@@ -123,7 +123,7 @@ def test_a_side_that_is_typed_with_the_update_always_counts(hero, options, side)
 
 
 def test_a_monster_comes_into_the_bestiary_and_is_updated_there(hero):
-    save(equipment=bow(), powers=tag("STR", levels=5) + power("FLIGHT"))
+    save(equipment=bow(), powers=tag("STR", levels=5) + power("CLINGING"))
     hero.ok("add --file z.hdc --shelve")
     update(hero, BODY=5, equipment=bow(2))
     assert hero.json("status")["characters"] == []
