@@ -252,7 +252,6 @@ def merged(held: Character, former: Recruit | None, new: Recruit, rules: Rules) 
     if largest := rules.martial_pool and max((each.martial for each in weapons if each not in held.weapons), default=0):
         values["martial"] = max(int(values["martial"]), largest)
     off = _three_way(*({names.key(name): True for name in each.unequipped} for each in (held, former, new)))
-    blows = _three_way(*({names.key(blow.weapon or ""): blow for blow in each.blows} for each in (held, former, new)))
     return Recruit(
         held.name,
         values,
@@ -264,7 +263,7 @@ def merged(held: Character, former: Recruit | None, new: Recruit, rules: Rules) 
         reserves=reserves,
         item_ocv=_terms(held.item_ocv, former.item_ocv, new.item_ocv),
         item_dc=_terms(held.item_dc, former.item_dc, new.item_dc),
-        blows=tuple(blow for key, blow in blows.items() if key in ("", *map(names.key, _names(weapons)))),
+        blows=_blows(held, former, new, weapons),
     )
 
 
@@ -294,6 +293,13 @@ def _values(held: Character, former: Recruit | None, new: Recruit, rules: Rules)
 
 def _terms(held: Terms, former: Terms, new: Terms) -> Terms:
     return tuple(_three_way(*({names.key(term[0]): term for term in each} for each in (held, former, new))).values())
+
+
+def _blows(held: Character, former: Recruit, new: Recruit, weapons: tuple[Weapon, ...]) -> tuple[DeadlyBlow, ...]:
+    """One that was typed in or corrected stays, since a file says nothing of its form or its cost."""
+    mine, was, now = ({names.key(blow.weapon or ""): blow for blow in each.blows} for each in (held, former, new))
+    blows = _three_way(mine, was, now) | {key: blow for key, blow in mine.items() if blow != was.get(key)}
+    return tuple(blow for key, blow in blows.items() if key in ("", *map(names.key, _names(weapons))))
 
 
 def _by_sort(traits: tuple[Trait, ...]) -> dict[object, Trait]:

@@ -224,6 +224,13 @@ def test_an_update_takes_a_deadly_blow_that_has_changed(hero, table):
     assert "no change" in hero.ok("add z.hdc --update")
 
 
+def test_an_update_keeps_a_deadly_blow_that_was_typed_in(hero, table):
+    table("deadly-blow Zosia skill 1d6 --end 3", powers=BOW)
+    Path("z.hdc").write_text(character(talents=tag("TALENT", xmlid="DEADLYBLOW", levels=2), powers=BOW))
+    hero.ok("add z.hdc --update")
+    assert "+1d6 by skill, 3 END" in hero.ok("sheet Zosia")
+
+
 def test_limitations_are_said_at_each_use(hero, table):
     limits = (
         modifier("EXTRATIME", alias="Extra Time", option_alias="Full Phase", comments="to chant"),
