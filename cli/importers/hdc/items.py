@@ -13,12 +13,14 @@ MODIFIERS = 100
 """The most modifiers and adders on one item, its containers' included."""
 ROLLS = ("ACTIVATIONROLL", "REQUIRESASKILLROLL")
 """The modifiers that make a power depend on a roll."""
+OTHER_SENSES = r"hearing|smell|taste|touch|radio|mental|mystic"
 RESAVE = "Open it in HERO Designer and save it again."
 _SECTIONS = ("CHARACTERISTICS", "SKILLS", "TALENTS", "MARTIALARTS", "POWERS", "EQUIPMENT", "DISADVANTAGES", "PERKS")
 _CONTAINERS = ("LIST", "MULTIPOWER", "ELEMENTAL_CONTROL", "VPP", "COMPOUNDPOWER")
 _DETAILS = ("NOTES", "ADDER", "MODIFIER")
 _FREE_TEXT = ("MODIFIER", "LIMITEDPOWER", "CONDITIONALPOWER")
 _NEARLY_ALWAYS = r"\blocs?\b|location|\bcover|in combat|\bhero(ic)? id|\bself\b|purposes"
+_ONLY_AGAINST = r"\bonly (works |protects |to protect )?(against|vs|versus)\b"
 _TYPED_KINDS = {
     r".*\bstr(ength)?\.? ?min.*": "STRMINIMUM",
     r"real armou?r": "REALARMOR",
@@ -28,6 +30,8 @@ _TYPED_KINDS = {
     r"no range": "NORANGE",
     r"no figured( characteristics)?": "NOFIGURED",
     r"self only": "SELFONLY",
+    r"reduced penetration": "REDUCEDPENETRATION",
+    r"only restores( to starting values?)?": "ONLYTOSTARTING",
     r"activation( roll)?\W*[0-9]{1,2}-?\)?": "ACTIVATIONROLL",
 }
 """Standard modifiers that players type in as custom ones."""
@@ -91,6 +95,13 @@ class Node:
         """All its texts and its option, in lower case, to search."""
         return numbers.plain_signs("; ".join([*self.texts, self.text("INPUT"), self.option])).lower()
 
+    @property
+    def is_of_sight(self) -> bool:
+        """Whether a Flash blinds, say, or a Flash Defence guards the eyes. If it names no sense, assume sight."""
+        own = f"{self.option} {self.text('OPTION_ALIAS')}".lower()
+        more = any("sight" in f"{each.kind} {each.wording}".lower() for each in self.adders)
+        return "sight" in own or not own.strip() or more
+
     def all_details(self) -> Iterator["Node"]:
         for detail in self.details:
             yield detail
@@ -133,6 +144,7 @@ class Item(Node):
         self.containers: list[Item] = [parent, *parent.containers] if parent else []
         inherited = [each for each in parent.modifiers if not each.flag("PRIVATE")] if parent else []
         self.modifiers: list[Node] = [each for each in self.details if each.element.tag == "MODIFIER"] + inherited
+        self.linked_to: Item | None = None
         self.taken_as = ""
         self.applied: set[Node | str] = set()  # details, and the names of attributes or NOTES
         nested = (detail for each in self.modifiers for detail in each.all_details())
@@ -209,7 +221,7 @@ class Item(Node):
     def only_when(self) -> str:
         """The words that limit it to some occasions, such as `Only Against Fire`."""
         for each in self.modifiers:
-            pattern = r"\bonly\b" if each.kind in _FREE_TEXT else r"\bonly (works |protects )?(against|vs|versus)\b"
+            pattern = r"\bonly\b" if each.kind in _FREE_TEXT else _ONLY_AGAINST
             for text in each.texts:
                 if re.search(pattern, text.lower()) and not re.search(_NEARLY_ALWAYS, text.lower()):
                     return text[:60]
@@ -222,6 +234,16 @@ class Item(Node):
         return next((each for each in rolls if not each.option.isdigit()), None)
 
     @property
+    def activation(self) -> tuple[Node, int] | None:
+        """Its activation roll, and the number. One with Burnout does not count, as a failed roll still works."""
+        for each in self.modifiers:
+            if each.kind == "ACTIVATIONROLL" or (each.kind == "REQUIRESASKILLROLL" and each.option.isdigit()):
+                roll = first_number(each.option) or first_number(each.wording) or 0
+                if 3 <= roll <= 18 and not each.detail("BURNOUT"):
+                    return each, roll
+        return None
+
+    @property
     def must_be_invoked(self) -> bool:
         """Whether it takes a Charge or a skill roll to use, as a potion or a spell does."""
         return self.has("CHARGES") or self.skill_roll is not None
@@ -229,6 +251,15 @@ class Item(Node):
     @property
     def is_always_there(self) -> bool:
         return self.is_on and not (self.is_slot or self.only_when or self.must_be_invoked)
+
+    @property
+    def is_resistant(self) -> bool:
+        """Whether it is PD or ED that was made resistant, and so is armour."""
+        return self.kind in ("PD", "ED") and self.has("RESISTANT")
+
+    @property
+    def is_used_as_an_attack(self) -> bool:
+        return any(each.kind == "UOO" and re.search(r"\buaa\b|as attack", each.wording) for each in self.modifiers)
 
     def modifier(self, *kinds: str) -> Node | None:
         return next((each for each in self.modifiers if each.kind in kinds), None)
@@ -248,7 +279,17 @@ def read_all(root: Element) -> list[Item]:
                     raise Refused(f"it has more than {ITEMS:,} skills, powers and items.", "Remove some of them.")
                 if item.holds_items and item.text("ID"):
                     containers[item.text("ID")] = item
+    _link(found)
     return found
+
+
+def _link(items: list[Item]) -> None:
+    """Linked names the other power by its ID. In a compound power it may name none, and then means the first."""
+    by_id = {item.text("ID"): item for item in items if item.text("ID") and not item.holds_items}
+    for item in items:
+        if link := item.detail("LINKED"):
+            others = (each for each in item.parts if not each.detail("LINKED"))
+            item.linked_to = by_id.get(link.text("LINKED_ID")) or next(others, None)
 
 
 def _with_parts(element: Element, section: str, parent: Item | None) -> Iterator[Item]:

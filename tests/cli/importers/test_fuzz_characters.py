@@ -13,7 +13,7 @@ from ledger import names
 from ledger.commands.enlist import Enlist, Former
 from ledger.errors import HeroError
 from ledger.rules import gear
-from tests.cli.importers.hdc_files import character, enlist, manoeuvre, modifier, only, play, power, tag
+from tests.cli.importers.hdc_files import HOUSE, character, enlist, manoeuvre, modifier, only, play, power, tag
 
 QUICK = settings(
     max_examples=100, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -23,11 +23,14 @@ ITEM_KINDS = """HKA RKA ENERGYBLAST HANDTOHANDATTACK EGOATTACK ARMOR FORCEFIELD 
     MENTALDEFENSE COMPOUNDPOWER MULTIPOWER LIST STR DEX BODY PD ED DCV OCV RUNNING GROWTH DENSITYINCREASE MANEUVER
     EXTRADC COMBAT_LEVELS ACTING KNOWLEDGE_SKILL CUSTOMSKILL DEADLYBLOW LIGHTNING_REFLEXES_ALL AID DRAIN TRANSFER
     HEALING FLASH ENTANGLE TELEKINESIS ENDURANCERESERVE VULNERABILITY DAMAGEREDUCTION REGENERATION AUTOMATON SHRINKING
-    POWERDEFENSE KBRESISTANCE POWERSKILL WEAPON_MASTER VPP"""
+    POWERDEFENSE KBRESISTANCE POWERSKILL WEAPON_MASTER VPP MINDCONTROL TRANSFORM DISPEL DESOLIDIFICATION INVISIBILITY
+    FORCEWALL DAMAGENEGATION ABSORPTION MISSILEDEFLECTION LIFESUPPORT FLIGHT GLIDING LEAPING PENALTY_SKILL_LEVELS
+    MENTAL_COMBAT_LEVELS FINDWEAKNESS NAKEDMODIFIER"""
 DETAIL_KINDS = """PLUSONEPIP PLUSONEHALFDIE MINUSONEPIP DOUBLE ARMORPIERCING AUTOFIRE CHARGES REDUCEDEND INCREASEDEND
     COSTSEND STRMINIMUM NOSTRBONUS NORANGE NND BOECV AOE RESISTANT HARDENED REALARMOR FOCUS ACTIVATIONROLL
     SECTIONAL_DEFENSES NOFIGURED ALWAYSON PENETRATING RANGED REQUIRESASKILLROLL CLIPS DELAYEDRETURNRATE REGENEXTRATIME
-    MULTIPLIER NODEFINCREASE ENDURANCERESERVEREC MODIFIER"""
+    MULTIPLIER NODEFINCREASE ENDURANCERESERVEREC MODIFIER LINKED AVAD DOESBODY STUNONLY EXPLOSION EXTRATIME PHYSICAL
+    DAMAGEOVERTIME ONLYTOSTARTING ADDITIONALDEF ADDITIONALBODY REDUCEDPENETRATION DOUBLEKB NORANGEMODIFIER"""
 NUMBERS = st.sampled_from(["0", "1", "1", "2", "2", "3.0", "7", "30", "199", "-1", "9999", ""])
 WORDS = st.sampled_from(
     [
@@ -35,11 +38,14 @@ WORDS = st.sampled_from(
         *("Locations 3-5, 99", "locations 18-3", "Only vs fire", "STR Min 12", "Ranged", "anatomy", "99999999999999"),
         *("[KILLINGDC]", "[NNDDC], Grab", "Dodge", "Strike, Target Falls", "DCV", "HALFEND", "FIVE", "+2", "--"),
         *("STR, BODY", "Sight", "5 Minutes", "2 x STUN", "Physical 50", "NOSTUN2", "EGO Roll", "11", "Grab", "+1 OCV"),
+        *("Range Modifier", "Mental Defense", "Resistant", "HUGE", "STUN", "Energy", "ALL", "must do BODY", "OCV"),
     ]
 )
 ATTRIBUTES = st.fixed_dictionaries(
     {"levels": NUMBERS},
-    optional=dict.fromkeys(("pdlevels", "edlevels", "dc", "basecost", "weight", "quantity", "activecost"), NUMBERS)
+    optional=dict.fromkeys(
+        ("pdlevels", "edlevels", "dc", "basecost", "weight", "quantity", "mdlevels", "range"), NUMBERS
+    )
     | dict.fromkeys(
         ("name", "alias", "optionid", "option_alias", "comments", "input", "effect", "category", "dcv", "sfx"), WORDS
     )
@@ -100,7 +106,7 @@ def outcome(path, data):
     """All that the GM would be shown. A file that is read is also enlisted, where nothing may go wrong."""
     path.write_bytes(data)
     try:
-        reading = read_characters(path)
+        reading = read_characters(path, HOUSE)
     except HeroError as error:
         return [error.message, error.hint]
     return [each.name for each in enlist(reading).characters.values()] + [line for kind in reading[1:] for line in kind]
@@ -120,7 +126,7 @@ def test_any_purchases(path, text):
 @given(texts=st.lists(CHARACTERS, min_size=2, max_size=2))
 def test_an_update_to_any_other_file_comes_to_what_that_file_gives(texts):
     try:
-        old, new = (hdc.read(text, "zosia.hdc", "Zosia") for text in texts)
+        old, new = (hdc.read(text, "zosia.hdc", "Zosia", HOUSE) for text in texts)
     except HeroError:
         return
     update = Enlist(new.recruits, update=True, former=(Former(("Zosia",), only(old)),))
