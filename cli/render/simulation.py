@@ -9,7 +9,6 @@ from ledger.model.state import State
 from ledger.rules import endurance
 from ledger.rules.current import current
 from projections import fights
-from projections.narration import phrases
 from projections.narration.phrases import count, group, percent, side_name
 from projections.simulation.running import Study, StudyRow
 from projections.simulation.tactics import PLAIN, SENSIBLE
@@ -76,9 +75,9 @@ def so_far(tallies: Sequence[Tally], trials: int) -> str:
     """The estimate, while the trials are still being played."""
     side = fights.home_side(list(tallies[0].encounter.tactics))
     chances = [tally.wins(side) for tally in tallies if tally.trials]
-    done, shown = sum(each.trials for each in chances), ", ".join(phrases.percent(each.value) for each in chances)
+    done, shown = sum(each.trials for each in chances), ", ".join(percent(each.value) for each in chances)
     margin = f", give or take {100 * max(each.margin for each in chances):.0f}"
-    return f"{done:,} of {trials * len(tallies):,} fights. Won by {phrases.side_name(side)}: {shown}{margin}"
+    return f"{done:,} of {trials * len(tallies):,} fights. Won by {side_name(side)}: {shown}{margin}"
 
 
 def end_of_trial(state: State, seed: int) -> list[str]:

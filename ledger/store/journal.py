@@ -58,6 +58,7 @@ class PackedEntries:
 
 PAGE = 32
 _CACHED_PAGES, _CACHED_ROWS = 32, 1_024  # enough for a large fight, which a page reads more than once
+_PAGES_AHEAD = 8
 _number = attrgetter("number")
 
 
@@ -135,10 +136,11 @@ class Journal:
             return self._staged[number - self._stored - 1]
         page = (number - 1) // PAGE
         if number not in self._pages.get(page, ()) and self.database:
+            is_reading_on = all(page - back in self._pages for back in range(1, 5))
             if len(self._pages) >= _CACHED_PAGES:
                 self._pages.clear()
             if number > max(self._pages.get(page, ()), default=0):  # the page is unread, or has grown
-                self._pages[page] = _read_page(self.database, page)
+                self._pages |= _read_pages(self.database, page, _PAGES_AHEAD if is_reading_on else 1)
             if number not in self._pages[page]:
                 self._long_row = None  # free it before reading the next
                 if alone := self.database.read(number - 1, number):
@@ -192,8 +194,10 @@ class Journal:
         return max(filter(None, (staged, stored)), key=_number, default=None)
 
 
-def _read_page(database: Database, page: int) -> dict[int, Sealed]:
-    """A page's short rows, or nothing if one cannot be read. Rows that are missing here are read one at a time."""
+def _read_pages(database: Database, first: int, count: int) -> dict[int, dict[int, Sealed]]:
+    """Their short rows, or nothing if one cannot be read. Rows that are missing here are read one at a time."""
+    pages: dict[int, dict[int, Sealed]] = {first: {}}
     with suppress(StorageError):
-        return {sealed.number: sealed for sealed in database.read(page * PAGE, (page + 1) * PAGE, LONG)}
-    return {}
+        for sealed in database.read(first * PAGE, (first + count) * PAGE, LONG):
+            pages.setdefault((sealed.number - 1) // PAGE, {})[sealed.number] = sealed
+    return pages
