@@ -95,7 +95,7 @@ def served(path="campaign.db"):
     watch, held = Watch(Path(path)), access.new_keys()
     with ExitStack() as stack:
         listener = stack.enter_context(network.listen(0, lan=False))
-        stack.enter_context(server.running(server.Site(watch, held), listener))
+        stack.enter_context(server.running(watch, held, listener))
         yield Served(stack, watch, held, listener.getsockname()[1])
 
 

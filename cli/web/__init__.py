@@ -32,7 +32,7 @@ def serve(context: CommandContext, port: int, lan: bool, new_keys: bool, as_json
         watch = Watch(context.path, terminal.track)
         held, warnings = access.saved_keys(context.path, renew=new_keys)
         links = network.Links(held, listener.getsockname()[1], room)
-        with server.running(server.Site(watch, held), listener):
+        with server.running(watch, held, listener):
             terminal.show(Result(as_json, links.as_json, links.lines, warnings=warnings))
             for notice in watch.follow():
                 terminal.say([notice], err=True)

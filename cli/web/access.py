@@ -15,10 +15,11 @@ from typing import NamedTuple
 
 import click
 from starlette.requests import Request
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 _BYTES = 16
 _KEY = re.compile(f"[0-9a-f]{{{2 * _BYTES}}}")
-METHODS = ("GET", "HEAD")
 
 
 class Keys(NamedTuple):
@@ -69,11 +70,30 @@ def admit(request: Request, keys: Keys) -> Admission | Refusal:
     # Any other host name could be a DNS rebinding attack by some web page.
     names = (own_address, "localhost") if is_local else (own_address,)
     if request.headers.get("host", "").lower().removesuffix(f":{port}") not in names:
-        return Refusal(400, "Use the link that `hero serve` printed.")
-    if request.method not in METHODS:
-        return Refusal(405, "These pages only read. Entries are made at the command line.")
+        return Refusal(400, "Use the link that was printed when the server started.")
     key, _, place = request.scope["path"].removeprefix("/").partition("/")
     for players, expected in ((True, keys.players), (False, keys.gm)):
         if compare_digest(key.encode(errors="replace"), expected.encode()) and (players or is_local):
             return Admission(players, f"/{expected}/", place.strip("/"))
     return Refusal(404, "There is nothing here. Ask the GM for the link.")
+
+
+def guard(app: ASGIApp, keys: Keys) -> ASGIApp:
+    """Middleware that lets only admitted requests reach the routes."""
+
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope)
+        admitted = admit(request, keys)
+        if isinstance(admitted, Refusal):
+            await PlainTextResponse(admitted.text, admitted.status)(scope, receive, send)
+        else:
+            request.state.admission = admitted
+            await app(scope, receive, send)
+
+    return guarded
+
+
+def admission(request: Request) -> Admission:
+    """What the guard decided."""
+    admitted: Admission = request.state.admission
+    return admitted

@@ -1,4 +1,4 @@
-"""The page at each address. The players have their own list of addresses, and never get the GM's view."""
+"""What each page holds. A visit with the players' key is given only the players' view."""
 
 import re
 import threading
@@ -64,7 +64,7 @@ class Page(NamedTuple):
     has_ended: bool
 
 
-class _Visit(NamedTuple):
+class Visit(NamedTuple):
     address: Address
     view: LiveView
     path: Path
@@ -83,24 +83,27 @@ class _Visit(NamedTuple):
             return readmodels.read(campaign, question)
 
 
-class _Content(NamedTuple):
+class Content(NamedTuple):
     template: str
     title: str
     values: dict[str, Any]
     has_ended: bool = False  # so only an undo or a correction can change it
 
 
+Source = Callable[[Visit], Content]
+
+
 def _cards(shown: Iterable[Shown]) -> list[cards.Card]:
     return [cards.card(each, as_declared) for each in shown]
 
 
-def _table(visit: _Visit) -> _Content:
+def table(visit: Visit) -> Content:
     view = visit.view
-    return _Content("table.html", view.state.title or "The table", {"cards": _cards(reversed(view.latest))})
+    return Content("table.html", view.state.title or "The table", {"cards": _cards(reversed(view.latest))})
 
 
-def _character(visit: _Visit, number: str) -> _Content:
-    character = visit.view.sheets.get(f"#{number}")
+def character(visit: Visit, who: str) -> Content:
+    character = visit.view.sheets.get(f"#{who}")
     if character is None:
         raise Refused("There is no such character on the roster.")
     theirs = (each for each in reversed(visit.view.latest) if character.id in each.frame.entry.names)
@@ -110,23 +113,22 @@ def _character(visit: _Visit, number: str) -> _Content:
         "healing": prognosis(character, visit.view.state) if sheet_view.is_healing(character) else [],
         "cards": _cards(theirs),
     }
-    return _Content("character.html", character.name, values)
+    return Content("character.html", character.name, values)
 
 
-def _chapters(visit: _Visit, what: str) -> _Content:
+def chapters(visit: Visit, what: str) -> Content:
     listing = visit.look_up(lambda models: contents.chapters(models, what, visit.until))
-    return _Content("chapters.html", f"{what.title()}s", {"what": what, "listing": listing})
+    return Content("chapters.html", f"{what.title()}s", {"what": what, "listing": listing})
 
 
-def _fights_known(visit: _Visit) -> _Content:
+def fights_known(visit: Visit) -> Content:
     listing = visit.look_up(lambda models: contents.fights_known(models, visit.until))
-    return _Content("chapters.html", "Fights", {"what": "fight", "listing": listing})
+    return Content("chapters.html", "Fights", {"what": "fight", "listing": listing})
 
 
-def _chapter(visit: _Visit, what: str, number: str) -> _Content:
+def chapter(visit: Visit, session: int | None = None, fight: int | None = None) -> Content:
     """The report of a fight or a session, without the receipt, which changes with every entry."""
     players = visit.address.players
-    session, fight = (int(number), None) if what == "session" else (None, int(number))
     with visit.campaign() as campaign:
         stretch = scope.select(campaign, session, fight)
         report = reports.gather(campaign, stretch, session, fight, as_declared, players=players)._replace(receipt="")
@@ -134,23 +136,23 @@ def _chapter(visit: _Visit, what: str, number: str) -> _Content:
         raise Refused(_NOWHERE)
     end = report.chronicle.end
     is_open = end.fight_open if fight else end.session_open
-    return _Content("story.html", report.title, reports.context(report), not is_open)
+    return Content("story.html", report.title, reports.context(report), not is_open)
 
 
-def _recap(visit: _Visit, number: str | None) -> _Content:
-    if int(number or 0) > visit.view.state.sessions:
+def recap_of(visit: Visit, number: int | None = None) -> Content:
+    if (number or 0) > visit.view.state.sessions:
         raise Refused(_NOWHERE)
     with visit.campaign() as campaign:
-        session, passages = recap.recap(campaign, int(number) if number else None, players=visit.address.players)
-    return _Content("recap.html", "Recap", {"passages": passages, "session": session or 0})
+        session, passages = recap.recap(campaign, number, players=visit.address.players)
+    return Content("recap.html", "Recap", {"passages": passages, "session": session or 0})
 
 
-def _cast(visit: _Visit) -> _Content:
+def cast(visit: Visit) -> Content:
     listing = visit.look_up(lambda models: contents.departed(models, visit.until))
-    return _Content("cast.html", "Characters", {"listing": listing})
+    return Content("cast.html", "Characters", {"listing": listing})
 
 
-def _log(visit: _Visit) -> _Content:
+def log(visit: Visit) -> Content:
     search, who = visit.address.search.strip(), visit.address.who and f"#{visit.address.who}"
 
     def find(models: Models) -> tuple[str, contents.Listing[Shown]]:
@@ -158,45 +160,25 @@ def _log(visit: _Visit) -> _Content:
         return title, contents.entries(models, visit.until, search, who)
 
     title, listing = visit.look_up(find)
-    return _Content("log.html", title, {"listing": listing, "cards": _cards(listing.items)})
+    return Content("log.html", title, {"listing": listing, "cards": _cards(listing.items)})
 
 
-_NUMBER = "([0-9]{1,9})"
-_Places = dict[str, Callable[..., _Content]]
-_FOR_BOTH: _Places = {
-    "": _table,
-    r"character/([0-9]+\.[0-9]+)": _character,
-    f"(fight)/{_NUMBER}": _chapter,
-    f"recap(?:/{_NUMBER})?": _recap,
-}
-_FOR_THE_PLAYERS: _Places = _FOR_BOTH | {"fights": _fights_known}
-_FOR_THE_GM: _Places = _FOR_BOTH | {
-    "(fight|session)s": _chapters,
-    f"(session)/{_NUMBER}": _chapter,
-    "characters": _cast,
-    "log": _log,
-}
-
-
-def _route(visit: _Visit) -> _Content:
-    for pattern, page in (_FOR_THE_PLAYERS if visit.address.players else _FOR_THE_GM).items():
-        if found := re.fullmatch(pattern, visit.address.place):
-            return page(visit, *found.groups())
+def nowhere(_: Visit) -> Content:
     raise Refused(_NOWHERE)
 
 
-def make(address: Address, scene: LiveState, path: Path) -> Page:
+def make(address: Address, source: Source, scene: LiveState, path: Path) -> Page:
     """The part of a page that changes. An error's own words go only to the GM."""
     players, status = address.players, 200
     view = scene.players if players else scene.gm
     notice = (_UNREADABLE if scene.unreadable else "") if players else scene.notice
     try:
-        found = _route(_Visit(address, view, path))
+        found = source(Visit(address, view, path))
     except HeroError as error:
         is_fault = scene.unreadable or isinstance(error, StorageError)
         status, notice, plainly = (503, "", _UNREADABLE) if is_fault else (404, notice, _NOWHERE)
         message = plainly if players else in_full(error, path)
-        found = _Content("nothing.html", "Nothing to show", {"words": message})
+        found = Content("nothing.html", "Nothing to show", {"words": message})
 
     def in_its_fight(card: cards.Card) -> str:
         return f"{address.root}fight/{card.fight}#entry-{card.number}" if card.fight else ""

@@ -46,6 +46,18 @@ def test_another_host_and_any_method_that_writes_are_refused(site):
     assert site.get(site.gm, "HEAD")[::2] == (200, "")
 
 
+@pytest.mark.parametrize("place", ["nowhere", "fight/x", "fight/-1", f"fight/{'9' * 30}", "character/x", "recap/7"])
+def test_an_address_that_leads_nowhere_gets_a_page_with_the_way_back(site, place):
+    for root in (site.gm, site.players):
+        answer = site.get(root + place)
+        assert (answer.status, "Table Fights Recap" in answer.words) == (404, True)
+
+
+def test_a_slash_too_few_or_too_many_is_put_right(site):
+    for asked, meant in ((site.players[:-1], site.players), (f"{site.gm}log/", f"{site.gm}log")):
+        assert site.get(asked).headers["location"] == f"http://{LOOPBACK}:{site.port}{meant}"
+
+
 def test_every_answer_has_a_strict_policy_and_is_not_kept(site):
     for path in ("/", site.players, f"{site.gm}nowhere"):
         headers = site.get(path).headers
