@@ -105,11 +105,11 @@ def settings_in(folder):
 
 
 @contextmanager
-def hero_serve(*options):
-    """The real program, in this folder, and the links that it prints."""
+def hero_serve(*options, within=()):
+    """The real program, in this folder, and the links that it prints. `within` is a command to run it under."""
     root = str(Path(__file__).parent.parent)
     with subprocess.Popen(
-        [sys.executable, "-m", "cli", "serve", "--json", *map(str, options or ("--port", 0))],
+        [*within, sys.executable, "-m", "cli", "serve", "--json", *map(str, options or ("--port", 0))],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,

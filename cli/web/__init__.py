@@ -1,5 +1,6 @@
 """`hero serve`: the live view. `hero --help` imports this module, so the rest loads only when it runs."""
 
+import sys
 from contextlib import suppress
 
 import click
@@ -23,7 +24,7 @@ def serve(context: CommandContext, port: int, lan: bool, new_keys: bool, as_json
     There is one page for you, and one for the players that holds only what they know. Both only read: go on typing
     in another terminal. Ctrl-C stops it.
     """
-    from cli.web import access, network, server
+    from cli.web import access, network, qr_code, server
     from cli.web.watch import Watch
 
     limits.within("--port", port, 0, 65535)
@@ -34,6 +35,9 @@ def serve(context: CommandContext, port: int, lan: bool, new_keys: bool, as_json
         links = network.Links(held, listener.getsockname()[1], room)
         with server.running(watch, held, listener):
             terminal.show(Result(as_json, links.as_json, links.lines, warnings=warnings))
+            if lan and not as_json:  # `show` would fold the lines and take out their colours
+                code = qr_code.lines(links.players[0], in_colour=terminal.takes_colour(sys.stdout))
+                print("", *code, sep="\n", flush=True)
             for notice in watch.follow():
                 terminal.say([notice], err=True)
     return Result(False, dict, list)

@@ -1,18 +1,21 @@
 """Where the server listens, and the links that lead to it."""
 
 import errno
-import io
+import re
 import socket
-import sys
 from contextlib import suppress
 from ipaddress import IPv4Address
 from typing import NamedTuple
+
+import ifaddr
 
 from cli.web.access import Keys
 from ledger.errors import Refused
 
 LOOPBACK, EVERY_ADDRESS = "127.0.0.1", "0.0.0.0"
-_GET_ADDRESS = 0x8915  # Linux calls it SIOCGIFADDR
+_FAR_AWAY = ("203.0.113.1", 9)  # reserved for examples, so only a default route leads there
+_VIRTUAL = re.compile(r"^(br-|bridge|docker|tap|u?tun|veth|virbr|wg|zt)|tailscale|vbox|virtual|vmnet|vpn", re.I)
+"""The usual names of adapters that belong to containers, virtual machines and VPNs."""
 
 
 def listen(port: int, *, lan: bool) -> socket.socket:
@@ -28,28 +31,32 @@ def listen(port: int, *, lan: bool) -> socket.socket:
 
 
 def own_addresses() -> list[str]:
-    """This machine's network addresses. Those in 192.168 come first, as they are usual in homes."""
-    found = [each for each in map(IPv4Address, _addresses()) if not (each.is_loopback or each.is_link_local)]
-    if not found:
+    """This machine's network addresses, with the one that a phone is likeliest to reach first.
+
+    That is the default route's. Then come real adapters before virtual ones, and 192.168, which is usual in homes.
+    """
+    adapters = {
+        ip.ip: adapter.nice_name
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
+        if isinstance(ip.ip, str) and not (IPv4Address(ip.ip).is_loopback or IPv4Address(ip.ip).is_link_local)
+    }
+    if not adapters:
         raise Refused("This machine is on no network.", "Join the players' Wi-Fi, or leave out --lan.")
-    return sorted(map(str, found), key=lambda address: not address.startswith("192.168."))
+    default = _on_the_default_route()
+
+    def rank(address: str) -> tuple[bool, bool, bool]:
+        return address != default, bool(_VIRTUAL.search(adapters[address])), not address.startswith("192.168.")
+
+    return sorted(adapters, key=rank)
 
 
-def _addresses() -> list[str]:
-    found: list[str] = []
-    if sys.platform == "linux":  # where the machine's own name often stands for loopback alone
-        import fcntl
-
-        with socket.socket(type=socket.SOCK_DGRAM) as handle:
-            for _, name in socket.if_nameindex():
-                with suppress(OSError):  # it has none
-                    found.append(
-                        socket.inet_ntoa(fcntl.ioctl(handle, _GET_ADDRESS, name.encode().ljust(40, b"\0"))[20:24])
-                    )
-    else:
-        with suppress(OSError):
-            found = socket.gethostbyname_ex(socket.gethostname())[2]
-    return found
+def _on_the_default_route() -> str | None:
+    """Connecting a UDP socket only looks up the route. Nothing is sent."""
+    with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as handle:
+        handle.connect(_FAR_AWAY)
+        return str(handle.getsockname()[0])
+    return None
 
 
 class Links(NamedTuple):
@@ -72,17 +79,7 @@ class Links(NamedTuple):
         first, *others = self.players
         lines = [f"GM:       {self.gm}", f"Players:  {first}", *(f"     or:  {other}" for other in others), ""]
         if self.room:
-            lines += [
-                *_qr_code(first),
-                "That is the players' link. It is plain HTTP: use it on a network that you trust.",
-            ]
+            lines.append("The code below is the players' link. It is plain HTTP: use it on a network that you trust.")
         else:
             lines.append("Both work on this machine only. --lan opens the players' page to their phones.")
         return [*lines, "Go on playing in another terminal. Ctrl-C stops this."]
-
-
-def _qr_code(link: str) -> list[str]:
-    import segno
-
-    segno.make_qr(link).terminal(out=(text := io.StringIO()), compact=True, border=2)
-    return text.getvalue().splitlines()
