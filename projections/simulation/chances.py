@@ -2,6 +2,7 @@
 
 The steepest steps of a noisy line are partly luck, and choosing them exaggerates them. So they are only suspects:
 each is simulated afresh, from just before its entry and just after, and is named only if that shows it again.
+The line is then drawn through those two figures, so that its step is the one that is listed.
 """
 
 from collections.abc import Iterable, Sequence
@@ -57,14 +58,16 @@ class WinningChances(NamedTuple):
 def through(frames: Iterable[Frame], trials: int, seed: int, track: Track = untracked) -> list[WinningChances]:
     """For each fight among the frames. Ctrl-C leaves what has been found, and the later fights are left out."""
     moments: dict[int, list[Frame]] = {}
+    whole: dict[int, list[Frame]] = {}
     for number, fight in groupby((frame for frame in frames if frame.after.fight_open), lambda each: each.after.fights):
-        moments[number] = _that_mattered(list(fight))
+        whole[number] = list(fight)
+        moments[number] = _that_mattered(whole[number])
         if len(moments) > MOST_FIGHTS:
             raise Refused(f"--chances takes at most {MOST_FIGHTS} fights.", "Give --fight N, or --session N.")
     running.require_bearable([encounter(frame.after) for each in moments.values() for frame in each], trials)
     found: list[WinningChances] = []
     for number, chosen in moments.items():
-        found.append(_of_a_fight(number, chosen, trials, seed, track))
+        found.append(_of_a_fight(number, whole[number], chosen, trials, seed, track))
         if found[-1].stopped:
             break
     return found
@@ -90,7 +93,10 @@ def _weight(frame: Frame) -> int:
     return weight
 
 
-def _of_a_fight(number: int, frames: Sequence[Frame], trials: int, seed: int, track: Track) -> WinningChances:
+def _of_a_fight(
+    number: int, whole: Sequence[Frame], frames: Sequence[Frame], trials: int, seed: int, track: Track
+) -> WinningChances:
+    """`frames` are those of the `whole` fight that mattered."""
     if not frames:
         return WinningChances(number, "", [], [], seed, stopped=False)
     side = fights.home_side(list(dict.fromkeys(side for frame in frames for side in fights.sides_in(frame.after))))
@@ -102,17 +108,23 @@ def _of_a_fight(number: int, frames: Sequence[Frame], trials: int, seed: int, tr
 
     steps = [(abs(now.value - was.value), frame) for (_, was), (frame, now) in pairwise(found)]
     suspects = [frame for step, frame in sorted(steps, key=lambda each: -each[0])[:SUSPECTS] if step]
-    states = [state for frame in suspects for state in (frame.before, frame.after)]
+    previous = {frame.entry.number: before for before, frame in pairwise(whole)}
+    pairs = [(previous[frame.entry.number], frame) for frame in suspects]
+    retried = {frame.entry.number: frame.after for pair in pairs for frame in pair}  # neighbours share a state
+    states = list(retried.values())
     more = min(RETRIAL * trials, limits.TRIALS, limits.SIMULATED_WORK // max(1, sum(map(_fighters, states))))
     try:
         again = _chances(states, side, more, f"{seed}/again", track)
     except KeyboardInterrupt:
         return WinningChances(number, side, points, [], seed, stopped=True)
-    turnabouts = [
-        Turnabout(frame.entry, frame.after.turn, before, after)
-        for frame, before, after in zip(suspects, again[::2], again[1::2], strict=True)
-        if before.trials and after.trials and before.differs_from(after, _BEYOND_DOUBT)
-    ]
+    fresh, turnabouts = dict(zip(retried, again, strict=True)), []
+    drawn = {point.entry: point.chance for point in points}
+    for earlier, frame in pairs:
+        before, after = fresh[earlier.entry.number], fresh[frame.entry.number]
+        if before.trials and after.trials and before.differs_from(after, _BEYOND_DOUBT):
+            turnabouts.append(Turnabout(frame.entry, frame.after.turn, before, after))
+            drawn |= {earlier.entry.number: before, frame.entry.number: after}
+    points = [Point(n, frame.after.turn, drawn[n]) for frame in whole if (n := frame.entry.number) in drawn]
     turnabouts.sort(key=lambda each: -abs(each.after.value - each.before.value))
     return WinningChances(number, side, points, turnabouts, seed, any(chance.trials < more for chance in again))
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from projections.narration import entries
+from projections.narration import consequences
 from projections.narration.phrases import count, percent, side_name
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def turnabout(each: "Turnabout") -> str:
 
 
 def deed(each: "Turnabout") -> str:
-    return entries.headline(each.entry, each.entry.events, lambda entry: entry.kind)
+    return consequences.gist(each.entry, lambda entry: entry.kind)
 
 
 def method(found: "WinningChances") -> str:
@@ -37,6 +37,6 @@ def method(found: "WinningChances") -> str:
     else:
         verdict = "No one entry moved it by more than luck would."
     return (
-        f"Each point is {trials} onward from an entry, with sensible tactics, no map and --seed {found.seed}. "
+        f"Each point is at least {trials} onward from an entry, with sensible tactics, no map and --seed {found.seed}. "
         f"The shading holds the true chance 19 times in 20. {verdict}"
     )

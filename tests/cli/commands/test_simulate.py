@@ -1,5 +1,6 @@
 """`simulate`, and the chance of winning through a past fight."""
 
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -132,6 +133,16 @@ class TestChancesThroughAFight:
         page = table.ok("stats --fight 1 --chances --trials 2 --seed 1")
         assert "(A) " in table.ok("stats --fight 1 --chances --trials 25 --seed 1")
         assert ("100% |" in page, "░" in page, "█" in page) == (True, True, True)
+
+    def test_the_line_steps_by_just_what_is_listed(self, table):
+        table.script(f"remove Ann Bob\n{EVEN}phase 1\nadjust Orc --stun -11\nadjust Ann --stun -30")
+        (found,) = table.json("stats --fight 1 --chances --trials 60 --seed 1")["chances"]
+        steps = {now["entry"]: (was["chance"], now["chance"]) for was, now in pairwise(found["points"])}
+        listed = {
+            each["entry"]: (each["before"]["chance"], each["after"]["chance"]) for each in found["turning_points"]
+        }
+        assert len(listed) == 2
+        assert listed.items() <= steps.items()
 
     def test_noise_is_no_turning_point(self, table):
         table.script(f"remove Ann Bob\n{EVEN}" + "mark Ann cursed\nunmark Ann cursed\n" * 5)
