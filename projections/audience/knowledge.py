@@ -136,8 +136,10 @@ def band(shown: Character) -> str:
 
 def _place_in_bands(person: Person) -> int:
     known = person.character
-    if known.has(KO, DYING, DEAD) or (known.is_object and known.has(BROKEN)):
+    if known.has(KO, DEAD) or (known.is_object and known.has(BROKEN)):
         return BANDS.index("down")
+    if known.has(DYING):
+        return BANDS.index("badly hurt")
     gauges = ((known.stun, person.most_stun), (known.body, person.most_body))
     left = min((value / most for value, most in gauges if most), default=1)
     return BANDS.index("unhurt" if left >= 1 else "hurt" if left > 0.5 else "badly hurt")
