@@ -13,7 +13,7 @@ from projections.narration.phrases import count, those
 from projections.stats import DiceCheck, Statistics, combat_counts
 from projections.stats.combat_counts import PhaseDie
 from projections.stats.fight_records import Career, FightRecord, TurningPoint, Wound
-from projections.stats.figures import Figures, combined, grouped, hurts_between
+from projections.stats.figures import Figures, combined, grouped, hurts_between, left_out_of_luck
 
 _MOST_HURTS = 12
 _UNUSUAL = 2
@@ -117,12 +117,12 @@ def _luck(rows: list[_StatsRow], cast: Sequence[Figures]) -> list[str]:
         if (them := [_label(each) for each in judged if sign * each.luck > _UNUSUAL])
     ]
     ordinary = "No one's hits are beyond ordinary luck." if judged else "That is too few attacks to call anyone lucky."
-    unrated = sum(each.unrated_attacks for each in cast)
-    declared = sum(each.declared_attacks for each in cast)
-    return table and table + prose(
+    called, unrated = sum(each.declared_attacks for each in cast), sum(each.unrated_attacks for each in cast)
+    if not table:
+        return ["LUCK", *prose("No roll to hit was given.", *left_out_of_luck(called))] if called else []
+    return table + prose(
         " ".join(["Expected is the exact average of the same attacks, as things stood.", *(remarks or [ordinary])]),
-        f"This leaves out {count(declared, 'attack')} whose hit or miss was called out." if declared else "",
-        f"STUN and BODY leave out {count(unrated, 'attack')} whose damage cannot be rated." if unrated else "",
+        *left_out_of_luck(called, unrated),
     )
 
 
@@ -288,6 +288,8 @@ def compared(found: Sequence[Statistics], who: str | None) -> Iterator[str]:
         rows.append((label, *(phrases.count(len(each.ids), "fighter") for each in columns)))
         rows += [(f"  {name}", *map(measure, columns)) for name, measure in _MEASURES.items()]
     yield from ("", *figure_table(("", *(f"Fight {record.number}" for record in records)), rows))
+    if any(figures.declared_hits for _, columns in _compared_groups(found, who) for figures in columns):
+        yield "A hit that was called out counts as expected."
 
 
 def _winner(record: FightRecord) -> str:

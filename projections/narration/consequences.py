@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ledger.campaign import Campaign, Written
 from ledger.entries import PLAY, Entry, Row
+from ledger.model import events as ev
 from ledger.model.state import State
 from ledger.names import listing
 from projections import outcomes
@@ -40,7 +41,7 @@ def gist(entry: Entry, declared: Declared) -> str:
     if entry.kind != "phase":
         return entries.headline(entry, entry.events, declared)
     said = entries.words(entry, entry.events, declared)
-    return ([line for line in said if line.kind not in ("forced", "warning")] or said)[-1]
+    return next((line for line in said if line.kind == ev.SegmentOpened.kind), said[-1])
 
 
 def told(

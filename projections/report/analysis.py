@@ -13,6 +13,7 @@ from projections.report.cards import Card
 from projections.report.chronicle import Chronicle, Scores
 from projections.scope import Frame
 from projections.stats import DiceCheck, Figures, Shift, combat_counts, statistics
+from projections.stats.figures import left_out_of_luck
 
 _FAIR_ROLL = 10.5
 _MOST_MOMENTS = 6
@@ -57,6 +58,7 @@ class Analysis(NamedTuple):
     scorelines: list[Scoreline]
     pairings: list[Pairing]
     luck: list[LuckLine]
+    luck_leaves_out: list[str]
     dice: list[DiceCheck]
     moments: list[Moment]
     magic: list[list[list[str]]]  # tables, each with its headings first
@@ -71,6 +73,9 @@ def for_the_gm(frames: Iterable[Frame], chronicle: Chronicle) -> Analysis:
         [_in_full(each, scores) for each in everyone],
         [Pairing(by and names[by], names[to], hits, (stun, body)) for by, to, hits, stun, body in found.hurts],
         [_against_the_odds(each) for each in everyone if each.rolled_attacks],
+        left_out_of_luck(
+            sum(each.declared_attacks for each in everyone), sum(each.unrated_attacks for each in everyone)
+        ),
         [check for check in found.dice if check.rolls],
         [Moment(chronicle.cards[point.entry.number], point.shifts) for point in found.turning_points],
         combat_counts.tables([(each.name, each) for each in found.characters]),
@@ -96,6 +101,7 @@ def for_the_players(chronicle: Chronicle) -> Analysis:
         [_as_counted(who, _harm(who, taken[who], scores), scores) for who in everyone],
         sorted(pairings, key=lambda pairing: (-pairing.hits, pairing.by or "", pairing.to)),
         [_by_the_dice(who, scores) for who in everyone if any(each.roll for each in scores.attacks[who])],
+        left_out_of_luck(sum(each.roll is None for who in everyone for each in scores.attacks[who])),
         [check for check in scores.open_dice.checks() if check.rolls],
         [Moment(card, ()) for number, card in chronicle.cards.items() if number in chosen],
         [],

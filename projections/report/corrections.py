@@ -24,7 +24,7 @@ class Difference(NamedTuple):
     number: int
     struck: list[str]
     now: list[str]
-    unchanged: str = ""  # the entry's first line, if it reads as it did
+    unchanged: str = ""  # the line that says what the entry is, if it reads as it did
 
 
 class Correction(NamedTuple):
@@ -101,7 +101,8 @@ class Corrections:
         source = next((n for n in reversed(self._forms[new.number]) if n not in self.undone), new.number)
         old = order.entry_at(self._journal, Place(new.number, source))
         was, now = ([] if form.retracted else _lines(form, self._declared) for form in (old, new))
-        unchanged = now[0] if now and was[:1] == now[:1] else ""
+        gist = consequences.gist(new, self._declared)
+        unchanged = gist if gist in was and gist in now else ""
         return Difference(new.number, _without(was, now), _without(now, was), unchanged)
 
 

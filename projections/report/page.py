@@ -1,20 +1,23 @@
 """Gathering a report and rendering it. The live view uses the same templates, styles and script."""
 
+import re
 from base64 import b64encode
 from collections.abc import Iterator, Mapping
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from ledger import audit
 from ledger.campaign import Campaign
 from ledger.errors import Refused
+from ledger.model import events as ev
 from ledger.progress import Track, untracked
 from projections.audience.views import view
 from projections.narration import phrases
 from projections.narration.entries import Declared
+from projections.narration.line import Line
 from projections.report import analysis, charts
 from projections.report.chronicle import Chronicle
 from projections.report.corrections import Corrections
@@ -28,7 +31,10 @@ if TYPE_CHECKING:
 MOST_ENTRIES = 20_000
 """Past this, the file is too large to post, and too slow for a phone to open."""
 STYLES = ("page.css", "replay.css", "charts.css")
-SCRIPTS = ("replay.js",)
+SCRIPTS = ("places.js", "replay.js")
+_COMMAND = re.compile(r"(?<!\w)`(\S.*?)`(?!\w)")
+_USERS_OWN = (ev.Noted.kind, "remark")
+"""The kinds of line that are shown exactly as they were typed."""
 
 
 class Report(NamedTuple):
@@ -110,6 +116,17 @@ class Inline(NamedTuple):
     source: Markup  # its hash, for a content security policy
 
 
+def _arrows(text: str) -> str:
+    return text.replace(" -> ", " → ")
+
+
+def _prose(line: str) -> Markup:
+    """A line that was written for the terminal, with its arrows drawn and each `command` set as code."""
+    if isinstance(line, Line) and line.kind in _USERS_OWN:
+        return escape(line)
+    return Markup(_COMMAND.sub(r"<code>\1</code>", str(escape(_arrows(line)))))
+
+
 def environment(*packages: str) -> jinja2.Environment:
     """It finds the report's templates, and those in the `templates` folders of these packages."""
     made = jinja2.Environment(
@@ -121,7 +138,7 @@ def environment(*packages: str) -> jinja2.Environment:
         lstrip_blocks=True,
     )
     made.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    made.filters |= {"count": phrases.count, "arrows": lambda text: text.replace(" -> ", " → ")}
+    made.filters |= {"count": phrases.count, "arrows": _arrows, "prose": _prose}
     made.tests["fight"] = lambda chapter: isinstance(chapter, FightReplay)
     made.globals |= {"charts": charts, "readings": readings, "chance_words": wording}
     made.globals |= {"chances": {}, "corrected": {}, "repairs": None}

@@ -10,6 +10,7 @@ from attrs import Factory
 
 from ledger import names
 from ledger.model.state import Character, Id
+from projections.narration.phrases import count, those
 from projections.scope import Frame
 
 MOST_ROWS = 24
@@ -259,3 +260,11 @@ def hurts_between(rows: Sequence[Figures], hurts: Sequence[DamageTotal]) -> list
     for hurt in hurts:
         totals.add(hurt._replace(by=hurt.by and first[hurt.by], to=first[hurt.to]))
     return totals.most_stun_first()
+
+
+def left_out_of_luck(called: int, unrated: int = 0) -> list[str]:
+    """What the terminal and the report say under their figures for luck."""
+    return those(
+        (called, f"This leaves out {count(called, 'attack')} whose hit or miss was called out."),
+        (unrated, f"STUN and BODY leave out {count(unrated, 'attack')} whose damage cannot be rated."),
+    )

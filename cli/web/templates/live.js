@@ -3,37 +3,42 @@
 
 const content = document.getElementById("content");
 const connection = document.getElementById("connection");
-const SILENCE = 40_000; // the server's heart beats more often than this
-const RETRY = 1000;
-const CONTROLS = "a, button, input, select, summary, [tabindex]";
+const SILENCE = 15_000; // three of the server's heartbeats
+const [FIRST_RETRY, LONGEST_RETRY] = [1000, 8000];
+const SMALLEST_BOARD = 0.55;
 let source = null;
 let watchdog = null;
-
-// A way to find an element again once the content has been replaced.
-function whereIs(target, selector) {
-  const { id } = target.parentElement.closest("[id]");
-  const among = () => [...(document.getElementById(id)?.querySelectorAll(selector) ?? [])];
-  const index = among().indexOf(target);
-  return () => among()[index];
-}
+let retry = FIRST_RETRY;
 
 function replaceContent({ digest, title, content: markup }) {
-  const opened = [...content.querySelectorAll("details[open]")].map((each) => whereIs(each, "details"));
-  const focused = content.contains(document.activeElement) ? whereIs(document.activeElement, CONTROLS) : null;
+  const place = readersPlace();
   const seen = new Set([...content.querySelectorAll(".latest li[id]")].map(({ id }) => id));
   const top = scrollY;
   content.innerHTML = markup;
   content.dataset.digest = digest;
   document.title = title;
   startReplays();
-  for (const find of opened) find()?.setAttribute("open", "");
+  fitBoard();
+  returnTo(place);
   for (const entry of content.querySelectorAll(".latest li[id]")) entry.classList.toggle("new", !seen.has(entry.id));
-  focused?.()?.focus({ preventScroll: true });
   scrollTo(scrollX, top);
 }
 
+// Shrinks the table's board until all of it is on the screen. The styles heed this only on a wide one.
+function fitBoard() {
+  const columns = content.querySelector(".columns");
+  if (!columns) return;
+  for (let fit = 1; fit >= SMALLEST_BOARD; fit -= 0.04) {
+    columns.style.setProperty("--fit", fit);
+    if (columns.parentElement.getBoundingClientRect().bottom + scrollY <= innerHeight) break;
+  }
+}
+fitBoard();
+addEventListener("resize", fitBoard);
+
 function report(state, words) {
   if (connection.className !== state) Object.assign(connection, { className: state, textContent: words });
+  document.getElementById("dead-link").hidden = state !== "dead";
 }
 
 function disconnect() {
@@ -41,9 +46,26 @@ function disconnect() {
   clearTimeout(watchdog);
 }
 
-function connectIn(milliseconds) {
+function after(milliseconds, action) {
   clearTimeout(watchdog);
-  watchdog = setTimeout(connect, milliseconds);
+  watchdog = setTimeout(action, milliseconds);
+}
+
+function lose() {
+  disconnect();
+  report("lost", "Reconnecting…");
+  after(retry, connect);
+  retry = Math.min(2 * retry, LONGEST_RETRY);
+}
+
+// A stream does not say why it failed. The first page is missing only if the server refuses the link's key.
+async function diagnose() {
+  const failed = source;
+  lose();
+  const answer = await fetch(content.dataset.root, { method: "HEAD" }).catch(() => null);
+  if (answer?.status !== 404 || source !== failed) return;
+  disconnect();
+  report("dead", "Link expired");
 }
 
 // A browser allows a server only six connections, so a page that is out of sight gives its own up.
@@ -53,17 +75,14 @@ function connect() {
   const address = new URL(location);
   address.searchParams.set("since", content.dataset.digest);
   source = new EventSource(address);
-  connectIn(SILENCE);
+  after(SILENCE, lose);
   source.addEventListener("message", (event) => replaceContent(JSON.parse(event.data)));
   source.addEventListener("heartbeat", () => {
     report("connected", "Live");
-    connectIn(SILENCE);
+    retry = FIRST_RETRY;
+    after(SILENCE, lose);
   });
-  source.addEventListener("error", () => {
-    source.close();
-    report("lost", "Reconnecting…");
-    connectIn(RETRY);
-  });
+  source.addEventListener("error", diagnose);
 }
 
 document.addEventListener("visibilitychange", connect);

@@ -1,13 +1,15 @@
-"use strict";
 // Steps through each fight. The page is complete without this; here it gains a board that moves.
 // Text only ever reaches the page through textContent, or as a copy of what is already there.
 
 const MEASURES = ["stun", "end", "body"];
+const HAS_ITS_OWN_KEYS = "input:not([type=range]), textarea, select, [contenteditable], .wide";
 const INVITATION = "Press Play, drag the slider, or step with the ← and → keys.";
 
 function element(tag, className, text) {
   return Object.assign(document.createElement(tag), { className, textContent: text });
 }
+
+const numberOf = (entry) => entry.id.replace("blow-", "");
 
 function drawFighter(tr, row, before) {
   tr.hidden = !row;
@@ -41,6 +43,8 @@ class Replay {
     this.histories = JSON.parse(find("script").textContent);
     this.fighters = [...section.querySelectorAll(".fighter")];
     this.entries = [...section.querySelectorAll(".log > li")];
+    // An address such as #entry-40 means the replay. With an element of that id, the browser would go to the list.
+    for (const entry of this.entries) entry.id = entry.id.replace("entry-", "blow-");
     [this.panel, this.card, this.cursor, this.place] = [".replay", ".now", ".cursor", ".place"].map(find);
     [this.scrubber, this.speed, this.button] = ["input", "select", ".play"].map(find);
     this.last = this.entries.length - 1;
@@ -64,7 +68,7 @@ class Replay {
     this.entries[this.at]?.removeAttribute("aria-current");
     this.at = Math.min(this.last, Math.max(0, at));
     const entry = this.entries[this.at];
-    const number = entry.id.replace("entry-", "");
+    const number = numberOf(entry);
     entry.setAttribute("aria-current", "step");
     this.section.dataset.entry = number;
     this.drawBoard(this.at);
@@ -98,7 +102,7 @@ class Replay {
 
   // A jump from elsewhere on the page, from which Back returns.
   visit(at) {
-    history.replaceState(places(), "");
+    keepPlace();
     history.pushState(null, "");
     this.seek(at);
     this.bringIntoView();
@@ -110,7 +114,7 @@ class Replay {
   }
 
   remember() {
-    history.replaceState(places(), "", `#${this.entries[this.at].id}`);
+    keepPlace(`#entry-${numberOf(this.entries[this.at])}`);
   }
 
   get pixelsInView() {
@@ -165,7 +169,17 @@ function startReplays() {
 }
 startReplays();
 
-const places = () => replays.map((replay) => replay.at);
+// Each page of the history has every replay's entry and the reader's place. The browser itself restores the scrolling.
+function keepPlace(address) {
+  if (replays.length) history.replaceState({ entries: replays.map(({ at }) => at), ...readersPlace() }, "", address);
+}
+
+// Once, however many lists were opened together.
+let keeping = null;
+function keepPlaceSoon() {
+  cancelAnimationFrame(keeping);
+  keeping = requestAnimationFrame(() => keepPlace());
+}
 
 // The arrow keys go to the replay that fills most of the window, even from the slider of another.
 function replayInView() {
@@ -174,7 +188,7 @@ function replayInView() {
 }
 
 document.addEventListener("keydown", (event) => {
-  if (event.altKey || event.ctrlKey || event.metaKey || event.target.closest("select, .wide")) return;
+  if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey || event.target.closest(HAS_ITS_OWN_KEYS)) return;
   const onSlider = event.target.matches("input");
   const pages = { PageUp: -1, PageDown: 1 }[event.key];
   if (pages && onSlider) {
@@ -190,34 +204,40 @@ document.addEventListener("keydown", (event) => {
 
 // The replay that holds the entry at an address such as #entry-40, and the entry's place in it.
 function locate(hash) {
-  const entry = document.getElementById(hash.slice(1));
+  const entry = document.getElementById(hash.replace("#entry-", "blow-"));
   const replay = replays.find(({ entries }) => entries.includes(entry));
   return [replay, replay?.entries.indexOf(entry)];
 }
 
 document.addEventListener("click", (event) => {
   const [replay, at] = locate(event.target.closest("a")?.hash ?? "");
-  if (!replay) return;
+  if (!replay) return event.target.closest("a") && keepPlace();
   event.preventDefault();
   replay.visit(at);
 });
 
-// A page of the history that was seen before has every replay's place. A new one has only its address.
+// A page of the history that was seen before has its whole place. A new one has only its address.
 function arrive() {
   const [named, at] = locate(location.hash);
-  const seenBefore = history.state?.length === replays.length;
+  const kept = history.state?.entries?.length === replays.length ? history.state : null;
   replays.forEach((replay, index) => {
     replay.pause();
-    if (seenBefore) replay.show(history.state[index]);
+    if (kept) replay.show(kept.entries[index]);
   });
-  if (named && (!seenBefore || named.at !== at)) {
+  if (named && (!kept || named.at !== at)) {
     named.show(at);
-    requestAnimationFrame(() => named.bringIntoView()); // after the browser's own jump to the list of entries
+    const go = () => requestAnimationFrame(() => named.bringIntoView()); // after any jump of the browser's own
+    if (document.readyState === "complete") go();
+    else addEventListener("load", go);
+  } else if (kept) {
+    returnTo(kept);
+    requestAnimationFrame(() => returnTo(kept)); // going to an address such as #luck takes the focus away
   }
-  history.replaceState(places(), "");
+  keepPlace();
 }
-addEventListener("load", arrive);
+arrive();
 addEventListener("popstate", arrive);
+for (const change of ["toggle", "focusin"]) document.addEventListener(change, keepPlaceSoon, true);
 
 // On paper every entry is unfolded, and each board shows how its fight ended.
 let unfolded = [];

@@ -260,3 +260,37 @@ def test_without_scripts_it_shows_how_the_fight_ended(hero, ambush, opened):
     page = opened(java_script_enabled=False)
     assert board(page) == status(hero, 59)
     expect(page.locator(".controls")).to_be_hidden()
+
+
+def settled(page):
+    """The scrolling, and whether the list of entries is open, once the browser has drawn the page again."""
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    return page.evaluate("[Math.round(scrollY), document.querySelector('.blow-by-blow').open]")
+
+
+@pytest.mark.parametrize("link", [".moments a", "nav a[href='#luck']"])
+def test_back_returns_to_the_link_that_was_followed(ambush, opened, link):
+    page = opened()
+    page.get_by_role("button", name="Next entry").click()
+    page.locator(link).first.focus()
+    before = settled(page)
+    page.keyboard.press("Enter")
+    assert settled(page) != before
+    page.go_back()
+    expect(page.locator(link).first).to_be_focused()
+    assert (settled(page), entry_on_show(page), before[1]) == (before, 30, False)
+
+
+@pytest.mark.parametrize("stepped", [False, True])
+def test_reload_keeps_the_list_open_and_the_place_in_it(ambush, opened, stepped):
+    page = opened()
+    if stepped:
+        page.get_by_role("button", name="Next entry").click()
+    page.locator(".blow-by-blow > summary").click()
+    link = page.get_by_role("link", name="Replay entry 50")
+    link.focus()
+    before = settled(page)
+    page.reload()
+    expect(link).to_be_focused()
+    expect(link).to_be_in_viewport()
+    assert (settled(page), entry_on_show(page)) == (before, 29 + stepped)

@@ -351,3 +351,21 @@ def test_a_wholly_secret_fight_and_a_secret_title_show_nothing(bare):
     bare.script("fight start Xtitle --secret\nnote Xplot --secret\nfight end --secret\nfight start")
     for bounds in ("", "--fight 1", "--fight 2"):
         assert spoilers(report(bare, f"--players {bounds}")) == set()
+
+
+@pytest.mark.parametrize("rolled", ["", "attack Wren Grusk --roll 12 --damage 3 --location 10 --force"])
+def test_luck_says_that_it_leaves_out_called_hits(hero, rolled):
+    hero.script(DUEL.partition("attack")[0] + f"attack Wren Grusk --hit --damage 3 --location 10\n{rolled}")
+    for shown in (words(report(hero)), words(report(hero, "--players")), " ".join(hero.ok("stats").split())):
+        assert "This leaves out 1 attack whose hit or miss was called out." in shown
+
+
+def test_a_phase_that_a_correction_changed_is_captioned_with_its_own_segment(hero):
+    hero.script(
+        "add Ann SPD=2\nadd Bob SPD=2\nfight start\nadjust Ann --stun -15 --label blow\nadjust Bob --stun -25\n"
+        "phase 1\nrecover Ann\nphase 2\namend blow --stun -14"
+    )
+    captions = re.findall(r'<div class="form"><b>#9</b><span>(.*?)</span>', report(hero))
+    assert [caption[:14] for caption in captions] == ["Turn 2, die 2."]
+    hero.ok("undo")
+    assert "#9 Turn 2, die 2." in hero.ok("undo")
