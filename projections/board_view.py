@@ -98,7 +98,7 @@ class BoardRow(NamedTuple):
     short_remarks: tuple[Line, ...]  # the same, with effects and powers abbreviated
     acting: str  # "next" for whoever is up, "waiting" for the others with some of a Phase, or else empty
     to_act: bool  # they are among the board's `to_act`: not holding, passed over or unable to act
-    size: int = 1  # how many characters the row stands for
+    members: tuple[Id, ...] = ()  # for a group, everyone that the row stands for
 
     def has(self, *conditions: str) -> bool:
         return any(remark.kind in conditions for remark in self.remarks)
@@ -191,7 +191,7 @@ class Board(NamedTuple):
             first, name = min(them, key=lambda row: places.get(row.who, 0)), phrases.group([row.name for row in them])
             if "," in name:
                 name = f"{mook_name(first.name).rstrip()} x{len(them)}"
-            shown[them[0].who] = first._replace(name=name, size=len(them))
+            shown[them[0].who] = first._replace(name=name, members=tuple(row.who for row in them))
             for other in them[1:]:
                 del shown[other.who]
         return list(shown.values())

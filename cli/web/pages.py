@@ -21,7 +21,7 @@ from ledger.entries import Entry
 from ledger.errors import HeroError, Refused, StorageError
 from projections import readmodels, recap, scope, sheet_view
 from projections.audience.entry_view import Shown
-from projections.live import contents
+from projections.live import board_columns, contents
 from projections.live.following import LiveView
 from projections.narration import phrases
 from projections.readmodels.models import Models
@@ -99,7 +99,8 @@ def _cards(shown: Iterable[Shown]) -> list[cards.Card]:
 
 def table(visit: Visit) -> Content:
     view = visit.view
-    return Content("table.html", view.state.title or "The table", {"cards": _cards(reversed(view.latest))})
+    values = {"cards": _cards(reversed(view.latest)), "columns": board_columns.columns(view.sides)}
+    return Content("table.html", view.state.title or "The table", values)
 
 
 def character(visit: Visit, who: str) -> Content:
@@ -155,12 +156,18 @@ def cast(visit: Visit) -> Content:
 def log(visit: Visit) -> Content:
     search, who = visit.address.search.strip(), visit.address.who and f"#{visit.address.who}"
 
+    corrected = visit.view.corrected
+    wanted = contents.entry_asked_for(search, corrected)
+
     def find(models: Models) -> tuple[str, contents.Listing[Shown]]:
-        title = f"“{search}”" if search else contents.name_of(models, who) if who else "The log"
-        return title, contents.entries(models, visit.until, search, who)
+        if wanted is not None:
+            return "The log", contents.back_from(models, visit.until or wanted)
+        if search:
+            return f"“{search}”", contents.matching(models, visit.until, search, corrected)
+        return contents.name_of(models, who) if who else "The log", contents.entries(models, visit.until, who)
 
     title, listing = visit.look_up(find)
-    return Content("log.html", title, {"listing": listing, "cards": _cards(listing.items)})
+    return Content("log.html", title, {"listing": listing, "cards": _cards(listing.items), "wanted": wanted})
 
 
 def nowhere(_: Visit) -> Content:
@@ -181,7 +188,8 @@ def make(address: Address, source: Source, scene: LiveState, path: Path) -> Page
         found = Content("nothing.html", "Nothing to show", {"words": message})
 
     def in_its_fight(card: cards.Card) -> str:
-        return f"{address.root}fight/{card.fight}#entry-{card.number}" if card.fight else ""
+        is_replayed = card.fight and not card.entry.retracted
+        return f"{address.root}fight/{card.fight}#entry-{card.number}" if is_replayed else ""
 
     content = _TEMPLATES.get_template("content.html").render(
         found.values,
@@ -209,7 +217,10 @@ def _correcting_lines(entry: Entry) -> list[str]:
     """
     if entry.kind == "init":
         return []
+    if entry.retracted:
+        return [f"hero reinstate {entry.number}"]
     amend, given = f"hero amend {entry.number}", words.split_with_comment(as_declared(entry), 1 << 30)[0]
     if entry.kind != "enlist" and not _UNQUOTABLE.search("".join(given)):
+        given = [*given, "--force"] if entry.force else given  # a whole command keeps every other mark
         amend = " ".join([amend, *(word if _PLAIN.fullmatch(word) else f'"{word}"' for word in given)])
     return [amend, f"hero retract {entry.number}"]

@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from ledger.entries import Entry
+from ledger.entries import Entry, number_in
 from ledger.errors import Refused
 from ledger.model import events as ev
 from ledger.model.state import Id, State
 from ledger.story import order
 from projections.audience.entry_view import Shown, to_the_gm
 from projections.audience.players import Players
+from projections.live.corrected import Corrected
 from projections.narration import phrases
 from projections.readmodels.models import Models
 from projections.readmodels.search import search
@@ -99,12 +100,32 @@ def _character(models: Models, who: Id) -> dict[str, Any]:
     raise Refused("There is no such character.")
 
 
-def entries(models: Models, until: int | None, words: str = "", who: Id = "") -> Listing[Shown]:
-    """The entries with these words, as `log --search` finds them, or else that involve this character, or else all."""
-    first, last = 1, models.length if until is None else min(models.length, models.seq_of(until))
-    if words:
-        found = (models.seq_of(place.number) for place in reversed(search(models, words)))
-        return _gather(models, (seq for seq in found if seq <= last))
+def entry_asked_for(words: str, corrected: Corrected) -> int | None:
+    """A search for `#40` means entry 40, or the entry that it corrected."""
+    number = number_in(words) if words.startswith("#") else None
+    return None if number is None else corrected.entry_of(number)
+
+
+def back_from(models: Models, number: int) -> Listing[Shown]:
+    if models.seq_of(number) > models.length:
+        raise Refused(f"There is no entry {number} in the story.", "It may have been undone, or be an undo itself.")
+    return entries(models, number)
+
+
+def matching(models: Models, until: int | None, words: str, corrected: Corrected) -> Listing[Shown]:
+    """The entries with these words, as `log --search` finds them, or in the reasons for their corrections."""
+    last, places = _last(models, until), search(models, words, besides=corrected.reasons())
+    found = (models.seq_of(place.number) for place in reversed(places))
+    return _gather(models, (seq for seq in found if seq <= last))
+
+
+def _last(models: Models, until: int | None) -> int:
+    return models.length if until is None else min(models.length, models.seq_of(until))
+
+
+def entries(models: Models, until: int | None, who: Id = "") -> Listing[Shown]:
+    """The entries that involve this character, or else all. Those that were retracted keep their place."""
+    first, last = 1, _last(models, until)
     if who:
         life = _character(models, who)
         first, last = life["seq"], min(last, life["removed_seq"] or last)
@@ -118,14 +139,17 @@ def _gather(models: Models, seqs: Iterable[int], who: Id = "") -> Listing[Shown]
         if len(found) == PAGE_SIZE or searched == _MOST_SEARCHED:
             return Listing(found, place.number)
         entry = order.entry_at(models.journal, place)
-        if not entry.retracted and (not who or who in entry.names):
+        if not who or who in entry.names:
             found.append(_without_replaying(models, seq, entry))
     return Listing(found, None)
 
 
 def _without_replaying(models: Models, seq: int, entry: Entry) -> Shown:
-    """An entry whose frame has the time and the fight, from the read models, but no characters."""
-    query = "SELECT fight, turn, segment, hours FROM entries WHERE seq = ?"
+    """An entry whose frame has the time and the fight, from the read models, but no characters.
+
+    A retracted entry has no row there, and takes those of the entry before it.
+    """
+    query = "SELECT fight, turn, segment, hours FROM entries WHERE seq <= ? ORDER BY seq DESC LIMIT 1"
     fight, turn, segment, hours = models.db.execute(query, (seq,)).fetchone()
     when = State(hours=str(Fraction(hours)), fights=fight or 0, fight_open=bool(fight), turn=turn, segment=segment)
     return to_the_gm(Frame(entry, entry.events, when, when))

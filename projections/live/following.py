@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ledger.campaign import Campaign
-from ledger.entries import CORRECTIONS, PLAY, Entry
+from ledger.entries import CORRECTIONS, MOVES, PLAY, Entry
 from ledger.model.evolve import fold
 from ledger.model.state import Character, Id, State
 from ledger.progress import Track, untracked
@@ -16,6 +16,7 @@ from projections.audience.entry_view import Shown, to_the_gm
 from projections.audience.knowledge import Knowledge, own_sheets
 from projections.audience.players import tell
 from projections.board_view import Board, BoardRow
+from projections.live.corrected import Corrected
 from projections.scope import Frame
 
 LATEST = 12
@@ -30,6 +31,7 @@ class LiveView(NamedTuple):
     board: Board
     latest: tuple[Shown, ...]  # oldest first
     sheets: Mapping[Id, Character]  # those that this audience may open
+    corrected: Corrected = Corrected()  # empty for the players
 
     @property
     def state(self) -> State:
@@ -78,6 +80,7 @@ class Follower:
         self._points: dict[str, _Point] = {}  # by the hash of their row, oldest first
         self._tip, self._hash = 0, ""
         self._start = Knowledge()
+        self._corrected = Corrected()
 
     def look(self, campaign: Campaign, track: Track = untracked) -> News | None:
         """None if nothing has been written since the last look."""
@@ -95,10 +98,17 @@ class Follower:
         point = self._reach(campaign, head, track)
         if point is None:
             return self.look(campaign, track)
+        if replaced or not self._tip:
+            numbers = [each for each in campaign.journal.numbers_of((*CORRECTIONS, *MOVES)) if each <= tip]
+            self._corrected = Corrected().after(map(campaign.row, track(numbers, len(numbers), "Finding corrections")))
+        elif not only_added:
+            self._corrected = self._corrected.after(map(campaign.row, new))
         self._tip, self._hash = tip, campaign.row(tip).hash
         state, known = point.state, point.known
         return News(
-            LiveView(board_view.for_the_gm(state, story_state.flags), point.to_the_gm, state.characters),
+            LiveView(
+                board_view.for_the_gm(state, story_state.flags), point.to_the_gm, state.characters, self._corrected
+            ),
             LiveView(board_view.for_the_players(known), point.to_the_players, own_sheets(known)),
             only_added,
             replaced,

@@ -2,6 +2,7 @@
 
 import re
 import sqlite3
+from collections.abc import Mapping
 from contextlib import suppress
 from itertools import islice
 
@@ -16,8 +17,10 @@ from projections.readmodels.catching_up import BATCH, Overtaken, position, writi
 from projections.readmodels.models import Models
 
 
-def search(models: Models, text: str, track: Track = untracked) -> list[Place]:
-    """The entries that have all these words, in their notes or their narration.
+def search(
+    models: Models, text: str, track: Track = untracked, besides: Mapping[int, str] | None = None
+) -> list[Place]:
+    """The entries that have all these words, in their notes, their narration or the text given for them in `besides`.
 
     Narrating is slow, so only a search does it, and keeps the words for the next.
     """
@@ -32,6 +35,10 @@ def search(models: Models, text: str, track: Track = untracked) -> list[Place]:
         with suppress(sqlite3.Error, Overtaken), writing_at(models, mark):  # it may be read-only, or done by another
             if models.db.execute("SELECT coalesce(max(seq), 0) FROM _words").fetchone()[0] == first:
                 models.db.conn.executemany("INSERT INTO _words VALUES (?, ?)", enumerate(told[first:], first + 1))
+    if besides:
+        told = [
+            words + _spaced(besides[n]) if n in besides else words for (n, _), words in zip(places, told, strict=False)
+        ]
     return [
         place
         for place, words in zip(places, told, strict=False)
@@ -61,4 +68,8 @@ def _words(entry: Entry) -> str:
     events = entry.events
     changed = (part for fields in outcomes.net_changes(events).values() for part in entries.change_parts(fields))
     told = [entry.kind, entry.label or "", *entry.names.values(), *sentences.of(events, entry.names), *changed]
-    return f" {' '.join(_split(' '.join(told)))} "
+    return _spaced(" ".join(told))
+
+
+def _spaced(text: str) -> str:
+    return f" {' '.join(_split(text))} "

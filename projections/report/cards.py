@@ -35,6 +35,7 @@ class Card(NamedTuple):
     fight: int | None
     turn: int | None
     when: str
+    day: str  # on the campaign's clock, once the entry is over
     said: list[Line]
     gist: str  # a one-sentence summary
     throws: list[Throw]
@@ -68,6 +69,7 @@ def card(shown: Shown, declared: Declared) -> Card:
         session_and_fight(before, after)[1],
         after.turn,
         _when(after),
+        phrases.clock(after.hours).partition(",")[0].capitalize(),
         said,
         _gist(shown, said, declared),
         [_throw(event) for event in events if isinstance(event, ev.Rolled)],

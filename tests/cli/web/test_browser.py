@@ -1,35 +1,15 @@
 """Real Chromium, against a real `hero serve` on loopback, while the game is played at the command line."""
 
-from contextlib import ExitStack
+import signal
+import sys
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.serving import PATIENCE, hero_serve
+from tests.serving import hero_serve
 
 SHOT = "attack Wren Grusk --roll 4,4,5 --damage 5 --location 3,4,4"
-expect.set_options(timeout=1000 * PATIENCE)
-
-
-@pytest.fixture
-def opened(browser):
-    """No page may raise an error, break its policy, or ask another server for anything."""
-    trouble = []
-    with ExitStack() as stack:
-
-        def open_page(link, **settings):
-            page = stack.enter_context(browser.new_context(reduced_motion="reduce", **settings)).new_page()
-            page.on("request", lambda asked: urlsplit(asked.url)[:2] == urlsplit(link)[:2] or trouble.append(asked))
-            page.on("console", lambda said: "Content Security Policy" in said.text and trouble.append(said.text))
-            for event in ("pageerror", "dialog"):
-                page.on(event, lambda what: trouble.append(what))
-            page.goto(link)
-            expect(page.locator("#connection")).to_have_text("Live")
-            return page
-
-        yield open_page
-    assert trouble == []
 
 
 @pytest.fixture
@@ -114,3 +94,45 @@ def test_text_stays_text_and_fits_a_phone(hero, links, opened):
     pages[0].get_by_role("searchbox").fill(name)
     pages[0].keyboard.press("Enter")
     expect(pages[0].locator("h1")).to_have_text(f"“{name}”")
+
+
+def test_the_arrow_keys_move_the_caret_in_the_search_box(hero, links, opened):
+    page = opened(f"{links['gm']}fight/1")
+    page.get_by_role("searchbox").fill("ac")
+    for key in ("ArrowLeft", "b", "ArrowRight", "d"):
+        page.keyboard.press(key)
+    expect(page.get_by_role("searchbox")).to_have_value("abcd")
+    expect(page.locator("#fight-1")).to_have_attribute("data-entry", "6")
+
+
+def test_back_from_another_page_returns_to_the_replay_as_it_was(links, opened):
+    page = opened(f"{links['gm']}fight/1")
+    page.get_by_role("button", name="Next entry").click()
+    page.get_by_role("link", name="Log").click()
+    page.go_back()
+    expect(page.locator("#fight-1")).to_have_attribute("data-entry", "7")
+    expect(page.get_by_role("link", name="Log")).to_be_focused()
+    expect(page.locator(".blow-by-blow")).not_to_have_attribute("open", "")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends SIGSTOP")
+def test_a_page_stops_saying_live_while_the_server_is_frozen(duel, opened):
+    with hero_serve() as (process, links):
+        page = opened(links["players"], own_clock=True)
+        process.send_signal(signal.SIGSTOP)
+        page.clock.run_for(40_000)
+        assert page.locator("#connection").inner_text() == "Reconnecting…"
+        process.send_signal(signal.SIGCONT)
+        expect(page.locator("#connection")).to_have_text("Live")
+
+
+def test_after_new_keys_a_page_says_that_its_link_is_dead_and_stops_asking(duel, opened):
+    with hero_serve() as (_, links):
+        pages = [opened(link, own_clock=True) for link in (links["gm"], f"{links['players']}nowhere")]
+    with hero_serve("--port", urlsplit(links["gm"]).port, "--new-keys"):
+        for page, advice in zip(pages, ("Open the one that was printed", "Ask the GM"), strict=True):
+            expect(page.locator("#connection")).to_have_text("Link expired")
+            expect(page.get_by_role("alert")).to_contain_text(advice)
+            page.evaluate("window.streams = 0; window.EventSource = function () { streams++ }; null")
+            page.clock.run_for(120_000)
+            assert page.evaluate("streams") == 0

@@ -159,7 +159,7 @@ def test_the_log_is_searched_and_turned_a_leaf_at_a_time(hero, site, monkeypatch
     monkeypatch.setattr(contents, "PAGE_SIZE", 2)
     hero.script("note A heron.\nnote An owl.\nnote Two herons.\nmark Grusk prone --note heron\nretract 9")
     site.look()
-    for query, leaves in (("search=heron", [[11, 10], [8]]), ("who=4.0", [[11, 7], [6, 4]]), ("until=10", [[10, 8]])):
+    for query, leaves in (("search=heron", [[11, 10], [8]]), ("who=4.0", [[11, 7], [6, 4]]), ("until=10", [[10, 9]])):
         path = f"{site.gm}log?{query}"
         for expected in leaves:
             answer = site.get(path)
@@ -242,7 +242,7 @@ def test_a_missing_or_damaged_campaign_is_reported_once_and_waited_for(site, har
     harm(Path("campaign.db"))
     said = site.look()
     assert ("campaign.db" in said, site.look()) == (True, "")
-    assert said in site.get(site.gm).words
+    assert "".join(said.replace("`", "").split()) in "".join(site.get(site.gm).words.split())
     for place, status in (("", 200), ("fights", 503)):
         answer = site.get(site.players + place)
         assert (answer.status, "cannot be read just now" in answer.words) == (status, True)
@@ -250,3 +250,79 @@ def test_a_missing_or_damaged_campaign_is_reported_once_and_waited_for(site, har
     Path("sound.db").replace("campaign.db")
     assert site.look() == "campaign.db can be read again."
     assert "The ford" in site.get(f"{site.players}fights").words
+
+
+def test_a_forced_entry_is_still_forced_when_its_line_is_copied(hero, site):
+    hero.script(f"{SHOT}\n{SHOT} --force")
+    site.look()
+    assert "--force" not in repairs(site, 8)[0]
+    hero.ok(repairs(site, 9)[0].removeprefix("hero ").replace("--damage 5", "--damage 2"))
+    assert (hero.character("Grusk")["body"], hero.json("explain 9")["force"]) == (33, True)
+
+
+def corrections(answer):
+    notes = re.findall(r'<p class="corrected">(.*?)</p>', answer.text)
+    return [html.unescape(re.sub("</?[bq]>", "", note)) for note in notes]
+
+
+def test_the_gm_is_shown_each_correction_and_its_reason_until_it_is_undone(hero, site):
+    hero.script(f"{SHOT}\nadjust Grusk --body -1\namend 8 --damage 4 --reason <i>misread\namend 8 --damage 3")
+    hero.ok("insert 9 note Owl. --reason forgot")
+    site.look()
+    shown = ["Inserted later forgot", "Changed when #8 was amended", "Amended by #10 <i>misread", "Amended by #11"]
+    with served() as restarted:
+        for each in (site, restarted):
+            assert [corrections(each.get(each.gm + place)) for place in ("", "log")] == [shown, shown]
+            assert not re.search("misread|forgot|Amended", each.get(each.players).words)
+    assert "<i>misread" not in site.get(site.gm).text
+    for line, expected in (("undo", shown[1:]), ("undo", [f"{shown[1]} <i>misread", shown[2]]), ("redo", shown[1:])):
+        hero.ok(line)
+        site.look()
+        assert corrections(site.get(site.gm)) == expected
+
+
+def test_a_reason_can_be_searched_for_even_that_of_a_retraction(hero, site):
+    hero.script(f'{SHOT}\nnote Owl.\namend 8 --damage 4 --reason "Cocked die"\nretract 9 --reason "wrong night"')
+    site.look()
+    for asked, found in (("cocked", [8]), ("wren+cock", [8]), ("night", [9]), ("cocked+night", [])):
+        assert numbers(site.get(f"{site.gm}log?search={asked}")) == found
+    assert "Retracted by #11 wrong night Owl. Correct hero reinstate 9" in site.get(f"{site.gm}log").words
+
+
+def test_a_search_for_a_number_goes_to_that_entry(hero, site):
+    hero.script(f"{SHOT}\nnote 8 owls.\namend 8 --damage 4\nnote Oops.\nundo")
+    site.look()
+    for asked in (8, 10):  # the entry, and its correction
+        answer = site.get(f"{site.gm}log?search=%23{asked}")
+        assert (numbers(answer)[:2], re.findall(r'id="entry-(\d+)"[^>]*aria-current', answer.text)) == ([8, 7], ["8"])
+    for asked in (11, 12, 99):
+        assert f"There is no entry {asked} in the story." in site.get(f"{site.gm}log?search=%23{asked}").words
+
+
+def test_each_day_and_each_fight_has_its_own_heading(hero, site):
+    hero.script("fight end\nnote Heron one.\nwait 24h\nnote Heron two.\nwait 48h\nnote Heron three.")
+    site.look()
+    for query, headings in (
+        ("", ["Day 4", "Day 2", "Day 1", "Day 1 · Fight 1", "Day 1"]),
+        ("?search=heron", ["Day 4", "Day 2", "Day 1"]),
+    ):
+        found = re.findall('<h2 class="eyebrow heading">(.*?)</h2>', site.get(f"{site.gm}log{query}").text)
+        assert [re.sub("<.*?>", "", each) for each in found] == headings
+
+
+def test_someone_dying_is_down_only_once_they_are_out(hero, site):
+    for line, looks in (("adjust Grusk --body -41", "DYING badly hurt"), ("adjust Grusk --stun -95", "DYING down")):
+        hero.ok(line)
+        site.look()
+        assert looks in site.get(site.players).words
+
+
+def test_a_command_in_backticks_is_set_as_code_but_a_note_is_left_as_typed(hero, site):
+    hero.script('adjust Wren --body -13\nfight end\nnote "Say `friend` -> <b>" --note `so`')
+    site.look()
+    for place in ("", "log", "fight/1", "character/2.0", "session/1"):
+        page = site.get(site.gm + place)
+        assert "`" not in page.words.replace("Say `friend` -> <b>", "").replace("Note: `so`", "")
+        assert "<code>stabilise</code>" in page.text
+    assert "Say `friend` -> <b> Note: `so`" in site.get(site.gm).words
+    assert "`" not in site.get(f"{site.gm}fight/9").words
