@@ -48,6 +48,10 @@ class Question(NamedTuple):
     problem: HeroError | None = None  # what was wrong with the last answer
 
 
+def is_yes(answer: str) -> bool:
+    return answer.lower() in ("y", "yes")
+
+
 Outcome = Result | Stream
 Dialogue = Generator[Question, str, Result]
 """A command that may have questions is a generator: it yields each, is sent the answer, and returns its result."""

@@ -27,11 +27,11 @@ from prompt_toolkit.output import create_output
 from prompt_toolkit.widgets import SearchToolbar
 
 from cli import terminal
-from cli.prompt import guide
+from cli.prompt import hints
 from cli.prompt.board import clip
 from cli.prompt.completer import LineCompleter
-from cli.prompt.questions import Query
 from cli.prompt.table import Table
+from cli.shorthand.questions import Query
 from projections.narration import layout
 
 HISTORY_LINES = 500
@@ -72,13 +72,13 @@ class Screen:
         if hasattr(self._output, "enable_cpr"):
             self._output.enable_cpr = False  # nothing depends on the cursor's row, and not every terminal reports it
         self._line = Buffer(completer=LineCompleter(table), history=LineHistory())
-        self._lines = self._application(self._line, self._cued, lambda: guide.REMINDER)
+        self._lines = self._application(self._line, self._cued, lambda: hints.REMINDER)
         answer = Buffer(completer=LineCompleter(table, lambda: self._question.follows))
         self._answers = self._application(answer, lambda: self._question.text, lambda: self._question.hint)
         table.answer = self._ask
 
     def run(self) -> None:
-        terminal.say(guide.WELCOME)
+        terminal.say(hints.WELCOME)
         while not self._table.finished:
             try:
                 self._take_lines()

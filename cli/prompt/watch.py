@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from cli.context import CommandContext
 from cli.grammar.lines import as_declared
+from cli.shorthand import passing
 from ledger.campaign import Campaign, Written
 from ledger.entries import PLAY, Row
 from ledger.errors import HeroError, Replaced, Restorable
@@ -20,15 +21,14 @@ class PromptWatch:
         self.story_state = context.campaign.position.story_state  # as last committed
         self.seen = context.campaign.tip
         self._seen_hash = context.campaign.row(self.seen).hash
-        self.segment = _open_segment(context.campaign)
-        self.passes: set[tuple[Id, int]] = set()  # who was passed over by `n`, and after which entry
+        self.segment = passing.open_segment(context.campaign)
+        self.passes: set[passing.Pass] = set()
         self.trouble = ""  # why the campaign cannot be read just now
         self._busy = False
 
     @property
     def passed_over(self) -> set[Id]:
-        """A pass ends with its Segment, or when the entry before it is undone."""
-        return {who for who, after in self.passes if after in self.segment}
+        return passing.passed_over(self.passes, self.segment)
 
     @contextmanager
     def during_command(self) -> Iterator[None]:
@@ -41,7 +41,7 @@ class PromptWatch:
     def skip_to(self, number: int) -> None:
         """Mark the entries up to this one as seen, without reporting them."""
         campaign = self._context.campaign
-        self.seen, self._seen_hash, self.segment = number, campaign.row(number).hash, _open_segment(campaign)
+        self.seen, self._seen_hash, self.segment = number, campaign.row(number).hash, passing.open_segment(campaign)
         self.passes.clear()
 
     def news(self, own: Written | None = None) -> list[str]:
@@ -78,7 +78,7 @@ class PromptWatch:
         self.story_state = campaign.position.story_state
         new = range(self.seen + 1, campaign.tip + 1)
         if new:
-            self.segment = _open_segment(campaign)
+            self.segment = passing.open_segment(campaign)
         ours = range(0)
         if own and own.number in new and campaign.has_row(own.number, own.row.hash):
             ours = range(own.number + 1 - max(1, len(own.entries)), own.number + 1)  # a group's are committed together
@@ -89,16 +89,6 @@ class PromptWatch:
             return []
         many = f" {len(others):,} entries, ending with" if len(others) > _MOST_TOLD else ""
         return [f"From another terminal ({rows[-1].by}):{many}", *(line for row in rows for line in _told(row))]
-
-
-def _open_segment(campaign: Campaign) -> list[int]:
-    """The numbers of the open Segment's entries, from the latest back to its `phase`."""
-    numbers = []
-    for entry in campaign.newest_first() if campaign.state.turn else ():
-        numbers.append(entry.number)
-        if entry.kind == "phase" and not entry.retracted:
-            break
-    return numbers
 
 
 def _told(row: Row) -> list[str]:

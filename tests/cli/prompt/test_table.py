@@ -13,9 +13,10 @@ from prompt_toolkit.document import Document
 from cli import catalogue
 from cli.context import CommandContext
 from cli.grammar.lines import as_declared
-from cli.prompt import screen, short
+from cli.prompt import screen
 from cli.prompt.completer import LineCompleter
 from cli.prompt.table import Table
+from cli.shorthand import short
 
 FIGHT = """
 add Wren DEX=18 SPD=4

@@ -1,4 +1,4 @@
-"""What a GM in a hurry plainly means, where that takes more than a short form. The prompt shows what it understood."""
+"""What a GM in a hurry plainly means, where that takes more than a short form. A face shows what it understood."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -8,7 +8,7 @@ from cli import catalogue
 from cli.context import as_hero_errors
 from cli.grammar import verb_for, words
 from cli.grammar.words import scan
-from cli.prompt import short
+from cli.shorthand import short
 from ledger import names
 from ledger.commands import SUBJECT_OF
 from ledger.commands.attack.opening import friendly_fire

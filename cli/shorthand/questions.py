@@ -1,11 +1,11 @@
-"""The prompt's questions, and how to tell an answer from the GM's next command."""
+"""The questions that come before and after a command, and how to tell an answer from the GM's next command."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from cli import catalogue
-from cli.prompt import guide, short
 from cli.results import Question, Wanted
+from cli.shorthand import guide, meaning, short
 from ledger import names
 from ledger.campaign import Written
 from ledger.entries import MOVES
@@ -18,6 +18,7 @@ COMPLETED_AS: dict[str, tuple[str, ...]] = {
     Purpose.LOCATION: ("attack", "--location"),
 }
 """The questions that a location answers, and the words that it would follow on a line."""
+_FUMBLING = "Tell it (--prone, --drop ITEM) · Enter or 2d6: table · `later` leaves it open"
 _NOT_NOW = ("later", "l", "open", "no", "n")
 
 
@@ -48,6 +49,12 @@ def is_command(typed: Sequence[str], asked: Question, state: State) -> bool:
     return bool(catalogue.known(first) or first in ("hero", *guide.HELP, *guide.PASSING))
 
 
+def about_friends(line: Sequence[str], state: State) -> Question | None:
+    """An attack on one's own side is as likely to be a slip as to be meant."""
+    friends = meaning.friends_attacked(line, state)
+    return Question(f"{friends} Attack all the same? [y/N]", Wanted.CHOICE) if friends else None
+
+
 def new_fumbles(written: Written) -> list[Id]:
     """Those who fumbled in what was just written."""
     had = {who: len(each.fumbles) for who, each in written.before.characters.items()}
@@ -58,7 +65,7 @@ def new_fumbles(written: Written) -> list[Id]:
 def about_fumble(who: Character) -> Query:
     """`fumble` settles the oldest, so that is the one to ask about."""
     which = "earlier fumble" if len(who.fumbles) > 1 else "fumble"
-    return Query(f"{who.name}'s {which} ({who.fumbles[0][1]}). What happens?", guide.FUMBLING, ("fumble", who.name))
+    return Query(f"{who.name}'s {which} ({who.fumbles[0][1]}). What happens?", _FUMBLING, ("fumble", who.name))
 
 
 def is_put_off(answer: Sequence[str]) -> bool:
