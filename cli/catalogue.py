@@ -18,6 +18,7 @@ _TASKS = {
         "object shelve spawn",
     },
     "Playing": {
+        "web": "open",
         "prompt": "play",
         "grammar.play": "session fight join leave phase attack windup let-go hurt fall recover hold stand move aim "
         "feint dodge block dive contest suppress act sustain release spend check roll fumble stabilise heal mark "

@@ -1,4 +1,4 @@
-"""The one service behind the shell, the prompt and session files: a command's words go in, and a result comes out.
+"""The one service behind the shell, the prompt, the console and session files: words go in, and a result comes out.
 
 A command prints nothing. It returns a result, or first a question, and the face that started it shows that.
 """
@@ -19,6 +19,7 @@ from ledger.errors import HeroError, Malformed
 if TYPE_CHECKING:
     from ledger.campaign import Campaign, Written
     from ledger.model.state import Id
+    from ledger.progress import Track
     from projections.readmodels.models import Models
     from projections.scope import Stretch
 
@@ -38,6 +39,9 @@ class CommandContext:
         self.script: Path | None = None  # the session file being run: nothing is asked meanwhile
         self.passed_over: Collection[str] = ()  # the ids of those whom the prompt has passed over in this Segment
         self.real_dice = False  # rolls are asked for, though none was typed
+        self.attended: bool | None = None  # whether someone can answer questions, if the terminal is not what says so
+        self.previews = False  # every correction is shown, and waits for a yes
+        self.track: Track = terminal.track  # how a slow command reports its progress
         self.stored = 0  # once closed: the last entry that was committed here, unless it was shown
         self._shown = 0
         self._waiting: Dialogue | None = None  # the command whose question is open
@@ -52,7 +56,7 @@ class CommandContext:
 
     @property
     def can_ask(self) -> bool:
-        return self.script is None and terminal.is_interactive()
+        return self.script is None and (terminal.is_interactive() if self.attended is None else self.attended)
 
     def mark_shown(self) -> None:
         """The GM has been told of every entry so far, so a later failure leaves none in doubt."""
@@ -127,13 +131,13 @@ class CommandContext:
     ) -> "Stretch":
         from projections import scope
 
-        return scope.select(self.campaign, session, fight, first, last, terminal.track)
+        return scope.select(self.campaign, session, fight, first, last, self.track)
 
     def look_up(self, question: "Callable[[Models], T]") -> T:
         """Ask the read models."""
         from projections import readmodels
 
-        return readmodels.read(self.campaign, question, terminal.track)
+        return readmodels.read(self.campaign, question, self.track)
 
     def people(self, name: str) -> "list[Id]":
         """Everyone who has gone by a name, oldest first."""

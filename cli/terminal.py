@@ -5,7 +5,8 @@ import os
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from itertools import groupby
 from typing import IO, Any, TextIO
 
@@ -20,6 +21,7 @@ from projections.narration.line import Tone, label, pieces, stressed
 _COLOURS = {Tone.BAD: "red", Tone.CAUTION: "yellow", Tone.GOOD: "green", Tone.NUMBER: "cyan"}
 _VIRTUAL_TERMINAL = 0x0004  # Windows calls it ENABLE_VIRTUAL_TERMINAL_PROCESSING
 _ITEMS_PER_UPDATE = 64
+_COLUMNS_ELSEWHERE = ContextVar("columns", default=0)
 _ASCII = str.maketrans({"█": "#", "░": ".", "·": "-", "─": "-", "×": "x"})
 
 
@@ -77,8 +79,20 @@ def is_interactive() -> bool:
     return bool(sys.stdin and sys.stdin.isatty() and sys.stderr.isatty())
 
 
+@contextmanager
+def laid_out_for(columns: int) -> Iterator[None]:
+    """For results that are shown somewhere other than this terminal. It holds in this thread only."""
+    token = _COLUMNS_ELSEWHERE.set(columns)
+    try:
+        yield
+    finally:
+        _COLUMNS_ELSEWHERE.reset(token)
+
+
 def width() -> int:
     """The terminal's columns, or 80 for a pipe."""
+    if columns := _COLUMNS_ELSEWHERE.get():
+        return columns
     try:
         return max(40, os.get_terminal_size(sys.stdout.fileno()).columns or 80)
     except (OSError, ValueError):
@@ -118,16 +132,21 @@ def packed(value: Any) -> msgspec.Raw:
     return msgspec.Raw(to_json(value).encode())
 
 
-def say_json(value: Any) -> None:
-    """An iterator is printed as a list, an item at a time."""
+def json_pieces(value: Any) -> Iterator[str]:
+    """An iterator is given as a list, an item at a time."""
     if isinstance(value, Iterator):
         opening = "["
         for item in value:
-            sys.stdout.write(opening + to_json(item))
+            yield opening + to_json(item)
             opening = ",\n"
-        sys.stdout.write("[]\n" if opening == "[" else "]\n")
+        yield "[]\n" if opening == "[" else "]\n"
     else:
-        sys.stdout.write(to_json(value) + "\n")
+        yield to_json(value) + "\n"
+
+
+def say_json(value: Any) -> None:
+    for piece in json_pieces(value):
+        sys.stdout.write(piece)
     sys.stdout.flush()
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
-from threading import Thread
+from threading import Thread, current_thread, main_thread
 from typing import TypeVar
 
 from ledger.errors import HeroError
@@ -37,6 +37,9 @@ def elsewhere(jobs: Sequence[Callable[[], T]], cores: int) -> Iterator[list[Futu
 
 @contextmanager
 def _deaf_to_ctrl_c() -> Iterator[None]:
+    if current_thread() is not main_thread():  # only that one may set a handler
+        yield
+        return
     handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
         yield

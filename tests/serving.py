@@ -105,11 +105,11 @@ def settings_in(folder):
 
 
 @contextmanager
-def hero_serve(*options, within=()):
+def hero_serve(*options, within=(), command=("serve",)):
     """The real program, in this folder, and the links that it prints. `within` is a command to run it under."""
     root = str(Path(__file__).parent.parent)
     with subprocess.Popen(
-        [*within, sys.executable, "-m", "cli", "serve", "--json", *map(str, options or ("--port", 0))],
+        [*within, sys.executable, "-m", "cli", *command, "--json", *map(str, options or ("--port", 0))],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
@@ -119,3 +119,8 @@ def hero_serve(*options, within=()):
             yield process, json.loads(process.stdout.readline() or process.stderr.read())
         finally:
             process.kill()
+
+
+def hero_open(*options):
+    """The program's own dice are the same each time."""
+    return hero_serve(*options, command=("--seed", "1", "open"))

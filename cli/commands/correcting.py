@@ -15,7 +15,7 @@ from cli.grammar import shared
 from cli.grammar.lines import as_declared
 from cli.grammar.shared import Common
 from cli.render import json_forms
-from cli.results import Dialogue, Question, Result, Wanted
+from cli.results import Dialogue, Question, Result, Wanted, is_yes
 from ledger.campaign import Amendment, Written
 from ledger.entries import Entry
 from ledger.errors import Conflict, HeroError, Malformed, Refused
@@ -36,21 +36,22 @@ def _apply(
         written = yield from asker.through(change)
         asks = context.can_ask and not (common.dry_run or common.auto)
         weight = consequences.confirmation_reason(written) if asks else ""
+        waits = bool(weight or (asks and context.previews and written.restated))
 
         def account() -> list[str]:
             how = "--full" if weight or common.dry_run else f"explain {written.number} --full"
-            for_the_rest = None if common.full else f"`{how}` shows them."
-            return consequences.told(campaign, written, as_declared, for_the_rest, pending=bool(weight))
+            for_the_rest = None if common.full or context.previews else f"`{how}` shows them."
+            return consequences.told(campaign, written, as_declared, for_the_rest, pending=waits)
 
-        if weight:
-            answer = yield Question(f"This {weight}. Apply it? [y/N]", Wanted.CHOICE, preamble=account())
-            if answer.lower() not in ("y", "yes"):
+        if waits:
+            text = f"This {weight}. Apply it? [y/N]" if weight else "Apply it? [y/N]"
+            if not is_yes((yield Question(text, Wanted.CHOICE, preamble=account()))):
                 raise HeroError("Not applied: nothing was written.")
     applied = label(f"#{written.number} ", Tone.NUMBER) + "Applied."
     return Result(
         common.as_json,
         lambda: json_forms.corrected(written, dry_run=common.dry_run),
-        lambda: [applied] if weight else account() + writing.ending(common),
+        lambda: [applied] if waits else account() + writing.ending(common),
         written,
         asker.warnings,
     )

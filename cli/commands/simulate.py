@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from cli import terminal
 from cli.click_ext import INTEGER, Function, command, given_twice
 from cli.commands.whatif import read_rules
 from cli.context import CommandContext
@@ -48,7 +47,7 @@ def winning_chances(
 
     frames = chain.from_iterable(stretch.frames() for stretch in stretches)
     found = chances.through(
-        frames, chances.TRIALS if trials is None else trials, seed_for(context, seed), terminal.track
+        frames, chances.TRIALS if trials is None else trials, seed_for(context, seed), context.track
     )
     if not found:
         raise Refused("There is no fight there to find the chances of.", "`simulate` gives those of one still to come.")
@@ -109,7 +108,7 @@ def simulate(
             raise Malformed("--show tells one fight, and --vary asks for many.", "Give a number, as in `Goblin:6`.")
         rows = encounter.varied(state, vary)
         fights = [(row, encounter.encounter(state, people, [*monsters, *row.typed], chosen)) for row in rows]
-        return _result(running.study(fights, rules, trials, seed, terminal.track), rule, as_json)
+        return _result(running.study(fights, rules, trials, seed, context.track), rule, as_json)
     fight = encounter.encounter(state, people, monsters, chosen)
     if show:
         fight = encounter.under(rules, fight) if rules else fight
@@ -120,7 +119,7 @@ def simulate(
             lambda: [json_forms.logged(frame.entry) for frame in frames],
             lambda: chain(*replay.passages(frames), render.end_of_trial(frames[-1].after, seed)),
         )
-    return _result(running.study([(None, fight)], rules, trials, seed, terminal.track), rule, as_json)
+    return _result(running.study([(None, fight)], rules, trials, seed, context.track), rule, as_json)
 
 
 def _result(found: "Study", rules: Sequence[str], as_json: bool) -> Result:

@@ -20,6 +20,7 @@ from ledger.campaign import Campaign
 from ledger.engine.command import Command
 from ledger.engine.cup import Cup
 from ledger.engine.typed_dice import Die, read_dice
+from ledger.entries import PLAY
 from projections.narration import entries
 
 DRY_RUN = "Dry run: nothing was written."
@@ -78,7 +79,15 @@ def write(
         written,
         asker.warnings,
     )
-    if written.before.session_open and not (written.after.session_open or common.dry_run or context.script):
+    return with_any_backup(context, result)
+
+
+def with_any_backup(context: CommandContext, result: Result) -> Result:
+    """The end of a session is backed up once it is in the file. A face that commits it later calls this again."""
+    written = result.written
+    if not written or written.row.kind != PLAY or written.number != context.campaign.last_committed:
+        return result
+    if written.before.session_open and not (written.after.session_open or context.script):
         from cli.backing_up import back_up
 
         return back_up(context).added_to(result)

@@ -12,7 +12,7 @@ import click
 from cli.click_ext import SETTINGS, HeroCommand
 from cli.grammar import shared
 from cli.grammar.params import Param
-from cli.grammar.words import scan
+from cli.grammar.words import in_order, scan
 from ledger import numbers
 from ledger.commands import command_class
 from ledger.engine.command import ONE_PERSON, SEVERAL_PEOPLE
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 Rolls = dict[str, Sequence[str]]
 """Typed rolls, by purpose."""
+WordsOfParam = tuple[Param, list[str] | None]
+"""An argument or an option, and its values as they are typed, if the command has it."""
 
 
 @dataclass(frozen=True)
@@ -101,28 +103,34 @@ class Verb:
     def words(self, command: "Command", names: Mapping[str, str], rolls: Rolls) -> list[str]:
         """The command as the GM would type it. `names` has the name for each id."""
         fields = flatten(command)
+        arguments = [fields[self.bare]] if self.bare in fields else []
+        options: list[str] = []
+        for param, written in self._written(fields, names, rolls):
+            if written is None:
+                continue
+            if not param.flag:
+                arguments += written
+            elif param.shape in ("flag", "verdict"):
+                options.append(param.flag)
+            else:
+                options += [word for each in written for word in (param.flag, each)]
+        return [self.name, *in_order(arguments, options)]
+
+    def words_by_param(self, command: "Command", names: Mapping[str, str], rolls: Rolls) -> "Iterator[WordsOfParam]":
+        return self._written(flatten(command), names, rolls)
+
+    def _written(self, fields: dict[str, Any], names: Mapping[str, str], rolls: Rolls) -> "Iterator[WordsOfParam]":
         for field in fields.keys() & {*ONE_PERSON, *SEVERAL_PEOPLE}:
             who = fields[field]
             fields[field] = names.get(who, who) if isinstance(who, str) else tuple(names.get(one, one) for one in who)
-        arguments = [fields[self.bare]] if self.bare in fields else []
-        options: list[str] = []
         for param in self.params:
             value = rolls.get(param.field) if param.is_roll else fields.get(param.field)
             if param.shape == "verdict":
                 value = True if param.key in (value or ()) else None
             if param.written and (value is None) == param.is_roll:  # a roll's own dice say it all
-                written = param.written(fields)
-            elif value is None:
-                continue
+                yield param, param.written(fields)
             else:
-                written = _WRITERS.get(param.shape, lambda one: [str(one)])(value)
-            if not param.flag:
-                arguments += written
-            else:
-                options += [param.flag] if value is True else [word for each in written for word in (param.flag, each)]
-        if any(word.startswith("-") for word in arguments):
-            return [self.name, *options, "--", *arguments]
-        return [self.name, *arguments, *options]
+                yield param, None if value is None else _WRITERS.get(param.shape, lambda one: [str(one)])(value)
 
 
 _READERS: dict[str, Any] = {

@@ -1,7 +1,7 @@
 """A line as words, and words as a line."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import click
@@ -42,6 +42,13 @@ def quote(word: str) -> str:
 
 def join(words: Iterable[str]) -> str:
     return " ".join(map(quote, words))
+
+
+def in_order(arguments: Sequence[str], options: Sequence[str]) -> list[str]:
+    """The words after a command's name, so that no argument is taken for an option."""
+    if any(word.startswith("-") for word in arguments):
+        return [*options, "--", *arguments]
+    return [*arguments, *options]
 
 
 def is_character_file(word: str) -> bool:

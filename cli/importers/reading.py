@@ -2,7 +2,9 @@
 
 import locale
 import sys
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +15,7 @@ from ledger.errors import Refused
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 _CODE_PAGES = tuple(f"cp{number}" for number in range(1250, 1259))
 _COMMONEST_PAGES = ("cp1252", "cp1250", "cp1251")
+_UPLOADS: ContextVar[Mapping[str, bytes] | None] = ContextVar("uploads", default=None)
 
 
 class Text(NamedTuple):
@@ -20,14 +23,40 @@ class Text(NamedTuple):
     notes: tuple[str, ...]  # for the GM, if the encoding was not Unicode
 
 
+class NoFilesHere(Refused):
+    def __init__(self, path: Path) -> None:
+        super().__init__(
+            f"A page cannot name a file on this machine, such as {path}.",
+            "Drop character files on the page, and download the report from More. For the rest, use a terminal.",
+        )
+
+
+@contextmanager
+def only_uploads(uploads: Mapping[str, bytes]) -> Iterator[None]:
+    """Meanwhile, and in this thread, these are the only files that there are to read."""
+    token = _UPLOADS.set(uploads)
+    try:
+        yield
+    finally:
+        _UPLOADS.reset(token)
+
+
+def _start_of(path: Path) -> bytes:
+    """Enough to tell if it is too large."""
+    if (uploads := _UPLOADS.get()) is not None:
+        if str(path) not in uploads:
+            raise NoFilesHere(path)
+        return uploads[str(path)]
+    if str(path) == "-":
+        return sys.stdin.buffer.read(limits.FILE_BYTES + 1)
+    with path.open("rb") as file:
+        return file.read(limits.FILE_BYTES + 1)
+
+
 def read_bytes(path: Path) -> bytes:
     """`-` is standard input."""
     try:
-        if str(path) == "-":
-            data = sys.stdin.buffer.read(limits.FILE_BYTES + 1)
-        else:
-            with path.open("rb") as file:
-                data = file.read(limits.FILE_BYTES + 1)
+        data = _start_of(path)
     except FileNotFoundError:
         raise Refused(f"There is no file {path}.", "Check the name, and the folder that you are in.") from None
     except OSError as error:

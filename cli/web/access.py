@@ -74,8 +74,16 @@ def admit(request: Request, keys: Keys) -> Admission | Refusal:
     key, _, place = request.scope["path"].removeprefix("/").partition("/")
     for players, expected in ((True, keys.players), (False, keys.gm)):
         if compare_digest(key.encode(errors="replace"), expected.encode()) and (players or is_local):
+            if request.method not in ("GET", "HEAD") and _is_from_another_site(request):
+                return Refusal(403, "Only this server's own pages may send it anything.")
             return Admission(players, f"/{expected}/", place.strip("/"))
     return Refusal(404, "There is nothing here. Ask the GM for the link.")
+
+
+def _is_from_another_site(request: Request) -> bool:
+    """A browser names the page that a POST comes from. A script names none."""
+    own = f"http://{request.headers['host']}"
+    return request.headers.get("origin", own) != own
 
 
 def guard(app: ASGIApp, keys: Keys) -> ASGIApp:

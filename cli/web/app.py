@@ -15,13 +15,16 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from cli.web import access, pages
 from cli.web.access import Keys
+from cli.web.console import screen
+from cli.web.console.desk import Desk
+from cli.web.console.routes import Console
 from cli.web.pages import Address
 from cli.web.streams import LivePages
 
 _POLICY = (
     "default-src 'none'",
-    f"script-src {pages.SCRIPT.source}",
-    f"style-src {pages.STYLES.source}",
+    f"script-src {pages.SCRIPT.source} {screen.SCRIPT.source}",
+    f"style-src {pages.STYLES.source} {screen.STYLES.source}",
     "style-src-attr 'unsafe-inline'",  # the lengths of bars, which must show without a script
     "img-src data:",
     "connect-src 'self'",
@@ -36,6 +39,7 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cross-Origin-Resource-Policy": "same-origin",
 }
+_ASKED = ("until", "search", "who")
 
 
 class _Number(IntegerConvertor):
@@ -47,21 +51,21 @@ class _Number(IntegerConvertor):
 register_url_convertor("number", _Number())
 
 
-def application(live: LivePages, keys: Keys) -> ASGIApp:
-    """The players have their own list of routes, so their key never reaches one of the GM's."""
+def application(live: LivePages, keys: Keys, desk: Desk | None = None) -> ASGIApp:
+    """The players have their own list of routes, so their key never reaches the GM's. Only a desk's can write."""
 
     def page(path: str, source: Callable[..., pages.Content]) -> Route:
-        return Route(path, _showing(live, source))
+        return Route(path, _showing(live, source, bool(desk)))
 
     for_both = [
-        page("/", pages.table),
         page("/character/{who}", pages.character),
         page("/fight/{fight:number}", pages.chapter),
         page("/recap", pages.recap_of),
         page("/recap/{number:number}", pages.recap_of),
     ]
-    for_the_players = [*for_both, page("/fights", pages.fights_known)]
+    for_the_players = [page("/", pages.table), *for_both, page("/fights", pages.fights_known)]
     for_the_gm = [
+        *([*Console(desk).routes, page("/table", pages.table)] if desk else [page("/", pages.table)]),
         *for_both,
         page("/fights", partial(pages.chapters, what="fight")),
         page("/sessions", partial(pages.chapters, what="session")),
@@ -71,7 +75,7 @@ def application(live: LivePages, keys: Keys) -> ASGIApp:
     ]
 
     async def not_found(request: Request, _: Exception) -> Response:
-        return await _showing(live, pages.nowhere)(request)
+        return await _showing(live, pages.nowhere, bool(desk))(request)
 
     return Starlette(
         routes=[Mount(f"/{keys.players}", routes=for_the_players), Mount(f"/{keys.gm}", routes=for_the_gm)],
@@ -80,10 +84,13 @@ def application(live: LivePages, keys: Keys) -> ASGIApp:
     )
 
 
-def _showing(live: LivePages, source: Callable[..., pages.Content]) -> Callable[[Request], Awaitable[Response]]:
+def _showing(
+    live: LivePages, source: Callable[..., pages.Content], has_console: bool
+) -> Callable[[Request], Awaitable[Response]]:
     async def endpoint(request: Request) -> Response:
         asked, given = request.query_params, partial(source, **request.path_params)
-        address = Address(*access.admission(request), *(asked.get(name, "") for name in ("until", "search", "who")))
+        admitted, (until, search, who) = access.admission(request), (asked.get(name, "") for name in _ASKED)
+        address = Address(*admitted, until, search, who, has_console and not admitted.players)
         if "since" in asked and request.method == "GET":
             return StreamingResponse(live.events(address, given, asked["since"]), media_type="text/event-stream")
         page = await live.page(address, given)

@@ -23,7 +23,7 @@ def listen(port: int, *, lan: bool) -> socket.socket:
         listener = socket.create_server((EVERY_ADDRESS if lan else LOOPBACK, port))
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
-            hint = "`hero serve` may be running in another terminal. Stop that, or give another --port."
+            hint = "`hero serve` or `hero open` may be running in another terminal. Stop that, or give another --port."
             raise Refused(f"Port {port} is in use.", hint) from None
         raise Refused(f"Port {port} cannot be used: {error.strerror}.", "Give another --port, above 1024.") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -63,6 +63,7 @@ class Links(NamedTuple):
     keys: Keys
     port: int
     room: list[str]  # this machine's addresses, with --lan
+    has_console: bool = False
 
     @property
     def gm(self) -> str:
@@ -82,4 +83,6 @@ class Links(NamedTuple):
             lines.append("The code below is the players' link. It is plain HTTP: use it on a network that you trust.")
         else:
             lines.append("Both work on this machine only. --lan opens the players' page to their phones.")
+        if self.has_console:
+            return [*lines, "Your link opens in the browser. Leave this running as you play; Ctrl-C stops it."]
         return [*lines, "Go on playing in another terminal. Ctrl-C stops this."]

@@ -30,10 +30,10 @@ from projections.report import page as reports
 from projections.sheet_view import prognosis
 
 T = TypeVar("T")
-_TEMPLATES = reports.environment("cli.web")
-_TEMPLATES.globals |= {"phrases": phrases, "number": numbers.number}
-STYLES = reports.inline(_TEMPLATES, *reports.STYLES, "live.css")
-SCRIPT = reports.inline(_TEMPLATES, *reports.SCRIPTS, "live.js")
+TEMPLATES = reports.environment("cli.web")
+TEMPLATES.globals |= {"phrases": phrases, "number": numbers.number}
+STYLES = reports.inline(TEMPLATES, *reports.STYLES, "live.css")
+SCRIPT = reports.inline(TEMPLATES, *reports.SCRIPTS, "connection.js", "live.js")
 _ONE_READER = threading.Lock()
 _NOWHERE = "There is no such page."
 _UNREADABLE = "The campaign cannot be read just now. This page will carry on when it can."
@@ -49,6 +49,7 @@ class Address(NamedTuple):
     until: str = ""
     search: str = ""
     who: str = ""
+    console: bool = False  # this audience has one, at its root
 
     def earlier(self, until: int) -> str:
         """The same list, from an earlier point."""
@@ -191,7 +192,7 @@ def make(address: Address, source: Source, scene: LiveState, path: Path) -> Page
         is_replayed = card.fight and not card.entry.retracted
         return f"{address.root}fight/{card.fight}#entry-{card.number}" if is_replayed else ""
 
-    content = _TEMPLATES.get_template("content.html").render(
+    content = TEMPLATES.get_template("content.html").render(
         found.values,
         template=found.template,
         title=found.title,
@@ -201,13 +202,14 @@ def make(address: Address, source: Source, scene: LiveState, path: Path) -> Page
         address=address,
         in_its_fight=in_its_fight,
         repairs=None if players else _correcting_lines,
+        console=address.root if address.console else "",
     )
     digest = sha256(content.encode()).hexdigest()[:16]
     return Page(found.title, Markup(content), digest, status, found.has_ended)
 
 
-def whole(address: Address, page: Page) -> str:
-    return _TEMPLATES.get_template("frame.html").render(address=address, page=page, styles=STYLES, script=SCRIPT)
+def whole(address: Address, page: Page, styles: reports.Inline = STYLES, script: reports.Inline = SCRIPT) -> str:
+    return TEMPLATES.get_template("frame.html").render(address=address, page=page, styles=styles, script=script)
 
 
 def _correcting_lines(entry: Entry) -> list[str]:

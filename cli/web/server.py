@@ -11,6 +11,7 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from cli.web.access import Keys
 from cli.web.app import application
+from cli.web.console.desk import Desk
 from cli.web.streams import LivePages
 from cli.web.watch import Watch
 
@@ -33,11 +34,11 @@ class _Limited(H11Protocol):
 
 
 @contextmanager
-def running(watch: Watch, keys: Keys, listener: socket.socket) -> Iterator[None]:
+def running(watch: Watch, keys: Keys, listener: socket.socket, desk: Desk | None = None) -> Iterator[None]:
     """Serve in a daemon thread. The socket is listening already, so a browser may connect at once."""
     live = LivePages(watch)
     config = uvicorn.Config(
-        application(live, keys),
+        application(live, keys, desk),
         http=_Limited,
         ws="none",
         loop="asyncio",

@@ -12,8 +12,10 @@ from cli.web.pages import Address, Page, Source
 from cli.web.watch import LiveState, Watch
 
 HEARTBEAT_SECONDS = 5
-"""A page that misses three in a row says so: see `SILENCE`, in `live.js`."""
+"""A page that misses three in a row says so: see `SILENCE`, in `connection.js`."""
+HEARTBEAT = "event: heartbeat\ndata:\n\n"
 _MOST_KEPT = 64
+_WAITING_SECONDS = 0.05
 
 
 class LivePages:
@@ -52,11 +54,13 @@ class LivePages:
                 yield f"data: {json.dumps({'digest': digest, 'title': page.title, 'content': page.content})}\n\n"
             if loop.time() >= next_beat:
                 next_beat = loop.time() + HEARTBEAT_SECONDS
-                yield "event: heartbeat\ndata:\n\n"
+                yield HEARTBEAT
             with suppress(TimeoutError):
                 await asyncio.wait_for(changed.wait(), next_beat - loop.time())
 
     async def page(self, address: Address, source: Source) -> Page:
+        while not self._watch.has_looked.is_set():
+            await asyncio.sleep(_WAITING_SECONDS)
         scene = self._watch.scene
         kept = self._made.pop(address, None)
         if kept is None or not _still_holds(*kept, scene):

@@ -18,10 +18,11 @@ from ledger.rules.manoeuvres import HAYMAKER, SQUEEZE, THROW
 
 def legal_actions(state: State, who: Id) -> Iterator[Command]:
     """What someone may do with their Phase, each in its plainest form: an attack takes many options besides."""
-    return (command for command in _plain_actions(state, who) if is_legal(state, command))
+    return (command for command in plain_actions(state, who) if is_legal(state, command))
 
 
-def _plain_actions(state: State, who: Id) -> Iterator[Command]:
+def plain_actions(state: State, who: Id) -> Iterator[Command]:
+    """The same before any is tried, for a caller who needs to try only some."""
     actor = state.characters[who]
     weapons = gear.weapons(actor).values()
     if windup := ties.windup(actor):

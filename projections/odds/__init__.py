@@ -23,7 +23,7 @@ from projections.odds.powers import Spread
 from projections.odds.to_hit import ROLLS, attack_rolls, chance_it_works, hit_dice
 from projections.odds.wounds import Following
 
-__all__ = ["Fate", "Odds", "Spread", "TooLarge", "UseOdds", "expected_damage", "odds", "odds_of_use"]
+__all__ = ["Fate", "Odds", "Spread", "TooLarge", "UseOdds", "chance_of_a_hit", "expected_damage", "odds", "odds_of_use"]
 
 _NIL, _SURE = Fraction(0), Fraction(1)
 
@@ -74,13 +74,7 @@ def odds(state: State, attack: Attack, share: int = 1) -> Odds:
     `share` is how many attacks are being weighed at once, among which any sampling is shared.
     """
     attack, whole, planned = _plans(state, attack)
-    rolls, targets = attack_rolls(planned, state.rules), [state.characters[who] for who in attack.targets]
-    works = _SURE if attack.suppression else chance_it_works(state.characters[attack.actor], planned.weapon)
-    hit, critical, fumble = (
-        works * rolls.chance(*each) for each in (hitting.LANDS, [Verdict.CRITICAL], [Verdict.FUMBLE])
-    )
-    hits_on = sorted(roll for roll, verdict in rolls.verdicts.items() if verdict in hitting.LANDS)
-    found = Odds(hit, critical, fumble, 1 - works, works * rolls.mean_hits, (), planned, hits_on, [], [])
+    found, targets = _to_hit(state, attack, planned), [state.characters[who] for who in attack.targets]
     if planned.weapon.is_power:
         found = _of_a_power(state, attack, whole, found)
     if sampling.changes_the_hits(attack, whole, targets) or sampling.changes_what_follows(
@@ -88,6 +82,22 @@ def odds(state: State, attack: Attack, share: int = 1) -> Odds:
     ):
         return _sampled(attack, whole, sampling.sample(state, attack, whole, share), found)
     return found if planned.weapon.is_power else _of_damage(state, attack, whole, found)
+
+
+def chance_of_a_hit(state: State, attack: Attack) -> Fraction:
+    """The `hit` of `odds`, without the cost of counting any damage."""
+    attack, _, planned = _plans(state, attack)
+    return _to_hit(state, attack, planned).hit
+
+
+def _to_hit(state: State, attack: Attack, planned: Plan) -> Odds:
+    rolls = attack_rolls(planned, state.rules)
+    works = _SURE if attack.suppression else chance_it_works(state.characters[attack.actor], planned.weapon)
+    hit, critical, fumble = (
+        works * rolls.chance(*each) for each in (hitting.LANDS, [Verdict.CRITICAL], [Verdict.FUMBLE])
+    )
+    hits_on = sorted(roll for roll, verdict in rolls.verdicts.items() if verdict in hitting.LANDS)
+    return Odds(hit, critical, fumble, 1 - works, works * rolls.mean_hits, (), planned, hits_on, [], [])
 
 
 def _of_a_power(state: State, attack: Attack, whole: Plan, found: Odds) -> Odds:

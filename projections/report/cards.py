@@ -1,5 +1,6 @@
 """One entry as the page shows it: the terminal's own words, with its dice and its working."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ledger.entries import Entry
@@ -59,8 +60,6 @@ class Card(NamedTuple):
 
 def card(shown: Shown, declared: Declared) -> Card:
     entry, events, before, after = shown.frame
-    net = outcomes.net_changes(events)
-    parts = {who: changed for who, fields in net.items() if (changed := entries.change_parts(fields))}
     besides_dice = [event for event in events if not isinstance(event, ev.Rolled)]
     has_arithmetic = any(working.steps(event, entry.names) for event in besides_dice)
     said = entries.words(entry, events, declared)
@@ -72,12 +71,22 @@ def card(shown: Shown, declared: Declared) -> Card:
         phrases.clock(after.hours).partition(",")[0].capitalize(),
         said,
         _gist(shown, said, declared),
-        [_throw(event) for event in events if isinstance(event, ev.Rolled)],
-        entries.alike(parts, entry.names),
+        throws(events),
+        changes(entry, events),
         entries.marks(entry),
         working.working(besides_dice, entry.names) if has_arithmetic else [],
         list(dict.fromkeys(what for _, what in shown.highlights)),
     )
+
+
+def throws(events: Sequence[ev.Event]) -> list[Throw]:
+    return [_throw(event) for event in events if isinstance(event, ev.Rolled)]
+
+
+def changes(entry: Entry, events: Sequence[ev.Event]) -> list[tuple[str, list[str]]]:
+    net = outcomes.net_changes(events)
+    parts = {who: changed for who, fields in net.items() if (changed := entries.change_parts(fields))}
+    return entries.alike(parts, entry.names)
 
 
 def _gist(shown: Shown, said: list[Line], declared: Declared) -> str:

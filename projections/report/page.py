@@ -141,7 +141,7 @@ def environment(*packages: str) -> jinja2.Environment:
     made.filters |= {"count": phrases.count, "arrows": _arrows, "prose": _prose}
     made.tests["fight"] = lambda chapter: isinstance(chapter, FightReplay)
     made.globals |= {"charts": charts, "readings": readings, "chance_words": wording}
-    made.globals |= {"chances": {}, "corrected": {}, "repairs": None}
+    made.globals |= {"chances": {}, "corrected": {}, "repairs": None, "console": ""}
     return made
 
 

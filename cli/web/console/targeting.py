@@ -1,0 +1,152 @@
+"""Aiming an action: what a tap on each character means, their chance to be hit, and the line that results."""
+
+from contextlib import suppress
+from functools import cached_property
+from typing import NamedTuple
+
+from cli.context import as_hero_errors
+from cli.grammar import verb_for, words
+from cli.shorthand import short
+from cli.web.console import offers
+from cli.web.console.draft import Draft
+from cli.web.console.submission import as_words
+from ledger.commands.attack.options import Attack
+from ledger.commands.choices import plain_actions
+from ledger.commands.powers import Use
+from ledger.engine import is_legal
+from ledger.engine.command import Command
+from ledger.errors import HeroError
+from ledger.model.frozen import replace
+from ledger.model.sheet import Weapon
+from ledger.model.state import Character, Id
+from ledger.rules import gear
+from ledger.rules.manoeuvres import MANOEUVRES
+from projections.board_view import Board
+from projections.narration import phrases
+from projections.odds import chance_of_a_hit
+
+
+class Tap(NamedTuple):
+    query: str
+    is_target: bool = False
+    chosen: bool = False
+    chance: str = ""
+
+
+class Targeting:
+    def __init__(self, board: Board, draft: Draft) -> None:
+        self._state = state = board.state
+        named = [state.characters[who] for who in draft.who if who in state.characters]
+        self.actors = named or board.waiting[:1]
+        self.is_up = bool(self.actors) and self.actors[0].id in board.to_act[:1]
+        self.group = short.together(board.waiting) if self.is_up else []
+        self._sides = {each.sheet.side for each in state.people}
+        at = tuple(each for each in draft.at if each in state.characters or each in self._sides)
+        self.draft = draft._replace(who=tuple(each.id for each in self.actors), at=at)
+
+    @cached_property
+    def offers(self) -> offers.Offers:
+        is_able = self.actors and not self.actors[0].is_object
+        return offers.for_actors(self._state, self.actors) if is_able else offers.Offers([], [], [])
+
+    @cached_property
+    def purpose(self) -> tuple[str, str]:
+        """Unless the draft says otherwise, it is the first attack on offer, which is the usual weapon's."""
+        if self.draft.do:
+            return self.draft.do, self.draft.item
+        return "attack", next((each.draft.item for each in self.offers.items if each.draft.do == "attack"), "")
+
+    @property
+    def weapon(self) -> Weapon | None:
+        return gear.weapons(self.actors[0]).get(self.purpose[1]) if self.actors else None
+
+    @property
+    def targets(self) -> list[Character]:
+        return [self._state.characters[who] for who in self.draft.at if who in self._state.characters]
+
+    @property
+    def target_names(self) -> list[str]:
+        return [each.name for each in self.targets] or list(self.draft.at)
+
+    @cached_property
+    def _commands(self) -> dict[Id, Command]:
+        """The plain form of the action, for each character that the engine would let it be aimed at."""
+        if not self.actors or self.draft.pane not in ("", "options"):
+            return {}
+        plain = (each for each in plain_actions(self._state, self.actors[0].id) if offers.purpose(each) == self.purpose)
+        legal = filter(None, (offers.allowed(self._state, each) for each in plain))
+        return {target: each for each in legal if (target := offers.aimed_at(each))}
+
+    @cached_property
+    def _options(self) -> list[str]:
+        is_usual = not self.weapon or self.weapon.name == gear.default_weapon(self.actors[0]).name
+        return [*([] if is_usual else ["--with", self.purpose[1]]), *as_words(self.draft.options)]
+
+    @cached_property
+    def _attack(self) -> Attack | None:
+        """With its options, and aimed at the attacker for now. It is None if they are wrong, which the pane says."""
+        if self.purpose[0] != "attack":
+            return None
+        who, verb = self.actors[0].id, verb_for("attack")
+        with suppress(HeroError), as_hero_errors():
+            fields = verb.fields(verb.parse([who, who, *self._options])) if self._options else {}
+            return replace(Attack(who, (who,)), **fields).bind(self._state)
+        return None
+
+    @property
+    def takes_several(self) -> bool:
+        manoeuvre = MANOEUVRES.get(self.draft.option("--as"))
+        is_across = (manoeuvre and manoeuvre.sweeps) or self.draft.option("--spread") or self.draft.option("--shots")
+        return bool(self.actors[1:] or (self.weapon and self.weapon.area) or is_across)
+
+    def tap(self, character: Character) -> Tap:
+        """Until an action is chosen, only a foe is a target, and anyone else is chosen to act."""
+        who, draft = character.id, self.draft
+        if who not in self._commands or not (draft.do or character.sheet.side != self.actors[0].sheet.side):
+            return Tap(Draft(who=(who,)).query(), chosen=who in draft.at)
+        chosen = who in draft.at or character.sheet.side in draft.at
+        others = tuple(each.id for each in self.targets if each.id != who) if self.takes_several else ()
+        at = others if who in draft.at and self.takes_several else (*others, who)
+        return Tap(draft.query(at=at), True, chosen, self._chance((who, *others)))
+
+    def tap_on_side(self, side: str) -> str:
+        """The query that aims at all of a side, if the action can be."""
+        is_open = self.takes_several and any(self._state.characters[who].sheet.side == side for who in self._commands)
+        is_own = bool(self.actors) and side == self.actors[0].sheet.side
+        return self.draft.query(at=(side,)) if is_open and side in self._sides and not is_own else ""
+
+    @property
+    def chance(self) -> str:
+        return self._chance(tuple(each.id for each in self.targets)) if self.targets else ""
+
+    def _chance(self, targets: tuple[Id, ...]) -> str:
+        if self._attack:
+            with suppress(HeroError):
+                aimed = replace(self._attack, targets=targets[:1] if self.actors[1:] else targets)
+                return phrases.percent(float(chance_of_a_hit(self._state, aimed)))
+        return ""
+
+    @property
+    def manoeuvres(self) -> list[str]:
+        """Those that the engine would allow with this weapon, given a velocity or a second blow."""
+        if not (self._attack and self.targets):
+            return list(MANOEUVRES)
+        plain = Attack(self._attack.actor, (self.targets[0].id,), self._attack.weapon)
+        tried = {
+            name: replace(plain, manoeuvre=name, velocity="1" if each.dc_per else None, blows=2 * each.sweeps or None)
+            for name, each in MANOEUVRES.items()
+        }
+        return [name for name, attack in tried.items() if is_legal(self._state, attack)]
+
+    @property
+    def line(self) -> str:
+        """It is empty until there is a target."""
+        if not (self.actors and self.draft.at):
+            return ""
+        if self.purpose[0] == "attack":
+            people = [short.as_one_word(self.actors), *self.target_names]
+            return words.join(["attack", *words.in_order(people, self._options)])
+        command = next((self._commands[each.id] for each in self.targets if each.id in self._commands), None)
+        if isinstance(command, Use):
+            command = replace(command, targets=tuple(each.id for each in self.targets))
+        return offers.line_of(command, self._state) if command else ""
