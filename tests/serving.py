@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cli.web import access, network, server
+from cli.web.console.desk import Desk
 from cli.web.watch import Watch
 
 PATIENCE = 30
@@ -75,6 +76,12 @@ class Served:
             kept = {name: value for name, value in response.getheaders() if name != "content-length"}
             return Answer(response.status, kept, response.read().decode())
 
+    def post(self, path, body, **headers):
+        with self._connect() as connection:
+            connection.request("POST", path, body, {name.replace("_", "-"): each for name, each in headers.items()})
+            response = connection.getresponse()
+            return Answer(response.status, dict(response.getheaders()), response.read().decode())
+
     def stream(self, path, since=""):
         connection = self._stack.enter_context(self._connect())
         connection.request("GET", f"{path}?since={since}")
@@ -91,11 +98,13 @@ class Served:
 
 
 @contextmanager
-def served(path="campaign.db"):
-    watch, held = Watch(Path(path)), access.new_keys()
+def served(path="campaign.db", *, console=False):
+    """With a `console`, the live pages wait for the test's first `look`."""
+    watch, held = Watch(Path(path), at_once=not console), access.new_keys()
+    desk = Desk(Path(path), 1, watch.move_to) if console else None
     with ExitStack() as stack:
         listener = stack.enter_context(network.listen(0, lan=False))
-        stack.enter_context(server.running(watch, held, listener))
+        stack.enter_context(server.running(watch, held, listener, desk))
         yield Served(stack, watch, held, listener.getsockname()[1])
 
 

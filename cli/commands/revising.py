@@ -90,7 +90,7 @@ def amendment(entry: Entry, words: Sequence[str]) -> Revision:
     params += [click.Option([f"--{name[4:]}", name], multiple=True) for name in _WHO]
     values = verb.parse(words, [*params, _UNSET])
     fields, changes = flatten(entry.command), verb.fields(values) | _people(verb, values)
-    unset = _unset(verb.name, values, {param.flag[2:]: param.field for param in verb.params if _is_optional(param)})
+    unset = _unset(verb.name, values, {param.flag[2:]: param.field for param in verb.params if is_optional(param)})
     gone = {*unset, *(field.replace("roll-with", "rolls_with") for field in unset)}
     fields = {field: value for field, value in fields.items() if field not in gone}
     if "values" in changes:
@@ -133,7 +133,7 @@ def _people(verb: Verb, values: Mapping[str, Any]) -> dict[str, Any]:
     return changes
 
 
-def _is_optional(param: Param) -> bool:
+def is_optional(param: Param) -> bool:
     return bool(param.flag) and not param.required and (param.field in _DECLARED or not param.is_roll)
 
 

@@ -7,7 +7,7 @@ import random
 import tempfile
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from cli import catalogue, terminal
@@ -95,10 +95,11 @@ class Desk:
 
     def enter(self, text: str) -> bytes:
         """Nothing is asked. It gives what `--json` prints."""
-        with self._writing, self.context(self._seeds.getrandbits(64)) as context, only_uploads({}):
+        with self.context(self._seeds.getrandbits(64)) as context, only_uploads({}):
             line = self._in_full(context, lines.split(text), None)
             name = running.command_name(line)
-            return running.bytes_of(context.execute([name, "--json", *line[1:]]))
+            with self._writing if name in catalogue.WRITING else nullcontext():
+                return running.bytes_of(context.execute([name, "--json", *line[1:]]))
 
     # From a page
 

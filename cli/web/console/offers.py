@@ -14,8 +14,9 @@ from ledger.commands.effects import Escape
 from ledger.commands.injuries import Stabilise
 from ledger.commands.powers import Release, Sustain, Use
 from ledger.commands.ties import LetGo, Windup
-from ledger.engine import is_legal
+from ledger.engine import Cup, decide, is_legal
 from ledger.engine.command import Command
+from ledger.errors import Refused
 from ledger.model.frozen import replace
 from ledger.model.sheet import Weapon
 from ledger.model.state import Character, Id, State
@@ -60,6 +61,7 @@ class Offers(NamedTuple):
     items: list[Offer]  # weapons, and powers that need a target
     quick: list[Offer]
     others: list[Offer]
+    why_no_attack: str = ""
 
 
 def line_of(command: Command, state: State) -> str:
@@ -112,9 +114,19 @@ def for_actors(state: State, actors: Sequence[Character]) -> Offers:
             offers.quick.append(offer)
         elif not (actors[1:] or do in tuple(Due)):
             offers.others.append(offer)
-    offers.items.sort(key=lambda offer: offer.draft.item != gear.default_weapon(actor).name)
+    offers.items.sort(key=lambda offer: (offer.draft.item != gear.default_weapon(actor).name, offer.draft.do))
     offers.others.extend(() if actors[1:] else _reloads(actor))
-    return offers
+    return offers if offers.items else offers._replace(why_no_attack=_why_no_attack(state, actor))
+
+
+def _why_no_attack(state: State, actor: Character) -> str:
+    """The engine's own words."""
+    try:
+        for other in [each for each in state.people if each.alive and each.id != actor.id][:1]:
+            decide(state, Attack(actor.id, (other.id,)), Cup())
+    except Refused as refusal:
+        return refusal.message
+    return ""
 
 
 def _offer(state: State, actors: Sequence[Character], command: Command) -> Offer:

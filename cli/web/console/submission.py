@@ -1,17 +1,17 @@
 """What a page sends when it enters a line, and what it is told in reply."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from starlette.datastructures import ImmutableMultiDict
 
 from cli.grammar import words
 from cli.results import Question
+from cli.web.console import entry_form
+from cli.web.console.fields import as_words
 from ledger.errors import HeroError
 from ledger.model.state import Id
-
-Fields = Iterable[tuple[str, str]]
 
 
 class Submission(NamedTuple):
@@ -30,8 +30,9 @@ class Submission(NamedTuple):
     def read(cls, form: ImmutableMultiDict[str, str], files: Mapping[str, bytes]) -> "Submission":
         line, seed = form.get("line", ""), form.get("seed", "")
         given = [*form.multi_items(), *(("--file", name) for name in files)]
+        rest = entry_form.amending(form) if "was" in form else as_words(given)
         return cls(
-            f"{line} {words.join(as_words(given))}".strip(),
+            f"{line} {words.join(rest)}".strip(),
             form.get("head", ""),
             "typed" in form,
             form.get("up", ""),
@@ -45,26 +46,6 @@ class Submission(NamedTuple):
         given = words.split(self.line)
         at = given.index("--") if "--" in given else len(given)
         return self._replace(line=words.join([*given[:at], option, *given[at:]]))
-
-
-def as_words(fields: Fields) -> list[str]:
-    """A form's fields as the rest of a line. One that is empty is left out.
-
-    `word` is an argument, `switch` is a flag, `--range` is that option, and `Goblin:` or `xp+=` is joined to its value.
-    """
-    arguments, options = [], []
-    for name, value in fields:
-        if not (value := value.strip()):
-            continue
-        if name == "word":
-            arguments.append(value)
-        elif name.endswith((":", "=")):
-            arguments.append(name + value)
-        elif name == "switch":
-            options.append(value)
-        elif name.startswith("--"):
-            options += [name, value]
-    return words.in_order(arguments, options)
 
 
 class Remedy(NamedTuple):

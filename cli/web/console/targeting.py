@@ -9,7 +9,7 @@ from cli.grammar import verb_for, words
 from cli.shorthand import short
 from cli.web.console import offers
 from cli.web.console.draft import Draft
-from cli.web.console.submission import as_words
+from cli.web.console.fields import as_words
 from ledger.commands.attack.options import Attack
 from ledger.commands.choices import plain_actions
 from ledger.commands.powers import Use

@@ -8,7 +8,8 @@
 const DOUBLE_TAP = { milliseconds: 450, pixels: 24 };
 const PATIENCE = 400; // before a slow command shows its progress
 const TOO_LARGE = "That is too large to send. Send fewer files at once, or a shorter line.";
-const PARTS = ["head", "board", "aimed", "latest"];
+const AROUND = ["head", "board", "latest"];
+const [WITH_THE_PANE, KEEPING_THE_PANE] = [[...AROUND, "pane"], [...AROUND, "aimed"]];
 const byId = (id) => document.getElementById(id);
 let asked = 0; // counts requests, so that only the latest is shown
 let sending = null; // the request whose answer is awaited
@@ -52,6 +53,7 @@ function moveFocus(focused, isNewPane) {
 }
 
 function say(template) {
+  delete byId("said").dataset.fromBox;
   byId("said").replaceChildren(...(template ? [byId(template).content.cloneNode(true)] : []));
 }
 
@@ -65,28 +67,36 @@ async function draw(query, parts) {
 
 let wantedView = null; // a draft that was asked for, and is not yet shown
 
+function markBusy() {
+  content.setAttribute("aria-busy", Boolean(sending) || wantedView !== null);
+}
+
 async function show(query) {
   if (sending) return;
   [spentTap, leftBehind, wantedView] = [tap, null, query];
   if (!unanswered && byId("said").querySelector(".refusal")) say(null);
-  await draw(query, () => [...PARTS, "pane"]);
+  markBusy();
+  await draw(query, () => WITH_THE_PANE);
   if (wantedView === query) wantedView = null;
+  markBusy();
   catchUp();
 }
 
 // News from the stream. It waits for whatever the page itself has asked for.
 
-let hasNews = false;
+let latestVersion = null;
 
 function receive({ digest }) {
-  hasNews = digest !== byId("screen").dataset.version;
+  latestVersion = digest;
   catchUp();
 }
 
 function catchUp() {
-  if (!hasNews || sending || wantedView !== null) return;
-  hasNews = false;
-  draw(byId("pane").dataset.view, () => (isInUse(byId("pane")) ? PARTS : [...PARTS, "pane"]));
+  if (sending || wantedView !== null) return;
+  const isBehind = latestVersion && latestVersion !== byId("screen").dataset.version;
+  latestVersion = null;
+  if (!isBehind) return;
+  draw(byId("pane").dataset.view, () => (isInUse(byId("pane")) ? KEEPING_THE_PANE : WITH_THE_PANE));
 }
 
 // Entering a line
@@ -100,15 +110,14 @@ function enter(fields, from, action = "submit") {
     view: from.closest("#box") ? "" : byId("pane").dataset.view,
   };
   for (const [name, value] of Object.entries(defaults)) if (!fields.has(name)) fields.set(name, value);
-  const isTyped = Boolean(from.closest("#box")) || "typed" in byId("pane").dataset;
-  return send({ action, fields, isTyped });
+  return send({ action, fields, isFromBox: Boolean(from.closest("#box, [data-from-box]")) });
 }
 
 async function send(request) {
   [sending, unanswered, spentTap] = [request, null, tap];
   asked++;
   say(null);
-  document.body.classList.add("busy");
+  markBusy();
   const watching = setInterval(showProgress, PATIENCE, request);
   const options = { method: "POST", body: request.fields, referrerPolicy: "same-origin" };
   const answer = await fetch(content.dataset.root + request.action, options).catch(() => null);
@@ -124,24 +133,23 @@ async function send(request) {
   } else {
     showReply(parsed(markup), request);
   }
-  document.body.classList.remove("busy");
+  markBusy();
   catchUp();
 }
 
-// After a refusal, the pane stays as it was, with whatever was typed in it.
-function showReply(fresh, request) {
+// After a refusal, the pane and the box stay as they were, with whatever was typed in them.
+function showReply(fresh, { isFromBox }) {
   const before = byId("pane");
-  const isRefused = "refused" in fresh.getElementById("said").dataset;
-  put(fresh, [...PARTS, "said", ...(isRefused && isInUse(before) ? [] : ["pane"])]);
+  const [said, pane] = [fresh.getElementById("said"), fresh.getElementById("pane")];
+  const [isRefused, isAsked] = ["refused" in said.dataset, pane.dataset.name === "question"];
+  if (isFromBox && !isRefused) byId("typed").value = "";
+  if (isFromBox && (isRefused || isAsked)) (isRefused ? said : pane).dataset.fromBox = "";
+  put(fresh, ["said", ...(isRefused && isInUse(before) ? KEEPING_THE_PANE : WITH_THE_PANE)]);
   if (isRefused) return;
-  const pane = byId("pane");
-  const leadsOn = pane.dataset.name === "question" || (pane.dataset.name === "output" && !byId("said").children.length);
+  const leadsOn = isAsked || (pane.dataset.name === "output" && !said.children.length);
   if (!leadsOn) leftBehind = null;
   else if (!["question", "output"].includes(before.dataset.name)) leftBehind = before;
-  if (!request.isTyped) return;
-  if (pane.dataset.name === "question") pane.dataset.typed = "";
-  else byId("typed").focus();
-  if (request.fields.has("typed")) byId("typed").value = "";
+  if (isFromBox && !isAsked && !tap?.detail) byId("typed").focus();
 }
 
 function goBack() {
@@ -208,7 +216,7 @@ document.addEventListener("input", ({ target }) => {
   [target.dataset.touched, spentTap] = ["yes", null];
   if (target.form?.matches(".options")) {
     byId("pane").dataset.view = `pane=options&${queryOf(target.form)}`;
-    draw(byId("pane").dataset.view, () => PARTS);
+    draw(byId("pane").dataset.view, () => KEEPING_THE_PANE);
   }
 });
 
@@ -219,7 +227,8 @@ const TAPS = {
   line: (button) => enter(lineOf(button), button),
   back: goBack,
   resend: () => unanswered && !sending && send(unanswered),
-  stop: () => {
+  stop: (button) => {
+    button.textContent = "Stopping…";
     const options = { method: "POST", referrerPolicy: "same-origin" };
     fetch(`${content.dataset.root}stop?id=${sending?.fields.get("id")}`, options).catch(() => null);
   },
