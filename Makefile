@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-windows lint bench faults reference lock
+.PHONY: demo test test-browsers test-windows lint bench faults reference lock
 
 $(VENV)/ready: requirements.lock pyproject.toml
 	$(PYTHON) -m venv $(VENV)
@@ -15,6 +15,9 @@ demo: $(VENV)/ready
 
 test: $(VENV)/ready
 	$(BIN)/python -m pytest -n auto
+
+test-browsers: $(VENV)/ready
+	xvfb-run -a $(BIN)/python -m pytest tests/cli/web/console/other_browsers.py
 
 test-windows: $(VENV)/ready
 	PYTHON=$(BIN)/python .ci/windows -m pytest -n auto </dev/null

@@ -37,11 +37,11 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def serving(hero: str, path: Path) -> Iterator[Server]:
+def serving(hero: str, path: Path, command: str = "serve") -> Iterator[Server]:
     with Campaign.open(path) as campaign:
         fight, wren = campaign.state.fights, campaign.character("Wren").id[1:]
     settings = dict.fromkeys(("XDG_CONFIG_HOME", "HOME"), str(path.parent))
-    line = [hero, "-f", str(path), "serve", "--port", "0", "--json"]
+    line = [hero, "-f", str(path), command, "--port", "0", "--json"]
     with subprocess.Popen(line, stdout=subprocess.PIPE, env=os.environ | settings) as process:
         try:
             yield Server(process.pid, **json.loads(process.stdout.readline()), fight=fight, wren=wren)

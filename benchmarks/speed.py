@@ -19,7 +19,7 @@ from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
-from benchmarks import crowds, live, simulation, waiting
+from benchmarks import console, crowds, live, simulation, waiting
 from benchmarks.campaigns import ATTACK, generate
 from cli.context import CommandContext
 from cli.prompt.table import Table
@@ -258,6 +258,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "table": Bench.at_the_table,
     "after": Bench.after_the_game,
     "live": partial(live.measure, hero=HERO),
+    "console": partial(console.measure, hero=HERO),
     "waiting": partial(waiting.measure, hero=HERO),
     "simulation": simulation.measure,
     "fold": Bench.folding,
