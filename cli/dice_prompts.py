@@ -14,6 +14,9 @@ from ledger.rules.locations import LOCATIONS
 if TYPE_CHECKING:
     from ledger.campaign import Written
 
+ROLL_THE_REST = "*"
+"""An answer that lets the program roll this and all that the command has still to ask for."""
+
 
 class _Unanswered(Exception):
     def __init__(self, needed: cup.DiceWanted) -> None:
@@ -36,10 +39,11 @@ class Asker:
     def __call__(self, needed: cup.DiceWanted) -> str | None:
         if needed.routine and not self.about_everything:
             return None
-        answer = self._answers.get((needed.member, needed.purpose, needed.nth))
+        otherwise = "" if ROLL_THE_REST in self._answers.values() else None
+        answer = self._answers.get((needed.member, needed.purpose, needed.nth), otherwise)
         if answer is None or needed.problem:
             raise _Unanswered(needed)
-        return None if answer.lower() in ("", "?", NOT_GIVEN) else answer
+        return None if answer.lower() in ("", "?", NOT_GIVEN, ROLL_THE_REST) else answer
 
     def through(self, write: Callable[[], "Written"]) -> Generator[Question, str, "Written"]:
         """Try the write again after each answer. The cup keeps every die so far, those that it rolled included."""

@@ -49,7 +49,8 @@ class _Hero(Strict, click.Group):
 def hero(ctx: click.Context, file: Path, seed: int | None) -> None:
     """An auditable combat log for the HERO System.
 
-    Start with `hero demo`, then `hero init`. `hero COMMAND --help` gives an example of each command.
+    Start with `hero open`, in a browser, or with `hero demo` and `hero init`. `hero COMMAND --help` gives an example
+    of each command.
     """
     if ctx.invoked_subcommand is None:
         click.echo(ctx.get_help())

@@ -6,7 +6,7 @@ import webbrowser
 from contextlib import ExitStack, closing, suppress
 
 from cli import terminal
-from cli.backing_up import back_up
+from cli.backing_up import BackedUp, back_up
 from cli.context import CommandContext
 from cli.results import Result
 from cli.web import access, network, qr_code, server
@@ -34,9 +34,15 @@ def until_stopped(
                 print("", *code, sep="\n", flush=True)
             if desk and not as_json:  # some browsers do not return until they are closed
                 threading.Thread(target=webbrowser.open, args=(links.gm,), daemon=True).start()
+            if desk:
+                terminal.warn(_back_up(context).warnings)
             for notice in watch.follow():
                 terminal.say([notice], err=True)
-    if not (with_console and context.path.exists()):
-        return Result(False, dict, list)
-    result = back_up(context, only_if_due=True).added_to(Result(False, dict, list))
+    result = (_back_up(context) if with_console else BackedUp()).added_to(Result(False, dict, list))
     return result._replace(lines=list) if as_json else result
+
+
+def _back_up(context: CommandContext) -> BackedUp:
+    """As the prompt does, at its start and its end."""
+    with closing(context):
+        return back_up(context, only_if_due=True) if context.path.exists() else BackedUp()

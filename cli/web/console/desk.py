@@ -6,7 +6,7 @@ Each line has a `CommandContext` of its own, so no page can disturb another's qu
 import random
 import tempfile
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 
@@ -42,6 +42,7 @@ class Desk:
         self._on_move = on_move
         self.passes: frozenset[passing.Pass] = frozenset()
         self.players_link = ""
+        self.under_way: dict[str, Progress] = {}  # by the id of its request
         self._seeds = random.SystemRandom() if seed is None else random.Random(seed)
         self._writing = threading.Lock()
         self._sample: tempfile.TemporaryDirectory[str] | None = None
@@ -70,7 +71,9 @@ class Desk:
                 self._sample = None
 
     def close(self) -> None:
-        """It waits for a line that is being written."""
+        """It stops any slow command, and waits for a line that is being written."""
+        for progress in list(self.under_way.values()):
+            progress.stopped = True
         self.leave_sample()
 
     def _move_to(self, path: Path) -> None:
@@ -83,6 +86,16 @@ class Desk:
             context.attended = False
             yield context
 
+    @contextmanager
+    def _context_for(self, request: str, seed: int, files: Mapping[str, bytes]) -> Iterator[CommandContext]:
+        progress = self.under_way[request] = Progress()
+        try:
+            with self.context(seed) as context, only_uploads(files):
+                context.track = progress.track
+                yield context
+        finally:
+            self.under_way.pop(request, None)
+
     def board(self, campaign: Campaign) -> Board:
         story_state = campaign.position.story_state
         passed = passing.passed_over(self.passes, passing.open_segment(campaign)) if self.passes else ()
@@ -93,9 +106,9 @@ class Desk:
 
     # From a script
 
-    def enter(self, text: str) -> bytes:
+    def enter(self, request: str, text: str) -> bytes:
         """Nothing is asked. It gives what `--json` prints."""
-        with self.context(self._seeds.getrandbits(64)) as context, only_uploads({}):
+        with self._context_for(request, self._seeds.getrandbits(64), {}) as context:
             line = self._in_full(context, lines.split(text), None)
             name = running.command_name(line)
             with self._writing if name in catalogue.WRITING else nullcontext():
@@ -103,13 +116,11 @@ class Desk:
 
     # From a page
 
-    def submit(self, submission: Submission, progress: Progress) -> Reply:
-        if submission.seed is None:
-            submission = submission._replace(seed=self._seeds.getrandbits(64))
+    def submit(self, request: str, submission: Submission) -> Reply:
+        seed = self._seeds.getrandbits(64) if submission.seed is None else submission.seed
         try:
-            with self.context(submission.seed) as context, only_uploads(submission.files):
-                context.track = progress.track
-                reply = self._submit(context, submission)
+            with self._context_for(request, seed, submission.files) as context:
+                reply = self._submit(context, submission._replace(seed=seed))
         except HeroError as error:
             reply = Reply(submission, error=self.with_remedy(error))
         return reply._replace(submission=reply.submission._replace(files={}))
@@ -124,7 +135,8 @@ class Desk:
             if line[0].lower() in guide.PASSING:
                 return self._pass(context, submission, line[1:])
             line = self._in_full(context, line, [submission.up] if submission.up else [])
-            submission = submission._replace(rolls_the_rest=lines.is_for_a_group(line, context.campaign.state))
+            is_unasked = lines.is_for_a_group(line, context.campaign.state) and not lines.says_who_rolls(line)
+            submission = submission._replace(rolls_the_rest=is_unasked)
         name = running.command_name(_required(line))
         submission = submission._replace(line=words.join([name, *line[1:]]), typed=False)
         if name in catalogue.WRITING:
@@ -200,7 +212,7 @@ def _written(context: CommandContext, submission: Submission, outcome: Outcome) 
     saved, said = submission.line, running.text_of(outcome) if not entry or entry.kind == "enlist" else []
     if entry and written.entries:
         said = list(groups.passed_over(written.passed_over))
-    elif entry and not submission.files:
+    elif entry and any(submission.answers):
         saved = f"{as_declared(entry)}{' --force' if entry.force else ''}"
     backed_up = with_any_backup(context, outcome._replace(as_json=False, lines=list))
     said = [*backed_up.warnings, *said, *running.text_of(backed_up)]

@@ -116,10 +116,10 @@ def for_actors(state: State, actors: Sequence[Character]) -> Offers:
             offers.others.append(offer)
     offers.items.sort(key=lambda offer: (offer.draft.item != gear.default_weapon(actor).name, offer.draft.do))
     offers.others.extend(() if actors[1:] else _reloads(actor))
-    return offers if offers.items else offers._replace(why_no_attack=_why_no_attack(state, actor))
+    return offers if offers.items else offers._replace(why_no_attack=why_no_attack(state, actor))
 
 
-def _why_no_attack(state: State, actor: Character) -> str:
+def why_no_attack(state: State, actor: Character) -> str:
     """The engine's own words."""
     try:
         for other in [each for each in state.people if each.alive and each.id != actor.id][:1]:

@@ -45,7 +45,6 @@ class Console:
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
         self._replies: dict[tuple[str, str], asyncio.Future[Any]] = {}
-        self._running: dict[str, Progress] = {}
 
     @property
     def routes(self) -> list[Route]:
@@ -136,7 +135,7 @@ class Console:
             hint = 'Send a JSON object such as {"line": "status", "id": "any-unique-text"}.'
             return _refusal(Malformed(f"The request cannot be read: {error}.", hint))
         try:
-            printed = await self._once(("script", asked.id), lambda: self.desk.enter(asked.line))
+            printed = await self._once(("script", asked.id), lambda: self.desk.enter(asked.id, asked.line))
         except HeroError as error:
             return _refusal(error, self.desk.with_remedy(error).hint)
         return Response(printed, media_type="application/json")
@@ -149,20 +148,16 @@ class Console:
         if not (own_id := texts.get("id", "")):
             return _refusal(Malformed("The request has no id.", "Reload the page."))
         submission, key = Submission.read(texts, sent), ("page", own_id)
-        progress = self._running.setdefault(own_id, Progress())
-        try:
-            reply = await self._once(key, lambda: self.desk.submit(submission, progress))
-        finally:
-            self._running.pop(own_id, None)
+        reply = await self._once(key, lambda: self.desk.submit(own_id, submission))
         if reply.question or (reply.output and not reply.saved):  # it changed nothing, so it need not be kept
             self._replies.pop(key, None)
         return await self._drawn(request, texts.get("view", ""), reply)
 
     async def _progress(self, request: Request) -> Response:
-        return JSONResponse(self._running.get(request.query_params.get("id", ""), Progress()).as_json())
+        return JSONResponse(self.desk.under_way.get(request.query_params.get("id", ""), Progress()).as_json())
 
     async def _stop(self, request: Request) -> Response:
-        self._running.get(request.query_params.get("id", ""), Progress()).stopped = True
+        self.desk.under_way.get(request.query_params.get("id", ""), Progress()).stopped = True
         return Response(status_code=204)
 
     async def _sample(self, request: Request) -> Response:

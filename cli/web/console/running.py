@@ -11,6 +11,7 @@ import click
 from cli import catalogue, terminal
 from cli.click_ext import SETTINGS
 from cli.context import CommandContext, as_hero_errors
+from cli.dice_prompts import ROLL_THE_REST
 from cli.grammar import words
 from cli.importers.reading import NoFilesHere
 from cli.results import Outcome, Question, Stream, is_yes
@@ -55,7 +56,7 @@ def converse(context: CommandContext, submission: Submission) -> tuple[Outcome |
     try:
         reply = context.start(line)
         while isinstance(reply, Question):
-            answer = next(given, "" if submission.rolls_the_rest and reply.purpose else None)
+            answer = next(given, ROLL_THE_REST if submission.rolls_the_rest and reply.purpose else None)
             if answer is None:
                 break
             used.append(answer)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from cli.context import CommandContext
+from cli.dice_prompts import ROLL_THE_REST
 from cli.grammar import words
 from cli.grammar.lines import as_declared
 from cli.importers.reading import only_uploads
@@ -40,6 +41,7 @@ _OF_ONE_CHARACTER = ("options", "distance", "hurt", "heal", "fumble")
 _OF_THE_CAMPAIGN = ("more", "characters", "bestiary", "rest", "travel", "note", "experience", "report")
 _FOR_TEMPLATES = {
     "Draft": Draft,
+    "ROLL_THE_REST": ROLL_THE_REST,
     "Wanted": Wanted,
     "Purpose": Purpose,
     "PURPOSES": PURPOSES,
@@ -96,7 +98,8 @@ def draw(desk: Desk, root: str, draft: Draft, reply: Reply | None = None) -> tup
             values |= _at_the_table(desk, context, draft, reply)
         template, now = "console/screen.html", _version(desk, values["head"])
     except HeroError as error:
-        values["trouble"] = None if isinstance(error, NoCampaign) else desk.with_remedy(error)
+        trouble, is_missing = desk.with_remedy(error), isinstance(error, NoCampaign)
+        values |= {"trouble": trouble, "is_missing": is_missing, "has_a_backup": trouble.hint != error.hint}
         template, now = "console/welcome.html", _version(desk, type(error).__name__)
     return Markup(pages.TEMPLATES.get_template(template).render(_FOR_TEMPLATES | values, version=now)), now
 

@@ -22,7 +22,7 @@ class Submission(NamedTuple):
     typed: bool = False  # it came from the box, so it may be in short
     up: Id = ""  # who was shown as up
     answers: tuple[str, ...] = ()
-    rolls_the_rest: bool = False
+    rolls_the_rest: bool = False  # once those are used
     seed: int | None = None
     files: Mapping[str, bytes] = {}
 

@@ -39,7 +39,7 @@ class Targeting:
         named = [state.characters[who] for who in draft.who if who in state.characters]
         self.actors = named or board.waiting[:1]
         self.is_up = bool(self.actors) and self.actors[0].id in board.to_act[:1]
-        self.group = short.together(board.waiting) if self.is_up else []
+        self.together = short.together(board.waiting) if self.is_up else []
         self._sides = {each.sheet.side for each in state.people}
         at = tuple(each for each in draft.at if each in state.characters or each in self._sides)
         self.draft = draft._replace(who=tuple(each.id for each in self.actors), at=at)
@@ -48,6 +48,12 @@ class Targeting:
     def offers(self) -> offers.Offers:
         is_able = self.actors and not self.actors[0].is_object
         return offers.for_actors(self._state, self.actors) if is_able else offers.Offers([], [], [])
+
+    @cached_property
+    def group(self) -> list[Character]:
+        """Whoever is up, and the identical mooks after them, split by whether they can attack: the stunned cannot."""
+        are_able = [not offers.why_no_attack(self._state, each) for each in self.together]
+        return [each for each, is_able in zip(self.together, are_able, strict=True) if is_able == are_able[0]]
 
     @cached_property
     def purpose(self) -> tuple[str, str]:

@@ -242,7 +242,7 @@ const TAPS = {
     const digits = "withDigits" in button.dataset ? field.value : "";
     if ("withDigits" in button.dataset && !digits) return press(button, () => answer);
     field.value = answer + digits.replace(answer, "");
-    if (button.type === "button") button.form.requestSubmit();
+    button.form.requestSubmit();
   },
   step: (button, step) => {
     const field = button.parentElement.querySelector("input");

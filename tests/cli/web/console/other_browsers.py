@@ -1,6 +1,6 @@
 """A short fight in Firefox and in WebKit. `make test-browsers` runs it, and CONTRIBUTING.md says what it needs.
 
-Playwright drives only its own builds of those two, so this speaks WebDriver to the system's.
+Playwright's Firefox and WebKit are builds of its own, so this speaks WebDriver to the system's.
 """
 
 import json

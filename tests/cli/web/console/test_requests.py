@@ -227,6 +227,14 @@ def test_every_kind_of_entry_and_every_pane_can_be_drawn(hero, site, sample):
             assert site.get(f"{site.gm}screen?{urlencode({'pane': pane} | rest)}").status == 200
 
 
+def test_the_stunned_are_told_why_they_cannot_attack_and_are_grouped_apart(hero, fight, site):
+    hero.script("hold party\nmark Goblin1,Goblin3 stunned --force")
+    screen = site.get(f"{site.gm}screen")
+    assert "Goblin1 is stunned and cannot attack." in screen.words
+    together = html.unescape(re.search(r'class="together" data-go="([^"]*)"', screen.text)[1])
+    assert 'data-line="recover Goblin1,Goblin3"' in site.get(f"{site.gm}screen?{together}").text
+
+
 def test_a_name_stays_text(hero, fight, site):
     hero.ok("set Ann", "name=A\"'><img src=x>")
     hero.ok("set Goblin1", "name=G<img src=y>, the 1-3")

@@ -146,7 +146,7 @@ def test_five_heroes_and_thirty_mooks_fit_the_screen_and_the_keyboard_plays_alon
     expect(gm.page.locator("#completions")).to_have_text("+sword")
     gm.page.keyboard.press("Tab")
     gm.page.keyboard.type("4\n")
-    gm.saved("attack Bo Goblin30 --with sword --roll 4")
+    gm.saved("attack Bo Goblin30 --roll 4 --with sword")
 
 
 def test_options_aborts_and_a_refusal_that_can_be_forced_by_touch(hero, fight, sit_down):
@@ -222,7 +222,7 @@ def test_between_fights(hero, table, sit_down):
     gm.tap("Experience")
     gm.keys("3")
     gm.tap("Award")
-    gm.saved("set Ann,Bo xp+=3")
+    gm.saved("set party xp+=3")
     gm.tap("Write a note")
     gm.page.keyboard.type("--force <img src=x> & co\n")
     expect(gm.page.locator("#latest li").first).to_contain_text("--force <img src=x> & co")
