@@ -29,7 +29,7 @@ from ledger.errors import Conflict, HeroError, Malformed, NoCampaign, Refused
 from ledger.model.state import State
 from projections import board_view
 from projections.board_view import Board
-from projections.narration import groups
+from projections.narration import consequences, groups
 
 _COLUMNS = 96
 _MOST_REMARKS = 12
@@ -211,12 +211,12 @@ def _written(context: CommandContext, submission: Submission, outcome: Outcome) 
     entry = written.row.entries[0] if written.row.kind == PLAY else None
     saved, said = submission.line, running.text_of(outcome) if not entry or entry.kind == "enlist" else []
     if entry and written.entries:
-        said = list(groups.passed_over(written.passed_over))
+        said = [*groups.passed_over(written.passed_over), *consequences.totals(written.before, written.after)]
     elif entry and any(submission.answers):
         saved = f"{as_declared(entry)}{' --force' if entry.force else ''}"
     backed_up = with_any_backup(context, outcome._replace(as_json=False, lines=list))
     said = [*backed_up.warnings, *said, *running.text_of(backed_up)]
-    is_long = bool(submission.files) or len(said) > _MOST_REMARKS
+    is_long = bool(submission.files) or (len(said) > _MOST_REMARKS and not written.entries)
     return Reply(
         submission,
         saved=saved,

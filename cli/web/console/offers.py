@@ -20,7 +20,7 @@ from ledger.errors import Refused
 from ledger.model.frozen import replace
 from ledger.model.sheet import Weapon
 from ledger.model.state import Character, Id, State
-from ledger.model.vocabulary import Due
+from ledger.model.vocabulary import Due, TieKind
 from ledger.rules import gear, ties
 from ledger.rules.manoeuvres import HAYMAKER
 from projections import board
@@ -175,6 +175,8 @@ def due(view: Board) -> list[Offer]:
             offers.append(Offer(f"{name}’s haymaker", draft=draft))
         else:
             offers.append(Offer(f"{name}’s {what} roll", line=words.join([what, *words.in_order([name], [])])))
+    grabbers = (each for each in state.people if any(tie.ready for tie in ties.of_kind(each, TieKind.HOLDS)))
+    offers += [Offer(f"{each.name} may squeeze or throw", draft=Draft(who=(each.id,))) for each in grabbers]
     offers += [Offer(f"{name}’s fumble", draft=Draft("fumble", (by_name[name].id,))) for name in dict(view.fumbles)]
     offers += [Offer(f"#{number} is flagged", draft=Draft("entry", entry=str(number))) for number in view.flags[:3]]
     return offers

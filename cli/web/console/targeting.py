@@ -21,7 +21,7 @@ from ledger.model.sheet import Weapon
 from ledger.model.state import Character, Id
 from ledger.rules import gear
 from ledger.rules.manoeuvres import MANOEUVRES
-from projections.board_view import Board
+from projections.board_view import Board, mook_name
 from projections.narration import phrases
 from projections.odds import chance_of_a_hit
 
@@ -69,6 +69,12 @@ class Targeting:
     @property
     def targets(self) -> list[Character]:
         return [self._state.characters[who] for who in self.draft.at if who in self._state.characters]
+
+    @property
+    def title(self) -> str:
+        """Who acts."""
+        word = short.as_one_word(self.actors)
+        return f"{mook_name(self.actors[0].name)} x{len(self.actors)}" if self.actors[1:] and "," in word else word
 
     @property
     def target_names(self) -> list[str]:

@@ -235,6 +235,14 @@ def test_the_stunned_are_told_why_they_cannot_attack_and_are_grouped_apart(hero,
     assert 'data-line="recover Goblin1,Goblin3"' in site.get(f"{site.gm}screen?{together}").text
 
 
+def test_a_haymaker_that_is_due_and_a_free_squeeze_are_buttons(hero, fight, site):
+    hero.script("windup Ann Ogre1\nphase 2\nattack Bo Goblin1 --as grab --hit")
+    screen = site.get(f"{site.gm}screen")
+    assert "Bo may squeeze or throw" in screen.words
+    haymaker = html.unescape(re.search(r'data-go="([^"]*)">Ann’s haymaker', screen.text)[1])
+    assert dict(hidden_fields(site.get(f"{site.gm}screen?{haymaker}")))["line"] == "attack Ann Ogre1 --as haymaker"
+
+
 def test_a_name_stays_text(hero, fight, site):
     hero.ok("set Ann", "name=A\"'><img src=x>")
     hero.ok("set Goblin1", "name=G<img src=y>, the 1-3")
