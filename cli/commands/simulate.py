@@ -48,7 +48,7 @@ def winning_chances(
 
     frames = chain.from_iterable(stretch.frames() for stretch in stretches)
     found = chances.through(
-        frames, chances.TRIALS if trials is None else trials, seed_for(context, seed), terminal.track
+        frames, chances.TRIALS if trials is None else trials, seed_for(context, seed), context.track
     )
     if not found:
         raise Refused("There is no fight there to find the chances of.", "`simulate` gives those of one still to come.")

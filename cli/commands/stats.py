@@ -21,12 +21,14 @@ _MOST_COMPARED = 12
 @click.option("--session", type=INTEGER, metavar="N", help="Only this game session.")
 @click.option("--fight", type=INTEGER, multiple=True, metavar="N", help="Only this fight. Repeat it to compare fights.")
 @click.option("--who", metavar="NAME", help="Only this character, with their career.")
+@click.option("--all", "whole", is_flag=True, help="Every table, and the tests of the dice. --json always has them.")
 @chances_options
 def stats(
     context: CommandContext,
     session: int | None,
     fight: tuple[int, ...],
     who: str | None,
+    whole: bool,
     chances: bool,
     trials: int | None,
     seed: int | None,
@@ -48,15 +50,18 @@ def stats(
 
     def value() -> dict[str, Any]:
         forms = [counting.as_json(stretch.title, each) for stretch, each in zip(stretches, found, strict=True)]
-        whole = forms[0] if len(forms) == 1 else {"compared": forms}
+        joined = forms[0] if len(forms) == 1 else {"compared": forms}
         if chances:
             from cli.render.chances import as_json
 
-            whole["chances"] = [as_json(each) for each in winning]
-        return whole
+            joined["chances"] = [as_json(each) for each in winning]
+        return joined
 
     def lines() -> Iterator[str]:
-        yield from render.page(stretches[0].title, found[0], who) if len(found) == 1 else render.compared(found, who)
+        if len(found) == 1:
+            yield from render.page(stretches[0].title, found[0], who, whole=whole)
+        else:
+            yield from render.compared(found, who)
         for each in winning:
             from cli.render.chances import section
 

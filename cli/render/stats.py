@@ -13,7 +13,7 @@ from projections.narration.phrases import count, those
 from projections.stats import DiceCheck, Statistics, combat_counts
 from projections.stats.combat_counts import PhaseDie
 from projections.stats.fight_records import Career, FightRecord, TurningPoint, Wound
-from projections.stats.figures import Figures, combined, grouped, hurts_between
+from projections.stats.figures import Figures, combined, grouped, hurts_between, left_out_of_luck
 
 _MOST_HURTS = 12
 _UNUSUAL = 2
@@ -40,8 +40,8 @@ class _StatsRow(NamedTuple):
     figures: Figures
 
 
-def page(title: str, found: Statistics, who: str | None) -> Iterator[str]:
-    """With `who`, the statistics are of that character alone."""
+def page(title: str, found: Statistics, who: str | None, *, whole: bool) -> Iterator[str]:
+    """With `who`, the statistics are of that character alone. Unless it is `whole`, it has only what a GM asks first."""
     title = title or "The whole campaign"
     if who is not None and not found.characters:
         yield from prose(f"{title}: {who} took no part.")
@@ -56,8 +56,12 @@ def page(title: str, found: Statistics, who: str | None) -> Iterator[str]:
     sections = [
         _career(found.career) if found.career else [],
         _attacks(rows),
-        _luck(rows, cast),
         _damage(rows),
+        _luck(rows, cast),
+        [] if who else _turning_points(found),
+    ]
+    rest = [
+        _turning_points(found) if who else [],
         _hurts(cast + grouped(found.others), found),
         _locations(rows),
         *(figure_table([title.upper(), *rest], body) for (title, *rest), *body in combat_counts.tables(rows)),
@@ -65,8 +69,11 @@ def page(title: str, found: Statistics, who: str | None) -> Iterator[str]:
         _phase_die(rows, found.phase_die),
         _endurance(rows),
         _dice(found.dice),
-        _turning_points(found),
     ]
+    if whole or not any(sections):
+        sections += rest
+    elif any(rest):
+        sections.append(prose("--all adds who hurt whom, where, powers, Phases, END, and tests of the dice."))
     for section in filter(None, sections):
         yield from ("", *section)
     if not any(sections):
@@ -117,12 +124,12 @@ def _luck(rows: list[_StatsRow], cast: Sequence[Figures]) -> list[str]:
         if (them := [_label(each) for each in judged if sign * each.luck > _UNUSUAL])
     ]
     ordinary = "No one's hits are beyond ordinary luck." if judged else "That is too few attacks to call anyone lucky."
-    unrated = sum(each.unrated_attacks for each in cast)
-    declared = sum(each.declared_attacks for each in cast)
-    return table and table + prose(
+    called, unrated = sum(each.declared_attacks for each in cast), sum(each.unrated_attacks for each in cast)
+    if not table:
+        return ["LUCK", *prose("No roll to hit was given.", *left_out_of_luck(called))] if called else []
+    return table + prose(
         " ".join(["Expected is the exact average of the same attacks, as things stood.", *(remarks or [ordinary])]),
-        f"This leaves out {count(declared, 'attack')} whose hit or miss was called out." if declared else "",
-        f"STUN and BODY leave out {count(unrated, 'attack')} whose damage cannot be rated." if unrated else "",
+        *left_out_of_luck(called, unrated),
     )
 
 
@@ -288,6 +295,8 @@ def compared(found: Sequence[Statistics], who: str | None) -> Iterator[str]:
         rows.append((label, *(phrases.count(len(each.ids), "fighter") for each in columns)))
         rows += [(f"  {name}", *map(measure, columns)) for name, measure in _MEASURES.items()]
     yield from ("", *figure_table(("", *(f"Fight {record.number}" for record in records)), rows))
+    if any(figures.declared_hits for _, columns in _compared_groups(found, who) for figures in columns):
+        yield "A hit that was called out counts as expected."
 
 
 def _winner(record: FightRecord) -> str:

@@ -1,4 +1,4 @@
-"""The page at each address. The players have their own list of addresses, and never get the GM's view."""
+"""What each page holds. A visit with the players' key is given only the players' view."""
 
 import re
 import threading
@@ -21,7 +21,7 @@ from ledger.entries import Entry
 from ledger.errors import HeroError, Refused, StorageError
 from projections import readmodels, recap, scope, sheet_view
 from projections.audience.entry_view import Shown
-from projections.live import contents
+from projections.live import board_columns, contents
 from projections.live.following import LiveView
 from projections.narration import phrases
 from projections.readmodels.models import Models
@@ -30,10 +30,10 @@ from projections.report import page as reports
 from projections.sheet_view import prognosis
 
 T = TypeVar("T")
-_TEMPLATES = reports.environment("cli.web")
-_TEMPLATES.globals |= {"phrases": phrases, "number": numbers.number}
-STYLES = reports.inline(_TEMPLATES, *reports.STYLES, "live.css")
-SCRIPT = reports.inline(_TEMPLATES, *reports.SCRIPTS, "live.js")
+TEMPLATES = reports.environment("cli.web")
+TEMPLATES.globals |= {"phrases": phrases, "number": numbers.number}
+STYLES = reports.inline(TEMPLATES, *reports.STYLES, "live.css")
+SCRIPT = reports.inline(TEMPLATES, *reports.SCRIPTS, "connection.js", "live.js")
 _ONE_READER = threading.Lock()
 _NOWHERE = "There is no such page."
 _UNREADABLE = "The campaign cannot be read just now. This page will carry on when it can."
@@ -49,6 +49,7 @@ class Address(NamedTuple):
     until: str = ""
     search: str = ""
     who: str = ""
+    console: bool = False  # this audience has one, at its root
 
     def earlier(self, until: int) -> str:
         """The same list, from an earlier point."""
@@ -64,7 +65,7 @@ class Page(NamedTuple):
     has_ended: bool
 
 
-class _Visit(NamedTuple):
+class Visit(NamedTuple):
     address: Address
     view: LiveView
     path: Path
@@ -83,24 +84,28 @@ class _Visit(NamedTuple):
             return readmodels.read(campaign, question)
 
 
-class _Content(NamedTuple):
+class Content(NamedTuple):
     template: str
     title: str
     values: dict[str, Any]
     has_ended: bool = False  # so only an undo or a correction can change it
 
 
+Source = Callable[[Visit], Content]
+
+
 def _cards(shown: Iterable[Shown]) -> list[cards.Card]:
     return [cards.card(each, as_declared) for each in shown]
 
 
-def _table(visit: _Visit) -> _Content:
+def table(visit: Visit) -> Content:
     view = visit.view
-    return _Content("table.html", view.state.title or "The table", {"cards": _cards(reversed(view.latest))})
+    values = {"cards": _cards(reversed(view.latest)), "columns": board_columns.columns(view.sides)}
+    return Content("table.html", view.state.title or "The table", values)
 
 
-def _character(visit: _Visit, number: str) -> _Content:
-    character = visit.view.sheets.get(f"#{number}")
+def character(visit: Visit, who: str) -> Content:
+    character = visit.view.sheets.get(f"#{who}")
     if character is None:
         raise Refused("There is no such character on the roster.")
     theirs = (each for each in reversed(visit.view.latest) if character.id in each.frame.entry.names)
@@ -110,23 +115,22 @@ def _character(visit: _Visit, number: str) -> _Content:
         "healing": prognosis(character, visit.view.state) if sheet_view.is_healing(character) else [],
         "cards": _cards(theirs),
     }
-    return _Content("character.html", character.name, values)
+    return Content("character.html", character.name, values)
 
 
-def _chapters(visit: _Visit, what: str) -> _Content:
+def chapters(visit: Visit, what: str) -> Content:
     listing = visit.look_up(lambda models: contents.chapters(models, what, visit.until))
-    return _Content("chapters.html", f"{what.title()}s", {"what": what, "listing": listing})
+    return Content("chapters.html", f"{what.title()}s", {"what": what, "listing": listing})
 
 
-def _fights_known(visit: _Visit) -> _Content:
+def fights_known(visit: Visit) -> Content:
     listing = visit.look_up(lambda models: contents.fights_known(models, visit.until))
-    return _Content("chapters.html", "Fights", {"what": "fight", "listing": listing})
+    return Content("chapters.html", "Fights", {"what": "fight", "listing": listing})
 
 
-def _chapter(visit: _Visit, what: str, number: str) -> _Content:
+def chapter(visit: Visit, session: int | None = None, fight: int | None = None) -> Content:
     """The report of a fight or a session, without the receipt, which changes with every entry."""
     players = visit.address.players
-    session, fight = (int(number), None) if what == "session" else (None, int(number))
     with visit.campaign() as campaign:
         stretch = scope.select(campaign, session, fight)
         report = reports.gather(campaign, stretch, session, fight, as_declared, players=players)._replace(receipt="")
@@ -134,74 +138,61 @@ def _chapter(visit: _Visit, what: str, number: str) -> _Content:
         raise Refused(_NOWHERE)
     end = report.chronicle.end
     is_open = end.fight_open if fight else end.session_open
-    return _Content("story.html", report.title, reports.context(report), not is_open)
+    return Content("story.html", report.title, reports.context(report), not is_open)
 
 
-def _recap(visit: _Visit, number: str | None) -> _Content:
-    if int(number or 0) > visit.view.state.sessions:
+def recap_of(visit: Visit, number: int | None = None) -> Content:
+    if (number or 0) > visit.view.state.sessions:
         raise Refused(_NOWHERE)
     with visit.campaign() as campaign:
-        session, passages = recap.recap(campaign, int(number) if number else None, players=visit.address.players)
-    return _Content("recap.html", "Recap", {"passages": passages, "session": session or 0})
+        session, passages = recap.recap(campaign, number, players=visit.address.players)
+    return Content("recap.html", "Recap", {"passages": passages, "session": session or 0})
 
 
-def _cast(visit: _Visit) -> _Content:
+def cast(visit: Visit) -> Content:
     listing = visit.look_up(lambda models: contents.departed(models, visit.until))
-    return _Content("cast.html", "Characters", {"listing": listing})
+    return Content("cast.html", "Characters", {"listing": listing})
 
 
-def _log(visit: _Visit) -> _Content:
+def log(visit: Visit) -> Content:
     search, who = visit.address.search.strip(), visit.address.who and f"#{visit.address.who}"
 
+    corrected = visit.view.corrected
+    wanted = contents.entry_asked_for(search, corrected)
+
     def find(models: Models) -> tuple[str, contents.Listing[Shown]]:
-        title = f"“{search}”" if search else contents.name_of(models, who) if who else "The log"
-        return title, contents.entries(models, visit.until, search, who)
+        if wanted is not None:
+            return "The log", contents.back_from(models, visit.until or wanted)
+        if search:
+            return f"“{search}”", contents.matching(models, visit.until, search, corrected)
+        return contents.name_of(models, who) if who else "The log", contents.entries(models, visit.until, who)
 
     title, listing = visit.look_up(find)
-    return _Content("log.html", title, {"listing": listing, "cards": _cards(listing.items)})
+    return Content("log.html", title, {"listing": listing, "cards": _cards(listing.items), "wanted": wanted})
 
 
-_NUMBER = "([0-9]{1,9})"
-_Places = dict[str, Callable[..., _Content]]
-_FOR_BOTH: _Places = {
-    "": _table,
-    r"character/([0-9]+\.[0-9]+)": _character,
-    f"(fight)/{_NUMBER}": _chapter,
-    f"recap(?:/{_NUMBER})?": _recap,
-}
-_FOR_THE_PLAYERS: _Places = _FOR_BOTH | {"fights": _fights_known}
-_FOR_THE_GM: _Places = _FOR_BOTH | {
-    "(fight|session)s": _chapters,
-    f"(session)/{_NUMBER}": _chapter,
-    "characters": _cast,
-    "log": _log,
-}
-
-
-def _route(visit: _Visit) -> _Content:
-    for pattern, page in (_FOR_THE_PLAYERS if visit.address.players else _FOR_THE_GM).items():
-        if found := re.fullmatch(pattern, visit.address.place):
-            return page(visit, *found.groups())
+def nowhere(_: Visit) -> Content:
     raise Refused(_NOWHERE)
 
 
-def make(address: Address, scene: LiveState, path: Path) -> Page:
+def make(address: Address, source: Source, scene: LiveState, path: Path) -> Page:
     """The part of a page that changes. An error's own words go only to the GM."""
     players, status = address.players, 200
     view = scene.players if players else scene.gm
     notice = (_UNREADABLE if scene.unreadable else "") if players else scene.notice
     try:
-        found = _route(_Visit(address, view, path))
+        found = source(Visit(address, view, path))
     except HeroError as error:
         is_fault = scene.unreadable or isinstance(error, StorageError)
         status, notice, plainly = (503, "", _UNREADABLE) if is_fault else (404, notice, _NOWHERE)
         message = plainly if players else in_full(error, path)
-        found = _Content("nothing.html", "Nothing to show", {"words": message})
+        found = Content("nothing.html", "Nothing to show", {"words": message})
 
     def in_its_fight(card: cards.Card) -> str:
-        return f"{address.root}fight/{card.fight}#entry-{card.number}" if card.fight else ""
+        is_replayed = card.fight and not card.entry.retracted
+        return f"{address.root}fight/{card.fight}#entry-{card.number}" if is_replayed else ""
 
-    content = _TEMPLATES.get_template("content.html").render(
+    content = TEMPLATES.get_template("content.html").render(
         found.values,
         template=found.template,
         title=found.title,
@@ -211,13 +202,14 @@ def make(address: Address, scene: LiveState, path: Path) -> Page:
         address=address,
         in_its_fight=in_its_fight,
         repairs=None if players else _correcting_lines,
+        console=address.root if address.console else "",
     )
     digest = sha256(content.encode()).hexdigest()[:16]
     return Page(found.title, Markup(content), digest, status, found.has_ended)
 
 
-def whole(address: Address, page: Page) -> str:
-    return _TEMPLATES.get_template("frame.html").render(address=address, page=page, styles=STYLES, script=SCRIPT)
+def whole(address: Address, page: Page, styles: reports.Inline = STYLES, script: reports.Inline = SCRIPT) -> str:
+    return TEMPLATES.get_template("frame.html").render(address=address, page=page, styles=styles, script=script)
 
 
 def _correcting_lines(entry: Entry) -> list[str]:
@@ -227,7 +219,10 @@ def _correcting_lines(entry: Entry) -> list[str]:
     """
     if entry.kind == "init":
         return []
+    if entry.retracted:
+        return [f"hero reinstate {entry.number}"]
     amend, given = f"hero amend {entry.number}", words.split_with_comment(as_declared(entry), 1 << 30)[0]
     if entry.kind != "enlist" and not _UNQUOTABLE.search("".join(given)):
+        given = [*given, "--force"] if entry.force else given  # a whole command keeps every other mark
         amend = " ".join([amend, *(word if _PLAIN.fullmatch(word) else f'"{word}"' for word in given)])
     return [amend, f"hero retract {entry.number}"]
