@@ -41,7 +41,7 @@ class _StatsRow(NamedTuple):
 
 
 def page(title: str, found: Statistics, who: str | None, *, whole: bool) -> Iterator[str]:
-    """With `who`, the statistics are of that character alone. Unless it is `whole`, it has only what a GM asks first."""
+    """With `who`, the statistics are of that character alone. Unless `whole`, it has only what a GM asks first."""
     title = title or "The whole campaign"
     if who is not None and not found.characters:
         yield from prose(f"{title}: {who} took no part.")
