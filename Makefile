@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-browsers test-windows lint bench faults reference lock
+.PHONY: demo test test-browsers test-windows lint bench bench-quick faults reference lock
 
 $(VENV)/ready: requirements.lock pyproject.toml
 	$(PYTHON) -m venv $(VENV)
@@ -30,6 +30,9 @@ lint: $(VENV)/ready
 
 bench: $(VENV)/ready
 	$(BIN)/python -m benchmarks.speed
+
+bench-quick: $(VENV)/ready
+	$(BIN)/python -m benchmarks.speed --quick
 
 faults: $(VENV)/ready
 	$(BIN)/python -m benchmarks.faults

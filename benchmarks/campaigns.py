@@ -1,4 +1,4 @@
-"""Realistic campaigns of any length: a party of six, a bestiary, groups, magic, journeys, undos and corrections."""
+"""Realistic campaigns of any length: a party of six, groups, magic, manoeuvres, journeys, undos and corrections."""
 
 import random
 from contextlib import suppress
@@ -7,13 +7,22 @@ from pathlib import Path
 from cli.context import CommandContext
 from cli.grammar import words
 from ledger import Campaign, HeroError
-from ledger.rules import phases
+from ledger.model.state import Character
+from ledger.rules import mind, phases
 
 PARTY = ("Brannoch", "Wren", "Ysolde", "Odo", "Kestrel", "Tull")
 MONSTERS = 100
 ENDING = 80
 """Every campaign ends with this many entries of the same kind of fight, still open, for commands to act on."""
 ATTACK = "attack Wren Orc1 --roll 12 --damage 4 --location 10 --force"
+_TRICKS = {
+    "Brannoch": "windup Brannoch {}",
+    "Wren": "attack Wren {} --with needle --push 5",
+    "Ysolde": "attack Ysolde {} --with charm",
+    "Odo": "attack Odo {} --as grab",
+    "Kestrel": "attack Kestrel {} --with flask --at 1",
+    "Tull": "sustain Tull bulk",
+}
 
 
 class _Full(Exception):
@@ -54,9 +63,16 @@ class _Writer:
         self.type(f"weapon Orc,Beast1-{MONSTERS - 1} axe 1d6 --killing --str-min 10")
         self.type(f"armour Orc,Beast1-{MONSTERS - 1} hides 2")
         self.type("trait Orc vulnerable fire 1.5")
+        self.type("weapon Kestrel flask 4d6 --ranged --explosion --sfx fire")
+        self.type("weapon Wren venom 1d6 --no-defence --doses 2")
+        self.type("weapon Wren needle 1d6 --killing --ranged --if-body --then venom")
+        self.type("power Ysolde charm 6d6 --mind control --end 3")
+        self.type("power Tull bulk --gives STR+10,DCV-1 --end 1")
+        self.type("armour Tull charm 2 --innate --activation 11")
 
     def evening(self) -> None:
         self.type("session start")
+        self.type(f"rules knockback={self.random.choice(('off', 'ground'))}")
         for _ in range(3):
             self.type(f"travel --km {self.random.randint(10, 30)} --terrain open")
             self.type("note Tracks by the stream, a day old and heading north")
@@ -83,10 +99,12 @@ class _Writer:
 
     def step(self) -> bool:
         """One entry of a fight, or False if a side has fallen."""
-        able = [each for each in phases.in_order(self.campaign.state.characters.values()) if not each.has("ko", "dead")]
+        able = [each for each in phases.in_order(self.campaign.state.people) if not each.has("ko", "dead")]
         if len({each.sheet.side for each in able}) < 2:
             return False
         actor = next((each for each in able if each.phase), None)
+        if self.settle_what_is_due(able):
+            return True
         if actor is None:
             self.type(f"phase {self.random.randint(1, 6)}")
         elif actor.fumbles:
@@ -101,8 +119,19 @@ class _Writer:
                 self.attacks.append(self.campaign.journal.tip)
         return True
 
+    def settle_what_is_due(self, able: list[Character]) -> bool:
+        for each in able:
+            if mind.breakouts_due(each):
+                return self.type(f"breakout {each.name}")
+            for tie in (tie for tie in each.ties if tie.ready):
+                how, target = "haymaker" if tie.kind == "windup" else "throw", self.campaign.state.characters[tie.other]
+                return self.type(f"attack {each.name} {target.name} --as {how}")
+        return False
+
     def something_else(self, actor: str, target: str, roll: int) -> bool:
-        """The casters cast, the orcs attack together, and the rest call out their results."""
+        """Each has a trick, the casters cast, the orcs attack together, and the rest call out their results."""
+        if actor in _TRICKS and self.random.random() < 0.4:
+            return self.type(_TRICKS[actor].format(target))
         if actor == "Ysolde":
             return self.type(f"attack Ysolde {target} --with wither --roll {roll}")
         if actor == "Odo":
@@ -147,6 +176,7 @@ def generate(path: Path, size: int) -> None:
         with campaign.batch(), suppress(_Full):
             writer.clear_up()
             writer.type("rest --days 60")
+            writer.type("rules knockback=off")
             writer.open_fight(body=60)
             while True:
                 writer.fight(ENDING, mistakes=False)

@@ -30,7 +30,8 @@ weapon red,blue sword 1d6+1 --killing --str-min 12
 armour red,blue mail 5
 """
 ATTACK = "attack Hero1 Orc1 --roll 12 --damage 4 --location 10"
-LIMITS = {"plain": 40, "sensible": 60}
+LIMITS = {"plain": (117_000, 90), "sensible": (51_000, 60)}
+"""The commands to be simulated, and the most `attack`s that they may take. Tactics change the length of a trial."""
 _COUNTED, _A_SIDE = 100, 250
 
 
@@ -71,9 +72,10 @@ def _speed(bench: "Bench", pairs: int) -> None:
             bench.hero(path, "undo")
         return sorted(times)[2]
 
-    for tactics, most in LIMITS.items():
-        line = f"simulate --tactics {tactics} --seed 1"
-        what = f"1,000 `{tactics}` trials of {_commands(path, tactics):.0f} commands each, against `attack`"
+    for tactics, (work, most) in LIMITS.items():
+        each = _commands(path, tactics)
+        line = f"simulate --tactics {tactics} --seed 1 --trials {work / each:.0f}"
+        what = f"{work / each:,.0f} `{tactics}` trials of {each:.0f} commands each, against `attack`"
         bench.compare(what, lambda line=line: bench.hero(path, line), attack, most, pairs)
 
 

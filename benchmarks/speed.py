@@ -19,7 +19,7 @@ from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
-from benchmarks import console, crowds, live, simulation, waiting
+from benchmarks import console, crowds, live, release, simulation, waiting
 from benchmarks.campaigns import ATTACK, generate
 from cli.context import CommandContext
 from cli.prompt.table import Table
@@ -49,8 +49,8 @@ def _hero(path: Path, line: str, *more: object) -> list[str]:
 
 
 class Bench:
-    def __init__(self, folder: Path, sizes: list[int], pairs: int, long_pairs: int = 1) -> None:
-        self.folder, self.pairs, self.long_pairs = folder, pairs, long_pairs
+    def __init__(self, folder: Path, sizes: list[int], pairs: int, long_pairs: int = 1, trials: int = 1_000) -> None:
+        self.folder, self.pairs, self.long_pairs, self.trials = folder, pairs, long_pairs, trials
         self.small, self.middle, self.large = sizes
         self.peaks: dict[str, float] = {}
         self.missed = 0
@@ -261,6 +261,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "console": partial(console.measure, hero=HERO),
     "waiting": partial(waiting.measure, hero=HERO),
     "simulation": simulation.measure,
+    "release": release.measure,
     "fold": Bench.folding,
     "whole-log": Bench.whole_log,
     "footprint": Bench.footprint,
@@ -269,6 +270,12 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "crowds": partial(crowds.measure, hero=HERO),
     "correction": Bench.one_deep_correction,
     "corrections": Bench.twenty_deep_corrections,
+}
+QUICK = {
+    "sizes": [100, 1_000, 10_000],
+    "pairs": 7,
+    "trials": 100,
+    "only": ["table", "after", "live", "console", "release", "fold", "footprint"],
 }
 
 
@@ -279,11 +286,15 @@ def main() -> None:
     parser.add_argument("--long-pairs", type=int, default=1, help="for those that read the whole log")
     parser.add_argument("--cache", type=Path, help="a folder in which to keep the generated campaigns between runs")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, metavar="PART", help=", ".join(PARTS))
+    parser.add_argument("--trials", type=int, default=1_000, help="for the simulations")
+    parser.add_argument("--quick", action="store_true", help="smaller campaigns, fewer pairs, and the main parts only")
+    if parser.parse_args().quick:
+        parser.set_defaults(**QUICK)
     options = parser.parse_args()
     for package in ("cli", "ledger", "projections"):  # as an installer does
         compileall.compile_dir(Path(__file__).parent.parent / package, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(folder), options.sizes, options.pairs, options.long_pairs)
+        bench = Bench(Path(folder), options.sizes, options.pairs, options.long_pairs, options.trials)
         for size in options.sizes:
             master = (options.cache or bench.folder) / f"master-{size}.db"
             if not master.exists():

@@ -23,7 +23,7 @@ def questions(campaign, dice):
     someone, other = (dice.choice(everyone) for _ in range(2))
     who = quote(someone.name)
     yield from ("status", "bestiary", "healing", "log", "sessions", "fights", "replay", "recap", "stats", "table sweep")
-    yield from (f"sheet {who}", f"history {who}", f"stats --who {who}", f"log --who {who}", f"explain {ref}")
+    yield from (f"sheet {who}", f"history {who}", f"stats --all --who {who}", f"log --who {who}", f"explain {ref}")
     yield from ("report -o page.html", "export --format csv", "export --format markdown", "sql select 1")
     yield from (f"whatif --without {ref}", "whatif --fight 1 --rule knockback=on --rule aim-called=off")
     yield from (f"odds {who} {quote(other.name)} --with {quote(weapon)}" for weapon in gear.weapons(someone))

@@ -31,7 +31,7 @@ def test_it_covers_the_campaign_a_session_a_fight_or_a_character(hero):
     assert dealt(hero.json("stats --fight 1")) == [("Ash", 1, 6, 0), ("Gob", 0, 0, 6)]
     assert dealt(hero.json("stats --session 1")) == [("Ash", 1, 6, 0), ("Gob", 0, 0, 6)]
     assert dealt(hero.json("stats --who gob --fight 2")) == [("Gob", 0, 0, 12)]
-    assert "Ash -> Gob (2)     3    18     0" in hero.ok("stats --who gob")
+    assert "Ash -> Gob (2)     3    18     0" in hero.ok("stats --who gob --all")
     assert hero.ok("stats --fight 1 --who Elm") == "Fight 1: Ford: Elm took no part.\n"
 
 
@@ -60,7 +60,9 @@ def test_an_unknown_fight_session_or_name_is_refused(hero):
 
 def test_the_page_tells_the_ambush(hero):
     hero.ok("run", SAMPLES / "ambush.hero")
-    page = hero.ok("stats --fight 1")
+    brief = hero.ok("stats --fight 1")
+    assert ("DAMAGE" in brief, "THE DICE" in brief, "--all adds" in brief) == (True, False, True)
+    page = hero.ok("stats --fight 1 --all")
     assert page.startswith("Fight 1: Ambush at Heron Ford (29 entries, 15 attacks)\n")
     assert "LUCK        Hits  Expected  STUN  Expected  BODY  Expected\nparty          9       9.9   139" in page
     assert "too few to tell; it takes 100" in page
@@ -70,7 +72,7 @@ def test_the_page_tells_the_ambush(hero):
 
 def test_a_long_bad_run_and_its_dice_are_remarked_on(hero):
     hero.script("add Ash END=200\nadd Gob\n" + "attack Ash Gob --roll 1,2,2\n" * 40)
-    page = " ".join(hero.ok("stats").split())
+    page = " ".join(hero.ok("stats --all").split())
     assert "Ash had an unusually bad run of rolls to hit." in page
     assert "typed faces 120 1.67 3.50 suspect (under 0.1%)" in page
 
@@ -80,7 +82,7 @@ def test_a_crowd_of_mooks_and_awkward_names_fit_the_page(hero):
     hero.ok("add", "山田" * 20, "--side", "a side with a remarkably long name of its own")
     wave = "add Gob --count 30 --side foes\nfight start\nphase 1\nhurt Gob7 1d6 --no-defence --damage 3 --by 山\n"
     hero.script((wave + "fight end\nremove --side foes\n") * 5)
-    lines = hero.ok("stats").splitlines()
+    lines = hero.ok("stats --all").splitlines()
     assert max(map(cells, lines)) <= 80
     assert len(lines) < 80
     assert any(line.split()[:4] == ["Gob", "(150)", "0/0", "15/0"] for line in lines)

@@ -173,7 +173,7 @@ def test_powers_effects_traits_and_other_deeds_are_counted(hero):
     took = {"effects": 3, "stun_reduced": 10, "body_reduced": 3, "stun_from_effects": 3, "body_regenerated": 1}
     took |= {"knocked_back": 1, "knockback_inches": 4, "escapes": 1, "escapes_tried": 1, "stun_stopped": 12}
     assert ({key: ash[key] for key in did}, {key: gob[key] for key in took}) == (did, took)
-    page = hero.ok("stats").splitlines()
+    page = hero.ok("stats --all").splitlines()
     assert "  Ash      4        1      5        4  6 STUN, 2 BODY" in page
     assert max(map(len, page)) <= 80
     hero.ok("report -o page.html")
