@@ -17,6 +17,10 @@ class _Hero(Strict, click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [name for names in catalogue.TASKS.values() for name in names]
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Click takes `-f` for a misspelt long option first, and looks for what was meant."""
+        return super().parse_args(ctx, ["--file", *args[1:]] if args[:1] == ["-f"] else args)
+
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return None if ctx.resilient_parsing and not catalogue.known(cmd_name) else catalogue.find(cmd_name)
 
