@@ -10,7 +10,7 @@ _OPENING = """\
 # Commands
 
 This page is made from each command's `--help` by `make reference`. [Typing commands](typing.md) says how names,
-dice and session files are written, and what `--json` gives.
+dice and session files are written, and [JSON](json.md) says what `--json` gives.
 """
 
 

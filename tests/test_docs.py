@@ -23,7 +23,7 @@ def blocks(page, language):
     "page",
     [
         "README.md",
-        "docs/evening.md",
+        "docs/tutorial.md",
         "docs/mistakes.md",
         "docs/simulation.md",
         "docs/table.md",

@@ -1,4 +1,4 @@
-"""The tables of the read models. `docs/analysis.md` describes each column."""
+"""The tables of the read models. `docs/python.md` describes each column."""
 
 from sqlite_utils import Database
 

@@ -1,4 +1,4 @@
-"""The statistics of part of the story, gathered in one pass, and their JSON. `docs/analysis.md` defines each one."""
+"""The statistics of part of the story, gathered in one pass, and their JSON. `docs/stats.md` says how to read them."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable

@@ -1,4 +1,4 @@
-"""What is counted for each character, and how it is summed for a side or a group. See `docs/analysis.md`."""
+"""What is counted for each character, and how it is summed for a side or a group. See `docs/stats.md`."""
 
 import re
 from collections import Counter, defaultdict

@@ -9,7 +9,7 @@ from projections.readmodels import models
 from projections.readmodels.schema import TABLES
 
 ROOT = Path(__file__).parents[3]
-PAGE = (ROOT / "docs" / "analysis.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture
