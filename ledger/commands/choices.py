@@ -8,7 +8,6 @@ from ledger.commands.effects import Breakout, Escape
 from ledger.commands.injuries import Stabilise
 from ledger.commands.powers import Sustain, Use
 from ledger.commands.ties import LetGo, Windup
-from ledger.engine import is_legal
 from ledger.engine.command import Command
 from ledger.model.state import Id, State
 from ledger.model.vocabulary import PRONE
@@ -16,13 +15,8 @@ from ledger.rules import gear, ties
 from ledger.rules.manoeuvres import HAYMAKER, SQUEEZE, THROW
 
 
-def legal_actions(state: State, who: Id) -> Iterator[Command]:
-    """What someone may do with their Phase, each in its plainest form: an attack takes many options besides."""
-    return (command for command in plain_actions(state, who) if is_legal(state, command))
-
-
 def plain_actions(state: State, who: Id) -> Iterator[Command]:
-    """The same before any is tried, for a caller who needs to try only some."""
+    """What someone might do with their Phase, each in its plainest form. `is_legal` says which are allowed."""
     actor = state.characters[who]
     weapons = gear.weapons(actor).values()
     if windup := ties.windup(actor):

@@ -10,7 +10,7 @@ import pytest
 from ledger import engine
 from ledger.commands.actions import Hold, Stand
 from ledger.commands.attack.options import Attack
-from ledger.commands.choices import legal_actions
+from ledger.commands.choices import plain_actions
 from ledger.commands.fights import Fight, Phase
 from ledger.commands.from_python import build
 from ledger.errors import Refused
@@ -22,6 +22,10 @@ ANN, ORC = "#1.0", "#2.0"
 
 def play(state, command, throw=None, number=0):
     return engine.decide(state, command, engine.Cup(throw=throw), number)
+
+
+def legal_actions(state, who):
+    return [command for command in plain_actions(state, who) if engine.is_legal(state, command)]
 
 
 @pytest.fixture
@@ -38,7 +42,7 @@ def test_legal_actions_play_a_fight_to_its_end_and_the_events_fold_to_the_same_s
     while not any(each.has("ko") for each in state.characters.values()):
         assert len(events) < 20_000
         actors = engine.to_act(state)
-        command = dice.choice(list(legal_actions(state, actors[0].id))) if actors else Phase()
+        command = dice.choice(legal_actions(state, actors[0].id)) if actors else Phase()
         state, more, *_ = play(state, command, partial(dice.randint, 1))
         events += more
     assert fold(dealt, events) == state
@@ -52,7 +56,7 @@ def test_who_is_to_act_and_what_they_may_do(dealt):
     held = play(dealt, Hold((ANN,))).state
     assert ([each.id for each in engine.to_act(held)], [each.id for each in engine.holding(held)]) == ([ORC], [ANN])
     spent = play(held, Attack(ANN, (ORC,)), lambda sides: 2).state
-    assert list(legal_actions(spent, ANN)) == []
+    assert legal_actions(spent, ANN) == []
     with pytest.raises(Refused, match="no Phase"):
         play(spent, Attack(ANN, (ORC,)))
 
