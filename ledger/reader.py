@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Self
 
 import attrs
 
-from ledger.engine.finding import one_person
+from ledger.engine.finding import one_character
 from ledger.entries import Entry, Ref, Row, StoryState
 from ledger.errors import Refused
 from ledger.model.state import Character, State
@@ -81,8 +81,7 @@ class CampaignReader:
 
     def character(self, name: str) -> Character:
         """Someone on the board, or in the bestiary by their full name."""
-        state = self.state
-        return state.anyone(one_person(state, name, shelved=True))
+        return one_character(self.state, name)
 
     def story(self) -> Iterator[Entry]:
         """The standing entries in order, each in its latest form."""

@@ -104,7 +104,7 @@ def _edits(campaign: Campaign, without: Sequence[Ref], amend: Sequence[tuple[Ref
 def _bounds(campaign: Campaign, fight: int) -> tuple[int, int]:
     """The first and last entries of a fight. One that is still open runs to the end of the story."""
     end = 0
-    for entry in order.entries_backward(campaign.journal, campaign.position.head):
+    for entry in campaign.newest_first():
         end = end or entry.number
         for event in entry.events if entry.kind == "fight" and not entry.retracted else ():
             if isinstance(event, ev.FightMarked) and event.number == fight:

@@ -17,8 +17,7 @@ from ledger import names
 from ledger.campaign import Campaign
 from ledger.entries import Entry, Row, number_in
 from ledger.errors import Refused
-from projections import log as numbers
-from projections.log import fates_of_rows, past_of, restated_by
+from projections import log
 from projections.narration import consequences, entries, layout, phrases, sentences
 from projections.narration.line import Tone, label
 from projections.narration.working import working
@@ -38,9 +37,12 @@ def explain(context: CommandContext, ref: str, full: bool, as_json: bool) -> Res
         number = number_in(ref)
         if number is None or not 1 <= number <= campaign.tip:
             raise
-        later, row = fates_of_rows(campaign)[number], campaign.row(number)  # an undone entry, a correction or a move
+        later, row = (
+            log.fates_of_rows(campaign)[number],
+            campaign.row(number),
+        )  # an undone entry, a correction or a move
         return Result(as_json, lambda: render.as_json(row, later), lambda: render.told(row, later))
-    entered, earlier = past_of(campaign, entry)
+    entered, earlier = log.past_of(campaign, entry)
     steps = working(entry.events, entry.names)
     return Result(
         as_json,
@@ -59,7 +61,7 @@ def _in_full(campaign: Campaign, ref: str, as_json: bool) -> Result:
     if not (1 <= number <= campaign.tip and campaign.row(number).target):
         raise Refused(f"--full is for a correction, and entry {number} is not one.", "`hero log --record` lists them.")
     row = campaign.row(number)
-    later = restated_by(campaign, row)
+    later = log.restated_by(campaign, row)
 
     def value() -> dict[str, Any]:
         return {
@@ -91,22 +93,22 @@ def _explanation(entry: Entry, first: Row, steps: list[str], earlier: list[tuple
 @click.argument("stat", required=False, metavar="[stun|end|body|lte]")
 def history(context: CommandContext, name: str, stat: str | None, as_json: bool) -> Result:
     """Account for every point that someone has lost and regained."""
-    stats = [names.match(stat, numbers.FIELDS, "number to follow")] if stat else list(numbers.FIELDS)
+    stats = [names.match(stat, log.FIELDS, "number to follow")] if stat else list(log.FIELDS)
     who = context.people(name)[-1]
-    steps = numbers.history(context.stretch(None, None).entries(), who, stats)
+    steps = log.history(context.stretch(None, None).entries(), who, stats)
 
-    def fields(step: numbers.NumberChange) -> dict[str, Any]:
+    def fields(step: log.NumberChange) -> dict[str, Any]:
         values = {"stat": step.stat, "old": step.old, "new": step.new, "change": step.new - step.old}
         return {"entry": step.entry.number, **values, "kind": step.cause.kind, "cause": _cause(step)}
 
-    def line(step: numbers.NumberChange) -> str:
+    def line(step: log.NumberChange) -> str:
         change = f"{step.stat.upper():4} {step.old:>3} -> {step.new:<3} {step.new - step.old:>+4}"
         return label(f"#{step.entry.number:<5} ", Tone.NUMBER) + f"{change}  " + _cause(step)
 
     return Result(as_json, lambda: map(fields, steps), lambda: [*map(line, steps)] or ["It has never changed."])
 
 
-def _cause(step: numbers.NumberChange) -> str:
+def _cause(step: log.NumberChange) -> str:
     event: Any = step.cause
     called = step.entry.names
     if event.kind == "damage":

@@ -5,7 +5,7 @@ import click
 from cli.click_ext import command
 from cli.context import CommandContext
 from cli.results import Result
-from ledger.engine.finding import one_person, several_people
+from ledger.engine.finding import one_character, several_people
 from ledger.entries import StoryState
 from projections import board as figures
 
@@ -49,7 +49,7 @@ def sheet(context: CommandContext, name: tuple[str, ...], as_of: str | None, as_
 
     story_state, heading = _state_as_of(context, as_of)
     state = story_state.state
-    character = state.anyone(one_person(state, " ".join(name), shelved=True))
+    character = one_character(state, " ".join(name))
     return Result(as_json, lambda: sheet_view.as_json(character), lambda: heading + render.sheet(character, state))
 
 

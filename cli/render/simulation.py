@@ -73,7 +73,7 @@ def page(study: Study, rules: str) -> Iterator[str]:
 
 def so_far(tallies: Sequence[Tally], trials: int) -> str:
     """The estimate, while the trials are still being played."""
-    side = fights.home_side(list(tallies[0].encounter.tactics))
+    side = _home(tallies[0])
     chances = [tally.wins(side) for tally in tallies if tally.trials]
     done, shown = sum(each.trials for each in chances), ", ".join(percent(each.value) for each in chances)
     margin = f", give or take {100 * max(each.margin for each in chances):.0f}"

@@ -119,8 +119,9 @@ def match_side(state: State, typed: str) -> str:
     return names.match(typed, dict.fromkeys(each.sheet.side for each in state.people), "side")
 
 
-def one_person(state: State, typed: str, *, shelved: bool = False) -> Id:
-    return Finder(state, shelved=shelved).one(typed)
+def one_character(state: State, typed: str) -> Character:
+    """Someone on the board, or in the bestiary by their full name."""
+    return state.anyone(Finder(state, shelved=True).one(typed))
 
 
 def several_people(state: State, typed: Iterable[str]) -> tuple[Id, ...]:
