@@ -11,8 +11,9 @@ from ledger.model import events as ev
 from ledger.model.frozen import replace
 from ledger.model.state import Character, Id, Terms
 from ledger.model.vocabulary import GRABBED, OPEN, Action, FumbleOf, Purpose, Update, Verdict
-from ledger.rules import endurance, gear, hitting, ties
+from ledger.rules import endurance, gear, hitting
 from ledger.rules.dice import THREE_DICE
+from ledger.rules.ties import hold_on
 
 
 @decides(Attack)
@@ -47,14 +48,14 @@ def _one_roll(scene: Scene, attack: Attack, actor: Character, planned: Plan) -> 
     if not (attack.suppression or items.works(scene, actor.id, planned.weapon, attack.targets)):
         return Aftermath(attack, [], 0)
     rest, planned = _after_blocks(scene, attack, actor, planned)
-    is_owned = planned.weapon.then and attack.shots  # the places after its hits are its follow-up's
-    if is_owned:
+    dice_by_owner = planned.weapon.then and attack.shots  # a follow-up's dice come after those of however many hit
+    if dice_by_owner:
         scene.cup.claim(ROLLS_OF_A_BLOW, 0, Blow(rest.targets[0], 0).owner)
     event = _roll_to_hit(scene, rest, planned, 0)
-    for nth in range(1, event.hits if is_owned else 0):
+    for nth in range(1, event.hits if dice_by_owner else 0):
         scene.cup.claim(ROLLS_OF_A_BLOW, nth, Blow(rest.targets[0], nth).owner)
     roll = _land(scene, attack, planned, event, 0)
-    if planned.manoeuvre.inflicts == GRABBED and event.hits and ties.hold_on(scene[actor.id], event.targets[0]):
+    if planned.manoeuvre.inflicts == GRABBED and event.hits and hold_on(scene[actor.id], event.targets[0]):
         acting.linger(scene, actor.id, -planned.manoeuvre.dcv)  # a holder's DCV is halved instead
         scene.emit_if_changed(ev.Updated(actor.id, Update.GRIP))
     return Aftermath(attack, [roll], event.hits if planned.dice.size and not planned.weapon.doses else 0)

@@ -6,10 +6,11 @@ from ledger.errors import Refused
 from ledger.model.sheet import Weapon
 from ledger.model.state import Character, Rules
 from ledger.model.vocabulary import PRONE
-from ledger.rules import gear, ties
+from ledger.rules import gear
 from ledger.rules.current import current
 from ledger.rules.damage import DamageKind
 from ledger.rules.manoeuvres import AT_A_DISTANCE, HAYMAKER, MOVE_THROUGH, SQUEEZE, Manoeuvre
+from ledger.rules.ties import hold_on
 
 
 def check(attack: Attack, actor: Character, weapon: Weapon, manoeuvre: Manoeuvre) -> None:
@@ -80,7 +81,7 @@ def _check_manoeuvre(attack: Attack, actor: Character, weapon: Weapon, manoeuvre
         raise Refused("Suppression fire is no time for a manoeuvre.", "Leave out --as.")
     if manoeuvre.dc_per and attack.velocity is None:
         raise Refused(f"A {attack.manoeuvre} depends on velocity.", "Add --velocity DISTANCE.")
-    hold = ties.hold_on(actor, attack.targets[0])
+    hold = hold_on(actor, attack.targets[0])
     if manoeuvre.wrestles and hold and hold.strength and not weapon.telekinesis:
         raise Refused(f"{actor.name} holds them with the {hold.weapon}, and not by hand.", "Leave out --with.")
     if attack.manoeuvre == SQUEEZE and not hold:

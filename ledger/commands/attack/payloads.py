@@ -36,13 +36,15 @@ def land(scene: Scene, command: Attack, planned: Plan, attack: ev.Attacked, firs
                     landed += striking.strike_all(scene, targets, hit, Cause.ATTACK, attack.who, cover)
     else:
         stopped = not planned.weapon.is_power and striking.is_in_the_way(scene, cover, planned.harm)
-        landed = [Landed(who, each, not stopped and _touches(scene, planned, who)) for who, each in targets.items()]
+        landed = [
+            Landed(who, each, not stopped and touches(scene[who], planned.payload)) for who, each in targets.items()
+        ]
         if stopped and cover:
             scene.emit(ev.Updated(cover, Update.IN_THE_WAY))
         elif planned.does_damage:
             _land_what_lasts(scene, planned, attack, first, command.level)
     for target in targets:
-        if not wounds and (_touches(scene, planned, target) or not is_desolid(scene[target])):
+        if not wounds and (touches(scene[target], planned.payload) or not is_desolid(scene[target])):
             vitals.mark(scene, target, remove=[ASLEEP])
             scene.emit_if_changed(ev.Updated(target, Update.WOKEN))
         theirs = [each for each in landed if each.who == target]
@@ -50,9 +52,9 @@ def land(scene: Scene, command: Attack, planned: Plan, attack: ev.Attacked, firs
             if planned.weapon.inflicts:
                 inflict(scene, planned.payload, target, wounded=any(each.body for each in theirs))
             _manhandle(scene, planned, attack.who, target)
-        elif planned.manoeuvre.wrestles and _touches(scene, planned, target):  # an Entangle took all of the damage
-            _manhandle(scene, planned, attack.who, target)
-        elif not (wounds or planned.weapon.is_power or _touches(scene, planned, target)):
+        elif planned.manoeuvre.wrestles and touches(scene[target], planned.payload):
+            _manhandle(scene, planned, attack.who, target)  # an Entangle took all of the damage
+        elif not (wounds or planned.weapon.is_power or touches(scene[target], planned.payload)):
             scene.emit(ev.Updated(target, Update.UNTOUCHED, planned.weapon.name))
     return landed
 
@@ -63,10 +65,6 @@ def touches(target: Character, weapon: Weapon) -> bool:
         return True
     desolid = is_desolid(target) and not weapon.flash
     return not damage.leaves_untouched(DamageKind.of(weapon), target.traits, desolid=desolid)
-
-
-def _touches(scene: Scene, planned: Plan, who: Id) -> bool:
-    return touches(scene[who], planned.payload)
 
 
 def _land_what_lasts(scene: Scene, planned: Plan, attack: ev.Attacked, index: int, level: int | None) -> None:

@@ -17,7 +17,7 @@ from ledger.model.frozen import replace
 from ledger.model.sheet import MENTAL_VALUES, Delivery, Weapon
 from ledger.model.state import Character, Rules, Terms, Working
 from ledger.model.vocabulary import OPEN
-from ledger.rules import damage_classes, endurance, gear, hitting, locations, losses, powers, ties
+from ledger.rules import damage_classes, endurance, gear, hitting, locations, losses, powers
 from ledger.rules.current import current
 from ledger.rules.damage import DamageKind
 from ledger.rules.damage_classes import POINTS_PER_DC
@@ -25,6 +25,7 @@ from ledger.rules.defence import Exposure
 from ledger.rules.dice import THREE_DICE, Dice
 from ledger.rules.hitting import Dcv
 from ledger.rules.manoeuvres import HAYMAKER, MANOEUVRES, STRIKE, Manoeuvre
+from ledger.rules.ties import hold_on, windup
 
 _changing = attrgetter("velocity", "range", "moved", "dc", "push", "spread", "end")
 
@@ -127,7 +128,7 @@ def plan(attack: Attack, actor: Character, targets: list[Character], rules: Rule
     deadly = (
         deadly_blows.declare(attack, actor, targets, weapon, harmless=manoeuvre.harmless) if attack.deadly else None
     )
-    hold = ties.hold_on(actor, targets[0].id) if manoeuvre.wrestles else None
+    hold = hold_on(actor, targets[0].id) if manoeuvre.wrestles else None
     free = hold if hold and hold.ready else None
     end = () if attack.suppression or free else endurance.for_attack(weapon, changes.strength, changes.shots, rules)
     blockers = [] if free else [target for target in targets if actor.id in target.blocking]
@@ -199,9 +200,9 @@ def _dice(actor: Character, weapon: Weapon, manoeuvre: Manoeuvre, changes: Chang
 
 def _weapon(attack: Attack, actor: Character, manoeuvre: Manoeuvre) -> Weapon:
     named = items.find_weapon(actor, attack.weapon) if attack.weapon else None
-    if attack.manoeuvre == HAYMAKER and not named and (windup := ties.windup(actor)):
-        return items.find_weapon(actor, windup.weapon)
-    hold = ties.hold_on(actor, attack.targets[0]) if manoeuvre.wrestles and not named else None
+    if attack.manoeuvre == HAYMAKER and not named and (wound_up := windup(actor)):
+        return items.find_weapon(actor, wound_up.weapon)
+    hold = hold_on(actor, attack.targets[0]) if manoeuvre.wrestles and not named else None
     if hold and hold.strength:
         return items.find_weapon(actor, hold.weapon)
     if not attack.suppression:
