@@ -90,10 +90,8 @@ class DefineDeadlyBlow(SetUp):
 
     def normalise(self, state: State) -> Self:
         blow = self.item
-        form, dice = (
-            names.match(blow.form, DeadlyForm, "form of Deadly Blow"),
-            damage_dice(blow.damage),
-        )
+        form = names.match(blow.form, DeadlyForm, "form of Deadly Blow")
+        dice = damage_dice(blow.damage)
         deadly_blow.require_legal(blow, form, dice)
         if blow.uses is not None:
             limits.within("--uses", blow.uses, 1)
@@ -207,10 +205,8 @@ def _define_reserve(scene: Scene, command: DefineReserve) -> None:
 
 @decides(DefineArmour)
 def _define_armour(scene: Scene, command: DefineArmour) -> None:
-    ed, covered = (
-        command.pd if command.ed is None else command.ed,
-        locations.read_coverage(command.locations or "all"),
-    )
+    ed = command.pd if command.ed is None else command.ed
+    covered = locations.read_coverage(command.locations or "all")
     new = Armour(command.name, command.pd, ed, covered, command.hardened, command.innate, command.power, command.dcv)
     new = attrs.evolve(new, impenetrable=command.impenetrable, activation=command.activation)
     for who in command.actors:

@@ -230,10 +230,8 @@ def _suffer(
 
 @decides(Hurt)
 def _hurt(scene: Scene, command: Hurt) -> None:
-    target, given = (
-        scene[command.target],
-        {each: held for each, held in vars(command).items() if each in DamageKind._fields},
-    )
+    target = scene[command.target]
+    given = {each: held for each, held in vars(command).items() if each in DamageKind._fields}
     kind = DamageKind(**given)._replace(
         general=command.general or command.explosion, keeps_body=command.does_body, at_objects=target.is_object
     )

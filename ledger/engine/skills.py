@@ -26,10 +26,8 @@ def parry(
     scene: Scene, who: Id, terms: Working, attacker: Id, versus: Weapon, purpose: Purpose, index: int = 0
 ) -> ev.Checked:
     """The roll of a block, or of rolling with a blow. The caller emits it."""
-    roll, against = (
-        scene.roll(purpose, THREE_DICE, who, index).total,
-        gear.ocv_with(scene[attacker], versus, scene.rules),
-    )
+    roll = scene.roll(purpose, THREE_DICE, who, index).total
+    against = gear.ocv_with(scene[attacker], versus, scene.rules)
     margin = hitting.margin(roll, hitting.total(terms), against, scene.rules)
     verdict = Verdict.SUCCESS if margin >= 0 else Verdict.FAILURE
     low, moved = scene.rules.attack_roll == "low", against != hitting.current_ocv(scene[attacker])

@@ -44,10 +44,8 @@ def _changed(sheet: Sheet, changes: _Changes) -> Sheet:
         for each in MENTAL_VALUES if key == "ECV" else (key,):
             totals[each] += amount
     for key, followers in FOLLOWERS.items():
-        own, moved = (
-            getattr(sheet, key),
-            sum(int(amount) for each, amount, edition in changes if (each, edition) == (key, 5)),
-        )
+        own = getattr(sheet, key)
+        moved = sum(int(amount) for each, amount, edition in changes if (each, edition) == (key, 5))
         for follower in followers:
             totals[follower] += combat_value(own + moved) - combat_value(own)
     values: dict[str, Any] = {"load": decimal(max(0, Fraction(sheet.load) + totals.pop("load", 0)))}

@@ -94,10 +94,8 @@ def _address(cup: Cup, earlier: Entry, command: Command, state: State, *, typed:
 
 def _without_effect(entry: Entry, earlier: Entry, state: State, refusal: HeroError, others: list[Flag]) -> Entry:
     """It keeps its dice as they were, with their owners."""
-    flag, cup = (
-        Flag(FlagKind.NO_EFFECT, refusal.message),
-        _address(Cup(kept=entry.dice), earlier, earlier.command, state),
-    )
+    flag = Flag(FlagKind.NO_EFFECT, refusal.message)
+    cup = _address(Cup(kept=entry.dice), earlier, earlier.command, state)
     return replace(_outcome(entry, state, Decision(state, [], [], []), cup, flag, *others), dice=tuple(cup.kept))
 
 

@@ -53,10 +53,8 @@ def _closed(event: ev.SegmentClosed, t: Telling) -> Said:
 
 def _until(event: ev.Event, t: Telling) -> str:
     """The clock, after the entry's last stretch of time."""
-    now, last = (
-        new_value(event, "hours"),
-        next(filter(None, (new_value(each, "hours") for each in reversed(t.events))), ""),
-    )
+    now = new_value(event, "hours")
+    last = next(filter(None, (new_value(each, "hours") for each in reversed(t.events))), "")
     return f" It is {phrases.clock(now)}." if now == last else ""
 
 
