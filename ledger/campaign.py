@@ -173,13 +173,7 @@ class Campaign(CampaignReader):
             return each[-1]._replace(before=each[0].before, entries=entries, passed_over=passed_over)
 
     def _append(
-        self,
-        command: Command,
-        cup: Cup,
-        marks: Marks,
-        group: tuple[SidesNamed, ...] = (),
-        *,
-        joined: bool = False,
+        self, command: Command, cup: Cup, marks: Marks, group: tuple[SidesNamed, ...] = (), *, joined: bool = False
     ) -> Written:
         """Within a batch. Nothing is staged if it is refused."""
         head, story_state, unsaved = self.position

@@ -23,10 +23,7 @@ _NO_START = "This is a part of the story. It plays only on a campaign that stand
 
 def _warnings(form: str, players: bool, is_part: bool) -> list[str]:
     """What an export cannot be used for."""
-    return those(
-        (is_part and form == "jsonl" and not players, _NO_CHAIN),
-        (is_part and form == "session", _NO_START),
-    )
+    return those((is_part and form == "jsonl" and not players, _NO_CHAIN), (is_part and form == "session", _NO_START))
 
 
 def _story(context: CommandContext, form: str, session: int | None, fight: int | None, players: bool) -> Iterator[str]:
@@ -57,11 +54,7 @@ def _story(context: CommandContext, form: str, session: int | None, fight: int |
 @command("export", "export --format markdown --players --session 3 -o story.md")
 @click.option("--format", "form", type=_FORMATS, default="jsonl", help="jsonl, the default, is the whole record.")
 @scoped
-@click.option(
-    "--players",
-    is_flag=True,
-    help="Only what the players know. It does not go with --format session.",
-)
+@click.option("--players", is_flag=True, help="Only what the players know. It does not go with --format session.")
 @click.option("-o", "--output", "path", type=PATH, metavar="FILE", help="Write to this file, not the screen.")
 def export(
     context: CommandContext,

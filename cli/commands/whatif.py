@@ -81,7 +81,5 @@ def whatif(
     result = stories.whatif(campaign, fight=fight, rules=rules, without=without, amend=amendments, track=terminal.track)
     asked = [*rule, *(f"without {ref}" for ref in without), *(f"amend {typed}" for typed in amend)]
     return Result(
-        as_json,
-        lambda: render.as_json(result, fight, campaign.tip),
-        lambda: render.told(result, fight, asked),
+        as_json, lambda: render.as_json(result, fight, campaign.tip), lambda: render.told(result, fight, asked)
     )

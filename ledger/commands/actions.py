@@ -238,10 +238,7 @@ def _feint(scene: Scene, command: Feint) -> None:
     acting.require_fight(scene, Action.FEINT)
     if skill is None:
         name = scene[who].name
-        raise Refused(
-            f"A feint is an Acting check, and {name} has no Acting.",
-            f"`skill {name} acting 11` gives it.",
-        )
+        raise Refused(f"A feint is an Acting check, and {name} has no Acting.", f"`skill {name} acting 11` gives it.")
     acting.act(scene, who, Action.FEINT, phases.HALF)
     scene.emit(ev.Acted(who, Action.FEINT))
     check = skills.check(scene, who, (("Acting", skill, SHEET),))
@@ -321,10 +318,7 @@ def _suppress(scene: Scene, command: Suppress) -> None:
     weapon = items.find_weapon(shooter, command.weapon) if command.weapon else gear.default_weapon(shooter)
     acting.require_fight(scene, Action.SUPPRESS)
     if weapon.autofire < 2:
-        raise Refused(
-            f"Suppression fire needs autofire, which the {weapon.name} lacks.",
-            "Name another with --with.",
-        )
+        raise Refused(f"Suppression fire needs autofire, which the {weapon.name} lacks.", "Name another with --with.")
     items.check_burst(weapon, command.shots)
     acting.require_solid(scene, who)
     acting.act(scene, who, Action.SUPPRESS, phases.FINAL)

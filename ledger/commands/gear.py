@@ -221,10 +221,7 @@ def _define_deadly_blow(scene: Scene, command: DefineDeadlyBlow) -> None:
     for who in command.actors:
         weapon = command.item.weapon and items.find_weapon(scene[who], command.item.weapon).name
         old = next((blow for blow in scene[who].blows if _same(blow.weapon or "", weapon or "")), None)
-        scene.set(
-            who,
-            blows_used=tuple(used for used in scene[who].blows_used if not _same(used[0], weapon or "")),
-        )
+        scene.set(who, blows_used=tuple(used for used in scene[who].blows_used if not _same(used[0], weapon or "")))
         scene.emit(ev.DeadlyBlowDefined(who, attrs.evolve(command.item, weapon=weapon), old))
 
 

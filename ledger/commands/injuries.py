@@ -151,8 +151,7 @@ class Adjust(Command):
     def normalise(self, state: State) -> Self:
         if not (self.stun or self.end or self.body or self.lte_lost):
             raise Malformed(
-                "`adjust` needs a change: --stun, --end, --body or --lte-lost.",
-                "Try `adjust Zosia --stun -5`.",
+                "`adjust` needs a change: --stun, --end, --body or --lte-lost.", "Try `adjust Zosia --stun -5`."
             )
         return self
 

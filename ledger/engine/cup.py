@@ -89,11 +89,7 @@ class Cup:
     """
 
     def __init__(
-        self,
-        given: Iterable[Die] = (),
-        kept: Iterable[Die] = (),
-        throw: Throw | None = None,
-        ask: Ask | None = None,
+        self, given: Iterable[Die] = (), kept: Iterable[Die] = (), throw: Throw | None = None, ask: Ask | None = None
     ) -> None:
         self._given = {(die.purpose, die.index): die for die in given}
         if self._given:

@@ -82,10 +82,7 @@ def _points(power: Payload, rolled: int, target: Character, rules: Rules) -> Ter
         aids = (each for each in target.effects if each.points > 0 and not each.label.startswith(ABSORPTION))
         held = sum(each.points for each in aids if key_of(each) == key)
         over = min(points, max(0, held + points - parse_dice(power.damage).greatest.total))
-    return (
-        (f"halved for {key}", points - rolled),
-        ("over the most that the dice can give", -over),
-    )
+    return ((f"halved for {key}", points - rolled), ("over the most that the dice can give", -over))
 
 
 def _aid_or_drain(power: Payload, amount: int, target: Character, rules: Rules) -> Effect | None:
