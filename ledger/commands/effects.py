@@ -184,7 +184,8 @@ def _lift(scene: Scene, command: Lift) -> None:
         raise Refused(f"{scene[command.targets[0]].name} is not under {command.name}.", "`hero status` shows effects.")
     for who in affected:
         effect = labelled(scene[who], command.name)
-        assert effect is not None
+        if effect is None:  # it has lapsed with someone else's
+            continue
         if effect.sustained_by == who and any(
             each.is_sustained and each.name == effect.power for each in scene[who].weapons
         ):
