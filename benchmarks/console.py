@@ -22,11 +22,10 @@ _TAPS = {
     "Undo": "#head .undo",
 }
 _STOPWATCH = """() => addEventListener("click", ({ timeStamp }) => {
-  const board = document.getElementById("board");
   window.delay = new Promise((resolve) => {
     const painted = () => setTimeout(() => resolve(performance.now() - timeStamp));
-    const look = () => (board.isConnected ? requestAnimationFrame(look) : painted());
-    look();
+    const watch = new MutationObserver(() => (watch.disconnect(), requestAnimationFrame(painted)));
+    watch.observe(document.getElementById("screen"), { childList: true }); // the pane is replaced, with all the rest
   });
 }, true)"""
 

@@ -5,7 +5,6 @@ import shlex
 from pathlib import Path
 from typing import NamedTuple
 
-from cli import terminal
 from cli.context import DEFAULT_FILE, CommandContext
 from cli.results import Result
 from ledger import backups
@@ -33,7 +32,7 @@ def back_up(context: CommandContext, *, only_if_due: bool = False) -> BackedUp:
     try:
         if only_if_due and not backups.is_due(context.campaign):
             return BackedUp()
-        return BackedUp(backups.make(context.campaign, terminal.track))
+        return BackedUp(backups.make(context.campaign, context.track))
     except KeyboardInterrupt:
         return BackedUp(warnings=("No backup was made, as it was stopped.",))
     except HeroError as error:

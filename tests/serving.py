@@ -101,9 +101,11 @@ class Served:
 def served(path="campaign.db", *, console=False):
     """With a `console`, the live pages wait for the test's first `look`."""
     watch, held = Watch(Path(path), at_once=not console), access.new_keys()
-    desk = Desk(Path(path), 1, watch.move_to) if console else None
+    desk = Desk(Path(path), seed=1) if console else None
     with ExitStack() as stack:
         listener = stack.enter_context(network.listen(0, lan=False))
+        if desk:
+            stack.callback(desk.close)
         stack.enter_context(server.running(watch, held, listener, desk))
         yield Served(stack, watch, held, listener.getsockname()[1])
 

@@ -24,7 +24,6 @@ class Tapper:
 
     def press(self, target, *, repeats=False):
         """It waits rather than make a double tap, unless the button is one that `repeats`."""
-        self.settle()
         box = target.bounding_box() or target.bounding_box()  # news may replace it as it is measured
         place, (was, then) = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2), self._last
         if math.dist(place, was) < _DOUBLE_TAP_PIXELS and not repeats:

@@ -21,12 +21,14 @@ def until_stopped(
     limits.within("--port", port, 0, 65535)
     room = network.own_addresses() if lan else []
     with suppress(KeyboardInterrupt), network.listen(port, lan=lan) as listener, ExitStack() as stack:
-        watch = Watch(context.path, terminal.track, at_once=not with_console)
-        desk = stack.enter_context(closing(Desk(context.path, context.seed, watch.move_to))) if with_console else None
+        desk = stack.enter_context(closing(Desk(context.path, context.seed))) if with_console else None
+        if desk:
+            context.track = desk.right_of_way.track
+        watch = Watch(context.path, context.track, at_once=not desk)
         held, warnings = access.saved_keys(context.path, renew=new_keys)
         links = network.Links(held, listener.getsockname()[1], room, with_console)
         if desk:
-            desk.players_link = links.players[0]
+            desk.players_link, desk.on_move = links.players[0], watch.move_to
         with server.running(watch, held, listener, desk):
             terminal.show(Result(as_json, links.as_json, links.lines, warnings=warnings))
             if lan and not as_json:  # `show` would fold the lines and take out their colours
@@ -36,7 +38,7 @@ def until_stopped(
                 threading.Thread(target=webbrowser.open, args=(links.gm,), daemon=True).start()
             if desk:
                 terminal.warn(_back_up(context).warnings)
-            for notice in watch.follow():
+            for notice in watch.follow(desk.right_of_way.give) if desk else watch.follow():
                 terminal.say([notice], err=True)
     result = (_back_up(context) if with_console else BackedUp()).added_to(Result(False, dict, list))
     return result._replace(lines=list) if as_json else result

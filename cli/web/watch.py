@@ -47,7 +47,7 @@ class Watch:
         """Follow another campaign, from the next look on."""
         self.path = path
 
-    def follow(self) -> Iterator[str]:
+    def follow(self, before_a_look: Callable[[], None] = lambda: None) -> Iterator[str]:
         """Look whenever the file changes, for ever. It yields what the GM should be told."""
         stamp, changed, looked = None, 0.0, 0.0
         while True:
@@ -57,6 +57,7 @@ class Watch:
             is_settling = now < changed + _SETTLING_SECONDS or self.scene.unreadable
             if stamp != was or (is_settling and now > looked + _RECHECK_SECONDS):
                 looked = now
+                before_a_look()
                 if notice := self.look():
                     yield notice
             time.sleep(_POLL_SECONDS)

@@ -1,7 +1,12 @@
-"""How far a slow command has got, and stopping it from the page."""
+"""Slow work: how far a command has got, stopping it from the page, and keeping the rest out of a tap's way."""
 
+import time
 from collections.abc import Iterable, Iterator
 from typing import Any
+
+from cli import terminal
+
+_SECONDS_FOR_A_TAP = 0.15
 
 
 class Progress:
@@ -19,3 +24,22 @@ class Progress:
 
     def as_json(self) -> dict[str, object]:
         return {"what": self.what, "done": self.done, "total": self.total}
+
+
+class RightOfWay:
+    """Python runs one thread at a time, so a tap would be slow while another thread built a cache or a live page."""
+
+    def __init__(self) -> None:
+        self._until = 0.0
+
+    def take(self) -> None:
+        self._until = time.monotonic() + _SECONDS_FOR_A_TAP
+
+    def give(self) -> None:
+        if (left := self._until - time.monotonic()) > 0:
+            time.sleep(left)
+
+    def track(self, items: Iterable[Any], total: int, what: str) -> Iterator[Any]:
+        for item in terminal.track(items, total, what):
+            self.give()
+            yield item

@@ -16,7 +16,7 @@ from starlette.routing import Route
 
 from cli.shorthand import completion
 from cli.web import access, pages
-from cli.web.console import running, screen
+from cli.web.console import entering, running, screen
 from cli.web.console.desk import Desk
 from cli.web.console.draft import Draft
 from cli.web.console.progress import Progress
@@ -75,6 +75,7 @@ class Console:
         return HTMLResponse(pages.whole(address, page, screen.STYLES, screen.SCRIPT))
 
     async def _screen(self, request: Request) -> Response:
+        self.desk.right_of_way.take()
         return await self._drawn(request, request.url.query)
 
     async def _drawn(self, request: Request, query: str, reply: Reply | None = None) -> Response:
@@ -135,7 +136,7 @@ class Console:
             hint = 'Send a JSON object such as {"line": "status", "id": "any-unique-text"}.'
             return _refusal(Malformed(f"The request cannot be read: {error}.", hint))
         try:
-            printed = await self._once(("script", asked.id), lambda: self.desk.enter(asked.id, asked.line))
+            printed = await self._once(("script", asked.id), lambda: entering.enter(self.desk, asked.id, asked.line))
         except HeroError as error:
             return _refusal(error, self.desk.with_remedy(error).hint)
         return Response(printed, media_type="application/json")
@@ -147,8 +148,9 @@ class Console:
             sent = {PurePosixPath(each.filename or "").name: await each.read() for each in uploads}
         if not (own_id := texts.get("id", "")):
             return _refusal(Malformed("The request has no id.", "Reload the page."))
+        self.desk.right_of_way.take()
         submission, key = Submission.read(texts, sent), ("page", own_id)
-        reply = await self._once(key, lambda: self.desk.submit(own_id, submission))
+        reply = await self._once(key, lambda: entering.submit(self.desk, own_id, submission))
         if reply.question or (reply.output and not reply.saved):  # it changed nothing, so it need not be kept
             self._replies.pop(key, None)
         return await self._drawn(request, texts.get("view", ""), reply)

@@ -13,7 +13,7 @@ from cli.importers.reading import only_uploads
 from cli.results import Question, Wanted
 from cli.shorthand import short
 from cli.web import pages
-from cli.web.console import entry_form, offers, running, staleness
+from cli.web.console import entering, entry_form, offers, running, staleness
 from cli.web.console.desk import Desk
 from cli.web.console.draft import Draft
 from cli.web.console.submission import Reply, Submission
@@ -34,8 +34,10 @@ from projections.report import cards
 from projections.report import page as reports
 
 STYLES = reports.inline(pages.TEMPLATES, *reports.STYLES, "live.css", "console/console.css")
-SCRIPT = reports.inline(pages.TEMPLATES, "connection.js", "console/console.js", "console/box.js")
-_LATEST = 20
+SCRIPT = reports.inline(
+    pages.TEMPLATES, "console/drawing.js", "connection.js", "console/sending.js", "console/taps.js", "console/box.js"
+)
+_LATEST = 15
 _MOST_ROWS_FOR_NOTES = 200
 _OF_ONE_CHARACTER = ("options", "distance", "hurt", "heal", "fumble")
 _OF_THE_CAMPAIGN = ("more", "characters", "bestiary", "rest", "travel", "note", "experience", "report")
@@ -135,7 +137,7 @@ def _rehearsed(desk: Desk, context: CommandContext, submission: Submission) -> R
         with running.rehearsal(context), only_uploads({}):
             outcome, _ = running.converse(context, submission)
     except HeroError as error:
-        return desk.refusal(context, submission, error)
+        return entering.refusal(desk, context, submission, error)
     return Reply(submission, outcome if isinstance(outcome, Question) else None)
 
 

@@ -2,22 +2,39 @@
 
 import html
 import json
+import os
 import re
+import shlex
+import signal
+import subprocess
+import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
 from itertools import count
 from pathlib import Path
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 import pytest
 
+from cli.web.access import Keys
 from cli.web.console import entry_form
 from cli.web.console.routes import MOST_BYTES
+from cli.web.watch import Watch
 from ledger import Campaign, limits
-from tests.serving import served
+from tests.serving import PATIENCE, Served, served, settings_in
 
 FORM = "application/x-www-form-urlencoded"
 SAMPLES = Path(__file__).parents[4] / "sample_sessions"
 _IDS = count()
+
+
+@pytest.fixture
+def site(bare, site):
+    """The live pages, which a missing address gives, need a look."""
+    site.look()
+    return site
 
 
 def enter(site, line, own_id=None, **headers):
@@ -79,7 +96,7 @@ def test_a_script_can_start_a_campaign(bare, site):
                 *("run script.hero", "run -", "replay script.hero", "backup made.db", "restore campaign.db"),
                 *("report -o made.html", "export --output=made.jsonl", "export -omade.jsonl", "add roster.csv"),
                 *("add --file roster.csv", "add --file -", "insert 3 add --file roster.csv"),
-                *("amend 2 add --file roster.csv", "whatif --amend '2 add --file roster.csv'".replace("'", '"')),
+                *("amend 2 add --file roster.csv", 'whatif --amend "2 add --file roster.csv"'),
             )
         ),
     ],
@@ -112,13 +129,6 @@ def test_only_a_small_post_with_the_gms_key_and_our_own_origin_writes(hero, figh
         assert read_only.post(f"{read_only.gm}enter", body).status == 404
     assert rows(hero) == 11
     assert site.post(f"{site.gm}enter", body, Origin=own).status == 200
-
-
-@pytest.fixture
-def site(bare, site):
-    """The live pages, which a missing address gives, need a look."""
-    site.look()
-    return site
 
 
 def test_the_console_does_not_wait_for_the_live_pages_caches(hero, fight):
@@ -258,3 +268,25 @@ def test_a_campaign_that_cannot_be_read_is_said_to_be(hero, fight, site):
     shown = head(site)
     Path("campaign.db").write_text("not a campaign")
     assert "The campaign cannot be read" in submit(site, line="hold Ann", head=shown).words
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends SIGINT")
+def test_open_starts_the_browser_and_ctrl_c_stops_it_during_a_simulation(hero, fight, hero_command):
+    browser = f"{shlex.quote(sys.executable)} -c 'import sys; print(\"opened\", sys.argv[1])' %s"
+    env = os.environ | settings_in(Path.cwd()) | {"BROWSER": browser, "PYTHONPATH": str(SAMPLES.parent)}
+    with subprocess.Popen(
+        [*hero_command, "open", "--port", "0"], stdout=subprocess.PIPE, text=True, env=env
+    ) as process:
+        try:
+            link = urlsplit(next(line for line in process.stdout if line.startswith("opened")).split()[1])
+            site = Served(None, Watch(Path("campaign.db")), Keys(link.path.strip("/"), ""), link.port)
+            with closing(HTTPConnection(link.netloc)) as slow:
+                slow.request("POST", f"{link.path}enter", json.dumps({"line": "simulate --trials 100000", "id": "s"}))
+                while json.loads(site.get(f"{site.gm}progress?id=s").text)["done"] < 50:
+                    time.sleep(0.05)
+                assert enter(site, "hold Ann")[0] == 200
+                process.send_signal(signal.SIGINT)
+                assert "Backed up to" in process.communicate(timeout=PATIENCE)[0]
+        finally:
+            process.kill()
+    assert process.returncode == 0

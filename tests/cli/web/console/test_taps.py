@@ -152,6 +152,7 @@ def test_five_heroes_and_thirty_mooks_fit_the_screen_and_the_keyboard_plays_alon
 def test_options_aborts_and_a_refusal_that_can_be_forced_by_touch(hero, fight, sit_down):
     gm = sit_down(viewport={"width": 820, "height": 1180}, has_touch=True)
     gm.tile("Ogre1").tap()
+    gm.settle()
     gm.tap("bow", "Options")
     gm.chip("chest")
     gm.press(gm.pane.get_by_label("Range, inches"))
@@ -159,7 +160,7 @@ def test_options_aborts_and_a_refusal_that_can_be_forced_by_touch(hero, fight, s
     chance = hero.json("odds Ann Ogre1 --with bow --called chest --range 9")["hit"]
     expect(gm.tile("Ogre1")).to_contain_text(f"{chance:.0%}")
     gm.tap("Done", "Miss")
-    gm.saved("attack Ann Ogre1 --with bow --miss --called chest --range 9")
+    gm.saved("attack Ann Ogre1 --with bow --hits-dcv miss --called chest --range 9")
     gm.tap("Move")
     gm.answer("50")
     expect(gm.said).to_contain_text('Bo can move 6" in a Phase')
@@ -232,7 +233,7 @@ def test_between_fights(hero, table, sit_down):
     assert "&lt;img src=x&gt;" in Path(download.value.path()).read_text(encoding="utf-8")
     gm.page.locator("#typed").fill("simulate Goblin:2 --trials 100000")
     gm.page.keyboard.press("Enter")
-    gm.tap("Stop")
+    gm.button("Stop").click()
     expect(gm.pane).to_contain_text("the party won")
     expect(gm.pane).not_to_contain_text("100,000 trials")
 
