@@ -4,7 +4,7 @@ import io
 import os
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from itertools import groupby
@@ -21,6 +21,7 @@ from projections.narration.line import Tone, label, pieces, stressed
 _COLOURS = {Tone.BAD: "red", Tone.CAUTION: "yellow", Tone.GOOD: "green", Tone.NUMBER: "cyan"}
 _VIRTUAL_TERMINAL = 0x0004  # Windows calls it ENABLE_VIRTUAL_TERMINAL_PROCESSING
 _ITEMS_PER_UPDATE = 64
+_SECONDS_PER_UPDATE = 0.25
 _COLUMNS_ELSEWHERE = ContextVar("columns", default=0)
 _ASCII = str.maketrans({"█": "#", "░": ".", "·": "-", "─": "-", "×": "x"})
 
@@ -188,7 +189,29 @@ def track(items: Iterable[Any], total: int, what: str) -> Iterator[Any]:
             if not count % _ITEMS_PER_UPDATE:
                 bar.update(_ITEMS_PER_UPDATE)
     finally:
-        click.echo("\r" + " " * (width() - 1) + "\r", nl=False, err=True)
+        _overwrite("")
+
+
+def _overwrite(text: str) -> None:
+    click.echo(f"\r{printable(text)[: width() - 1]:{width() - 1}}\r", nl=False, err=True)
+
+
+@contextmanager
+def changing_line() -> Iterator[Callable[[Callable[[], str]], None]]:
+    """Gives a function that keeps one line up to date at a terminal. The line is erased at the end."""
+    first = due = time.monotonic() + _SECONDS_PER_UPDATE
+
+    def show(text: Callable[[], str]) -> None:
+        nonlocal due
+        if time.monotonic() >= due and sys.stderr.isatty() and not _COLUMNS_ELSEWHERE.get():
+            _overwrite(text())
+            due = time.monotonic() + _SECONDS_PER_UPDATE
+
+    try:
+        yield show
+    finally:
+        if due != first:
+            _overwrite("")
 
 
 def warn(warnings: Sequence[str]) -> None:

@@ -71,6 +71,15 @@ def page(study: Study, rules: str) -> Iterator[str]:
     yield from _method(study)
 
 
+def so_far(tallies: Sequence[Tally], trials: int) -> str:
+    """The estimate, while the trials are still being played."""
+    side = fights.home_side(list(tallies[0].encounter.tactics))
+    chances = [tally.wins(side) for tally in tallies if tally.trials]
+    done, shown = sum(each.trials for each in chances), ", ".join(percent(each.value) for each in chances)
+    margin = f", give or take {100 * max(each.margin for each in chances):.0f}"
+    return f"{done:,} of {trials * len(tallies):,} fights. Won by {side_name(side)}: {shown}{margin}"
+
+
 def end_of_trial(state: State, seed: int) -> list[str]:
     won = fights.last_side_standing(state)
     outcome = f"It is won by {side_name(won)}." if won else "It is a draw."

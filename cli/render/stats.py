@@ -40,8 +40,8 @@ class _StatsRow(NamedTuple):
     figures: Figures
 
 
-def page(title: str, found: Statistics, who: str | None) -> Iterator[str]:
-    """With `who`, the statistics are of that character alone."""
+def page(title: str, found: Statistics, who: str | None, *, whole: bool) -> Iterator[str]:
+    """With `who`, the statistics are of that character alone. Unless `whole`, it has only what a GM asks first."""
     title = title or "The whole campaign"
     if who is not None and not found.characters:
         yield from prose(f"{title}: {who} took no part.")
@@ -56,8 +56,12 @@ def page(title: str, found: Statistics, who: str | None) -> Iterator[str]:
     sections = [
         _career(found.career) if found.career else [],
         _attacks(rows),
-        _luck(rows, cast),
         _damage(rows),
+        _luck(rows, cast),
+        [] if who else _turning_points(found),
+    ]
+    rest = [
+        _turning_points(found) if who else [],
         _hurts(cast + grouped(found.others), found),
         _locations(rows),
         *(figure_table([title.upper(), *rest], body) for (title, *rest), *body in combat_counts.tables(rows)),
@@ -65,8 +69,11 @@ def page(title: str, found: Statistics, who: str | None) -> Iterator[str]:
         _phase_die(rows, found.phase_die),
         _endurance(rows),
         _dice(found.dice),
-        _turning_points(found),
     ]
+    if whole or not any(sections):
+        sections += rest
+    elif any(rest):
+        sections.append(prose("--all adds who hurt whom, where, powers, Phases, END, and tests of the dice."))
     for section in filter(None, sections):
         yield from ("", *section)
     if not any(sections):
