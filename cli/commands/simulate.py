@@ -15,6 +15,7 @@ from cli.results import Result
 from ledger import names
 from ledger.engine.finding import several_people
 from ledger.errors import Malformed, Refused
+from ledger.progress import untracked
 
 if TYPE_CHECKING:
     from projections.scope import Stretch
@@ -109,7 +110,7 @@ def simulate(
             raise Malformed("--show tells one fight, and --vary asks for many.", "Give a number, as in `Goblin:6`.")
         rows = encounter.varied(state, vary)
         fights = [(row, encounter.encounter(state, people, [*monsters, *row.typed], chosen)) for row in rows]
-        return _studied(fights, rules, rule, trials, seed, as_json)
+        return _studied(context, fights, rules, rule, trials, seed, as_json)
     fight = encounter.encounter(state, people, monsters, chosen)
     if show:
         fight = encounter.under(rules, fight) if rules else fight
@@ -120,10 +121,11 @@ def simulate(
             lambda: [json_forms.logged(frame.entry) for frame in frames],
             lambda: chain(*replay.passages(frames), render.end_of_trial(frames[-1].after, seed)),
         )
-    return _studied([(None, fight)], rules, rule, trials, seed, as_json)
+    return _studied(context, [(None, fight)], rules, rule, trials, seed, as_json)
 
 
 def _studied(
+    context: CommandContext,
     fights: Sequence[tuple["Variation | None", "Encounter"]],
     rules: Mapping[str, str],
     typed_rules: Sequence[str],
@@ -134,6 +136,9 @@ def _studied(
     from cli.render import simulation as render
     from projections.simulation import running
 
+    track = untracked if context.track is terminal.track else context.track  # a terminal has the estimate instead
     with terminal.changing_line() as show:
-        found = running.study(fights, rules, trials, seed, lambda so_far: show(lambda: render.so_far(so_far, trials)))
+        found = running.study(
+            fights, rules, trials, seed, lambda so_far: show(lambda: render.so_far(so_far, trials)), track
+        )
     return Result(as_json, lambda: render.as_json(found), lambda: render.page(found, " ".join(typed_rules)))

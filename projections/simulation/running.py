@@ -113,13 +113,14 @@ def study(
     trials: int,
     seed: int,
     glance: Glance | None = None,
+    track: Track = untracked,
 ) -> Study:
     """All start from one seed, so a row is what that fight alone would give. One that was never reached is left out."""
     forms = [(each, under(rules, each)) if rules else (each,) for _, each in encounters]
     fights = [fight for form in forms for fight in form]
     require_bearable(fights, trials)
     require_a_fight(fights)
-    tallies = run(fights, trials, [str(seed)] * len(fights), glance=glance)
+    tallies = run(fights, trials, [str(seed)] * len(fights), track, glance=glance)
     remaining = iter(tallies)
     rows = [StudyRow(each, next(remaining), next(remaining) if rules else None) for each, _ in encounters]
     reached = [row for row in rows if (row.changed or row.tally).trials]

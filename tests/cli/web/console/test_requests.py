@@ -282,7 +282,9 @@ def test_open_starts_the_browser_and_ctrl_c_stops_it_during_a_simulation(hero, f
             site = Served(None, Watch(Path("campaign.db")), Keys(link.path.strip("/"), ""), link.port)
             with closing(HTTPConnection(link.netloc)) as slow:
                 slow.request("POST", f"{link.path}enter", json.dumps({"line": "simulate --trials 100000", "id": "s"}))
+                deadline = time.monotonic() + PATIENCE
                 while json.loads(site.get(f"{site.gm}progress?id=s").text)["done"] < 50:
+                    assert time.monotonic() < deadline, "the simulation reports no progress"
                     time.sleep(0.05)
                 assert enter(site, "hold Ann")[0] == 200
                 process.send_signal(signal.SIGINT)
