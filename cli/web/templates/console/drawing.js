@@ -22,8 +22,19 @@ function patch(old, now) {
   if (!isAlike) return old.replaceWith(now);
   for (const name of old.getAttributeNames()) if (!now.hasAttribute(name)) old.removeAttribute(name);
   for (const { name, value } of now.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  if (old.tagName === "OL") return patchList(old, [...now.children]);
   if (old.childNodes.length !== children.length) return old.replaceChildren(...children);
   [...old.childNodes].forEach((each, at) => patch(each, children[at]));
+}
+
+// The latest entries only move along, so those that stay are left where they are.
+function patchList(list, items) {
+  for (const each of [...list.children]) if (!items.some((item) => item.isEqualNode(each))) each.remove();
+  for (const [at, item] of items.entries()) {
+    const there = list.children[at] ?? null;
+    if (!item.isEqualNode(there)) list.insertBefore(item, there);
+  }
+  while (list.children.length > items.length) list.lastElementChild.remove();
 }
 
 function put(fresh, parts) {

@@ -96,6 +96,7 @@ def test_the_taps_of_each_job(hero, table, sit_down):
     gm.tap("Undo")
     assert gm.saved("undo") == 1
     expect(gm.said).to_contain_text("Undid #12. #12 Ann attacks Goblin2")
+    expect(gm.page.locator("#latest .number")).to_have_text([f"#{number}" for number in range(11, 0, -1)])
 
     gm.choose("Goblin1")
     gm.keys("7")
