@@ -2,6 +2,7 @@
 
 import argparse
 import compileall
+import gc
 import io
 import json
 import os
@@ -274,7 +275,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
 QUICK = {
     "sizes": [100, 1_000, 10_000],
     "pairs": 7,
-    "trials": 100,
+    "trials": 200,
     "only": ["table", "after", "live", "console", "release", "fold", "footprint"],
 }
 
@@ -291,6 +292,7 @@ def main() -> None:
     if parser.parse_args().quick:
         parser.set_defaults(**QUICK)
     options = parser.parse_args()
+    gc.set_threshold(200_000)  # as `hero` does, for the rows that are timed within this process
     for package in ("cli", "ledger", "projections"):  # as an installer does
         compileall.compile_dir(Path(__file__).parent.parent / package, quiet=1)
     with tempfile.TemporaryDirectory() as folder:

@@ -69,6 +69,7 @@ _MEANT = {
     "push": "Give `attack NAME TARGET --push N` for more damage, or `--as shove` to move them.",
     "fly": "Give `move NAME DISTANCE --using flight`.",
     "break": "`escape NAME` breaks out of an Entangle or a grab, and `breakout NAME` out of a mental power.",
+    "poison": "Give `effect NAME poison --hurts 2d6 --no-defence --doses 3`, and --does-body if it can kill.",
     "xp": "Give `set NAME xp+=3`. NAME may be a side, such as `party`.",
     "start": "Give `fight start` or `session start`.",
     "end": "Give `fight end` or `session end`.",

@@ -69,9 +69,11 @@ def refuse_a_word_for_dice(command: click.Command, values: Mapping[str, Any]) ->
         raise Malformed(f"`{command.name}` takes dice, such as 3d6, and not '{word}'.", hint)
 
 
-def refuse_a_bare_location(number: int, words: Sequence[str]) -> None:
-    """As in `amend 51 arm`. No command that an entry can be changed to is a single word of that kind."""
+def refuse_a_bare_option(number: int, words: Sequence[str]) -> None:
+    """As in `amend 51 arm`, or `amend 51 damage 5`. No command starts so."""
     from ledger.rules.locations import LOCATIONS
 
     if len(words) == 1 and words[0].isalpha() and names.candidates(words[0], LOCATIONS):
         raise Malformed(f"'{words[0]}' needs its option.", f"Give `amend {number} --location {words[0]}`.")
+    if len(words) > 1 and words[0].lower() in ("damage", "location", "stun", "body", "target", "actor", "with"):
+        raise Malformed(f"'{words[0]}' needs two dashes.", f"Give `amend {number} --{' '.join(words)}`.")

@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Raw
 
 from ledger.model.events import KINDS, Event
+from ledger.model.evolve import RESHAPING
 from ledger.model.state import Rules
 
 T = TypeVar("T")
@@ -63,6 +64,12 @@ split_events = msgspec.json.Decoder(list[tuple[str, Raw]]).decode
 def decode_events(data: Raw) -> list[Event]:
     # msgspec cannot decode a union of attrs classes, so each event is stored beside its kind.
     return [_decoder(KINDS[kind]).decode(fields) for kind, fields in split_events(data)]
+
+
+def decode_changing(data: Raw) -> list[Event]:
+    """Only the events that a fold needs. Most are rolls and verdicts, which change nothing."""
+    changing = (each for each in split_events(data) if each[0] in RESHAPING or b'"changes"' in bytes(each[1]))
+    return [_decoder(KINDS[kind]).decode(fields) for kind, fields in changing]
 
 
 UNREADABLE = (msgspec.MsgspecError, LookupError, TypeError, ValueError, RecursionError)

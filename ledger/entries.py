@@ -1,7 +1,7 @@
 """What the log holds, as it is read: rows, the story's entries within them, and the ways to refer to one."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, NamedTuple
 
 from attrs import Factory
@@ -68,8 +68,15 @@ class Entry:
     @property
     def events(self) -> list[Event]:
         """Decoded each time that they are asked for. A retracted entry still has them, but they no longer count."""
+        return self._decoded(codec.decode_events)
+
+    @property
+    def changing_events(self) -> list[Event]:
+        return self._decoded(codec.decode_changing)
+
+    def _decoded(self, decode: Callable[[Raw], list[Event]]) -> list[Event]:
         try:
-            return codec.decode_events(self.outcome)
+            return decode(self.outcome)
         except codec.UNREADABLE:
             raise Damaged(self.number, "its events cannot be read") from None
 

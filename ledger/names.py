@@ -76,6 +76,7 @@ def candidates(typed: str, names: Iterable[str]) -> list[str]:
     patterns = [re.escape(wanted), re.escape(wanted) + ".*", f".* {re.escape(wanted)}.*"]
     if short := re.fullmatch(r"(\D+?) ?([0-9]+)", wanted):
         patterns.insert(1, rf"{re.escape(short[1])}\D*{short[2]}")
+        patterns.append(f".* {patterns[1]}")
     for pattern in patterns:
         if found := [name for plain, name in plain if re.fullmatch(pattern, plain)]:
             return found

@@ -141,7 +141,7 @@ def amend(context: CommandContext, ref: str, words: tuple[str, ...], **values: A
             "`amend` needs to be told what to change.", "Try `amend 57 --damage 9`, or `amend 57 attack ...`."
         )
     entry = context.campaign.correctable(ref)
-    guesses.refuse_a_bare_location(entry.number, words)
+    guesses.refuse_a_bare_option(entry.number, words)
     revision = revising.amendment(entry, words, context.campaign).at(context.campaign, entry.number, replacing=True)
     common = common.merged(revision.common)
 

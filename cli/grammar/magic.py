@@ -68,7 +68,7 @@ VERBS = table(
         arg("targets", "NAME", "group"), arg("name", "LABEL"), arg("changes", "CHANGE", "names", required=False),
         switch("--blind", "OCV and DCV are halved, and OCV at range is at most 0."), *UNEARTHLY,
         option("--hurts", "DICE", "A hit of general damage at each Turn's end."),
-        *KINDS_OF_DAMAGE, SFX,
+        *KINDS_OF_DAMAGE, switch("--does-body", "With --no-defence: it does BODY too, as a deadly poison does."), SFX,
         option("--for", "SPAN", "How long it lasts; otherwise until `lift`.", field="span"),
         *DOSES, WHILE,
     )),

@@ -191,6 +191,8 @@ def spelt_out(command: click.Command, words: Sequence[str]) -> list[str]:
     arguments, options, waiting = scan(command, words)
     travelling = command.name == "travel"
     arguments = _units_joined(arguments)
+    if travelling and re.search(rf"(?i)\b{_NUMBER} ?mi(les?)?\b", " ".join(arguments)):
+        raise Malformed("A journey is measured in kilometres.", "A mile is 1.6 km. It goes like `travel 16km road`.")
     if waiting or (travelling and not any(re.fullmatch(_UNITS["--km"], word.lower()) for word in arguments)):
         return list(words)
     if travelling and any(word.lower().partition("=")[0] == "--km" for word in options):

@@ -40,7 +40,7 @@ def read(table: RosterTable, name: str | None = None) -> Reading:
         except HeroError as error:
             raise type(error)(f"{source}, {unit} {row.line}: {error.message}", error.hint) from None
         if recruit.weapons and "killing" not in table.columns and not recruit.weapons[0].killing:
-            guessed.append("There is no `killing` column, so weapons do normal damage.")
+            guessed.append("There is no `killing` column, so damage with no K after it is normal.")
         if len(row.cells) == 1 < len(table.columns):
             guessed.append(f"{unit.title()} {row.line} has only a name: {recruit.name} is an ordinary person.")
         recruits.append(recruit)

@@ -16,6 +16,7 @@ from ledger.engine.finding import Finder, several_people
 from ledger.engine.typed_dice import NOT_GIVEN
 from ledger.errors import HeroError, Malformed, Refused
 from ledger.model.state import Character, State
+from ledger.model.vocabulary import STUNNED
 from ledger.rules.locations import LOCATIONS
 from ledger.rules.manoeuvres import MANOEUVRES
 from projections.board_view import mook_name
@@ -141,7 +142,7 @@ def _attack(parts: Parts, state: State, *, free: bool) -> tuple[list[str], list[
     arguments: list[str] = []
     options: list[str] = []
     results: list[str] = []
-    for word in _dcv_joined(parts.arguments):
+    for word in _as_called(parts.arguments):
         typed = word.lower()
         if option := _by_sign("attack", word):
             options += option
@@ -178,14 +179,17 @@ def _side_of_both(words: Sequence[str], state: State) -> set[str]:
     return sides[0] & sides[1] if len(sides) == 2 else set()
 
 
-def _dcv_joined(words: Sequence[str]) -> list[str]:
-    """`dcv 8` is `dcv8`."""
+def _as_called(words: Sequence[str]) -> list[str]:
+    """`dcv 8` is `dcv8`, `38 stun 11 body` is `38s 11b`, and `misses` is `miss`."""
     joined: list[str] = []
     for word in words:
-        if joined and joined[-1].lower() == "dcv" and re.fullmatch(r"-?[0-9]+", word):
+        last, typed = joined[-1].lower() if joined else "", word.lower()
+        if last == "dcv" and re.fullmatch(r"-?[0-9]+", word):
             joined[-1] += word
+        elif last.isdecimal() and typed in ("stun", "body"):
+            joined[-1] += typed[0]
         else:
-            joined.append(word)
+            joined.append({"misses": "miss", "missed": "miss", "hits": "hit"}.get(typed, word) if joined else word)
     return joined
 
 
@@ -269,6 +273,10 @@ def named(line: Sequence[str], state: State, up: Callable[[], Sequence[Character
         arguments[0] = as_one_word(together(up()))
     elif left_out:
         arguments.insert(0, up()[0].name)
+        if verb == "attack" and up()[0].has(STUNNED) and "--force" not in options:
+            raise Refused(
+                f"{arguments[0]} is up, and is stunned.", "`r` clears their head, and `n` passes to the next."
+            )
     params, roster = _arguments(verb), [each.name for each in state.characters.values()]
     for at, word in enumerate(arguments):
         is_a_name = params[min(at, len(params) - 1)].field in (*_ACTORS, *_OTHERS)

@@ -72,6 +72,7 @@ class BeginEffect(Upheld):
     every: str | None = None
     desolid: bool = False
     invisible: bool = False
+    does_body: bool = False
 
     def in_units(self, rules: Rules) -> Self:
         return replace(self, changes=changes_in_units(self.changes, rules))
@@ -87,6 +88,8 @@ class BeginEffect(Upheld):
             raise Refused("--doses says how often the effect hurts, and it does not.", "Add --hurts DICE.")
         if self.doses and self.span:
             raise Refused("--doses and --for each say how long it lasts.", "Give one of them.")
+        if self.does_body and (self.stun_only or not self.no_defence):
+            raise Refused("--does-body gives what --hurts with --no-defence its BODY back.", "Leave it out.")
         return attrs.evolve(
             Upheld.normalise(self, state),
             name=names.clean_name(self.name, "A label"),
@@ -169,7 +172,10 @@ def _effect(command: BeginEffect) -> Effect:
         effect, command.changes, blind=command.blind, desolid=command.desolid, invisible=command.invisible
     )
     if command.hurts:
-        kinds = {kind: getattr(command, kind) for kind in ("killing", "energy", "no_defence", "stun_only", "sfx")}
+        kinds = {
+            kind: getattr(command, kind)
+            for kind in ("killing", "energy", "no_defence", "stun_only", "sfx", "does_body")
+        }
         effect = replace(effect, hurts=Weapon(command.name, command.hurts, **kinds))
     if command.span:
         span = read_span(command.span)

@@ -4,6 +4,7 @@ from typing import Self
 
 import attrs
 
+from ledger import names
 from ledger.commands.campaign import start_or_end
 from ledger.engine import acting, cautions, effects, items, ties, timeline, vitals
 from ledger.engine.command import OF_DOSES, Command, decides
@@ -31,7 +32,7 @@ from ledger.model.vocabulary import (
 from ledger.rules import endurance, gear, hitting, mind, phases
 from ledger.rules.current import current, hindered
 from ledger.rules.dice import Dice
-from ledger.rules.ties import windup
+from ledger.rules.ties import victims, windup
 
 
 @record
@@ -98,6 +99,8 @@ def _end_fight(scene: Scene, won: str | None) -> None:
     scene.emit(ev.FightMarked(scene.state.fights, begins=False, won=won))
     for character in scene.living():
         _warn_if_dying(scene, character.id)
+        if held := [scene[who].name for who in victims(character)]:
+            scene.warn(f"{character.name} still holds {names.listing(held)}, until `let-go` or time passes.")
 
 
 def _stand_down(scene: Scene, who: Id) -> None:

@@ -1,6 +1,7 @@
 """Commands that make, change and remove characters."""
 
 from collections.abc import Mapping, Sequence
+from string import digits
 from typing import Self
 
 import attrs
@@ -221,7 +222,13 @@ def _remove(scene: Scene, command: Remove) -> None:
     leaving = dict.fromkeys([*(scene[who].id for who in command.actors), *of_side])
     if not leaving:
         raise Refused(f"Nobody is on the side '{command.side}'.", "`hero status` shows the sides.")
+    shelved = [scene[who].name for who in leaving if who in scene.state.bestiary]
     ties.take_off(scene, leaving)
+    for name in shelved:
+        if copies := [each.name for each in scene.state.characters.values() if each.name.rstrip(digits) == name]:
+            scene.warn(
+                f"That is the bestiary's {name}, and not {names.listing(copies[:3], 'or')}. `undo` takes it back."
+            )
 
 
 @decides(Levels)

@@ -27,7 +27,7 @@ _TIME_PASSING = (ev.SegmentOpened, ev.FightMarked, ev.Rested, ev.Waited, ev.Trav
 _WHY_UNUSED = {
     Purpose.MULTIPLIER: "only a killing attack's dice need one, and only where no location or rule sets it",
     Purpose.LOCATION: "the hit was called or general, or there was no such hit",
-    Purpose.DAMAGE: "it does not fit the dice, a critical does its maximum, or no hit called for it",
+    Purpose.DAMAGE: "no hit called for those dice",
     Purpose.ARMOUR: "no piece of armour needed it. In a group, the nth is for the nth member",
     Purpose.BURN: "there was END enough",
     Purpose.IMPACT: "nobody was knocked into anything, which takes knockback and --impact",
@@ -54,4 +54,8 @@ def warn_of_unused_dice(scene: Scene) -> None:
     for die in typed:
         if (die.purpose, die.index) not in used:
             why = _WHY_UNUSED.get(die.purpose, "nothing called for it") if hit else "no effect hurt anyone"
+            if die.purpose == Purpose.DAMAGE and any(
+                isinstance(each, ev.Struck) and each.maximum for each in scene.events
+            ):
+                why = "a critical does its maximum"
             scene.warn(f"The {die.purpose} {die} was not used: {why}.")

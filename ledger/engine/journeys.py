@@ -53,7 +53,7 @@ class Journey:
     def by_days(self, terrain: str, km: Fraction, days: int | None) -> Fraction:
         """In equal legs, one a day."""
         legs, day = days or 1, 1
-        advice = "Rest on the way, or spread it over more days with --days N"
+        advice = f"--route {terrain}:{numbers.decimal(km)} works out the days and rests, or --days N gives them"
         while True:
             dawn = self._dawn()
             hours = self._leg(terrain, km / legs, f"On day {day}, this" if days else "This", advice)

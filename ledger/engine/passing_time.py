@@ -57,7 +57,9 @@ def _require_peace(scene: Scene, hours: Fraction) -> list[Id]:
         if character.has(DYING) and not traits.regenerates_each_turn(character):
             dies = character.body - _bled(character, hours) <= damage.fatal_body(character)
             fate = "would not live through it" if dies else "loses 1 BODY each Turn"
-            scene.waivable(f"{name} is dying, and {fate}.", f"`stabilise MEDIC {name}` or `heal` first")
+            scene.waivable(
+                f"{name} is dying, and {fate}.", f"`stabilise MEDIC {name}` or `heal` first, or `remove {name}`"
+            )
             dying.append(who)
     return dying
 
@@ -77,23 +79,34 @@ def _time_taken(scene: Scene, spend: Spend) -> Fraction:
 def _suffer_doses(scene: Scene, hours: Fraction) -> Fraction | None:
     """All that fall within so many hours. If some leave anyone dying or dead, it stops there, and returns that time."""
     doses = [
-        (when, character.id, effect.hurts, effect.label, nth)
+        (when, character.id, effect.hurts, effect.label, nth, Fraction(effect.every) > TURN)
         for character in scene.living()
         for effect in character.effects
         if effect.hurts
         for nth in range(doses_left(effect) or 0)
         if (when := (next_dose(effect) + nth * Fraction(effect.every)) / HOUR) <= hours
     ]
+    last_dosed: dict[Id, Fraction] = {}
     for when, at_once in groupby(sorted(doses, key=itemgetter(0)), itemgetter(0)):
         dosed = {}
-        for _, who, hurts, label, nth in at_once:
+        for _, who, hurts, label, nth, is_slow in at_once:
             if scene[who].alive:
+                if is_slow:
+                    _recover_meanwhile(scene, who, when - last_dosed.get(who, 0))
+                last_dosed[who] = when
                 hits.suffer_dose(scene, who, hurts, label, nth)
                 dosed[who] = scene[who]
         if fallen := [each for each in dosed.values() if each.has(DYING, DEAD)]:
             scene.emit(ev.TimeStopped(tuple(each.id for each in fallen), str(when)))
             return Fraction(when)
     return None
+
+
+def _recover_meanwhile(scene: Scene, who: Id, hours: Fraction) -> None:
+    """Or doses that are hours apart would add up to a knockout."""
+    stun, _ = endurance.after_turns(scene[who], _turns_in(hours))
+    vitals.change(scene, who, stun=stun - scene[who].stun)
+    scene.emit_if_changed(ev.Updated(who, Update.BETWEEN_DOSES))
 
 
 def _turns_in(hours: Fraction) -> int:

@@ -67,6 +67,7 @@ class Update(Word):
 
     ADJUST = "adjust"
     AIM_LOST = "aim-lost"
+    BETWEEN_DOSES = "between-doses"  # they recover
     BLEED = "bleed"
     BLOCKED = "blocked"  # an area attack that goes on to its other targets
     CAPPED = "capped"

@@ -51,10 +51,10 @@ PRESETS = {
     "heroic6": attrs.evolve(_BOOK, edition=6, doubling=False, hit_locations="on"),
 }
 ABOUT_PRESETS = {
-    "house": "the house rules, with the phase die, criticals and hit locations",
+    "house": "the house rules: attacks roll high, with a phase die and criticals",
     "fantasy": "the house rules for fantasy, on the SPD chart",
     "scifi": "the house rules for science fiction, with no criticals",
-    "book": "the 5th edition as it is written",
+    "book": "the 5th edition as it is written, where attacks roll low",
     "champions": "5th edition superheroes, with knockback",
     "champions6": "6th edition superheroes, with knockback",
     "heroic6": "6th edition heroes, with hit locations",

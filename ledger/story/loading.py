@@ -32,7 +32,7 @@ def advance(story_state: StoryState, entries: Iterable[Entry]) -> StoryState:
             if not entry.retracted:
                 if entry.flags and entry.in_doubt:
                     flags.append(entry.number)
-                yield from entry.events
+                yield from entry.changing_events
 
     state = fold(story_state.state, events())
     return StoryState(state, tuple(flags))

@@ -24,7 +24,7 @@ class Restated(NamedTuple):
 
 
 def after(state: State, entry: Entry) -> State:
-    return state if entry.retracted else fold(state, entry.events)
+    return state if entry.retracted else fold(state, entry.changing_events)
 
 
 def restate(later: Iterable[Entry], old: State, new: State) -> list[Restated]:

@@ -180,6 +180,7 @@ def weapon(item: Weapon, reloads_left: int | None = None) -> str:
     return ", ".join(
         those(
             (True, f"+{damage} to the fist" if item.hand else damage),
+            (item.killing and (item.no_defence or item.vs) and not item.does_body, "no BODY"),
             (item.restores, "only up to the sheet's"),
             (item.vs, f"against {item.vs} only"),
             (item.fade, f"fading each {item.fade}"),

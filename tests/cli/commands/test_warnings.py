@@ -106,3 +106,14 @@ def test_the_credit_for_a_hurt_goes_to_whoever_is_named(table):
 def test_a_correction_that_shelves_someone_leaves_no_play_on_them(table):
     table.ok("hurt Post 1d6")
     assert "--cascade" in table.refused("insert 5 shelve Post")
+
+
+def test_a_monster_goes_by_its_second_word_and_removing_its_model_is_remarked_on(hero):
+    hero.script('add Ann\nadd "Giant Spider" --shelve\nspawn spider:2')
+    assert "attacks Giant Spider1" in hero.ok("attack Ann sp1 --miss")
+    assert "the bestiary's Giant Spider, and not Giant Spider1" in hero.ok("remove", "Giant Spider")
+
+
+def test_a_grab_that_outlasts_the_fight_is_remarked_on(hero):
+    hero.script("add Ann\nadd Bob --side foes\nfight start\nphase 1\nattack Ann Bob --as grab --hit")
+    assert "Ann still holds Bob" in hero.ok("fight end")

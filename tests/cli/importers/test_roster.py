@@ -120,7 +120,7 @@ def test_what_is_passed_over_or_assumed_is_reported():
     assert reading.left_out[0] == "The unknown column 'notes'."
     assert reading.left_out[1:] == ("Line 3, Imp, whose count is 0.", "Line 5, a row of totals.")
     assert reading.guessed == (
-        "There is no `killing` column, so weapons do normal damage.",
+        "There is no `killing` column, so damage with no K after it is normal.",
         "Line 4 has only a name: Bystander is an ordinary person.",
     )
 

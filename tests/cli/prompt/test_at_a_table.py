@@ -266,3 +266,21 @@ def test_a_haymaker_that_is_due_lands_by_its_name_while_others_are_up(gm):
     gm("windup g1 +fist")
     gm("p2")
     assert "= attack Wren Goblin1 --roll 5 --as haymaker" in gm("haymaker g1 5")
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("a g1 12 38 stun 11 body chest", "--roll 12 --damage 38s11b --location chest"),
+        ("a wren g1 misses", "= attack Wren Goblin1 --miss"),
+        ("amend 2 damage 5", "Give `amend 2 --damage 5`"),
+        ("travel 10 miles road", "A mile is 1.6 km"),
+    ],
+)
+def test_words_as_they_are_spoken(gm, line, said):
+    assert said in gm(line)
+
+
+def test_the_stunned_are_not_taken_to_make_the_next_players_attack(gm):
+    gm("mark wren stunned --force")
+    assert "Wren is up, and is stunned" in gm("a g1 13")
