@@ -2,7 +2,6 @@
 
 import argparse
 import compileall
-import gc
 import io
 import json
 import os
@@ -25,6 +24,7 @@ from benchmarks.campaigns import ATTACK, generate
 from cli.context import CommandContext
 from cli.prompt.table import Table
 from ledger import Campaign
+from ledger.model.evolve import fold
 from ledger.story import loading
 
 HERO = str(Path(sys.executable).with_name("hero"))
@@ -141,6 +141,13 @@ class Bench:
             loading.from_nothing(campaign.journal, campaign.journal.head)
             return time.perf_counter() - started
 
+    def reading_every_event(self) -> float:
+        """The yardstick of the commands that read the whole log. A plain fold skips the events that change nothing."""
+        with Campaign.open(self.file(self.large)) as campaign:
+            started = time.perf_counter()
+            fold(loading.NOTHING.state, (event for entry in campaign.story() for event in entry.events))
+            return time.perf_counter() - started
+
     def folding(self) -> None:
         def read() -> float:
             with closing(sqlite3.connect(self.file(self.large))) as connection:
@@ -171,8 +178,8 @@ class Bench:
             sides = (partial(timed, command, size) for size in (self.large, self.middle))
             seconds = self.compare(f"`{command}`, {self.large:,} against {self.middle:,}", *sides, 11, self.long_pairs)
             if most := AGAINST_THE_FOLD.get(command):
-                ratio = seconds / self.fold()
-                self.row(f"`{command}`, against the fold just after it", f"{ratio:.1f} x", f"{most} x", ratio <= most)
+                ratio = seconds / self.reading_every_event()
+                self.row(f"`{command}`, against a fold of every event", f"{ratio:.1f} x", f"{most} x", ratio <= most)
         self.hero(self.file(self.large), "stats")
         self.hero(self.file(self.large), "log", name="whole log")
 
@@ -292,7 +299,6 @@ def main() -> None:
     if parser.parse_args().quick:
         parser.set_defaults(**QUICK)
     options = parser.parse_args()
-    gc.set_threshold(200_000)  # as `hero` does, for the rows that are timed within this process
     for package in ("cli", "ledger", "projections"):  # as an installer does
         compileall.compile_dir(Path(__file__).parent.parent / package, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
