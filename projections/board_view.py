@@ -57,12 +57,17 @@ def remarks(character: Character, state: State) -> list[Line]:
             (character.suppress_with, "suppressing", "suppressing"),
             (character.lte_lost, "lte", f"LTE -{character.lte_lost}"),
             (character.fumbles, "fumble", "open fumble"),
-            *((True, "sustaining", f"sustains {power}") for power, _ in character.sustained),
+            *((True, "sustaining", f"sustains {power}") for power in _only_sustained(character)),
             *((True, "ammunition", left) for left in ammunition),
             *((True, "reserve", f"{reserve} {left} END") for reserve, left in gear.reserves_left(character)),
         )
         if present
     ]
+
+
+def _only_sustained(character: Character) -> list[str]:
+    """Without the powers that show as an effect of the same name."""
+    return [power for power, _ in character.sustained if power not in [each.label for each in character.effects]]
 
 
 def _tie(tie: Tie, state: State) -> str:
@@ -158,7 +163,7 @@ class Board(NamedTuple):
 
             looks = band(character)
             said = tuple(remark for remark in said if remark.kind != "defence")
-        short = {"effect": map(magic.in_brief, character.effects), "sustaining": iter(dict(character.sustained))}
+        short = {"effect": map(magic.in_brief, character.effects), "sustaining": iter(_only_sustained(character))}
         return BoardRow(
             who=character.id,
             name=character.name,
