@@ -24,6 +24,7 @@ from benchmarks.campaigns import ATTACK, generate
 from cli.context import CommandContext
 from cli.prompt.table import Table
 from ledger import Campaign
+from ledger.model.evolve import fold
 from ledger.story import loading
 
 HERO = str(Path(sys.executable).with_name("hero"))
@@ -140,6 +141,13 @@ class Bench:
             loading.from_nothing(campaign.journal, campaign.journal.head)
             return time.perf_counter() - started
 
+    def reading_every_event(self) -> float:
+        """The yardstick of the commands that read the whole log. A plain fold skips the events that change nothing."""
+        with Campaign.open(self.file(self.large)) as campaign:
+            started = time.perf_counter()
+            fold(loading.NOTHING.state, (event for entry in campaign.story() for event in entry.events))
+            return time.perf_counter() - started
+
     def folding(self) -> None:
         def read() -> float:
             with closing(sqlite3.connect(self.file(self.large))) as connection:
@@ -170,8 +178,8 @@ class Bench:
             sides = (partial(timed, command, size) for size in (self.large, self.middle))
             seconds = self.compare(f"`{command}`, {self.large:,} against {self.middle:,}", *sides, 11, self.long_pairs)
             if most := AGAINST_THE_FOLD.get(command):
-                ratio = seconds / self.fold()
-                self.row(f"`{command}`, against the fold just after it", f"{ratio:.1f} x", f"{most} x", ratio <= most)
+                ratio = seconds / self.reading_every_event()
+                self.row(f"`{command}`, against a fold of every event", f"{ratio:.1f} x", f"{most} x", ratio <= most)
         self.hero(self.file(self.large), "stats")
         self.hero(self.file(self.large), "log", name="whole log")
 
@@ -274,7 +282,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
 QUICK = {
     "sizes": [100, 1_000, 10_000],
     "pairs": 7,
-    "trials": 100,
+    "trials": 200,
     "only": ["table", "after", "live", "console", "release", "fold", "footprint"],
 }
 

@@ -90,10 +90,8 @@ class DefineDeadlyBlow(SetUp):
 
     def normalise(self, state: State) -> Self:
         blow = self.item
-        form, dice = (
-            names.match(blow.form, DeadlyForm, "form of Deadly Blow"),
-            damage_dice(blow.damage),
-        )
+        form = names.match(blow.form, DeadlyForm, "form of Deadly Blow")
+        dice = damage_dice(blow.damage)
         deadly_blow.require_legal(blow, form, dice)
         if blow.uses is not None:
             limits.within("--uses", blow.uses, 1)
@@ -207,10 +205,8 @@ def _define_reserve(scene: Scene, command: DefineReserve) -> None:
 
 @decides(DefineArmour)
 def _define_armour(scene: Scene, command: DefineArmour) -> None:
-    ed, covered = (
-        command.pd if command.ed is None else command.ed,
-        locations.read_coverage(command.locations or "all"),
-    )
+    ed = command.pd if command.ed is None else command.ed
+    covered = locations.read_coverage(command.locations or "all")
     new = Armour(command.name, command.pd, ed, covered, command.hardened, command.innate, command.power, command.dcv)
     new = attrs.evolve(new, impenetrable=command.impenetrable, activation=command.activation)
     for who in command.actors:
@@ -225,10 +221,7 @@ def _define_deadly_blow(scene: Scene, command: DefineDeadlyBlow) -> None:
     for who in command.actors:
         weapon = command.item.weapon and items.find_weapon(scene[who], command.item.weapon).name
         old = next((blow for blow in scene[who].blows if _same(blow.weapon or "", weapon or "")), None)
-        scene.set(
-            who,
-            blows_used=tuple(used for used in scene[who].blows_used if not _same(used[0], weapon or "")),
-        )
+        scene.set(who, blows_used=tuple(used for used in scene[who].blows_used if not _same(used[0], weapon or "")))
         scene.emit(ev.DeadlyBlowDefined(who, attrs.evolve(command.item, weapon=weapon), old))
 
 

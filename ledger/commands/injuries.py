@@ -151,8 +151,7 @@ class Adjust(Command):
     def normalise(self, state: State) -> Self:
         if not (self.stun or self.end or self.body or self.lte_lost):
             raise Malformed(
-                "`adjust` needs a change: --stun, --end, --body or --lte-lost.",
-                "Try `adjust Zosia --stun -5`.",
+                "`adjust` needs a change: --stun, --end, --body or --lte-lost.", "Try `adjust Zosia --stun -5`."
             )
         return self
 
@@ -230,10 +229,8 @@ def _suffer(
 
 @decides(Hurt)
 def _hurt(scene: Scene, command: Hurt) -> None:
-    target, given = (
-        scene[command.target],
-        {each: held for each, held in vars(command).items() if each in DamageKind._fields},
-    )
+    target = scene[command.target]
+    given = {each: held for each, held in vars(command).items() if each in DamageKind._fields}
     kind = DamageKind(**given)._replace(
         general=command.general or command.explosion, keeps_body=command.does_body, at_objects=target.is_object
     )
