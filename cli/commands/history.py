@@ -37,8 +37,8 @@ def explain(context: CommandContext, ref: str, full: bool, as_json: bool) -> Res
         number = number_in(ref)
         if number is None or not 1 <= number <= campaign.tip:
             raise
+        later = log.fates_of_rows(campaign)[number]  # first, so that two long rows are never held at once
         row = campaign.row(number)  # an undone entry, a correction or a move
-        later = log.fates_of_rows(campaign)[number]
         return Result(as_json, lambda: render.as_json(row, later), lambda: render.told(row, later))
     entered, earlier = log.past_of(campaign, entry)
     steps = working(entry.events, entry.names)

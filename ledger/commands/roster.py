@@ -1,7 +1,6 @@
 """Commands that make, change and remove characters."""
 
 from collections.abc import Mapping, Sequence
-from string import digits
 from typing import Self
 
 import attrs
@@ -225,7 +224,7 @@ def _remove(scene: Scene, command: Remove) -> None:
     shelved = [scene[who].name for who in leaving if who in scene.state.bestiary]
     ties.take_off(scene, leaving)
     for name in shelved:
-        if copies := [each.name for each in scene.state.characters.values() if each.name.rstrip(digits) == name]:
+        if copies := [each.name for each in scene.state.characters.values() if each.name.rstrip("0123456789") == name]:
             scene.warn(
                 f"That is the bestiary's {name}, and not {names.listing(copies[:3], 'or')}. `undo` takes it back."
             )
