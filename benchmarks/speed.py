@@ -50,7 +50,7 @@ def _hero(path: Path, line: str, *more: object) -> list[str]:
 
 
 class Bench:
-    def __init__(self, folder: Path, sizes: list[int], pairs: int, long_pairs: int = 1, trials: int = 1_000) -> None:
+    def __init__(self, folder: Path, sizes: list[int], pairs: int, long_pairs: int = 1, trials: int = 400) -> None:
         self.folder, self.pairs, self.long_pairs, self.trials = folder, pairs, long_pairs, trials
         self.small, self.middle, self.large = sizes
         self.peaks: dict[str, float] = {}
@@ -242,7 +242,9 @@ class Bench:
             ("at the table", table, 100),
             ("reading the whole log", self.peaks.keys() - table, 250),
         ):
-            worst = max(names, key=self.peaks.__getitem__)
+            worst = max(names & self.peaks.keys(), key=self.peaks.__getitem__, default=None)
+            if worst is None:  # the parts that it goes by were not run
+                continue
             self.row(
                 f"peak memory {what}", f"{self.peaks[worst]:.0f} MB", f"{most} MB", self.peaks[worst] < most, worst
             )
@@ -294,7 +296,7 @@ def main() -> None:
     parser.add_argument("--long-pairs", type=int, default=1, help="for those that read the whole log")
     parser.add_argument("--cache", type=Path, help="a folder in which to keep the generated campaigns between runs")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, metavar="PART", help=", ".join(PARTS))
-    parser.add_argument("--trials", type=int, default=1_000, help="for the simulations")
+    parser.add_argument("--trials", type=int, default=400, help="for `simulate` against the last release")
     parser.add_argument("--quick", action="store_true", help="smaller campaigns, fewer pairs, and the main parts only")
     if parser.parse_args().quick:
         parser.set_defaults(**QUICK)

@@ -39,7 +39,7 @@ def rows_read(monkeypatch):
         return found
 
     monkeypatch.setattr(Database, "read", counted)
-    monkeypatch.setattr(Database, "numbers_of", lambda *_: counts.append(SIZE) or [])  # it scans the whole log
+    monkeypatch.setattr(Database, "_scan", lambda *_: counts.append(SIZE) or [])  # it scans the whole log
     return counts
 
 

@@ -174,12 +174,18 @@ class Database:
 
     def numbers_of(self, kinds: Sequence[str], until: int) -> list[int]:
         """The rows of some kinds, found without reading the rest."""
-        marks, found = ",".join("?" * len(kinds)), list[int]()
-        query = f"SELECT originator_version FROM {LOG} WHERE topic IN ({marks}) AND rowid > ? AND rowid <= ?"
+        return [number for (number,) in self._scan("originator_version", kinds, until)]
+
+    def rows_of(self, kinds: Sequence[str], until: int) -> list[Sealed]:
+        """The same with their bytes, for kinds that are always short."""
+        return [Sealed(*row) for row in self._scan("originator_version, topic, state", kinds, until)]
+
+    def _scan(self, columns: str, kinds: Sequence[str], until: int) -> list[Any]:
+        marks, found = ",".join("?" * len(kinds)), list[Any]()
+        query = f"SELECT {columns} FROM {LOG} WHERE topic IN ({marks}) AND rowid > ? AND rowid <= ? ORDER BY rowid"
         for after in range(0, until, _ROWS_SCANNED):
             with self._transaction() as sql:
-                bounds = (after, min(until, after + _ROWS_SCANNED))
-                found += [number for (number,) in sql.execute(f"{query} ORDER BY rowid", (*kinds, *bounds))]
+                found += sql.execute(query, (*kinds, after, min(until, after + _ROWS_SCANNED)))
         return found
 
     def append(self, sealed: Sequence[Any]) -> None:

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from ledger import clock, codec
-from ledger.entries import PLAY, Entry, Row, StoryState
+from ledger.entries import MOVES, PLAY, Entry, Row, StoryState
 from ledger.errors import Damaged, StorageError
 from ledger.store import rows, snapshots
 from ledger.store.database import Database, StoredSnapshot
@@ -130,6 +130,11 @@ class Journal:
     def numbers_of(self, kinds: Sequence[str]) -> list[int]:
         stored = self.database.numbers_of(kinds, self._stored) if self.database else []
         return stored + [sealed.number for sealed in self._staged if sealed.kind in kinds]
+
+    def moves(self) -> list[Row]:
+        """Every undo and redo."""
+        stored = self.database.rows_of(MOVES, self._stored) if self.database else []
+        return [sealed.open() for sealed in (*stored, *self._staged) if sealed.kind in MOVES]
 
     def _sealed(self, number: int) -> Sealed:
         if self._stored < number <= self.tip:

@@ -48,7 +48,7 @@ def entries_backward(journal: Journal, head: int) -> Iterator[Entry]:
 
 def chain_to(journal: Journal, head: int) -> list[int]:
     """The rows from the first to the head. A row's parent is the head before it, so only moves need be read."""
-    moves = {number: journal.row(number).head for number in journal.numbers_of(MOVES)}
+    moves = {row.number: row.head for row in journal.moves()}
     chain = []
     while head:
         chain.append(head)
