@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from copy import copy
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -21,6 +21,7 @@ _DASHES = tuple("-‐‑‒–—−")
 _NOT_TEXT = "[\ud800-\udfff]"  # what Python makes of bytes that it cannot read
 
 
+@lru_cache
 def spelling(word: str) -> str:
     word = word.lower()
     for other, ours in _BRITISH:
@@ -119,6 +120,7 @@ class HeroCommand(Strict):
         self.spelt_out: Callable[[click.Command, list[str]], list[str]] | None = None  # `8h` as `--hours 8`
         self.needs_no_defaults = False  # its function can do without the values of options that are not given
         self._narrowed: dict[frozenset[str], HeroCommand] = {}
+        self._settled_params: list[click.Parameter] = []  # with --help
 
     def narrowed_to(self, words: Sequence[str]) -> "HeroCommand":
         """This command with only the options that these words could give. Click's cost is by the option."""
@@ -135,6 +137,12 @@ class HeroCommand(Strict):
                 if each.required or not isinstance(each, click.Option) or flags & set(each.opts)
             ]
         return self._narrowed[flags]
+
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        """Click would check them for duplicates twice for each line of a session file."""
+        if self._settled_params[:-1] != self.params or not self.params:
+            self._settled_params = super().get_params(ctx)
+        return self._settled_params
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if self.spelt_out:

@@ -86,6 +86,11 @@ def _verdict(needed: cup.DiceWanted, attack: ev.Attacked) -> str:
     return f"{verdict}."
 
 
+def _is_with_a_power(needed: cup.DiceWanted, attack: ev.Attacked) -> bool:
+    weapons = needed.state.characters[attack.who].weapons if needed.state else ()
+    return any(each.is_power for each in weapons if each.name == attack.weapon)
+
+
 def _wording(needed: cup.DiceWanted, attack: ev.Attacked | None) -> str:
     about = PURPOSES[Purpose(needed.purpose)]
     what = about.asked_as
@@ -103,6 +108,8 @@ def _wording(needed: cup.DiceWanted, attack: ev.Attacked | None) -> str:
         what += f" for {needed.who} from {needed.effect}"
     elif needed.purpose in (Purpose.KNOCKBACK, Purpose.IMPACT, Purpose.ROLL_WITH, Purpose.ARMOUR):
         what += f" for {needed.who}"
+    elif attack and needed.purpose == Purpose.DAMAGE and _is_with_a_power(needed, attack):
+        what = f"Effect of the {attack.weapon}" + (f", hit {needed.nth + 1}" if attack.hits > 1 else "")
     elif attack and attack.hits > 1 and about.per_hit:
         what += f" of hit {needed.nth + 1}"
     form = " (faces, or total/BODY)" if needed.needs_body and needed.dice.size > 1 else ""

@@ -44,7 +44,9 @@ class Command:
         people: dict[str, Any] = {}
         texts: dict[str, Any] = {}
         for field, typed in vars(self).items():
-            if field in ONE_PERSON and typed is not None:
+            if typed is None or typed is False:  # as most of an attack's are
+                continue
+            if field in ONE_PERSON:
                 people[field] = finder.one(typed)
             elif field in SEVERAL_PEOPLE:
                 people[field] = finder.several(typed)

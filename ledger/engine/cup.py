@@ -147,7 +147,9 @@ class Cup:
 
     def vet(self, purpose: Purpose, dice: Dice | None, most: int = 1, *, needs_body: bool = False) -> None:
         """Refuse typed dice that are impossible, even if they turn out not to be needed. A bare total is possible."""
-        for die in self.given(purpose) if self._given else ():
+        for die in self._given.values():
+            if die.purpose != purpose:
+                continue
             if die.index >= most:
                 given = names.listing(str(each) for each in self.given(purpose))
                 raise BadRoll(

@@ -93,7 +93,10 @@ def read_key(typed: str, keys: tuple[str, ...], what: str) -> str:
     for key in keys:
         if key.lower() == typed.strip().lower():
             return key
-    raise Refused(f"{what} cannot change '{typed}'.", f"It can change {names.listing(keys, 'or')}.")
+    hint = f"It can change {names.listing(keys, 'or')}."
+    if typed.strip().lower() in ("rpd", "red"):
+        hint = "Resistant defence is armour. A Force Field is `armour NAME field 10 --innate --while field`."
+    raise Refused(f"{what} cannot change '{typed}'.", hint)
 
 
 def tidy_change(typed: str) -> str:

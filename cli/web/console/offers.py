@@ -22,6 +22,7 @@ from ledger.model.sheet import Weapon
 from ledger.model.state import Character, Id, State
 from ledger.model.vocabulary import Due, TieKind
 from ledger.rules import gear, ties
+from ledger.rules.damage_classes import FIST
 from ledger.rules.manoeuvres import HAYMAKER
 from projections import board
 from projections.board_view import Board
@@ -114,7 +115,8 @@ def for_actors(state: State, actors: Sequence[Character]) -> Offers:
             offers.quick.append(offer)
         elif not (actors[1:] or do in tuple(Due)):
             offers.others.append(offer)
-    offers.items.sort(key=lambda offer: (offer.draft.item != gear.default_weapon(actor).name, offer.draft.do))
+    usual = gear.default_weapon(actor)  # a bare fist comes after a power that attacks
+    offers.items.sort(key=lambda offer: (offer.draft.item != usual.name or usual is FIST, offer.draft.do))
     offers.others.extend(() if actors[1:] else _reloads(actor))
     return offers if offers.items else offers._replace(why_no_attack=why_no_attack(state, actor))
 

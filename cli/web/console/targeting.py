@@ -19,7 +19,7 @@ from ledger.errors import HeroError
 from ledger.model.frozen import replace
 from ledger.model.sheet import Weapon
 from ledger.model.state import Character, Id
-from ledger.rules import gear
+from ledger.rules import gear, mind
 from ledger.rules.manoeuvres import MANOEUVRES
 from projections.board_view import Board, mook_name
 from projections.narration import phrases
@@ -114,12 +114,16 @@ class Targeting:
     def tap(self, character: Character) -> Tap:
         """Until an action is chosen, only a foe is a target, and anyone else is chosen to act."""
         who, draft = character.id, self.draft
-        if who not in self._commands or not (draft.do or character.sheet.side != self.actors[0].sheet.side):
+        if who not in self._commands or not (draft.do or self._is_a_foe(character)):
             return Tap(Draft(who=(who,)).query(), chosen=who in draft.at)
         chosen = who in draft.at or character.sheet.side in draft.at
         others = tuple(each.id for each in self.targets if each.id != who) if self.takes_several else ()
         at = others if who in draft.at and self.takes_several else (*others, who)
         return Tap(draft.query(at=at), True, chosen, self._chance((who, *others)))
+
+    def _is_a_foe(self, character: Character) -> bool:
+        """Anyone may be, to someone under a mental power."""
+        return character.sheet.side != self.actors[0].sheet.side or bool(mind.holds_on(self.actors[0]))
 
     def tap_on_side(self, side: str) -> str:
         """The query that aims at all of a side, if the action can be."""

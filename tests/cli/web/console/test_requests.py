@@ -14,7 +14,7 @@ from contextlib import closing
 from http.client import HTTPConnection
 from itertools import count
 from pathlib import Path
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
 import pytest
 
@@ -292,3 +292,40 @@ def test_open_starts_the_browser_and_ctrl_c_stops_it_during_a_simulation(hero, f
         finally:
             process.kill()
     assert process.returncode == 0
+
+
+MINDS = """
+rules champions
+add Vesper EGO=23 DEX=30 SPD=12
+power Vesper command 12d6 --mind control
+add Thug --count 2 --side foes
+fight start
+phase
+"""
+
+
+@pytest.fixture
+def thugs(hero):
+    """Their ids, as an address has them."""
+    hero.script(MINDS)
+    with Campaign.open("campaign.db") as campaign:
+        return [quote(who) for who in campaign.state.characters][1:]
+
+
+def test_someone_with_only_powers_attacks_with_one_and_is_asked_for_its_effect(thugs, site):
+    assert "attack Vesper Thug1 --with command" in html.unescape(site.get(f"{site.gm}screen?at={thugs[0]}").text)
+    asked = submit(site, line="attack Vesper Thug1 --with command --roll 12 --ask", head=head(site))
+    assert "Effect of the command, 12d6" in asked.words
+
+
+def test_an_ally_is_a_target_only_for_someone_under_a_mental_power(hero, thugs, site):
+    screen, aimed = f"{site.gm}screen?who={thugs[0]}", f"at={thugs[1]}"
+    assert aimed not in site.get(screen).text
+    hero.script("attack Vesper Thug1 --with command --roll 12 --damage 60 --level 10")
+    assert aimed in site.get(screen).text
+
+
+def test_resistant_defence_as_an_effect_is_told_how_to_make_a_force_field(hero, fight, site):
+    status, answer = enter(site, "effect Ann field rPD+10")
+    assert status == 422
+    assert "--innate --while field" in str(answer)
