@@ -32,12 +32,14 @@ armour red,blue mail 5
 ATTACK = "attack Hero1 Orc1 --roll 12 --damage 4 --location 10"
 LIMITS = {"plain": (117_000, 90), "sensible": (51_000, 60)}
 """The commands to be simulated, and the most `attack`s that they may take. Tactics change the length of a trial."""
+LEAST_WINS = {1: 0.45, 4: 0.6}
+"""By the size of a side. A duel with one weapon leaves little to choose, so there `sensible` need only hold its own."""
 _COUNTED, _A_SIDE = 100, 250
 
 
 def measure(bench: "Bench", pairs: int = 3) -> None:
     _speed(bench, pairs)
-    for size in (1, 4):
+    for size in LEAST_WINS:
         _tactics(bench, size)
 
 
@@ -58,7 +60,8 @@ def _tactics(bench: "Bench", size: int) -> None:
     tallies = running.run(fights, _A_SIDE, sides)
     wins = Chance(sum(tally.wins(side).times for tally, side in zip(tallies, sides, strict=True)), 2 * _A_SIDE)
     what, margin = f"`sensible` beats `plain`, {size} against {size}", f"give or take {wins.margin * 100:.0f} points"
-    bench.row(what, f"{wins.value:.0%}", "at least 60%", wins.bounds[0] > 0.6, margin)
+    least = LEAST_WINS[size]
+    bench.row(what, f"{wins.value:.0%}", f"at least {least:.0%}", wins.bounds[0] > least, margin)
 
 
 def _speed(bench: "Bench", pairs: int) -> None:
