@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from operator import itemgetter
 from random import Random
 from typing import NamedTuple
@@ -202,7 +202,12 @@ def plain(state: State, actor: Character, dice: Random) -> Iterator[Command]:
     if STUNNED not in actor.conditions:
         side = actor.sheet.side
         foes = [each.id for each in state.characters.values() if each.sheet.side != side and is_standing(each)]
-        yield Attack(actor.id, (dice.choice(foes),))
+        yield _plain_attack(actor.id, dice.choice(foes))
+
+
+@lru_cache(maxsize=4096)
+def _plain_attack(who: Id, foe: Id) -> Attack:
+    return Attack(who, (foe,))
 
 
 def tactic(name: str, start: State) -> Tactic:

@@ -61,12 +61,13 @@ class Trials:
         self._tactics = {side: ready[name] for side, name in encounter.tactics.items()}
 
     def ending(self, number: int) -> TrialResult:
-        state, events = self._start, list[Event]()
+        state, used = self._start, set[tuple[Id, str]]()
         for move in self.moves(number):
             state = move.after
-            events += move.events
+            if move.command is not _NEXT_SEGMENT:
+                used.update(abilities.used_in(move.events))
         left = (Left(each.stun, each.body, each.end, each.conditions) for each in state.characters.values())
-        return TrialResult(fights.last_side_standing(state), self._turns(state), tuple(left), abilities.used_in(events))
+        return TrialResult(fights.last_side_standing(state), self._turns(state), tuple(left), used)
 
     def moves(self, number: int) -> Iterator[Played]:
         dice, state = Random(f"{self._seed}/{number}"), self._start
