@@ -23,6 +23,7 @@ def warn_of_speed(scene: Scene, character: Character) -> None:
 
 
 _SAID_ELSEWHERE = (Purpose.CRIT, Purpose.DEADLY, Purpose.ANATOMY, Purpose.PHASE)
+_USING_A_DIE = (ev.Rolled, ev.Declared)
 _TIME_PASSING = (ev.SegmentOpened, ev.FightMarked, ev.Rested, ev.Waited, ev.Travelled)
 _WHY_UNUSED = {
     Purpose.MULTIPLIER: "only a killing attack's dice need one, and only where no location or rule sets it",
@@ -47,15 +48,15 @@ def warn_of_unused_dice(scene: Scene) -> None:
     ]
     if not typed:
         return
+    used = {(event.purpose, event.index) for event in scene.events if isinstance(event, _USING_A_DIE)}
+    unused = [die for die in typed if (die.purpose, die.index) not in used]
+    if not unused:
+        return
     hit = any(_is_a_hit(event) for event in scene.events)
     if not (hit or any(isinstance(event, _TIME_PASSING) for event in scene.events)):
         return
-    used = {(event.purpose, event.index) for event in scene.events if isinstance(event, ev.Rolled | ev.Declared)}
-    for die in typed:
-        if (die.purpose, die.index) not in used:
-            why = _WHY_UNUSED.get(die.purpose, "nothing called for it") if hit else "no effect hurt anyone"
-            if die.purpose == Purpose.DAMAGE and any(
-                isinstance(each, ev.Struck) and each.maximum for each in scene.events
-            ):
-                why = "a critical does its maximum"
-            scene.warn(f"The {die.purpose} {die} was not used: {why}.")
+    for die in unused:
+        why = _WHY_UNUSED.get(die.purpose, "nothing called for it") if hit else "no effect hurt anyone"
+        if die.purpose == Purpose.DAMAGE and any(isinstance(each, ev.Struck) and each.maximum for each in scene.events):
+            why = "a critical does its maximum"
+        scene.warn(f"The {die.purpose} {die} was not used: {why}.")
