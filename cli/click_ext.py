@@ -120,7 +120,6 @@ class HeroCommand(Strict):
         self.spelt_out: Callable[[click.Command, list[str]], list[str]] | None = None  # `8h` as `--hours 8`
         self.needs_no_defaults = False  # its function can do without the values of options that are not given
         self._narrowed: dict[frozenset[str], HeroCommand] = {}
-        self._settled_params: list[click.Parameter] = []  # with --help
 
     def narrowed_to(self, words: Sequence[str]) -> "HeroCommand":
         """This command with only the options that these words could give. Click's cost is by the option."""
@@ -139,10 +138,8 @@ class HeroCommand(Strict):
         return self._narrowed[flags]
 
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
-        """Click would check them for duplicates twice for each line of a session file."""
-        if self._settled_params[:-1] != self.params or not self.params:
-            self._settled_params = super().get_params(ctx)
-        return self._settled_params
+        """A session file's lines have no --help to add, and click would check each twice for duplicate options."""
+        return super().get_params(ctx) if ctx.help_option_names else self.params
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if self.spelt_out:

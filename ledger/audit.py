@@ -17,6 +17,8 @@ REBUILD_HINT = "The log itself is sound. `hero rebuild` rebuilds all caches."
 _MOST_WAITING = 10_000
 """Events held for the next snapshot, which may never come if the cache was lost."""
 
+_ROWS_A_READ = 256
+
 
 class Findings(NamedTuple):
     entries: int
@@ -69,7 +71,7 @@ def check_rows(journal: Journal, track: Track = untracked) -> int:
 
     Each is set against a fold from those already checked, and so from nothing.
     """
-    numbers, mismatch, before = _snapshot_numbers(journal), None, None
+    stored, checked, mismatch, before = {}, 0, None, None
     base: StoryState | None = loading.NOTHING  # None once the head has moved, until the next snapshot
     events: list[Event] = []
     flags: list[int] = []
@@ -80,23 +82,18 @@ def check_rows(journal: Journal, track: Track = untracked) -> int:
         elif base:
             events += own
             flags += [entry.number for entry in row.entries if entry.in_doubt]
-        if row.number in numbers and not mismatch:
+        if row.number % _ROWS_A_READ == 1:
+            stored = journal.snapshots(row.number - 1, row.number - 1 + _ROWS_A_READ)
+        snapshot = stored.get(row.number)
+        if snapshot and snapshots.is_of_this_schema(snapshot) and not mismatch:
+            checked += 1
             if base:
                 base = StoryState(fold(base.state, events), (*base.flags, *flags))
             else:
                 base = loading.load(journal, row.number, afresh=True).story_state
             events, flags = [], []
-            if not snapshots.holds(journal.snapshot(row.number), base, row):
+            if not snapshots.holds(snapshot, base, row):
                 mismatch = row.number
     if mismatch:  # told only now, since damage to the log itself matters more
         raise StorageError(f"The snapshot at entry {mismatch} does not match the log.", REBUILD_HINT)
-    return len(numbers)
-
-
-def _snapshot_numbers(journal: Journal) -> set[int]:
-    numbers, at_most = set(), journal.tip
-    while (stored := journal.snapshot(at_most)) and isinstance(stored.number, int):
-        if str(stored.seal).startswith(f"{snapshots.SCHEMA}:"):
-            numbers.add(stored.number)
-        at_most = stored.number - 1
-    return numbers
+    return checked

@@ -1,6 +1,7 @@
 """What every command shares: a permanent name, the binding of typed names, and a function that decides it."""
 
 from collections.abc import Callable, Collection, Mapping
+from itertools import chain
 from typing import Any, ClassVar, Self, TypeVar
 
 import attrs
@@ -89,8 +90,8 @@ class Command:
 
     def people(self) -> list[Id]:
         """Everyone that it names."""
-        one = (getattr(self, field, None) for field in ONE_PERSON)
-        return [*filter(None, one), *(who for field in SEVERAL_PEOPLE for who in getattr(self, field, ()))]
+        named = vars(self).get
+        return [*filter(None, map(named, ONE_PERSON)), *chain(*filter(None, map(named, SEVERAL_PEOPLE)))]
 
     def renaming(self, new: Mapping[str, str]) -> Self:
         """The same, with other words for some of those that it names."""
@@ -163,9 +164,9 @@ def play(scene: Scene, command: Command) -> None:
 
 
 def _refuse_objects(state: State, command: Command) -> None:
-    fields = vars(command)
+    fields = command.__dict__
     for field in _PEOPLE:
-        if (named := fields.get(field)) and field not in command.takes_objects:
+        if field in fields and field not in command.takes_objects and (named := fields[field]):
             for who in (named,) if isinstance(named, str) else named:
                 if (thing := state.characters.get(who) or state.bestiary.get(who)) and thing.is_object:
                     raise Refused(

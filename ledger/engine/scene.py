@@ -10,8 +10,8 @@ from ledger.errors import Missing, Refused
 from ledger.model import events as ev
 from ledger.model.evolve import RESHAPING, evolve
 from ledger.model.frozen import replace, updated
-from ledger.model.state import Character, Id, Rules, State
-from ledger.model.vocabulary import PURPOSES, Purpose
+from ledger.model.state import Character, Id, State
+from ledger.model.vocabulary import DEAD, PURPOSES, Purpose
 from ledger.rules.dice import Dice, Roll
 
 _UPHOLD_EFFECTS = ("sustained", "conditions")
@@ -42,6 +42,7 @@ class Scene:
         ids: Iterable[Id] = (),
     ) -> None:
         self.state = replace(state, characters=dict(state.characters))
+        self.rules = state.rules
         self.cup = cup
         self.events: list[ev.Event] = []
         self.excuses: list[str] = []  # refusals overridden only because the entry was played
@@ -55,10 +56,6 @@ class Scene:
         self._made: dict[Purpose, int] = {}
         self._ids = chain(ids, ids_of(number))
         self._changes: dict[tuple[Id, str], ev.Change] = {}
-
-    @property
-    def rules(self) -> Rules:
-        return self.state.rules
 
     def __getitem__(self, who: Id) -> Character:
         try:
@@ -76,7 +73,7 @@ class Scene:
         return [each for each in self.state.characters.values() if each.alive and not each.is_object]
 
     def fighters(self) -> list[Character]:
-        return [character for character in self.state.characters.values() if character.fighting and character.alive]
+        return [each for each in self.state.characters.values() if each.fighting and DEAD not in each.conditions]
 
     def scratch(self) -> "Scene":
         """A copy on which to try something out. It has no dice, and waives what can be waived."""
@@ -107,6 +104,7 @@ class Scene:
     def emit(self, event: ev.Event) -> None:
         if event.kind in RESHAPING:
             self.state = evolve(self.state, event)
+            self.rules = self.state.rules
             self._unsettled |= isinstance(event, ev.CharacterRemoved)
         if self._changes:
             changes = tuple([each for each in self._changes.values() if each.old != each.new])

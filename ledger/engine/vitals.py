@@ -23,7 +23,7 @@ from ledger.model.vocabulary import (
     TraitKind,
     Update,
 )
-from ledger.rules import damage, endurance
+from ledger.rules import damage, endurance, hitting
 from ledger.rules.current import current
 
 _ORDER = (DEAD, STUNNED, KO, PRONE, RECOVERING, DYING, STABLE)
@@ -130,13 +130,13 @@ def can_pay(scene: Scene, who: Id, end: int) -> bool:
 
 def pay(scene: Scene, who: Id, costs: Terms, index: int = 0) -> None:
     """Spend END, and burn STUN for any that is lacking. `index` is that of those dice."""
-    costs = tuple([cost for cost in costs if cost[1]])
-    total = sum([amount for _, amount in costs])
-    if not total or scene[who].has(KO, DEAD) or endurance.is_tireless(scene[who]):
+    costs, payer = hitting.not_nil(costs), scene[who]
+    total = hitting.total(costs)
+    if not total or payer.has(KO, DEAD) or endurance.is_tireless(payer):
         return
-    if regained := scene[who].regained_end:
+    if payer.regained_end:
         scene.set(who, end=end_in_hand(scene, who), regained_end=0)
-        scene.emit(ev.RecoverySpoiled(who, Measure.END, regained))
+        scene.emit(ev.RecoverySpoiled(who, Measure.END, payer.regained_end))
     short, burned = max(0, total - scene[who].end), 0
     if short:
         with scene.unless_unrolled():

@@ -30,7 +30,7 @@ def updated(original: T, values: dict[str, Any]) -> T:
 
 
 def _equal(self: Any, other: Any) -> bool:
-    return type(self) is type(other) and bool(self.__dict__ == other.__dict__)
+    return self is other or (type(self) is type(other) and bool(self.__dict__ == other.__dict__))
 
 
 def _hash(self: Any) -> int:
@@ -82,5 +82,5 @@ else:
                 setattr(cls, name, default)
         for name in ("__init__", "__attrs_attrs__", "_values"):
             setattr(cls, name, _Pending(cls, name))
-        cls.__eq__, cls.__hash__, cls.__repr__ = _equal, _hash, _describe
+        cls.__eq__, cls.__hash__, cls.__repr__ = _equal, vars(cls).get("__hash__", _hash), _describe
         return cls

@@ -1,7 +1,7 @@
 """What is written on a character's sheet: characteristics and gear."""
 
 from itertools import compress
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 
 from ledger.model.frozen import part, record
 from ledger.model.vocabulary import DamageType, Measure, PayloadKind, TraitKind
@@ -67,8 +67,6 @@ MODES = ("running", "flight", "leaping", "swimming", "teleport")
 
 _POWERS = [kind for kind in PayloadKind if kind != PayloadKind.DAMAGE]
 _power_fields = attrgetter(*("is_sustained" if kind == PayloadKind.GIVES else kind.name.lower() for kind in _POWERS))
-_SUSTAINED = ("gives", "desolid", "invisible")
-_making_a_power = itemgetter(*(kind.name.lower() for kind in _POWERS), *_SUSTAINED)
 
 
 @part
@@ -130,7 +128,7 @@ class Payload(Named):
 
     @property
     def is_sustained(self) -> bool:
-        return any(getattr(self, field) for field in _SUSTAINED)
+        return bool(self.gives or self.desolid or self.invisible)
 
     @property
     def powers(self) -> list[PayloadKind]:
@@ -142,7 +140,9 @@ class Payload(Named):
 
     @property
     def is_power(self) -> bool:
-        return any(_making_a_power(self.__dict__))
+        """It is `bool(self.powers)`, spelt out because every attack asks several times."""
+        changes = self.aid or self.drain or self.heals or self.heals_body
+        return bool(changes or self.flash or self.entangle or self.mind or self.effect_only or self.is_sustained)
 
     @property
     def is_attack(self) -> bool:
@@ -198,6 +198,10 @@ class Limits(Named):
 @record
 class Weapon(Limits, Delivery, Payload):
     """Any attack or power: a blade, a spell or a martial art. A rule asks for the part that it needs."""
+
+    def __hash__(self) -> int:
+        """Every attack looks its weapon up in a cache, and these two of its sixty fields tell most apart."""
+        return hash((self.name, self.damage))
 
 
 @record

@@ -62,6 +62,10 @@ class Rules:
     doubling: bool = True
     martial_pool: bool = True
 
+    def __hash__(self) -> int:
+        """Every attack's caches are keyed by the rules, and a process meets very few sets of them."""
+        return self.edition
+
     @property
     def metric(self) -> bool:
         return self.edition == 6

@@ -41,7 +41,7 @@ class Dice(NamedTuple):
     def read(self, faces: Sequence[int]) -> Roll:
         """What these faces come to. A half die's raw face is the last."""
         whole = faces[: self.whole]
-        total, body = sum(whole), sum(map(normal_body, whole))
+        total, body = sum(whole), len(whole) - whole.count(1) + whole.count(6)
         if self.half:
             total += (faces[-1] + 1) // 2
             body += faces[-1] >= 4
@@ -75,10 +75,6 @@ def _written(dice: Dice) -> str:
         return str(dice.flat)
     count = f"{dice.whole or ''}{'½' if dice.half else ''}"
     return f"{count}d{dice.sides}{dice.flat:+}" if dice.flat else f"{count}d{dice.sides}"
-
-
-def normal_body(face: int) -> int:
-    return 0 if face == 1 else 2 if face == 6 else 1
 
 
 @lru_cache(maxsize=512)

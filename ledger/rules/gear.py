@@ -37,10 +37,8 @@ def follow_ups(character: Character) -> list[str]:
 
 
 def _wielded(character: Character) -> list[Weapon]:
-    following = follow_ups(character)
-    return (
-        [each for each in equipped(character) if key(each.name) not in following] if following else equipped(character)
-    )
+    held, following = equipped(character), follow_ups(character)
+    return [each for each in held if key(each.name) not in following] if following else held
 
 
 def default_weapon(character: Character) -> Weapon:

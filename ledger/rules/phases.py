@@ -56,7 +56,7 @@ def left(character: Character) -> str | None:
     """What someone has of a Phase, taking one that is dealt as it would start."""
     if character.phase != PhaseLeft.DEALT:
         return character.phase
-    return PhaseLeft.HALF if hindered(character, Hindrance.HALF_PHASE) else PhaseLeft.FULL
+    return PhaseLeft.HALF if character.effects and hindered(character, Hindrance.HALF_PHASE) else PhaseLeft.FULL
 
 
 def chart(spd: int) -> tuple[int, ...]:
@@ -106,7 +106,7 @@ def is_waiting(character: Character) -> bool:
         return True
     if not character.phase or character.phase in HELD:
         return False
-    return not (character.has(KO, ASLEEP) or hindered(character, Hindrance.NO_ACTION))
+    return not (character.has(KO, ASLEEP) or (character.effects and hindered(character, Hindrance.NO_ACTION)))
 
 
 def to_act(state: State) -> list[Character]:

@@ -211,6 +211,13 @@ class Database:
                 return StoredSnapshot(found.originator_version, found.topic, found.state)
         return None
 
+    def snapshots(self, after: int, until: int) -> list[StoredSnapshot]:
+        """The same for all those of some rows."""
+        with suppress(StorageError), self._transaction() as sql:
+            found = _Recorder(sql, SNAPSHOTS).select_events(STREAM, gt=after, lte=until)
+            return [StoredSnapshot(each.originator_version, each.topic, each.state) for each in found]
+        return []
+
     def keep_snapshots(self, snapshots: Sequence[StoredSnapshot]) -> None:
         self.keep(SNAPSHOTS, _SNAPSHOTS_TABLE, [(STREAM, *snapshot) for snapshot in snapshots])
 

@@ -189,6 +189,11 @@ class Journal:
     def stage_snapshot(self, number: int, story_state: StoryState) -> None:
         insort(self._snapshots, snapshots.freeze(story_state, self.row(number)), key=_number)
 
+    def snapshots(self, after: int, until: int) -> dict[int, StoredSnapshot]:
+        """Those of some rows, by number and unchecked."""
+        stored = self.database.snapshots(after, min(until, self._stored)) if self.database else []
+        return {each.number: each for each in (*stored, *self._snapshots) if after < each.number <= until}
+
     def snapshot(self, at_most: int) -> StoredSnapshot | None:
         """The latest one, unchecked."""
         at = bisect_right(self._snapshots, at_most, key=_number)

@@ -74,6 +74,10 @@ def thaw(snapshot: StoredSnapshot, row: Row) -> StoryState | None:
     return None
 
 
-def holds(snapshot: StoredSnapshot | None, story_state: StoryState, row: Row) -> bool:
+def is_of_this_schema(snapshot: StoredSnapshot) -> bool:
+    return str(snapshot.seal).startswith(f"{SCHEMA}:")
+
+
+def holds(snapshot: StoredSnapshot, story_state: StoryState, row: Row) -> bool:
     """Whether a snapshot has this state. Bytes are compared first, but can differ between builds of zlib."""
-    return snapshot is not None and (snapshot == freeze(story_state, row) or thaw(snapshot, row) == story_state)
+    return snapshot == freeze(story_state, row) or thaw(snapshot, row) == story_state

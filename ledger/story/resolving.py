@@ -64,7 +64,7 @@ def again(entry: Entry, state: State) -> tuple[Entry, State]:
     ]
     missing = None
     while rest := command.without(absent) if absent else command:
-        form = replace(entry, absent=tuple(absent))
+        form = replace(entry, absent=tuple(absent)) if absent else entry
         try:
             return _decide(
                 form,
@@ -134,23 +134,22 @@ def _lasting_ids(earlier: Entry, events: Iterable[ev.Event], *, by_position: boo
 
 def _outcome(entry: Entry, before: State, decision: Decision, cup: Cup, *flags: Flag) -> Entry:
     outcome = codec.encode_events(decision.events)
-    named = {who.decode() for who in _ID.findall(bytes(entry.args))} if entry.names else set()
-    mentioned = map(bytes.decode, _ID.findall(bytes(entry.args) + bytes(outcome)))
-    called = {}
-    for who in dict.fromkeys(mentioned):
+    args, called = bytes(entry.args), {}
+    for who in map(bytes.decode, dict.fromkeys(_ID.findall(args + bytes(outcome)))):
         for people in (before.characters, before.bestiary, decision.state.characters, decision.state.bestiary):
             if who in people:
                 called[who] = people[who].name
                 break
-    called |= {who: name for who, name in entry.names.items() if who not in called and who in named}
+    for who, name in entry.names.items():
+        if who not in called and f'"{who}"'.encode() in args:
+            called[who] = name
     return replace(entry, outcome=outcome, dice=cup.dice, names=called, flags=flags, accepted=False)
 
 
 def same_outcome(a: Entry, b: Entry) -> bool:
     """Whether two forms of an entry tell the same thing, with the same doubts."""
-    doubts = [[flag for flag in entry.flags if flag.kind != FlagKind.RULES_CHANGED] for entry in (a, b)]
     return (
-        doubts[0] == doubts[1]
+        (a.flags == b.flags or _doubts(a) == _doubts(b))
         and (a.names, a.absent) == (b.names, b.absent)
         and (a.outcome == b.outcome or a.events == b.events)
     )
@@ -164,5 +163,9 @@ def same_ruling(a: Entry, b: Entry, before: State) -> bool:
 
 
 def doubts_and_verdicts(entry: Entry) -> tuple[object, ...]:
-    doubts = [flag.kind for flag in entry.flags if flag.kind != FlagKind.RULES_CHANGED]
-    return doubts, [(event.kind, event.verdict) for event in entry.events if hasattr(event, "verdict")]
+    verdicts = [(event.kind, event.verdict) for event in entry.events if hasattr(event, "verdict")]
+    return [flag.kind for flag in _doubts(entry)], verdicts
+
+
+def _doubts(entry: Entry) -> list[Flag]:
+    return [flag for flag in entry.flags if flag.kind != FlagKind.RULES_CHANGED]

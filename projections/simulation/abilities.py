@@ -1,6 +1,7 @@
 """Which of a sheet's abilities a simulation used, so that it can own up to the rest."""
 
 from collections.abc import Collection, Iterable
+from typing import Any
 
 from ledger.model import events as ev
 from ledger.model.sheet import MODES
@@ -10,17 +11,17 @@ from ledger.names import key
 
 DEADLY_BLOW = "Deadly Blow"
 _NAMED_BY = {
-    ev.Attacked.kind: "weapon",
-    ev.FollowedUp.kind: "weapon",
-    ev.PowerUsed.kind: "power",
-    ev.Fizzled.kind: "item",
-    ev.DeadlyBlowTried.kind: "",
+    ev.Attacked: "weapon",
+    ev.FollowedUp: "weapon",
+    ev.PowerUsed: "power",
+    ev.Fizzled: "item",
+    ev.DeadlyBlowTried: "",
 }
 
 
 def used_in(events: Iterable[ev.Event]) -> set[tuple[Id, str]]:
-    using = [event for event in events if event.kind in _NAMED_BY]
-    return {(vars(each)["who"], vars(each).get(_NAMED_BY[each.kind], DEADLY_BLOW)) for each in using}
+    using: list[Any] = [event for event in events if type(event) in _NAMED_BY]
+    return {(each.who, getattr(each, _NAMED_BY[type(each)], DEADLY_BLOW)) for each in using}
 
 
 def unused(character: Character, used: Collection[tuple[Id, str]]) -> list[str]:

@@ -83,15 +83,22 @@ def _endings(batches: list[_Batch], cores: int) -> Generator[tuple[int, TrialRes
     started = time.monotonic()
     for done, batch in enumerate(batches, 1):
         yield from _play(batch)
-        if cores > 1 and (time.monotonic() - started) * (len(batches) - done) / done > _SECONDS_ALONE:
+        if (
+            cores > 1
+            and batches[done + 1 :]
+            and (time.monotonic() - started) * (len(batches) - done) / done > _SECONDS_ALONE
+        ):
             yield from _shared(batches[done:], cores)
             return
 
 
 def _shared(batches: list[_Batch], cores: int) -> Iterator[tuple[int, TrialResult]]:
-    with elsewhere([partial(_play_whole, batch) for batch in batches], cores) as futures:
-        for future in futures:
-            yield from future.result()
+    """This process takes its turn with the others, as it has no start-up to pay for."""
+    theirs = [partial(_play_whole, batch) for nth, batch in enumerate(batches) if nth % cores]
+    with elsewhere(theirs, cores - 1) as futures:
+        results = (future.result() for future in futures)
+        for nth, batch in enumerate(batches):
+            yield from next(results) if nth % cores else _play(batch)
 
 
 class StudyRow(NamedTuple):
