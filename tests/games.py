@@ -241,7 +241,7 @@ LINES = {
             *("{me} w{n} {dice}", *_HARM, "--ranged", "--area", "--hand", "--end {n}", "--inflicts {mark}", "--dcv 1"),
             dealer.pick(*_LIMITS, "--str-per-dc 7.5", "--inflicts cursed --if-body"),
             dealer.pick("--then {weapon}", "--doses {n} --every 1h", "--explosion --falloff 2", "--double-knockback"),
-            dealer.pick("--does-knockback", "--range-ocv 2", "--reminder {text}"),
+            dealer.pick("--does-knockback", "--range-ocv 2", "--reminder {text}", "--as disarm --exert-str {n}"),
             dealer.pick(*_STRANGE),
         )
         if dealer.n(0, 9)

@@ -27,7 +27,7 @@ _TARGETS = arg("targets", "TARGET", "names")
 
 VERBS = table(
     Verb("power", "Define a power that does something other than damage.\n\nKEY is a characteristic, or running. "
-         "A power with --gives, --desolid or --invisible has no DICE, and is begun with `sustain`.",
+         "A power with --gives, --desolid, --invisible or --sustained has no DICE, and is begun with `sustain`.",
          "power Zosia might 2d6 --aid STR --end 2", (
         GROUP, arg("name", "ITEM"), arg("damage", "DICE", required=False),
         option("--aid", "KEY", "With `use`, it raises this."),
@@ -43,6 +43,7 @@ VERBS = table(
         option("--mind", "control|illusion|telepathy", "With `attack`, it takes hold of a mind until `breakout`."),
         switch("--effect-only", "With `attack`, it gives a total for the GM to judge, as a Transform does."),
         option("--gives", "CHANGE,...", "While it is sustained, its owner is under these, as with `effect`.", "list"),
+        switch("--sustained", "It is only kept up, for a Force Field's `armour --while`."),
         *UNEARTHLY, SFX, AFFECTS_DESOLID, *FOR_ANY_ITEM,
     )),
     Verb("reserve", "Define an END Reserve, full.", "reserve Zosia mana 40 5", (

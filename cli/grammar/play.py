@@ -39,8 +39,8 @@ _WITH_EACH = _WITH._replace(
 _ROLL_WITH = option(
     "--roll-with", "R", "The target rolls with the blow: their 3d6, or auto.", "dice", "roll-with"
 )._replace(
-    reads=lambda rolls: {"rolls_with": all(each.lower() in (NOT_GIVEN, "?") for each in rolls)},
-    written=lambda fields: [NOT_GIVEN] if fields.get("rolls_with") else [],
+    reads=lambda rolls: {"rolls_with": len(rolls) if all(each.lower() in (NOT_GIVEN, "?") for each in rolls) else 0},
+    written=lambda fields: [NOT_GIVEN] * fields.get("rolls_with", 0),
 )
 _ABORT = switch("--abort", "Give up the next Phase to do it now.")
 _USING = option("--using", "MODE", "flight, leaping, swimming or teleport, in place of running.")

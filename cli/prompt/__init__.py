@@ -40,7 +40,7 @@ def play(context: CommandContext, auto: bool, as_json: bool) -> Result:
     if table.failures and not table.asks:
         terminal.warn(backed_up.warnings)
         raise HeroError(
-            f"{table.failures} of the lines failed. The others were written.",
+            f"{table.failures} of the lines failed. The others went through.",
             "`hero run FILE` writes all of a file or nothing.",
         )
     return backed_up.added_to(Result(as_json, lambda: {"entries": table.watch.seen}, list))

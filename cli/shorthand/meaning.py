@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import takewhile
 
 from cli import catalogue
 from cli.context import as_hero_errors
@@ -53,7 +54,8 @@ def _by_its_means(typed: Sequence[str], state: State, up: Sequence[Character]) -
     if item.is_sustained:
         line = ["sustain", owner.name, item.name, *typed[1:]]
     elif item.is_attack:
-        line = ["a", owner.name, *rest, "--with", item.name]
+        caught = list(takewhile(lambda word: short.is_someone(word, state), rest)) if item.area else []
+        line = ["a", owner.name, *filter(None, [",".join(caught)]), *rest[len(caught) :], "--with", item.name]
     else:
         rolled = [
             each for word in rest for each in (["--roll", word] if word is rest[-1] and _is_bare_roll(rest) else [word])

@@ -275,6 +275,8 @@ def _discard(scene: Scene, command: Discard) -> None:
             _discard_one_trait(scene, who, item, command.nth)
             continue
         _forget(scene, who, item)
+        if any(each.is_sustained and each.name == item for each in was.weapons):
+            scene.set(who, sustained=tuple(each for each in was.sustained if not _same(each[0], item)))
         scene.set(
             who, **{field: gear.with_count(getattr(was, field), item, 0) for field in ("item_ocv", "item_dc", "drawn")}
         )

@@ -67,7 +67,7 @@ class Hurt(Command):
     affects_desolid: bool = False
 
     def for_members(self, state: State, group: tuple[Id, ...]) -> list[Self]:
-        _require_one_each(self.at, len(group))
+        losses.require_one_each(self.at, len(group))
         if self.behind and len(group) > 1:
             hint = "`attack ... --behind` strikes it once. Or `hurt` the cover, and then them with what gets through."
             raise Refused("A group's `hurt` is a hit for each of them, and each would strike the cover.", hint)
@@ -78,18 +78,13 @@ class Hurt(Command):
         require_falloff(self.falloff, explosion=self.explosion)
         if self.at and not self.explosion:
             raise Refused("--at is the distance from the centre of an explosion.", "Add --explosion.")
-        _require_one_each(self.at, 1)
+        losses.require_one_each(self.at, 1)
         return attrs.evolve(
             self,
             dice=None if self.dice is None else str(damage_dice(self.dice)),
             sfx=read_sfx(self.sfx),
             vs=read_vs(self),
         )
-
-
-def _require_one_each(distances: tuple[str, ...], targets: int) -> None:
-    if len(distances) > targets:
-        raise Refused("--at has more distances than there are targets.", "Give one for each target, in order.")
 
 
 def require_falloff(falloff: str | None, *, explosion: bool) -> None:
@@ -168,7 +163,8 @@ def read_vs(kind: "Hurt | Weapon") -> str | None:
             "--vs names the one defence that it meets, and --no-defence says that there is none.", "Give one."
         )
     if kind.does_body and (kind.stun_only or kind.mental or not (kind.vs or kind.no_defence)):
-        raise Refused("--does-body gives an attack with --vs or --no-defence its BODY back.", "Leave it out.")
+        message = "--does-body is for an attack with --vs or --no-defence, and not for a mental or STUN-only one."
+        raise Refused(message, "Leave it out.")
     known = {**{name: key for key, name in DEFENCES.items()}, **{key: key for key in (*DEFENCES, RESISTANT)}}
     found = {known[each] for each in names.candidates(kind.vs or "", known)}
     if kind.vs is not None and len(found) != 1:

@@ -118,7 +118,7 @@ def _sustain(scene: Scene, command: Sustain) -> None:
     own = next((each for each in scene[who].weapons if names.key(each.name) == names.key(command.power)), None)
     end = own.end if own and command.end is None else command.end
     if end is None:
-        hint = f"Give its END, as in `sustain {name} {command.power} --end 2`, or define it with `power --gives`."
+        hint = f"Give its END, as in `sustain {name} {command.power} --end 2`, or define it with `power --sustained`."
         raise Malformed(f"{name} has no power called {command.power}.", hint)
     giving = own if own and own.is_sustained else None
     if giving:

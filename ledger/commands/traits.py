@@ -51,7 +51,8 @@ class GiveTrait(SetUp):
         against = () if trait.against == _BODILY else trait.against
         options: dict[str, Any] = {word.lower(): True for word in (*measures, *against)}
         per = next((unit for unit, hours in traits.PER_HOURS.items() if hours == trait.per_hours), None)
-        details = tuple(filter(None, (trait.text, trait.amount)))[:: -1 if trait.kind == TraitKind.LEVELS else 1]
+        words = (trait.amount, trait.text) if trait.kind == TraitKind.LEVELS else (trait.text, trait.amount)
+        details = tuple(filter(None, words))
         return cls(actors, str(trait.kind), details, resistant=trait.resistant, per=per, **options)
 
     def normalise(self, state: State) -> Self:

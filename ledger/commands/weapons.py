@@ -28,6 +28,7 @@ _ONLY_FOR_WEAPONS = (
     "vs",
     "reduced_penetration",
     "telekinesis",
+    "manoeuvre",
 )
 _ONLY_FOR_ENTANGLES = ("transparent", "extra_def", "extra_body")
 
@@ -54,7 +55,9 @@ def read_weapon(item: Weapon) -> Weapon:
     if not item.entangle and (extra := [field for field in _ONLY_FOR_ENTANGLES if getattr(item, field)]):
         raise Refused(f"--{extra[0].replace('_', '-')} is for an Entangle.", "Leave it out.")
     not_negative(extra_def=item.extra_def, extra_body=item.extra_body)
-    not_negative(telekinesis=item.telekinesis, range_ocv=item.range_ocv)
+    not_negative(telekinesis=item.telekinesis, range_ocv=item.range_ocv, exert_str=item.exert_str)
+    if item.exert_str and not item.manoeuvre:
+        raise Refused("--exert-str is for a martial disarm or shove.", "Add --as disarm or --as shove.")
     if item.telekinesis and (
         item.hand or item.killing or item.mental or item.doses or item.str_min or item.damage != "0"
     ):
@@ -75,6 +78,7 @@ def read_weapon(item: Weapon) -> Weapon:
         area=item.area or item.explosion,
         ranged=item.ranged or bool(item.telekinesis),
         vs=read_vs(item),
+        manoeuvre=item.manoeuvre and names.match(item.manoeuvre, ("disarm", "shove"), "manoeuvre for a weapon"),
         reminder=names.clean_text(item.reminder, "The reminder"),
         then=item.then and names.clean_name(item.then, "An item"),
         every=effects.read_doses(item.doses or None, item.every),

@@ -100,7 +100,7 @@ def _refuse_for_phase(scene: Scene, who: Id, action: str, cost: Cost) -> None:
         hint = "`phase` opens the next Segment"
     else:
         message = f"{character.name} has no Phase to {action} with."
-        up = [each.name for each in to_act(scene.state)]
+        up = [each.name for each in to_act(scene.state) if each.phase]
         hint = "`phase` opens the next Segment"
         if up:
             hint = f"Still to act: {', '.join(up)}. {hint}"

@@ -34,7 +34,7 @@ def pass_time(scene: Scene, hours: Fraction, spend: Spend) -> None:
     dying = _require_peace(scene, hours)
     clock = Clock(scene)
     if any(effect.hurts for character in scene.living() for effect in character.effects):
-        clock.deadline = _suffer_doses(scene, _time_taken(scene, spend))
+        clock.deadline = _suffer_doses(scene, clock, _time_taken(scene, spend))
     for who in dying:
         vitals.change(scene, who, body=-_bled(scene[who], min(hours, clock.deadline or hours)))
         scene.emit_if_changed(ev.Updated(who, Update.BLEED))
@@ -76,7 +76,7 @@ def _time_taken(scene: Scene, spend: Spend) -> Fraction:
     return clock.elapsed
 
 
-def _suffer_doses(scene: Scene, hours: Fraction) -> Fraction | None:
+def _suffer_doses(scene: Scene, clock: "Clock", hours: Fraction) -> Fraction | None:
     """All that fall within so many hours. If some leave anyone dying or dead, it stops there, and returns that time."""
     doses = [
         (when, character.id, effect.hurts, effect.label, nth, Fraction(effect.every) > TURN)
@@ -91,8 +91,8 @@ def _suffer_doses(scene: Scene, hours: Fraction) -> Fraction | None:
         dosed = {}
         for _, who, hurts, label, nth, is_slow in at_once:
             if scene[who].alive:
-                if is_slow:
-                    _recover_meanwhile(scene, who, when - last_dosed.get(who, 0))
+                clock.run_ahead(who, when - Fraction(TURN, HOUR))  # a Turn is counted after its doses
+                _recover_meanwhile(scene, who, _turns_in(when - last_dosed.get(who, 0)), is_slow=is_slow)
                 last_dosed[who] = when
                 hits.suffer_dose(scene, who, hurts, label, nth)
                 dosed[who] = scene[who]
@@ -102,10 +102,13 @@ def _suffer_doses(scene: Scene, hours: Fraction) -> Fraction | None:
     return None
 
 
-def _recover_meanwhile(scene: Scene, who: Id, hours: Fraction) -> None:
-    """Or doses that are hours apart would add up to a knockout."""
-    stun, _ = endurance.after_turns(scene[who], _turns_in(hours))
-    vitals.change(scene, who, stun=stun - scene[who].stun)
+def _recover_meanwhile(scene: Scene, who: Id, turns: int, *, is_slow: bool) -> None:
+    """Or doses that are hours apart would add up to a knockout, and any would kill someone who regenerates."""
+    vitals.change(scene, who, body=traits.regenerates_each_turn(scene[who]) * turns)
+    if is_slow:
+        vitals.change(scene, who, stun=endurance.after_turns(scene[who], turns)[0] - scene[who].stun)
+        for character in scene.living():
+            scene.set(character.id, sustained=())
     scene.emit_if_changed(ev.Updated(who, Update.BETWEEN_DOSES))
 
 
@@ -129,23 +132,31 @@ class Clock:
         for who in [each.id for each in scene.state.characters.values() if each.effects or each.ties]:
             ties.part(scene, who)
             effects.expire(scene, who, effects.AS_TIME_PASSES)
-            self._schedule(who)
+            self._schedule(who, self.elapsed)
         self._next_due = min(self._due.values(), default=None)
 
-    def _schedule(self, who: Id) -> None:
+    def _schedule(self, who: Id, now: Fraction) -> None:
         timed = [Fraction(each.left) for each in self._scene[who].effects if each.unit == SpanUnit.SECONDS]
-        self._counted[who] = self.elapsed
+        self._counted[who] = now
         if timed:
-            self._due[who] = self.elapsed + min(timed) / HOUR
+            self._due[who] = now + min(timed) / HOUR
         else:
             self._due.pop(who, None)
 
     def count_down_effects(self, people: Iterable[Id] | None = None) -> None:
         for who in list(self._due if people is None else people):
-            if uncounted := self.elapsed - self._counted[who]:
-                effects.count_down(self._scene, who, SpanUnit.SECONDS, uncounted * HOUR)
-                self._schedule(who)
+            self._count_down(who, self.elapsed)
         self._next_due = min(self._due.values(), default=None)
+
+    def run_ahead(self, who: Id, until: Fraction) -> None:
+        """Doses are suffered before the clock moves, and must not meet a defence that will have run out by then."""
+        if who in self._due and self._due[who] <= until:
+            self._count_down(who, until)
+
+    def _count_down(self, who: Id, until: Fraction) -> None:
+        if until > self._counted[who]:
+            effects.count_down(self._scene, who, SpanUnit.SECONDS, (until - self._counted[who]) * HOUR)
+            self._schedule(who, until)
 
     def advance(self, hours: Fraction) -> list[Id]:
         """Move the clock on, and return those whose effects faded or ended. The caller says how the time was spent."""

@@ -56,6 +56,7 @@ class Landed(NamedTuple):
     hit: Hit | None = None  # None if it was not one of damage
     body: int = 0  # taken
     force: int | None = None  # the BODY that it counts toward knockback, if it causes any
+    was: Character | None = None  # as that hit found them
 
 
 def require_cover(scene: Scene, cover: Id | None, targets: tuple[Id, ...]) -> None:
@@ -71,8 +72,17 @@ def is_in_the_way(scene: Scene, cover: Id | None, harm: DamageKind) -> bool:
     return cover is not None and not (harm.mental or scene[cover].has(BROKEN))
 
 
-def strike(scene: Scene, who: Id, hit: Hit, exposure: Exposure, cause: Cause, by: Id | None = None) -> Landed:
-    return _arrive(scene, who, hit, _after_losses(scene[who], hit, exposure), exposure, cause, by)
+def strike(
+    scene: Scene,
+    who: Id,
+    hit: Hit,
+    exposure: Exposure,
+    cause: Cause,
+    by: Id | None = None,
+    defending: Character | None = None,
+) -> Landed:
+    """`defending` is an earlier form of them, if it is that one's defences that count."""
+    return _arrive(scene, who, hit, _after_losses(scene[who], hit, exposure), exposure, cause, by, defending)
 
 
 def strike_all(
@@ -100,7 +110,14 @@ def _after_losses(target: Character, hit: Hit, exposure: Exposure) -> Arriving:
 
 
 def _arrive(
-    scene: Scene, who: Id, hit: Hit, arriving: Arriving, exposure: Exposure, cause: Cause, by: Id | None
+    scene: Scene,
+    who: Id,
+    hit: Hit,
+    arriving: Arriving,
+    exposure: Exposure,
+    cause: Cause,
+    by: Id | None,
+    defending: Character | None = None,
 ) -> Landed:
     target, harm = scene[who], hit.harm
     if not target.alive:
@@ -113,11 +130,11 @@ def _arrive(
         untouched = damage.leaves_untouched(harm, target.traits, desolid=is_desolid(target))
         if arriving.arrives and harm.does_body and cause != Cause.EFFECT and not untouched:
             arriving = _through_an_entangle(scene, who, arriving, harm)
-    touched, met = arriving.arrives and not untouched, exposure
+    touched, met, defending = arriving.arrives and not untouched, exposure, defending or target
     if touched and [piece for piece in target.armour if piece.activation]:
-        met = exposure._replace(failed=_armour_that_fails(scene, who, hit))
+        met = exposure._replace(failed=_armour_that_fails(scene, defending, hit))
     earlier = target.coordinated_stun if exposure.coordinated else 0
-    taken = damage.take(arriving.counted, harm, Protection.of(scene[who], met), hit.location, scene.rules)
+    taken = damage.take(arriving.counted, harm, Protection.of(defending, met), hit.location, scene.rules)
     vitals.wound(scene, who, taken.stun, taken.body, besides=earlier if taken.stun else 0)
     if exposure.coordinated and scene[who].fighting:
         scene.set(who, coordinated_stun=earlier + taken.stun)
@@ -142,13 +159,14 @@ def _arrive(
     )
     for trait in traits.absorptions(target.traits, harm.type) if touched and target.traits else ():
         _absorb(scene, who, trait, arriving.counted.body)
-    return Landed(who, exposure, touched, hit, taken.body, knockback.force(arriving.counted, harm) if touched else None)
+    force = knockback.force(arriving.counted, harm) if touched else None
+    return Landed(who, exposure, touched, hit, taken.body, force, target)
 
 
-def _armour_that_fails(scene: Scene, who: Id, hit: Hit) -> tuple[Armour, ...]:
+def _armour_that_fails(scene: Scene, wearer: Character, hit: Hit) -> tuple[Armour, ...]:
     """Make the activation roll of each piece that has one, and that could meet this hit."""
-    failed, harm = [], hit.harm
-    for piece in defence.in_use(scene[who]) if harm.meets_armour else ():
+    failed, who, harm = [], wearer.id, hit.harm
+    for piece in defence.in_use(wearer) if harm.meets_armour else ():
         size = piece.ed if harm.energy else piece.pd
         if piece.activation and size and defence.covers(piece, hit.location or locations.GENERAL):
             index = scene.next_index(Purpose.ARMOUR, f"{who} {scene.made(Purpose.ARMOUR, who)}")

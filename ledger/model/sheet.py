@@ -105,6 +105,7 @@ class Payload(Named):
     telekinesis: int = 0  # its STR
     grab_str: int = 0  # added to its owner's STR, to keep hold of someone
     escape_str: int = 0  # and to get out of someone's hold
+    exert_str: int = 0  # and to disarm or shove
 
     # A power has exactly one of these, and a weapon has none. `aid` and `drain` name a characteristic.
     aid: str | None = None
@@ -125,10 +126,11 @@ class Payload(Named):
     gives: tuple[str, ...] = ()
     desolid: bool = False
     invisible: bool = False
+    sustained: bool = False  # though it gives nothing, as armour or an object may last only while it does
 
     @property
     def is_sustained(self) -> bool:
-        return bool(self.gives or self.desolid or self.invisible)
+        return bool(self.gives or self.desolid or self.invisible or self.sustained)
 
     @property
     def powers(self) -> list[PayloadKind]:
@@ -177,6 +179,7 @@ class Delivery(Named):
     dcv: int = 0
     str_min: int = 0
     martial: int = 0
+    manoeuvre: str | None = None  # it is made as this, with its own OCV and DCV in place of that one's
 
 
 @part

@@ -59,7 +59,7 @@ def attack_dice(
     weakness = too_weak(weapon, strength)
     force = (strength // 2 if manoeuvre.half_str else strength) if uses_str(weapon) else 0
     halved = weapon.killing and rules.edition == 5
-    by_manoeuvre = 0 if weapon.mental else manoeuvre.dc_at(velocity, killing=halved)  # see `with_classes`
+    by_manoeuvre = 0 if manoeuvre.dc and counts_a_manoeuvre_last(weapon) else manoeuvre.dc_at(velocity, killing=halved)
     if weapon.hand or weapon.telekinesis:
         fist = str_dice(weapon.telekinesis or force)
         dc, by_str, excess = own.whole, fist.whole, 0
@@ -68,7 +68,8 @@ def attack_dice(
         dc = killing_dc(own) if weapon.killing else own.whole
         by_str = max(0, force - weapon.str_min) // _exact(weapon.str_per_dc)
         unlimited = by_manoeuvre if manoeuvre.dc_per and not weapon.killing else 0  # velocity, on normal damage
-        excess = max(0, by_str + by_manoeuvre - unlimited + max(0, levels - weakness) - dc) if rules.doubling else 0
+        is_limited = rules.doubling or weapon.damage == "0"  # a martial grab or block does no damage in any edition
+        excess = max(0, by_str + by_manoeuvre - unlimited + max(0, levels - weakness) - dc) if is_limited else 0
     whole = dc + by_str + by_manoeuvre + levels - excess
     final = max(min(1, whole), whole - weakness)
     working = (
@@ -92,6 +93,11 @@ def _on_the_ladder(own: Dice, dc: int) -> Dice:
     """Killing dice of so many Damage Classes, with whatever flat part of their `own` is no step of the ladder."""
     dice = killing_dice(dc)
     return dice._replace(flat=dice.flat + own.flat - _pip(own))
+
+
+def counts_a_manoeuvre_last(weapon: Weapon) -> bool:
+    """Whether a haymaker's Damage Classes are added by `with_classes`, at half a die each."""
+    return weapon.mental or weapon.vs is not None
 
 
 def is_costly(weapon: Weapon) -> bool:

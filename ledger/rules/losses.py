@@ -4,6 +4,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ledger import numbers
+from ledger.errors import Refused
 from ledger.model.events import Step
 from ledger.model.sheet import Sheet
 from ledger.model.vocabulary import HitStep
@@ -23,6 +24,11 @@ class Arriving(NamedTuple):
     def cut_to(self, left: Counted, label: HitStep, by: Exact, *, arrives: bool) -> "Arriving":
         steps = (Step(label, STUN, left.stun, by), Step(label, BODY, left.body, by))
         return Arriving(left, self.steps + steps, arrives)
+
+
+def require_one_each(distances: tuple[str, ...], targets: int) -> None:
+    if len(distances) > targets:
+        raise Refused("--at has more distances than there are targets.", "Give one for each target, in order.")
 
 
 def lost_to_distance(distance: Fraction, falloff: str | None) -> int:

@@ -138,16 +138,15 @@ def _roll(event: ev.Attacked | ev.Checked) -> str:
 
 def _hit(event: ev.Struck, context: TellingContext) -> Retold:
     name, where = context.name(event.who), f" to the {event.place}" if event.place else ""
-    dice_are_open = context.sees_the_dice_of(event.by) and event.cause not in (Cause.RECOIL, Cause.IMPACT)
+    is_an_impact = event.cause in (Cause.RECOIL, Cause.IMPACT)
+    dice_are_open = context.sees_the_dice_of(event.by) and not is_an_impact
     if dice_are_open and matches_known_sheet(event, context.after, context.entry):
         return _with_its_working(event)
-    blow = {Cause.FALL: "A fall", Cause.RECOIL: "The impact", Cause.IMPACT: "The impact"}.get(
-        event.cause, f"A blow{where}"
-    )
+    blow = "The impact" if is_an_impact else "A fall" if event.cause == Cause.FALL else f"A blow{where}"
     if context.owns(event.who):
         return f"{blow}: {name} {_taken(event)}."
     if not dice_are_open:
-        return f"{blow} for {name}."
+        return f"{name} takes the impact." if is_an_impact else f"{blow} for {name}."
     dice = "Declared damage" if event.declared else f"{event.dice} killing" if event.killing else event.dice
     return f"{dice}{where}: {event.rolled_stun} STUN, {event.rolled_body} BODY, before {name}'s defences."
 

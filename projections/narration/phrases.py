@@ -134,7 +134,7 @@ def power(item: Weapon) -> str:
     name = _MIND_POWERS[item.mind] if item.mind else PAYLOADS[item.does].name.format(item.characteristic)
     if item.is_sustained:
         gives = [*item.gives, *those((item.desolid, "desolid"), (item.invisible, "invisible"))]
-        return f"{name} to give {' '.join(gives)}"
+        return f"{name} to give {' '.join(gives)}" if gives else name
     return f"{item.damage} {name}{', for the GM to judge' if item.effect_only else ''}"
 
 
@@ -175,6 +175,7 @@ def weapon(item: Weapon, reloads_left: int | None = None) -> str:
         "affects_desolid",
     )
     damage = power(item) if item.is_power else f"{item.damage} {'killing' if item.killing else 'normal'}"
+    is_effortless = (item.is_power or item.ranged or item.mental) and item.ammo is None and not item.ammo_from
     if item.telekinesis:
         damage = f"Telekinesis of STR {item.telekinesis}"
     return ", ".join(
@@ -202,14 +203,18 @@ def weapon(item: Weapon, reloads_left: int | None = None) -> str:
             (item.ocv, f"{item.ocv:+} OCV"),
             (item.range_ocv, f"{item.range_ocv:+} against range"),
             (item.dcv, f"{item.dcv:+} DCV"),
-            (item.end or item.reserve, f"{item.end} END{f' from {item.reserve}' if item.reserve else ''}"),
+            (
+                item.end or item.reserve or is_effortless,
+                f"{item.end} END{f' from {item.reserve}' if item.reserve else ''}",
+            ),
             (item.piercing, f"piercing {item.piercing}"),
             (item.stun_bonus, f"{item.stun_bonus:+} STUNx"),
             (item.autofire, f"autofire {item.autofire}"),
             (item.ammo is not None, charges(item, item.ammo or 0)),
             (item.inflicts, f"inflicts {item.inflicts}{' if it does BODY' if item.if_body else ''}"),
             (item.then, f"then {item.then}{' if it does BODY' if item.if_body else ''}"),
-            (item.martial, f"a slot of {item.martial} Active Points"),
+            (item.manoeuvre, f"to {item.manoeuvre}{f', with {item.exert_str:+} STR' if item.exert_str else ''}"),
+            (item.martial, f"a martial art of {item.martial} Active Points"),
             (item.str_per_dc != "5", f"a DC for each {item.str_per_dc} STR"),
             (item.grab_str, f"+{item.grab_str} STR to hold"),
             (item.escape_str, f"+{item.escape_str} STR to escape"),

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from ledger import engine, limits, names
 from ledger.commands.bestiary import Spawn
 from ledger.commands.campaign import ChangeRules
 from ledger.commands.fights import Fight, Join
+from ledger.commands.powers import Sustain
 from ledger.commands.roster import Remove
 from ledger.engine.command import Command
 from ledger.errors import Malformed, Refused
@@ -94,12 +96,22 @@ def _after(state: State, command: Command) -> State:
     return engine.decide(state, command, engine.Cup()).state
 
 
+def _with_fields_up(state: State) -> State:
+    """Nobody walks into a fight without the powers that hold up their armour."""
+    for owner in state.people:
+        needed = {names.key(piece.power) for piece in owner.armour if piece.power}
+        for power in (each for each in owner.weapons if each.is_sustained and names.key(each.name) in needed):
+            with suppress(Refused):
+                state = _after(state, Sustain(owner.id, power.name))
+    return state
+
+
 def _with_only(state: State, who: Sequence[Id]) -> State:
     for character in (state.characters[each] for each in who):
         if not character.alive:
             raise Refused(f"{character.name} is dead.", "Leave them out, or start from earlier with --as-of REF.")
     if not state.fight_open:
-        state = _after(state, Fight("start", actors=tuple(who)))
+        state = _after(_with_fields_up(state), Fight("start", actors=tuple(who)))
     elif joining := tuple(each for each in who if not state.characters[each].fighting):
         state = _after(state, Join(joining))
     staying = set(who) or {each.id for each in state.characters.values() if each.fighting and each.alive}

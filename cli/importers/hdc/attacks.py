@@ -38,6 +38,12 @@ _LIMITED_DEFENCES = {
     r"flash def": "FlashD",
     r"^resistant( (pd|ed|physical|energy))?( def\w*)?$|^r[pe]d$": RESISTANT,
 }
+_UNUSUAL_DEFENCES = ("NND", "AVAD", "AVLD")
+_LIFE_SUPPORTS = {
+    r"self.?contained|need(ing)? to breathe": "gas",
+    r"poison|venom|toxin": "poison",
+    r"disease": "disease",
+}
 _INCHES_A_CLASS = {"CONE": 2, "LINE": 3}
 _ALL_OF_THE_RANGE_PENALTY = 24
 """That at the greatest distance that can be typed."""
@@ -114,6 +120,7 @@ def _add(draft: SheetDraft, item: Item) -> Weapon:
         mental=mental,
         stun_only=bool(item.use("STUNONLY")),
         no_defence=no_defence,
+        sfx=_stopped_by(item) if no_defence else (),
         vs=None if mental and vs == "MD" else vs,
         does_body=bool((no_defence or vs) and not (mental or item.has("STUNONLY")) and item.use("DOESBODY")),
         does_knockback=bool(item.use("DOESKB")),
@@ -145,7 +152,7 @@ def _defence_met(draft: SheetDraft, item: Item, name: str) -> tuple[bool, str | 
 
     One against a defence that no sheet has is treated as meeting none, which is closer than PD or ED.
     """
-    modifier = item.use("NND", "AVAD", "AVLD")
+    modifier = item.use(*_UNUSUAL_DEFENCES)
     if modifier is None:
         return False, None
     texts = [text for key in ("COMMENTS", "INPUT", "OPTION_ALIAS") if (text := modifier.text(key))]
@@ -159,6 +166,12 @@ def _defence_met(draft: SheetDraft, item: Item, name: str) -> tuple[bool, str | 
             return False, found[0]
     draft.leave_out(f"{name} is {named}. It meets no defence here: take off any that the target has.")
     return True, None
+
+
+def _stopped_by(item: Item) -> tuple[str, ...]:
+    """The special effects of an NND, if its defence is a Life Support that comes in as an immunity."""
+    said = " ".join(each.wording for each in item.modifiers if each.kind in _UNUSUAL_DEFENCES)
+    return tuple(sfx for words, sfx in _LIFE_SUPPORTS.items() if re.search(words, said))
 
 
 def _is_aimed_by_the_mind(draft: SheetDraft, item: Item, vs: str | None) -> bool:

@@ -126,16 +126,19 @@ def _other_defences(item: Item) -> Counter[str]:
 
 def _wear(draft: SheetDraft, item: Item, piece: Armour, real: list[Node], *, field: bool) -> None:
     name, covers, kept_up = piece.name, _coverage(item), piece.power is not None
+    is_sectional = covers is not None
+    if draft.rules.hit_locations == "off" and item.activation:  # the roll stands for the locations
+        covers = None
     # Worn pieces do not stack with each other, and everything else does.
-    worn = bool(real) or (not kept_up and item.kind not in _NATURAL and (bool(covers) or (item.is_gear and not field)))
-    if worn and not real and not covers:
+    worn = bool(real) or (not kept_up and item.kind not in _NATURAL and (is_sectional or (item.is_gear and not field)))
+    if worn and not real and not is_sectional:
         draft.guess(f"{name} is taken to be worn, so it does not stack with other worn armour.")
     on, why_off = item.is_carried if kept_up else item.is_on, ""
     if limit := item.only_when:
         on, why_off = False, f"is off because it is limited ({limit})"
     elif on and item.is_slot and not kept_up and not real:
         on, why_off = False, "is off because it is one slot among several"
-    elif on and item.must_be_invoked and not (kept_up or real or covers):
+    elif on and item.must_be_invoked and not (kept_up or real or is_sectional):
         on, why_off = False, "is off because it takes a Charge or a skill roll"
     if covers and covers.rolls is None:
         on, why_off = False, "is off because its locations are unknown, and would cover everything"
@@ -147,16 +150,16 @@ def _wear(draft: SheetDraft, item: Item, piece: Armour, real: list[Node], *, fie
     item.apply(*real, *(covers.modifiers if covers else ()))
     if covers and covers.text == item.notes and re.fullmatch(r"\(?locations?[^.()]*\)?", item.notes.lower()):
         item.apply("NOTES")
-    activation = None if covers else _activation(item)
+    activation = None if covers else _activation(item, each_hit=is_sectional)
     draft.add_armour(attrs.evolve(piece, innate=not worn, activation=activation), on=on, why_off=why_off)
 
 
-def _activation(item: Item) -> int | None:
+def _activation(item: Item, *, each_hit: bool) -> int | None:
     """The roll for each hit. In 6th edition a roll is only to turn it on, unless it is made every time."""
     if item.activation is None or item.flag("ADD_MODIFIERS_TO_BASE"):
         return None
     modifier, roll = item.activation
-    if modifier.kind != "ACTIVATIONROLL" and not item.use_detail(modifier, "EVERYPHASE"):
+    if not (item.use_detail(modifier, "EVERYPHASE") or modifier.kind == "ACTIVATIONROLL" or each_hit):
         return None
     item.apply(modifier)
     return roll

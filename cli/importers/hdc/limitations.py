@@ -53,7 +53,7 @@ def _limited(draft: SheetDraft, attack: BoughtAttack) -> BoughtAttack:
     weapon = attrs.evolve(attack.weapon, activation=_activation(attack), reminder=_reminder(attack))
     weapon = _with_skill_roll(draft, attack, weapon)
     if item.text("SFX").lower() != "default":
-        weapon = attrs.evolve(weapon, sfx=special_effects(item.text("SFX")))
+        weapon = attrs.evolve(weapon, sfx=tuple(dict.fromkeys((*weapon.sfx, *special_effects(item.text("SFX"))))))
     if item.flag("USE_END_RESERVE") and draft.reserves and not weapon.is_sustained:
         item.apply("USE_END_RESERVE")
         weapon = attrs.evolve(weapon, reserve=_reserve_of(draft, item, weapon.name))

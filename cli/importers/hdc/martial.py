@@ -18,7 +18,7 @@ _CONTEST = r"disarm|\bbind\b|shove|grab weapon"
 _ESCAPE = r"escape|vs\.? grabs"
 _BY_HAND = {
     r"v/[0-9]": "Damage for velocity",
-    _CONTEST: "The contest of STR after a hit",
+    r"\bbind\b|grab weapon": "The contest of STR after a hit",
     r"\[nnddc\]": "What defends against it",
     r"fmove": "That it goes with a full move",
     r"must follow": "That it must follow another manoeuvre",
@@ -49,6 +49,9 @@ def read(draft: SheetDraft) -> None:
         classes = max(0, item.count("DC") + extra["RANGEDDC" if ranged else "EXTRADC"])
         limits.within(f"The DC of {item.label}", classes, 0, limits.DICE)
         weapon = _manoeuvre(draft, item, effect, classes, arm.weapon if arm else None)
+        if item.activation:
+            item.apply(item.activation[0])
+            weapon = attrs.evolve(weapon, activation=item.activation[1])
         attack = BoughtAttack(weapon, item, occasional=bool(re.search(r"must follow|you fall|grab", effect)))
         if arm and (_does_damage(effect) or _fires(effect, arm.weapon)):
             wielding.setdefault(arm.weapon.name, []).append(weapon.name)
@@ -125,6 +128,8 @@ def _manoeuvre(draft: SheetDraft, item: Item, effect: str, classes: int, arm: We
     if not (adds_str or _is_defence(effect)):  # a dodge or a block has its own END cost, and none for STR
         weapon = _without_str(weapon)
     name = draft.new_name(item.label)
+    if (made_as := re.search("disarm|shove", effect)) and not (weapon.ranged and made_as[0] == "shove"):
+        weapon = attrs.evolve(weapon, manoeuvre=made_as[0], exert_str=POINTS_PER_DC * classes)
     if _is_defence(effect) and "dodge" in effect:
         draft.note(f"{name} is listed as {dcv - hitting.DODGE_DCV:+} DCV, which with a dodge's own makes {dcv:+}.")
         dcv -= hitting.DODGE_DCV

@@ -21,13 +21,13 @@ _THREE, _FIVE, _TEN, _FIFTEEN = Price(3, 2, 1), Price(5, 3, 2), Price(10, 5, 3),
 _MINDS = {"MINDCONTROL": MindPower.CONTROL, "MENTALILLUSIONS": MindPower.ILLUSION, "TELEPATHY": MindPower.TELEPATHY}
 _PRICES = {
     **dict.fromkeys(("AID", "DRAIN", "HEALING", "ENTANGLE"), _TEN),
-    **dict.fromkeys(("FLASH", "SUPPRESS", *_MINDS), _FIVE),
+    **dict.fromkeys(("FLASH", "SUPPRESS", "SUCCOR", *_MINDS), _FIVE),
     **dict.fromkeys(("TRANSFER", "TRANSFORM"), _FIFTEEN),
     "DISPEL": _THREE,
 }
 _SIXTH_EDITION_AID = Price(6, 3, 2)
 _TRANSFORMS = {5: {"COSMETIC": _FIVE, "MINOR": _TEN}, 6: {"COSMETIC": _THREE, "MINOR": _FIVE, "MAJOR": _TEN}}
-_WITHOUT_RANGE = {5: ("AID", "HEALING", "TRANSFER", "DRAIN"), 6: ("AID", "HEALING", "TRANSFER")}
+_WITHOUT_RANGE = {5: ("AID", "SUCCOR", "HEALING", "TRANSFER", "DRAIN"), 6: ("AID", "SUCCOR", "HEALING", "TRANSFER")}
 _BLANK = Weapon("", "0")
 
 
@@ -58,7 +58,9 @@ def _effects(draft: SheetDraft, item: Item) -> list[Weapon]:
             return [attrs.evolve(_BLANK, flash=True)] if item.is_of_sight else []
         case "HEALING":
             return _healing(draft, item)
-        case "AID":
+        case "AID" | "SUCCOR":
+            if item.kind == "SUCCOR":
+                draft.guess(f"{item.label} is an Aid here, so it fades. `lift` it when it is no longer kept up.")
             keys = keys_in(draft, item, item.text("INPUT"))
             restores = set(keys) <= set(Measure) and bool(item.use("ONLYTOSTARTING", "ONLYRESTORES"))
             return [attrs.evolve(_BLANK, aid=key, restores=restores) for key in keys]
@@ -150,7 +152,8 @@ def _add(draft: SheetDraft, item: Item, effect: Weapon, dice: Dice, points: int,
         item.apply("USESTANDARDEFFECT")
         dice = Dice(0, flat=STANDARD_DIE * dice.whole + dice.half + dice.flat)
     has_range = item.kind not in _WITHOUT_RANGE[draft.edition]
-    mental = effect.mental or (effect.is_attack and item.has("BOECV"))  # still reported, as it may change the defence
+    by_the_mind = item.has("BOECV") or any("OMCVDMCV" in each.option for each in item.modifiers if each.kind == "ACV")
+    mental = effect.mental or (effect.is_attack and by_the_mind)  # still reported, as it may change the defence
     power = attrs.evolve(
         effect,
         name=name,

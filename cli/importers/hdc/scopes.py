@@ -97,7 +97,8 @@ def _named_by_each_text(draft: SheetDraft, item: Item) -> list[_Named]:
 def _whole_class(item: Item, attacks: list[BoughtAttack]) -> set[str]:
     """All martial arts, mental attacks or weapons. `Martial Dodge` is one manoeuvre, and does not mean them all."""
     if item.option in ("ANYHTH", "ANYRANGED"):
-        arms = (each for each in attacks if each.item.is_gear and not (each.weapon.is_power or each.weapon.mental))
+        arms = [each for each in attacks if not (each.weapon.is_power or each.weapon.mental or each.weapon.martial)]
+        arms = [each for each in arms if each.item.is_gear] or [each for each in arms if each.weapon.killing]
         return {each.weapon.name for each in arms if each.weapon.ranged == (item.option == "ANYRANGED")}
     martial = {each.weapon.name for each in attacks if each.weapon.martial}
     if martial and (item.option == "MARTIAL" or re.search(_ALL_MARTIAL, item.wording)):

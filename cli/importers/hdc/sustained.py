@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+import attrs
+
 from cli.importers.hdc import bonuses, costs
 from cli.importers.hdc.draft import BoughtAttack, SheetDraft, Upkeep
 from cli.importers.hdc.items import Item, excerpt
@@ -54,18 +56,15 @@ def read(draft: SheetDraft) -> None:
             power.invisible |= item.kind == "INVISIBILITY"
             if item.kind == "DESOLIDIFICATION" and (still := excerpt(item.text("INPUT"))):
                 draft.remind(f"{power.name} is no help against {still}: give such an attack --affects-desolid.")
-    listed = [power.name for power in draft.upkeeps.values() if _put_on_the_sheet(draft, power)]
-    if listed:
+    for power in draft.upkeeps.values():
+        _put_on_the_sheet(draft, power)
+    if listed := [power.name for power in draft.upkeeps.values()]:
         draft.note(f"Counted only after `sustain NAME POWER`: {names.listing(listed)}.")
 
 
-def _put_on_the_sheet(draft: SheetDraft, power: Upkeep) -> bool:
-    """One that only holds up armour is no power on the sheet, so its END goes in the command that is offered."""
+def _put_on_the_sheet(draft: SheetDraft, power: Upkeep) -> None:
     item, end = power.item, limits.within(f"The END cost of {power.name}", power.end)
     gives = tuple(draft.change(key, amount) for key, amount in power.changes.items() if amount)
     weapon = Weapon(power.name, "0", end=end, gives=gives, desolid=power.desolid, invisible=power.invisible)
-    if weapon.is_sustained:
-        draft.add_attack(BoughtAttack(weapon, item, power.points), on=item.is_carried)
-    else:
-        draft.suggest(f"{power.name} protects only while it is kept up", "sustain", power.name, "--end", end)
-    return weapon.is_sustained
+    weapon = attrs.evolve(weapon, sustained=not weapon.is_sustained)
+    draft.add_attack(BoughtAttack(weapon, item, power.points), on=item.is_carried)

@@ -109,7 +109,7 @@ def _land(scene: Scene, attack: Attack, planned: Plan, event: ev.Attacked, index
     if not event.hits:
         return RollToHit(planned, event, [])
     target = event.targets[0]
-    wants_to = (attack.rolls_with and not index) or scene.cup.held(Purpose.ROLL_WITH, index)
+    wants_to = index < attack.rolls_with or scene.cup.held(Purpose.ROLL_WITH, index)
     rolling = wants_to and gear.is_melee(planned.weapon) and not (attack.thrown or scene[target].is_object)
     if rolling:
         rolled_with = _roll_with_it(scene, planned, attack.actor, target, index)

@@ -12,7 +12,7 @@ from ledger.engine.striking import Hit, Landed
 from ledger.model import events as ev
 from ledger.model.frozen import replace
 from ledger.model.sheet import Weapon
-from ledger.model.state import Id
+from ledger.model.state import Character, Id
 from ledger.model.vocabulary import PRONE, Cause, ContestOf, Purpose, TieChange, Update, Verdict
 from ledger.rules import damage, gear, knockback, powers
 from ledger.rules.current import current
@@ -56,7 +56,7 @@ def _disarm(scene: Scene, after: Aftermath) -> None:
         if planned.manoeuvre.disarms and landed and landed[0].touched and not planned.harm.at_objects:
             after.places = 2  # the contest's two rolls
             with scene.unless_unrolled():
-                _contest_the_grip(scene, attack.who, attack.targets[0], planned.changes.exerted)
+                _contest_the_grip(scene, attack.who, attack.targets[0], planned.exerted)
 
 
 def _contest_the_grip(scene: Scene, who: Id, target: Id, strength: int) -> None:
@@ -101,32 +101,41 @@ def _ready(scene: Scene, who: Id, name: str) -> Weapon | None:
 
 
 def _land_the_other(scene: Scene, after: Aftermath, other: Weapon, first: Landed, owner: str) -> None:
-    who, target, body = after.attack.actor, first.who, 0
+    who, cover, target, body = after.attack.actor, after.attack.behind, first.who, 0
     scene.emit(ev.FollowedUp(who, other.name, target))
     after.end.append((other.name, 0 if other.reserve else other.end))
     if other.is_power:
         index = scene.next_index(Purpose.DAMAGE, owner, after.places)
         payloads.apply_power(scene, who, other, hits.power_roll(scene, Purpose.DAMAGE, other, who, index), target)
+    elif other.doses and cover and striking.is_in_the_way(scene, cover, DamageKind.of(other)):
+        scene.emit(ev.Updated(cover, Update.IN_THE_WAY))
+        return
     elif other.doses:
         payloads.begin_doses(scene, other, target)
-    elif any(parse_dice(other.damage).greatest[:1]):
+    elif parse_dice(other.damage).greatest.total:
         multipliers = after.places if any(roll.plan.harm.killing for roll in after.rolls) else 0
         hit = hits.roll_next(scene, other, who, owner, first.hit and first.hit.location, (after.places, multipliers))
         exposure = first.exposure._replace(spared=0, coordinated=False, rolled_with=False)
-        landed = striking.strike(scene, target, hit, exposure, Cause.FOLLOW_UP, who)
+        (landed,) = striking.strike_all(scene, {target: exposure}, hit, Cause.FOLLOW_UP, who, cover)
         after.hits.append((other, landed))
+        if not landed.touched:
+            return
         body = landed.body
     payloads.inflict(scene, other, target, wounded=body > 0)
 
 
 def _knock_back(scene: Scene, after: Aftermath) -> None:
-    """Each target goes by the hit that counted the most BODY against them."""
+    """Each target goes by the hit that counted the most BODY against them.
+
+    They resist it, and its impact, as the attack found them, though being stunned has since ended their powers.
+    """
     greatest: dict[Id, tuple[int, Weapon, Exposure]] = {}
     for weapon, each in after.hits if scene.rules.knockback else ():
         if each.force is not None and (each.who not in greatest or each.force > greatest[each.who][0]):
             greatest[each.who] = each.force, weapon, each.exposure
     for who, (body, weapon, exposure) in greatest.items():
-        resistance, dice = current(scene[who]).KBR, knockback.dice_against(weapon, exposure)
+        was = next(each.was for _, each in after.hits if each.who == who and each.was)
+        resistance, dice = current(was).KBR, knockback.dice_against(weapon, exposure)
         if scene[who].alive and knockback.is_possible(body, resistance, dice, scene.rules):
             routine = scene.rules.knockback == knockback.GROUND
             with scene.unless_unrolled():
@@ -135,10 +144,10 @@ def _knock_back(scene: Scene, after: Aftermath) -> None:
                 )
                 terms = knockback.working(body, resistance, dice, roll.total, scene.rules)
                 into = knockback.impact_taken(after.attack.impact, scene.rules)
-                _go_back(scene, after, ev.KnockedBack(who, terms, into, scene.rules.metric), exposure)
+                _go_back(scene, after, ev.KnockedBack(who, terms, into, scene.rules.metric), exposure, was)
 
 
-def _go_back(scene: Scene, after: Aftermath, event: ev.KnockedBack, exposure: Exposure) -> None:
+def _go_back(scene: Scene, after: Aftermath, event: ev.KnockedBack, exposure: Exposure, was: Character) -> None:
     who, inches, by = event.who, event.inches, after.attack.actor
     if knockback.knocks_down(inches):
         vitals.mark(scene, who, [PRONE])
@@ -153,7 +162,7 @@ def _go_back(scene: Scene, after: Aftermath, event: ev.KnockedBack, exposure: Ex
         roll = scene.roll(Purpose.IMPACT, dice, who, index, needs_body=True, routine=routine)
         hit = Hit(harm, str(dice), damage.count(roll, harm), thrown=dice, faces=roll.faces)
         landing = Exposure(exposure.doubled, exposure.lucky and keeps_luck(scene[who]))
-        striking.strike(scene, who, hit, landing, Cause.IMPACT, by)
+        striking.strike(scene, who, hit, landing, Cause.IMPACT, by, defending=was)
 
 
 def _passes_through(scene: Scene, landed: Landed) -> bool:

@@ -6,7 +6,7 @@ from ledger.errors import Refused
 from ledger.model.sheet import Weapon
 from ledger.model.state import Character, Rules
 from ledger.model.vocabulary import PRONE
-from ledger.rules import gear
+from ledger.rules import gear, losses
 from ledger.rules.current import current
 from ledger.rules.damage import DamageKind
 from ledger.rules.manoeuvres import AT_A_DISTANCE, HAYMAKER, MOVE_THROUGH, SQUEEZE, Manoeuvre
@@ -72,11 +72,14 @@ def _check_several_targets(attack: Attack, weapon: Weapon) -> None:
 def _check_manoeuvre(attack: Attack, actor: Character, weapon: Weapon, manoeuvre: Manoeuvre) -> None:
     unfit = (manoeuvre.melee and weapon.ranged) or (weapon.mental and attack.manoeuvre != HAYMAKER)
     needs_the_fist = manoeuvre.wrestles or manoeuvre.shoves or manoeuvre.inflicts == PRONE
-    unfit = unfit or (needs_the_fist and (not weapon.hand or weapon.area))
+    unfit = unfit or (needs_the_fist and (not (weapon.hand or weapon.manoeuvre == attack.manoeuvre) or weapon.area))
     if attack.manoeuvre not in AT_A_DISTANCE if weapon.telekinesis else unfit:
         raise Refused(f"The {weapon.name} cannot be used to {attack.manoeuvre}.", "Name another, as in --with fist.")
     if attack.push and manoeuvre.harmless and manoeuvre.inflicts:
         raise Refused(f"A {attack.manoeuvre} has no damage or STR roll for --push to add to.", "Leave out --push.")
+    for field in ("dc", "weakness", "coordinated") if manoeuvre.harmless else ():
+        if getattr(attack, field):
+            raise Refused(f"A {attack.manoeuvre} does no damage for --{field} to change.", f"Leave out --{field}.")
     if attack.suppression:
         raise Refused("Suppression fire is no time for a manoeuvre.", "Leave out --as.")
     if manoeuvre.dc_per and attack.velocity is None:
@@ -108,14 +111,21 @@ def _check_changes(attack: Attack, weapon: Weapon) -> None:
         )
     if attack.at and not weapon.explosion:
         raise Refused(f"--at is for an explosion, and the {weapon.name} is not one.", "`weapon --explosion` makes one.")
-    if len(attack.at) > len(attack.targets):
-        raise Refused("--at has more distances than there are targets.", "Give one for each target, in order.")
+    if attack.at:
+        losses.require_one_each(attack.at, len(attack.targets))
     if attack.level is not None and not weapon.mind:
         raise Refused(
             f"--level is for a mental power, and the {weapon.name} is not one.", "`power --mind` defines one."
         )
     if attack.deadly and weapon.doses:
         raise Refused("A Deadly Blow adds nothing to doses.", "Leave out --deadly.")
+
+
+def check_spread(weapon: Weapon, spread: int, classes_left: int) -> None:
+    if spread and classes_left < 1:
+        most = spread + classes_left - 1
+        hint = f"Give --spread {most} or less." if most > 0 else "Leave out --spread."
+        raise Refused(f"The {weapon.name} cannot give up {spread} Damage Classes: at least 1 must remain.", hint)
 
 
 def check_sweep(attack: Attack, weapon: Weapon, blows: tuple[Blow, ...]) -> None:

@@ -103,7 +103,7 @@ class Attack(Command):
     level: int | None = None  # of a mental power
     affects_desolid: bool = False
     seen: bool = False  # whichever of them is invisible
-    rolls_with: bool = False  # the first target does, with dice still to be got. Dice that are given say so themselves
+    rolls_with: int = 0  # so many blows are rolled with, by dice still to be got. Dice that are given say so themselves
 
     @property
     def sweep(self) -> tuple[Blow, ...]:
@@ -189,6 +189,8 @@ class Attack(Command):
         self._check_numbers()
         actor, typed = state.characters[self.actor], self.manoeuvre and self.manoeuvre.replace(" ", "-")
         manoeuvre = typed and names.match(typed, MANOEUVRES, "manoeuvre")
+        if not manoeuvre and [art for art in actor.weapons if art.manoeuvre] and (art := self._weapon_of(actor)):
+            manoeuvre = art.manoeuvre
         more = self.more_weapons if self.weapon else ()
         if more and manoeuvre != MULTIPLE:
             message = f"--with is given twice, as '{self.weapon}' and as '{more[0]}'."

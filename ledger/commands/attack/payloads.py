@@ -112,7 +112,7 @@ def _manhandle(scene: Scene, planned: Plan, who: Id, target: Id) -> None:
         ties.part(scene, who, [target])
         ties.spoil_windups_at(scene, target)
     elif manoeuvre.shoves:
-        scene.emit(ev.Updated(target, Update.SHOVED, f"{max(0, planned.changes.exerted) // STR_A_METRE_SHOVED} m"))
+        scene.emit(ev.Updated(target, Update.SHOVED, f"{max(0, planned.exerted) // STR_A_METRE_SHOVED} m"))
         ties.displace(scene, target)
 
 

@@ -41,11 +41,6 @@ class Changes(NamedTuple):
     classes: Terms  # Damage Classes that are counted last
     end: Terms  # paid once for the line
 
-    @property
-    def exerted(self) -> int:
-        """The STR of a shove or a disarm, to which pushing adds."""
-        return self.strength + dict(self.end).get("push", 0)
-
     @classmethod
     def of(cls, attack: Attack, actor: Character, weapon: Weapon) -> "Changes":
         strength = (weapon.telekinesis or current(actor).STR) if attack.strength is None else attack.strength
@@ -95,6 +90,11 @@ class Plan(NamedTuple):
         return self.does_damage and not (self.weapon.is_power or self.weapon.doses)
 
     @property
+    def exerted(self) -> int:
+        """The STR of a shove or a disarm, to which pushing and a martial art add."""
+        return self.changes.strength + dict(self.changes.end).get("push", 0) + self.weapon.exert_str
+
+    @property
     def most_hits(self) -> int:
         """Of one roll to hit."""
         return 1 if self.blows else self.changes.shots
@@ -114,6 +114,8 @@ def plan(attack: Attack, actor: Character, targets: list[Character], rules: Rule
     """`targets` are all the attack's, or just the one of a blow."""
     attack, manoeuvre = attack.in_units(rules), MANOEUVRES[attack.manoeuvre] if attack.manoeuvre else STRIKE
     weapon = _weapon(attack, actor, manoeuvre)
+    if weapon.manoeuvre and weapon.manoeuvre == attack.manoeuvre:
+        manoeuvre = manoeuvre._replace(ocv=0, dcv=0)  # the art has its own
     changes = Changes.of(attack, actor, weapon)
     if weapon.drain:
         powers.require_key(weapon.drain, rules)
@@ -137,7 +139,7 @@ def plan(attack: Attack, actor: Character, targets: list[Character], rules: Rule
         manoeuvre,
         changes,
         harm,
-        _ocv(attack, changes, actor, weapon, targets, rules),
+        _ocv(attack, manoeuvre.ocv_at(changes.velocity), changes, actor, weapon, targets, rules),
         _dcv(attack, actor, targets[0], weapon, rules),
         dice,
         dice_terms,
@@ -190,11 +192,16 @@ def _dice(actor: Character, weapon: Weapon, manoeuvre: Manoeuvre, changes: Chang
     levels = gear.dc_levels(actor, weapon)
     weapon = replace(weapon, telekinesis=max(1, changes.strength)) if weapon.telekinesis else weapon
     dice, terms = damage_classes.attack_dice(weapon, changes.strength, rules, manoeuvre, changes.velocity, levels)
-    last = (("manoeuvre", manoeuvre.dc), *changes.classes) if weapon.mental and manoeuvre.dc else changes.classes
+    last = changes.classes
+    if manoeuvre.dc and damage_classes.counts_a_manoeuvre_last(weapon):
+        last = (("manoeuvre", manoeuvre.dc), *last)
     if not last:
         return dice, terms
-    if (costly := damage_classes.is_costly(weapon)) or not terms:  # so that all the terms are in Damage Classes
-        terms = ((weapon.name, damage_classes.classes_in(dice, killing=weapon.killing, costly=costly)),)
+    costly = damage_classes.is_costly(weapon)
+    classes = damage_classes.classes_in(dice, killing=weapon.killing, costly=costly)
+    if costly or not terms:  # so that all the terms are in Damage Classes
+        terms = ((weapon.name, classes),)
+    legality.check_spread(weapon, -dict(last).get("spread", 0), classes + hitting.total(last))
     return damage_classes.with_classes(dice, hitting.total(last), weapon), (*terms, *last)
 
 
@@ -219,7 +226,13 @@ def _weapon(attack: Attack, actor: Character, manoeuvre: Manoeuvre) -> Weapon:
 
 
 def _ocv(
-    attack: Attack, changes: Changes, actor: Character, weapon: Weapon, targets: list[Character], rules: Rules
+    attack: Attack,
+    by_manoeuvre: int,
+    changes: Changes,
+    actor: Character,
+    weapon: Weapon,
+    targets: list[Character],
+    rules: Rules,
 ) -> Working:
     by_the_gm = ("GM", attack.ocv, OPEN)
     if weapon.mental:
@@ -227,9 +240,9 @@ def _ocv(
     at = [target.id for target in targets]
     aim = actor.aim if actor.aim_at in at else 0
     called = locations.called_penalty(attack.called) if attack.called else 0
-    for_range, by_manoeuvre = hitting.range_penalty(changes.range) if changes.range else 0, 0
+    for_range = hitting.range_penalty(changes.range) if changes.range else 0
     if attack.manoeuvre:
-        by_manoeuvre = MANOEUVRES[attack.manoeuvre].ocv_at(changes.velocity) + hitting.sweep_penalty(len(attack.sweep))
+        by_manoeuvre += hitting.sweep_penalty(len(attack.sweep))
     placed: Working = ()
     if called:
         aimed = min(aim, -called) if rules.aim_called else 0

@@ -176,7 +176,8 @@ def test_the_default_attack_is_the_best_carried_weapon():
         ("Grab Two Limbs, [STRDC] for holding on", 2, {"damage": "0", "inflicts": "grabbed", "grab_str": 20}),
         ("[STRDC] vs. Grabs", 3, {"damage": "0", "escape_str": 25}),
         ("[FLASHDC]", 4, {"damage": "6d6", "flash": True, "end": 1}),
-        ("Disarm; [STRDC] to Disarm", 2, {"damage": "0"}),
+        ("Disarm; [STRDC] to Disarm", 2, {"damage": "0", "manoeuvre": "disarm", "exert_str": 20}),
+        ("[STRDC] to Shove", 1, {"damage": "0", "manoeuvre": "shove", "exert_str": 15}),
         ("Block, Abort", 0, {"damage": "0"}),
     ],
 )
@@ -366,3 +367,22 @@ def test_a_level_with_a_weapon_serves_the_manoeuvres_made_with_it():
         martialarts=manoeuvre("Sword Cut", "Strike", useweapon="Yes") + manoeuvre("Kick", "Strike"),
     )
     assert only(reading).item_ocv == (("Long Sword", 1), ("Sword Cut", 1))
+
+
+def test_a_manoeuvre_keeps_its_activation_roll():
+    choke = manoeuvre("it", "[NNDDC]", dc=4).replace("></", f">{modifier('ACTIVATIONROLL', optionid='8')}</")
+    assert only(fifth(martialarts=choke)).weapons[-1].activation == 8
+
+
+def test_an_nnd_is_stopped_by_the_life_support_that_it_names():
+    defence = modifier("AVAD", adder("NND"), input="Life Support [Self-Contained Breathing]")
+    assert weapon("ENERGYBLAST", defence, edition=sixth, levels=4, sfx="Chemical").sfx == ("gas", "chemical")
+
+
+def test_a_drain_that_is_aimed_by_the_mind_is_mental():
+    aimed = modifier("ACV", optionid="NONMENTALOMCVDMCV")
+    assert weapon("DRAIN", aimed, edition=sixth, levels=2, input="STR").mental
+
+
+def test_succor_is_an_aid():
+    assert weapon("SUCCOR", levels=4, input="STR") == Weapon("it", "4d6", aid="STR", end=2)

@@ -2,9 +2,10 @@
 
 import pytest
 
-from ledger.model.sheet import Armour
+from ledger.model.sheet import Armour, Weapon
 from ledger.rules.locations import show_coverage
-from tests.cli.importers.hdc_files import adder, fifth, modifier, only, power, sixth, tag
+from ledger.rules.switches import PRESETS
+from tests.cli.importers.hdc_files import adder, character, fifth, modifier, only, power, read, sixth, tag
 
 
 def mail(*children, kind="ARMOR", name="mail", **attributes):
@@ -65,7 +66,16 @@ def test_real_armour_is_worn_and_a_hide_is_innate():
 def test_a_fifth_edition_force_field_must_be_sustained():
     reading = fifth(powers=power("FORCEFIELD", "Ward of Ice", pdlevels=10, edlevels=10))
     assert only(reading).armour == (Armour("Ward of Ice", 10, 10, innate=True, power="Ward of Ice"),)
-    assert reading.to_finish[0].endswith(': hero sustain Zosia "Ward of Ice" --end 2')
+    assert only(reading).weapons == (Weapon("Ward of Ice", "0", sustained=True, end=2),)
+
+
+def test_without_hit_locations_a_roll_stands_for_the_part_that_armour_covers():
+    vest = power("ARMOR", "vest", modifier("ACTIVATIONROLL", optionid="10", comments="Locations 11-13"), pdlevels=4)
+    located, rolled = (only(read(character(powers=vest), rules=PRESETS[name])) for name in ("house", "champions"))
+    assert [(each.armour[0].locations, each.armour[0].activation) for each in (located, rolled)] == [
+        ((11, 12, 13), None),
+        ((), 10),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -72,6 +72,12 @@ def test_a_haymaker_is_wound_up_and_lands_in_the_next_segment():
         assert own[-2:] == ["windup", "phase"]
 
 
+def test_a_force_field_is_up_when_a_new_fight_starts():
+    lines = "add Ann\nadd Orc --side foes\npower Ann field --sustained --end 2\narmour Ann field 9 --while field\n"
+    ann = next(iter(fight(f"{lines}power Ann mist --desolid", "sensible").start.characters.values()))
+    assert ann.sustained == (("field", 2),)
+
+
 def test_it_says_what_it_never_used():
     lines = "set Ann flight=10\ntrait Ann deflection\npower Ann wit 2d6 --aid INT\nweapon Ann venom 1d6 --doses 2\n"
     ready = fight(f"{ANN_IS_UP}{lines}weapon Ann sword 2d6 --killing --then venom", "sensible")
