@@ -268,4 +268,5 @@ def _state_of(character: Character) -> str:
     )
     low = names.listing(f"{value} of {most} {name}" for name, value, most in gauges if value < most)
     said = [phrases.FATE_WORDS.get(each, each) for each in character.conditions if each != PRONE]
+    said += phrases.those((character.effects, f"under {names.listing(each.label for each in character.effects)}"))
     return ", ".join([*said, f"on {low}"] if low else said) or "unhurt"

@@ -12,14 +12,19 @@ from cli.results import Result
 from projections.narration.phrases import count
 
 
+def usual_name(session: int | None, fight: int | None, *, players: bool) -> str:
+    scope = [f"{what}-{number}" for what, number in (("session", session), ("fight", fight)) if number]
+    return "-".join(["report", *scope, "for-players.html" if players else "for-the-gm.html"])
+
+
 @command("report", "report --session 3 --players -o last-night.html")
-@click.option("-o", "--output", "path", type=PATH, required=True, metavar="FILE", help="The HTML file to write.")
+@click.option("-o", "--output", "path", type=PATH, metavar="FILE", help="Otherwise it is like report-for-players.html.")
 @scoped
 @click.option("--players", is_flag=True, help="Leave out secret entries, corrections and the other sides' numbers.")
 @chances_options
 def report(
     context: CommandContext,
-    path: Path,
+    path: Path | None,
     session: int | None,
     fight: int | None,
     players: bool,
@@ -35,7 +40,7 @@ def report(
     from cli.grammar.lines import as_declared
     from projections.report import page
 
-    stretch = context.stretch(session, fight)
+    stretch, path = context.stretch(session, fight), path or Path(usual_name(session, fight, players=players))
     with output.replacing(path, context.path) as file:
         gathered = page.gather(context.campaign, stretch, session, fight, as_declared, terminal.track, players=players)
         if not players:  # the chances would give away the other side's sheets

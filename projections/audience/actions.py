@@ -128,12 +128,9 @@ def _to_hit(event: ev.Attacked, context: TellingContext) -> str:
     if event.declared:
         return ""
     if matches_known_sheet(event, context.after, context.entry):
-        return f": {_roll(event)} + {attack} {hitting.total(event.ocv)} hits {defence} {reached}"
-    return f": a roll of {_roll(event)}"
-
-
-def _roll(event: ev.Attacked | ev.Checked) -> str:
-    return f"{event.roll} low" if event.low else str(event.roll)
+        roll = phrases.roll_with(event.roll, f"{attack} {hitting.total(event.ocv)}", low=event.low)
+        return f": {roll} hits {defence} {reached}"
+    return f": a roll of {event.roll}"
 
 
 def _hit(event: ev.Struck, context: TellingContext) -> Retold:
@@ -187,7 +184,7 @@ def _tie(event: ev.Tied, context: TellingContext) -> Retold:
 def _check(event: ev.Checked, context: TellingContext) -> Retold:
     verdict = phrases.verdict(event.verdict)
     if event.against is not None:  # a block, which sets one side's OCV against another's
-        return f"A roll of {_roll(event)}. {verdict}"
+        return f"A roll of {event.roll}. {verdict}"
     # The roll to stabilise someone has a term for their BODY.
     tended = (each.target for each in context.events if isinstance(each, ev.Acted))
     if context.owns(*tended) and matches_known_sheet(event, context.after, context.entry):

@@ -143,6 +143,11 @@ def unit_of_distance(rules: Rules) -> tuple[str, int]:
     return ("metres", 2) if rules.metric else ("inches", 1)
 
 
+def roll_with(roll: int | None, value: str, *, low: bool) -> str:
+    """A roll that is better low is not added to the OCV."""
+    return f"{roll} {'at' if low else '+'} {value}"
+
+
 def combat_values(*, mental: bool, split: bool) -> tuple[str, str]:
     """The names of the attacker's and the target's."""
     return (("OMCV", "DMCV") if split else ("ECV", "ECV")) if mental else ("OCV", "DCV")

@@ -23,7 +23,7 @@ from projections.odds.powers import Spread
 from projections.odds.to_hit import ROLLS, attack_rolls, chance_it_works, hit_dice
 from projections.odds.wounds import Following
 
-__all__ = ["Fate", "Odds", "Spread", "TooLarge", "UseOdds", "chance_of_a_hit", "expected_damage", "odds", "odds_of_use"]
+__all__ = ["Fate", "Odds", "Spread", "TooLarge", "UseOdds", "expected_damage", "odds", "odds_of_a_hit", "odds_of_use"]
 
 _NIL, _SURE = Fraction(0), Fraction(1)
 
@@ -84,10 +84,10 @@ def odds(state: State, attack: Attack, share: int = 1) -> Odds:
     return found if planned.weapon.is_power else _of_damage(state, attack, whole, found)
 
 
-def chance_of_a_hit(state: State, attack: Attack) -> Fraction:
-    """The `hit` of `odds`, without the cost of counting any damage."""
+def odds_of_a_hit(state: State, attack: Attack) -> Odds:
+    """Those of the roll to hit alone, without the cost of counting any damage."""
     attack, _, planned = _plans(state, attack)
-    return _to_hit(state, attack, planned).hit
+    return _to_hit(state, attack, planned)
 
 
 def _to_hit(state: State, attack: Attack, planned: Plan) -> Odds:

@@ -35,19 +35,19 @@ class Field(NamedTuple):
     is_on: bool | None = None  # for a switch
 
 
-class Form(NamedTuple):
+class EntryForm(NamedTuple):
     fields: list[Field]
     unused: list[Field]
     hidden: list[tuple[str, str]]  # what `amending` needs to know of the entry
 
 
-def form_for(entry: Entry, state: State) -> Form | None:
+def form_for(entry: Entry, state: State) -> EntryForm | None:
     """None if the entry cannot be amended."""
     if entry.kind == "init" or entry.retracted:
         return None
     if entry.kind == "enlist":  # its sheets are stored whole
-        return Form([Field("--side", "side")], [], [("was", "")])
-    verb, form = verb_for(entry.kind), Form([], [], [("kind", entry.kind)])
+        return EntryForm([Field("--side", "side")], [], [("was", "")])
+    verb, form = verb_for(entry.kind), EntryForm([], [], [("kind", entry.kind)])
     if verb.bare:
         form.fields.append(Field("word", verb.bare, getattr(entry.command, verb.bare) or ""))
     typed = rolls_of(die for die in entry.dice_on_line if die.typed)
@@ -67,7 +67,7 @@ def form_for(entry: Entry, state: State) -> Form | None:
     return form
 
 
-def sent_by(form: Form) -> list[tuple[str, str]]:
+def sent_by(form: EntryForm) -> list[tuple[str, str]]:
     """What a browser sends if nothing is changed, less the empty fields."""
     return [(each.name, each.value) for each in form.fields + form.unused if each.value and each.is_on is not False]
 

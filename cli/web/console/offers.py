@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from cli.grammar import verb_for, words
 from cli.shorthand import short
-from cli.web.console.draft import Draft
+from cli.web.console.selection import Selection
 from ledger.commands.actions import Aim, Block, Dive, Dodge, Move
 from ledger.commands.attack.options import Attack
 from ledger.commands.attack.planning import plan
@@ -50,12 +50,12 @@ _QUICK = ("recover", "hold", "dodge", "stand", "move")
 
 
 class Offer(NamedTuple):
-    """A button, which either enters a line or leads on to a draft."""
+    """A button, which either enters a line or leads on to a selection."""
 
     label: str
     detail: str = ""
     line: str = ""
-    draft: Draft = Draft()
+    selection: Selection = Selection()
 
 
 class Offers(NamedTuple):
@@ -71,7 +71,7 @@ def line_of(command: Command, state: State) -> str:
 
 
 def purpose(command: Command) -> tuple[str, str]:
-    """A draft's `do` and `item`: what a command is, whoever it is aimed at."""
+    """A selection's `do` and `item`: what a command is, whoever it is aimed at."""
     if isinstance(command, Attack):
         return command.manoeuvre or command.kind, command.targets[0] if command.manoeuvre else command.weapon or ""
     if isinstance(command, Use | Sustain | Release):
@@ -116,7 +116,7 @@ def for_actors(state: State, actors: Sequence[Character]) -> Offers:
         elif not (actors[1:] or do in tuple(Due)):
             offers.others.append(offer)
     usual = gear.default_weapon(actor)  # a bare fist comes after a power that attacks
-    offers.items.sort(key=lambda offer: (offer.draft.item != usual.name or usual is FIST, offer.draft.do))
+    offers.items.sort(key=lambda offer: (offer.selection.item != usual.name or usual is FIST, offer.selection.do))
     offers.others.extend(() if actors[1:] else _reloads(actor))
     return offers if offers.items else offers._replace(why_no_attack=why_no_attack(state, actor))
 
@@ -133,21 +133,21 @@ def why_no_attack(state: State, actor: Character) -> str:
 
 def _offer(state: State, actors: Sequence[Character], command: Command) -> Offer:
     (do, item), actor = purpose(command), actors[0]
-    draft = Draft(who=tuple(each.id for each in actors), do=do, item=item)
+    selection = Selection(who=tuple(each.id for each in actors), do=do, item=item)
     if do in ("attack", "use"):
-        return Offer(item, _described(state, command, gear.weapons(actor)[item]), draft=draft)
+        return Offer(item, _described(state, command, gear.weapons(actor)[item]), selection=selection)
     if isinstance(command, Attack):
-        draft = draft._replace(do="attack", item=command.weapon or "", at=(item,), options=(("--as", do),))
-        return Offer(f"{do.title()} {state.characters[item].name}", draft=draft)
+        selection = selection._replace(do="attack", item=command.weapon or "", at=(item,), options=(("--as", do),))
+        return Offer(f"{do.title()} {state.characters[item].name}", selection=selection)
     label = LABELS.get(do) or f"{do.title()} {item}"
     if isinstance(command, LetGo):
         label = f"Let {state.characters[item].name} go"
     aborts = getattr(command, "abort", False)
     label = f"Abort to {label.lower()}" if aborts else label
     if isinstance(command, Move | Dive):
-        return Offer(label, draft=draft._replace(pane="distance", options=(("switch", "--abort"),) * aborts))
+        return Offer(label, selection=selection._replace(pane="distance", options=(("switch", "--abort"),) * aborts))
     if aimed_at(command):
-        return Offer(label, draft=draft)
+        return Offer(label, selection=selection)
     line = words.join([do, short.as_one_word(actors)]) if actors[1:] else line_of(command, state)
     return Offer(label, line=line)
 
@@ -173,12 +173,16 @@ def due(view: Board) -> list[Offer]:
     for name, what in view.due:
         who = by_name[name]
         if what == Due.HAYMAKER and (tie := ties.windup(who)):
-            draft = Draft("", (who.id,), "attack", tie.weapon or "", (tie.other,), (("--as", HAYMAKER),))
-            offers.append(Offer(f"{name}’s haymaker", draft=draft))
+            selection = Selection("", (who.id,), "attack", tie.weapon or "", (tie.other,), (("--as", HAYMAKER),))
+            offers.append(Offer(f"{name}’s haymaker", selection=selection))
         else:
             offers.append(Offer(f"{name}’s {what} roll", line=words.join([what, *words.in_order([name], [])])))
     grabbers = (each for each in state.people if any(tie.ready for tie in ties.of_kind(each, TieKind.HOLDS)))
-    offers += [Offer(f"{each.name} may squeeze or throw", draft=Draft(who=(each.id,))) for each in grabbers]
-    offers += [Offer(f"{name}’s fumble", draft=Draft("fumble", (by_name[name].id,))) for name in dict(view.fumbles)]
-    offers += [Offer(f"#{number} is flagged", draft=Draft("entry", entry=str(number))) for number in view.flags[:3]]
+    offers += [Offer(f"{each.name} may squeeze or throw", selection=Selection(who=(each.id,))) for each in grabbers]
+    offers += [
+        Offer(f"{name}’s fumble", selection=Selection("fumble", (by_name[name].id,))) for name in dict(view.fumbles)
+    ]
+    offers += [
+        Offer(f"#{number} is flagged", selection=Selection("entry", entry=str(number))) for number in view.flags[:3]
+    ]
     return offers

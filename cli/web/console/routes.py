@@ -14,15 +14,17 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response, StreamingResponse
 from starlette.routing import Route
 
+from cli.commands.report import usual_name
 from cli.shorthand import completion
 from cli.web import access, pages
 from cli.web.console import entering, running, screen
 from cli.web.console.desk import Desk
-from cli.web.console.draft import Draft
 from cli.web.console.progress import Progress
+from cli.web.console.selection import Selection
 from cli.web.console.submission import Reply, Submission
 from cli.web.streams import HEARTBEAT, HEARTBEAT_SECONDS
 from ledger import files, limits
+from ledger.entries import number_in
 from ledger.errors import Conflict, HeroError, Malformed
 
 T = TypeVar("T")
@@ -70,7 +72,7 @@ class Console:
         if "since" in request.query_params and request.method == "GET":
             return StreamingResponse(self._changes(), media_type="text/event-stream")
         root = access.admission(request).root
-        markup, version = await run_in_threadpool(screen.draw, self.desk, root, Draft.read(request.url.query))
+        markup, version = await run_in_threadpool(screen.draw, self.desk, root, Selection.read(request.url.query))
         address, page = pages.Address(False, root, "", console=True), pages.Page("Console", markup, version, 200, False)
         return HTMLResponse(pages.whole(address, page, screen.STYLES, screen.SCRIPT))
 
@@ -80,7 +82,7 @@ class Console:
 
     async def _drawn(self, request: Request, query: str, reply: Reply | None = None) -> Response:
         root = access.admission(request).root
-        return HTMLResponse((await run_in_threadpool(screen.draw, self.desk, root, Draft.read(query), reply))[0])
+        return HTMLResponse((await run_in_threadpool(screen.draw, self.desk, root, Selection.read(query), reply))[0])
 
     async def _changes(self) -> AsyncIterator[str]:
         """Only the version is sent. Each page then asks for its own screen."""
@@ -110,7 +112,9 @@ class Console:
     def _report(self, request: Request) -> Response:
         asked = request.query_params
         options = [f"--{part}={asked[part]}" for part in ("session", "fight") if asked.get(part)]
-        name = "report-for-players.html" if "players" in asked else "report-for-the-gm.html"
+        name = usual_name(
+            *(number_in(asked.get(part, "")) for part in ("session", "fight")), players="players" in asked
+        )
         try:
             with tempfile.TemporaryDirectory() as folder, self.desk.context() as context:
                 path = Path(folder, name)

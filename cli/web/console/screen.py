@@ -15,7 +15,7 @@ from cli.shorthand import short
 from cli.web import pages
 from cli.web.console import entering, entry_form, offers, running, staleness
 from cli.web.console.desk import Desk
-from cli.web.console.draft import Draft
+from cli.web.console.selection import Selection
 from cli.web.console.submission import Reply, Submission
 from cli.web.console.targeting import Targeting
 from ledger import numbers
@@ -42,7 +42,7 @@ _MOST_ROWS_FOR_NOTES = 200
 _OF_ONE_CHARACTER = ("options", "distance", "hurt", "heal", "fumble")
 _OF_THE_CAMPAIGN = ("more", "characters", "bestiary", "rest", "travel", "note", "experience", "report")
 _FOR_TEMPLATES = {
-    "Draft": Draft,
+    "Selection": Selection,
     "ROLL_THE_REST": ROLL_THE_REST,
     "Wanted": Wanted,
     "Purpose": Purpose,
@@ -90,14 +90,14 @@ def _version(desk: Desk, head: str) -> str:
     return f"{head}-{len(desk.passes)}"
 
 
-def draw(desk: Desk, root: str, draft: Draft, reply: Reply | None = None) -> tuple[Markup, str]:
+def draw(desk: Desk, root: str, selection: Selection, reply: Reply | None = None) -> tuple[Markup, str]:
     """The screen's markup, and its version."""
     if reply and not (reply.question or reply.error):
-        draft = Draft("fumble", (reply.fumbled,)) if reply.fumbled else Draft()
-    values: dict[str, Any] = {"desk": desk, "root": root, "reply": reply, "draft": draft}
+        selection = Selection("fumble", (reply.fumbled,)) if reply.fumbled else Selection()
+    values: dict[str, Any] = {"desk": desk, "root": root, "reply": reply, "selection": selection}
     try:
         with desk.context() as context:
-            values |= _at_the_table(desk, context, draft, reply)
+            values |= _at_the_table(desk, context, selection, reply)
         template, now = "console/screen.html", _version(desk, values["head"])
     except HeroError as error:
         trouble, is_missing = desk.with_remedy(error), isinstance(error, NoCampaign)
@@ -106,11 +106,11 @@ def draw(desk: Desk, root: str, draft: Draft, reply: Reply | None = None) -> tup
     return Markup(pages.TEMPLATES.get_template(template).render(_FOR_TEMPLATES | values, version=now)), now
 
 
-def _at_the_table(desk: Desk, context: CommandContext, draft: Draft, reply: Reply | None) -> dict[str, Any]:
+def _at_the_table(desk: Desk, context: CommandContext, selection: Selection, reply: Reply | None) -> dict[str, Any]:
     campaign = context.campaign
     with running.rehearsal(context):  # which also holds the story still
         board, head = desk.board(campaign), staleness.head_of(campaign)
-        aim = Targeting(board, draft)
+        aim = Targeting(board, selection)
         values = {
             "board": board,
             "state": board.state,
@@ -122,10 +122,10 @@ def _at_the_table(desk: Desk, context: CommandContext, draft: Draft, reply: Repl
         }
         if reply and (reply.question or reply.output):
             return values | {"pane": "question" if reply.question else "output"}
-        if draft.pane == "entry":
-            return values | _about_an_entry(campaign, draft.entry)
-        if draft.pane in _OF_THE_CAMPAIGN or (draft.pane in _OF_ONE_CHARACTER and aim.actors):
-            return values | {"pane": draft.pane}
+        if selection.pane == "entry":
+            return values | _about_an_entry(campaign, selection.entry)
+        if selection.pane in _OF_THE_CAMPAIGN or (selection.pane in _OF_ONE_CHARACTER and aim.actors):
+            return values | {"pane": selection.pane}
         if aim.line:
             return values | {"pane": "action", "next": _rehearsed(desk, context, Submission(aim.line, head))}
         return values | {"pane": "actor" if aim.actors else "between" if board.state.fight_open else "more"}

@@ -8,8 +8,8 @@ from cli.context import as_hero_errors
 from cli.grammar import verb_for, words
 from cli.shorthand import short
 from cli.web.console import offers
-from cli.web.console.draft import Draft
 from cli.web.console.fields import as_words
+from cli.web.console.selection import Selection
 from ledger.commands.attack.options import Attack
 from ledger.commands.choices import plain_actions
 from ledger.commands.powers import Use
@@ -23,7 +23,7 @@ from ledger.rules import gear, mind
 from ledger.rules.manoeuvres import MANOEUVRES
 from projections.board_view import Board, mook_name
 from projections.narration import phrases
-from projections.odds import chance_of_a_hit
+from projections.odds import Odds, odds_of_a_hit
 
 
 class Tap(NamedTuple):
@@ -34,15 +34,15 @@ class Tap(NamedTuple):
 
 
 class Targeting:
-    def __init__(self, board: Board, draft: Draft) -> None:
+    def __init__(self, board: Board, selection: Selection) -> None:
         self._state = state = board.state
-        named = [state.characters[who] for who in draft.who if who in state.characters]
+        named = [state.characters[who] for who in selection.who if who in state.characters]
         self.actors = named or board.waiting[:1]
         self.is_up = bool(self.actors) and self.actors[0].id in board.to_act[:1]
         self.together = short.together(board.waiting) if self.is_up else []
         self._sides = {each.sheet.side for each in state.people}
-        at = tuple(each for each in draft.at if each in state.characters or each in self._sides)
-        self.draft = draft._replace(who=tuple(each.id for each in self.actors), at=at)
+        at = tuple(each for each in selection.at if each in state.characters or each in self._sides)
+        self.selection = selection._replace(who=tuple(each.id for each in self.actors), at=at)
 
     @cached_property
     def offers(self) -> offers.Offers:
@@ -57,10 +57,10 @@ class Targeting:
 
     @cached_property
     def purpose(self) -> tuple[str, str]:
-        """Unless the draft says otherwise, it is the first attack on offer, which is the usual weapon's."""
-        if self.draft.do:
-            return self.draft.do, self.draft.item
-        return "attack", next((each.draft.item for each in self.offers.items if each.draft.do == "attack"), "")
+        """Unless the selection says otherwise, it is the first attack on offer, which is the usual weapon's."""
+        if self.selection.do:
+            return self.selection.do, self.selection.item
+        return "attack", next((each.selection.item for each in self.offers.items if each.selection.do == "attack"), "")
 
     @property
     def weapon(self) -> Weapon | None:
@@ -68,7 +68,7 @@ class Targeting:
 
     @property
     def targets(self) -> list[Character]:
-        return [self._state.characters[who] for who in self.draft.at if who in self._state.characters]
+        return [self._state.characters[who] for who in self.selection.at if who in self._state.characters]
 
     @property
     def title(self) -> str:
@@ -78,12 +78,12 @@ class Targeting:
 
     @property
     def target_names(self) -> list[str]:
-        return [each.name for each in self.targets] or list(self.draft.at)
+        return [each.name for each in self.targets] or list(self.selection.at)
 
     @cached_property
     def _commands(self) -> dict[Id, Command]:
         """The plain form of the action, for each character that the engine would let it be aimed at."""
-        if not self.actors or self.draft.pane not in ("", "options"):
+        if not self.actors or self.selection.pane not in ("", "options"):
             return {}
         plain = (each for each in plain_actions(self._state, self.actors[0].id) if offers.purpose(each) == self.purpose)
         legal = filter(None, (offers.allowed(self._state, each) for each in plain))
@@ -92,7 +92,7 @@ class Targeting:
     @cached_property
     def _options(self) -> list[str]:
         is_usual = not self.weapon or self.weapon.name == gear.default_weapon(self.actors[0]).name
-        return [*([] if is_usual else ["--with", self.purpose[1]]), *as_words(self.draft.options)]
+        return [*([] if is_usual else ["--with", self.purpose[1]]), *as_words(self.selection.options)]
 
     @cached_property
     def _attack(self) -> Attack | None:
@@ -107,19 +107,21 @@ class Targeting:
 
     @property
     def takes_several(self) -> bool:
-        manoeuvre = MANOEUVRES.get(self.draft.option("--as"))
-        is_across = (manoeuvre and manoeuvre.sweeps) or self.draft.option("--spread") or self.draft.option("--shots")
+        manoeuvre = MANOEUVRES.get(self.selection.option("--as"))
+        is_across = (
+            (manoeuvre and manoeuvre.sweeps) or self.selection.option("--spread") or self.selection.option("--shots")
+        )
         return bool(self.actors[1:] or (self.weapon and self.weapon.area) or is_across)
 
     def tap(self, character: Character) -> Tap:
         """Until an action is chosen, only a foe is a target, and anyone else is chosen to act."""
-        who, draft = character.id, self.draft
-        if who not in self._commands or not (draft.do or self._is_a_foe(character)):
-            return Tap(Draft(who=(who,)).query(), chosen=who in draft.at)
-        chosen = who in draft.at or character.sheet.side in draft.at
+        who, selection = character.id, self.selection
+        if who not in self._commands or not (selection.do or self._is_a_foe(character)):
+            return Tap(Selection(who=(who,)).query(), chosen=who in selection.at)
+        chosen = who in selection.at or character.sheet.side in selection.at
         others = tuple(each.id for each in self.targets if each.id != who) if self.takes_several else ()
-        at = others if who in draft.at and self.takes_several else (*others, who)
-        return Tap(draft.query(at=at), True, chosen, self._chance((who, *others)))
+        at = others if who in selection.at and self.takes_several else (*others, who)
+        return Tap(selection.query(at=at), True, chosen, self._chance((who, *others)))
 
     def _is_a_foe(self, character: Character) -> bool:
         """Anyone may be, to someone under a mental power."""
@@ -129,18 +131,28 @@ class Targeting:
         """The query that aims at all of a side, if the action can be."""
         is_open = self.takes_several and any(self._state.characters[who].sheet.side == side for who in self._commands)
         is_own = bool(self.actors) and side == self.actors[0].sheet.side
-        return self.draft.query(at=(side,)) if is_open and side in self._sides and not is_own else ""
+        return self.selection.query(at=(side,)) if is_open and side in self._sides and not is_own else ""
 
     @property
-    def chance(self) -> str:
-        return self._chance(tuple(each.id for each in self.targets)) if self.targets else ""
+    def prospect(self) -> str:
+        """The chance to hit, and the roll that does."""
+        found = self._odds(tuple(each.id for each in self.targets))
+        if not (found and found.hits_on) or found.plan.free:
+            return ""
+        rolls = found.hits_on
+        needs = f"{rolls[-1]} or less" if self._state.rules.attack_roll == "low" else f"{rolls[0]} or more"
+        return f"{phrases.percent(float(found.hit))}: {needs}"
 
     def _chance(self, targets: tuple[Id, ...]) -> str:
-        if self._attack:
+        found = self._odds(targets)
+        return phrases.percent(float(found.hit)) if found else ""
+
+    def _odds(self, targets: tuple[Id, ...]) -> Odds | None:
+        if self._attack and targets:
             with suppress(HeroError):
                 aimed = replace(self._attack, targets=targets[:1] if self.actors[1:] else targets)
-                return phrases.percent(float(chance_of_a_hit(self._state, aimed)))
-        return ""
+                return odds_of_a_hit(self._state, aimed)
+        return None
 
     @property
     def manoeuvres(self) -> list[str]:
@@ -157,7 +169,7 @@ class Targeting:
     @property
     def line(self) -> str:
         """It is empty until there is a target."""
-        if not (self.actors and self.draft.at):
+        if not (self.actors and self.selection.at):
             return ""
         if self.purpose[0] == "attack":
             people = [short.as_one_word(self.actors), *self.target_names]

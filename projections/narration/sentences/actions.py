@@ -44,10 +44,10 @@ def _acted(event: ev.Acted, t: Telling) -> Said:
 def _checked(event: ev.Checked, t: Telling) -> Said:
     total, verdict = sum(term for _, term in event.terms), phrases.verdict(event.verdict)
     if event.against is not None:
-        roll = f"{event.roll} low" if event.low else event.roll
+        roll = phrases.roll_with(event.roll, f"OCV {total}", low=event.low)
         against = f"{event.against} with the {event.versus}" if event.versus else event.against
         verb = "blocks" if event.skill == "Block" else "reaches"
-        return f"{roll} + OCV {total} {verb} OCV {event.against + event.margin}, against {against}. " + verdict
+        return f"{roll} {verb} OCV {event.against + event.margin}, against {against}. " + verdict
     how = f"by {abs(event.margin)}" if event.margin else "exactly"
     if event.verdict in ("success", "failure"):
         verdict = phrases.verdict(event.verdict, how)

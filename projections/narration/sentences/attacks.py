@@ -56,17 +56,17 @@ def _to_hit(event: ev.Attacked) -> str:
     if event.declared == Purpose.VERDICT:
         return "by the GM's word"
     ocv, dcv = phrases.combat_values(mental=event.mental, split=event.split_ecv)
-    roll, total = f"{event.roll} low" if event.low else event.roll, sum(term for _, term in event.ocv)
+    roll = phrases.roll_with(event.roll, f"{ocv} {sum(term for _, term in event.ocv)}", low=event.low)
     reached = event.dcv + event.margin - event.added
     hit, against = (f"{value} ({value + 10})" if event.plus_ten else value for value in (reached, event.dcv))
     if event.declared:
         besides = phrases.those(
-            (event.roll, f" on a roll of {roll}"),
+            (event.roll, f" on a roll of {event.roll}"),
             (event.left_to_player, f" (the player counts the {listing(event.left_to_player)})"),
             (event.added, f", GM {event.added:+}"),
         )
         return f"declared to hit {dcv} {hit}{''.join(besides)}, against {against}"
-    return f"{roll} + {ocv} {total} hits {dcv} {hit}, against {against}"
+    return f"{roll} hits {dcv} {hit}, against {against}"
 
 
 @tells(ev.Struck)

@@ -19,7 +19,11 @@ def _marked(event: ev.SessionMarked | ev.FightMarked, t: Telling) -> Said:
         text += f" (played {event.date})"
     if isinstance(event, ev.FightMarked) and event.won:
         text += f", won by {phrases.side_name(event.won)}"
-    return f"{text}: {event.title}" if event.title else f"{text}."
+    text = f"{text}: {event.title}" if event.title else f"{text}."
+    joining = [t.names[who] for who, field, _, new in event.changes if field == "fighting" and new]
+    if joining and event.number > 1:  # the last fight's survivors may be among them
+        return f"{text}{'' if text[-1] in '.!?' else '.'} In it: {phrases.group(joining)}."
+    return text
 
 
 @tells(ev.SegmentOpened)

@@ -72,7 +72,7 @@ async function draw(query, parts) {
   if (mine === asked) put(parsed(markup), parts());
 }
 
-let wantedView = null; // a draft that was asked for, and is not yet shown
+let wantedView = null; // a selection that was asked for, and is not yet shown
 
 function markBusy() {
   content.setAttribute("aria-busy", Boolean(sending) || wantedView !== null);

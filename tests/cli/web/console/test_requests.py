@@ -90,6 +90,7 @@ def test_a_script_can_start_a_campaign(bare, site):
         ("attack Ann Ogre1 --ask", 400, "Nobody is there to answer"),
         ("play", 422, "for a terminal"),
         ("open", 422, "running already"),
+        ("report --players", 422, "cannot write a file"),
         *(
             (line, 422, "cannot name a file")
             for line in (

@@ -8,7 +8,7 @@ from starlette.datastructures import QueryParams
 from ledger.model.state import Id
 
 
-class Draft(NamedTuple):
+class Selection(NamedTuple):
     pane: str = ""  # if it is not that of the actor
     who: tuple[Id, ...] = ()  # if it is not whoever is up
     do: str = ""  # the kind of command, if it is not an attack with the usual weapon
@@ -18,7 +18,7 @@ class Draft(NamedTuple):
     entry: str = ""
 
     @classmethod
-    def read(cls, query: str) -> "Draft":
+    def read(cls, query: str) -> "Selection":
         asked = QueryParams(query)
         options = [(name, value) for name, value in asked.multi_items() if name == "switch" or name.startswith("--")]
         return cls(
