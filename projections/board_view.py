@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ledger.model.effects import Tie
+from ledger.model.sheet import OBJECTS
 from ledger.model.state import DERIVED, MARKABLE, Character, Id, State
 from ledger.model.vocabulary import BROKEN, DEAD, KO, PhaseLeft, TieKind, TraitKind
 from ledger.names import gathered
@@ -213,7 +214,8 @@ def for_the_players(known: "Knowledge") -> Board:
 
 
 def by_side(rows: Iterable[BoardRow]) -> list[list[BoardRow]]:
-    return gathered(rows, lambda row: row.side)
+    """Objects come last."""
+    return sorted(gathered(rows, lambda row: row.side), key=lambda side: side[0].side == OBJECTS)
 
 
 def mook_name(name: str) -> str:

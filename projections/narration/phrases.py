@@ -183,6 +183,8 @@ def weapon(item: Weapon, reloads_left: int | None = None) -> str:
     is_effortless = (item.is_power or item.ranged or item.mental) and item.ammo is None and not item.ammo_from
     if item.telekinesis:
         damage = f"Telekinesis of STR {item.telekinesis}"
+    elif item.damage == "0" and not (item.is_power or item.hand):
+        damage = "no damage"
     return ", ".join(
         those(
             (True, f"+{damage} to the fist" if item.hand else damage),
