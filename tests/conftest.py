@@ -1,10 +1,13 @@
+import compileall
 import gc
 import json
 import os
+import re
 import shlex
 import shutil
 import signal
 import sys
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +16,7 @@ from hypothesis import HealthCheck, settings
 
 from cli.shell import hero as shell
 from ledger.model import frozen
+from projections.report import page
 
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores Ctrl-C, and so would its children
 gc.set_threshold(50_000)  # much as `hero` itself does
@@ -30,6 +34,14 @@ def _updated_strictly(original, values, quickly=frozen.updated):
 
 
 frozen.updated = _updated_strictly  # `replace` then refuses a misspelt field
+page.environment = cache(page.environment)  # or every report would compile the same templates again
+
+
+def pytest_sessionstart(session):
+    """Under PYTHONDONTWRITEBYTECODE, every real `hero` that a test starts would otherwise compile the program anew."""
+    if not hasattr(session.config, "workerinput"):
+        for package in ("benchmarks", "cli", "ledger", "projections"):
+            compileall.compile_dir(session.config.rootpath / package, quiet=2)
 
 
 class Outcome(NamedTuple):
@@ -95,9 +107,13 @@ def hero_command():
     return [sys.executable, "-m", "cli"]
 
 
-@pytest.fixture(scope="module")
-def browser():
-    """A real one. `HERO_CHROMIUM` names one that is not on the PATH."""
+@pytest.fixture(scope="session")
+def chromium():
+    """How to launch it. `HERO_CHROMIUM` names one that is not on the PATH.
+
+    It is spared an emulated GPU, and the hidden pages that it would load beside each of ours. Only the last
+    `--disable-features` counts, so ours repeats Playwright's.
+    """
     from playwright.sync_api import sync_playwright
 
     names = filter(None, (os.environ.get("HERO_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"))
@@ -105,5 +121,18 @@ def browser():
     if path is None:
         give_up = pytest.fail if os.environ.get("HERO_REQUIRE_BROWSER") == "1" else pytest.skip
         give_up("No browser: install Chromium, or set HERO_CHROMIUM to one, to test the pages.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+    no_gpu = ["--disable-gpu", "--disable-software-rasterizer"]
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path, args=no_gpu) as plain:
+        line = plain.new_browser_cdp_session().send("SystemInfo.getInfo")["commandLine"]
+    unwanted = re.findall(r"--disable-features=([\w,]+)", line)
+    unwanted += ["WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess"]
+    return {"executable_path": path, "args": [*no_gpu, f"--disable-features={','.join(unwanted)}"]}
+
+
+@pytest.fixture(scope="module")
+def browser(chromium):
+    """A real one. It lasts only for a module, as Playwright holds this thread's event loop."""
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright, playwright.chromium.launch(**chromium) as browser:
+        yield browser
