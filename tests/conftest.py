@@ -9,7 +9,7 @@ import signal
 import sys
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -50,8 +50,14 @@ class Outcome(NamedTuple):
     err: str
 
 
+def _files_here():
+    return frozenset((path, path.read_bytes()) for path in Path().rglob("*") if path.is_file())
+
+
 class Hero:
     """The `hero` command, run in this process, in an empty folder."""
+
+    _prepared: ClassVar = {}
 
     def __init__(self, capture):
         self._capture = capture
@@ -81,6 +87,21 @@ class Hero:
         Path("script.hero").write_text(text, encoding="utf-8")
         return self.ok("run script.hero")
 
+    def prepare(self, line, *more):
+        """`ok`, for a fixture. Once a line has run on the same files, the files that it wrote are only copied."""
+        key = (before := _files_here(), line, more)
+        if key in self._prepared:
+            for path, data in self._prepared[key]:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(data)
+        else:
+            self.ok(line, *more)
+            self._prepared[key] = _files_here() - before
+
+    def prepare_script(self, text):
+        Path("script.hero").write_text(text, encoding="utf-8")
+        self.prepare("run script.hero")
+
     def character(self, name):
         return self.json("status", name)["characters"][0]
 
@@ -97,7 +118,7 @@ def bare(tmp_path, monkeypatch, capsys):
 @pytest.fixture
 def hero(bare):
     """`hero` with a new campaign under the house rules."""
-    bare.ok("init")
+    bare.prepare("init")
     return bare
 
 

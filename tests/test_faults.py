@@ -20,7 +20,7 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX limits, 
 
 @pytest.fixture
 def played(hero):
-    hero.script("add Ann STUN=500\n" + "adjust Ann --stun -1\n" * 198)
+    hero.prepare_script("add Ann STUN=500\n" + "adjust Ann --stun -1\n" * 198)
     return hero
 
 

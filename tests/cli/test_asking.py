@@ -17,7 +17,7 @@ add Bob DCV=3 PD=0 BODY=40 STUN=200 CON=90
 
 @pytest.fixture
 def table(hero):
-    hero.script(OPENING)
+    hero.prepare_script(OPENING)
     return hero
 
 

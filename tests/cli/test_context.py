@@ -23,7 +23,7 @@ LOOKING = [
 
 @pytest.fixture
 def context(hero):
-    hero.script("add Ann\nadd Orc --side foes\nfight start\nphase 2\n")
+    hero.prepare_script("add Ann\nadd Orc --side foes\nfight start\nphase 2\n")
     with closing(CommandContext(Path("campaign.db"))) as made:
         yield made
 

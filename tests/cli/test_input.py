@@ -20,7 +20,7 @@ armour Zoë mail 2
 
 @pytest.fixture
 def table(hero):
-    hero.script(OPENING)
+    hero.prepare_script(OPENING)
     return hero
 
 

@@ -25,7 +25,7 @@ phase 3
 
 @pytest.fixture
 def table(hero):
-    hero.script(OPENING)
+    hero.prepare_script(OPENING)
     return hero
 
 

@@ -15,7 +15,7 @@ from projections import verifying
 
 @pytest.fixture
 def played(hero):
-    hero.script("add Ann STUN=500\n" + "adjust Ann --stun -1\n" * 98)
+    hero.prepare_script("add Ann STUN=500\n" + "adjust Ann --stun -1\n" * 98)
     return hero
 
 

@@ -28,7 +28,7 @@ amend --reason Misheard blow --damage 2,2
 
 @pytest.fixture
 def played(hero):
-    hero.script(SETTING_UP + STORY)
+    hero.prepare_script(SETTING_UP + STORY)
     return hero
 
 

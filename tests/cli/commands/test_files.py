@@ -17,7 +17,7 @@ HOSTILE = "=cmd|'/c calc'!A1; <img src=x> [link](http://x) *bold* \x1b[2J"
 
 @pytest.fixture
 def played(hero):
-    hero.script(
+    hero.prepare_script(
         """
         add Ann STUN=30 PD=0
         add "=Zoë, the ""Bold"" one" --side foes

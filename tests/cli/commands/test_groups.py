@@ -7,7 +7,7 @@ from ledger import Campaign
 
 @pytest.fixture
 def bandits(hero):
-    hero.script("""
+    hero.prepare_script("""
         add Hero STUN=300 BODY=90 CON=90 --count 5
         add Bandit --side foes --count 12
         weapon foes scimitar 1d6+1 --killing --str-min 10

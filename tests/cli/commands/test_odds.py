@@ -6,7 +6,7 @@ import pytest
 
 @pytest.fixture
 def duel(hero):
-    hero.script("""
+    hero.prepare_script("""
         add Ann OCV=5
         add Orc DCV=5 PD=2 CON=3 STUN=4
         weapon Ann club 1d6 --no-str

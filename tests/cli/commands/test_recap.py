@@ -32,7 +32,7 @@ fight end
 
 @pytest.fixture
 def story(hero):
-    hero.script(STORY)
+    hero.prepare_script(STORY)
     return hero
 
 

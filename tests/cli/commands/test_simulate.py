@@ -23,7 +23,7 @@ fight start
 @pytest.fixture
 def table(hero, monkeypatch):
     monkeypatch.setattr(running, "_SECONDS_ALONE", 1_000)
-    hero.script(CAST)
+    hero.prepare_script(CAST)
     return hero
 
 

@@ -14,7 +14,7 @@ PAGE = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
 
 @pytest.fixture
 def ambush(hero):
-    hero.ok("run", ROOT / "sample_sessions" / "ambush.hero")
+    hero.prepare("run", ROOT / "sample_sessions" / "ambush.hero")
     return hero
 
 

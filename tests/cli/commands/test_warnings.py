@@ -5,7 +5,7 @@ import pytest
 
 @pytest.fixture
 def table(hero):
-    hero.script("""
+    hero.prepare_script("""
         add Ann STR=10 END=90 SPD=3
         add Post DCV=3 CON=90 BODY=90 STUN=900 --side foes
         weapon Ann sword 2d6 --killing --str-min 10

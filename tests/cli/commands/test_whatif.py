@@ -3,7 +3,7 @@ import pytest
 
 @pytest.fixture
 def fought(hero):
-    hero.script("""
+    hero.prepare_script("""
         add Ann STR=15
         add Orc STUN=30
         fight start

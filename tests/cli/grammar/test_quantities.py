@@ -5,7 +5,7 @@ import pytest
 
 @pytest.fixture
 def party(hero):
-    hero.script("add Ann\nadd Bo\nadd 3d\nadd 9km")
+    hero.prepare_script("add Ann\nadd Bo\nadd 3d\nadd 9km")
     return hero
 
 

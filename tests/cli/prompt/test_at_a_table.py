@@ -24,7 +24,7 @@ phase 2
 
 @pytest.fixture
 def gm(hero, capsys):
-    hero.script(FIGHT)
+    hero.prepare_script(FIGHT)
     with closing(CommandContext(Path("campaign.db"), 1)) as context:
         yield GM(Table(context, asks=True), capsys)
 

@@ -28,7 +28,7 @@ mark 李 "[red]cursed"
 @pytest.fixture
 def table(hero):
     """No two are alike, so none share a row."""
-    hero.script(TWENTY + "".join(f'adjust "Goblin Archer{n}" --end -{n}\n' for n in range(1, 17) if n != 12))
+    hero.prepare_script(TWENTY + "".join(f'adjust "Goblin Archer{n}" --end -{n}\n' for n in range(1, 17) if n != 12))
     with closing(CommandContext(Path("campaign.db"))) as context:
         yield Table(context)
 

@@ -62,7 +62,7 @@ class GM:
 
 @pytest.fixture
 def gm(hero, capsys):
-    hero.script(FIGHT)
+    hero.prepare_script(FIGHT)
     with closing(CommandContext(Path("campaign.db"), 1)) as context:
         yield GM(Table(context, asks=True), capsys)
 

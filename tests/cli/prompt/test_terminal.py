@@ -73,7 +73,7 @@ class Seat:
 
 @pytest.fixture
 def sit(hero, hero_command):
-    hero.script(TWENTY)
+    hero.prepare_script(TWENTY)
     seats = []
 
     def start(cue="hero>", **env):

@@ -37,7 +37,7 @@ EVERYONE = ["Old Tom", "Goblin1", "Goblin2", "Goblin3", "Éowyn O'Hara"]
 
 @pytest.fixture
 def party(hero):
-    hero.script(PARTY)
+    hero.prepare_script(PARTY)
     return hero
 
 

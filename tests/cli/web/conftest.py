@@ -21,12 +21,12 @@ phase 1
 @pytest.fixture
 def duel(hero):
     """Wren is #2.0 and Grusk is #4.0. The next entry is 8."""
-    hero.script(DUEL)
+    hero.prepare_script(DUEL)
 
 
 @pytest.fixture
 def ambush(hero):
-    hero.ok("run", SAMPLES / "ambush.hero")
+    hero.prepare("run", SAMPLES / "ambush.hero")
 
 
 @pytest.fixture

@@ -55,7 +55,7 @@ FAINT_TEXT = """() => {
 
 @pytest.fixture
 def crowd(hero):
-    hero.script(CROWD)
+    hero.prepare_script(CROWD)
     with served() as site:
         yield site
 

@@ -14,7 +14,7 @@ note The door opens --label door
 
 @pytest.fixture
 def table(hero):
-    hero.script(OPENING)
+    hero.prepare_script(OPENING)
     return hero
 
 

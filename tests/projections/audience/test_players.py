@@ -125,7 +125,9 @@ def test_a_wholly_secret_stretch_says_so(hero):
 
 @pytest.fixture
 def late_fight(hero):
-    hero.script("add Ann --label ann\nmark Ann cursed --label curse\n" + "adjust Ann --stun +1\n" * 350 + "fight start")
+    hero.prepare_script(
+        "add Ann --label ann\nmark Ann cursed --label curse\n" + "adjust Ann --stun +1\n" * 350 + "fight start"
+    )
     assert "cursed" in told(hero, "--fight 1")
 
 

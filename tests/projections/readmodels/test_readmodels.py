@@ -20,8 +20,8 @@ NAMES = ("Ash", "Birch", "Cedar", "Gob")
 
 @pytest.fixture
 def ambush(hero):
-    hero.ok("run", SAMPLES / "ambush.hero")
-    hero.ok("sql", "select 1")
+    hero.prepare("run", SAMPLES / "ambush.hero")
+    hero.prepare("sql", "select 1")
     return hero
 
 

@@ -47,7 +47,7 @@ def opened(browser, hero):
 
 @pytest.fixture
 def ambush(hero):
-    hero.ok("run", AMBUSH)
+    hero.prepare("run", AMBUSH)
 
 
 def board(page):

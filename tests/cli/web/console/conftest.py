@@ -16,13 +16,13 @@ add Ogre DEX=8 SPD=6 STUN=200 BODY=90 CON=90 --shelve
 
 @pytest.fixture
 def table(hero):
-    hero.script(TABLE)
+    hero.prepare_script(TABLE)
 
 
 @pytest.fixture
 def fight(hero, table):
     """Ann is up, and the next entry is 12."""
-    hero.script("spawn Goblin:3 Ogre\nfight start\nphase 2")
+    hero.prepare_script("spawn Goblin:3 Ogre\nfight start\nphase 2")
 
 
 @pytest.fixture

@@ -307,7 +307,7 @@ phase
 @pytest.fixture
 def thugs(hero):
     """Their ids, as an address has them."""
-    hero.script(MINDS)
+    hero.prepare_script(MINDS)
     with Campaign.open("campaign.db") as campaign:
         return [quote(who) for who in campaign.state.characters][1:]
 
