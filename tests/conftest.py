@@ -16,6 +16,7 @@ from hypothesis import HealthCheck, settings
 
 from cli.shell import hero as shell
 from ledger.model import frozen
+from ledger.store import connection
 from projections.report import page
 
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores Ctrl-C, and so would its children
@@ -107,8 +108,16 @@ class Hero:
 
 
 @pytest.fixture
-def bare(tmp_path, monkeypatch, capsys):
+def durable():
+    """Whether this process's commits wait for the disk. The tests of storage say that they do."""
+    return False
+
+
+@pytest.fixture
+def bare(tmp_path, monkeypatch, capsys, durable):
     """`hero` with no campaign yet."""
+    if not durable:
+        monkeypatch.setattr(connection, "_WRITING", (*connection._WRITING, "synchronous=OFF"))
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("HERO_FILE", raising=False)
     monkeypatch.setenv("HERO_USER", "gm")

@@ -19,6 +19,11 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX limits, 
 
 
 @pytest.fixture
+def durable():
+    return True
+
+
+@pytest.fixture
 def played(hero):
     hero.prepare_script("add Ann STUN=500\n" + "adjust Ann --stun -1\n" * 198)
     return hero

@@ -33,6 +33,11 @@ def journal_mode(path=PATH):
 
 
 @pytest.fixture
+def durable():
+    return True
+
+
+@pytest.fixture
 def older(bare):
     """A campaign as an older release left it after a crash, with its last entry only in the write-ahead log."""
     bare.ok("-f source.db init")
