@@ -77,8 +77,10 @@ def test_no_words_to_be_typed_hold_an_entry_number_with_its_sign():
     """A shell would take the `#` for the start of a comment."""
     offending = []
     for path, tree in nodes(cli, projections, ledger):
-        docstrings = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
-        texts = [node for node in ast.walk(tree) if isinstance(node, ast.Constant | ast.JoinedStr)]
+        parts = list(ast.walk(tree))
+        docstrings = {node.value for node in parts if isinstance(node, ast.Expr)}
+        texts = [node for node in parts if isinstance(node, ast.Constant) and "`" in str(node.value)]
+        texts += [node for node in parts if isinstance(node, ast.JoinedStr)]
         for text in (ast.unparse(node) for node in texts if node not in docstrings):
             quoted = text.split("`")[1:-1:2]
             offending += [(path.name, each) for each in quoted if re.search(r"#[0-9{]", each)]

@@ -182,6 +182,7 @@ def test_a_side_holds_whoever_is_on_it_at_that_moment(hero, opened):
 def test_no_entry_is_cut_off_on_a_phone(hero, opened, sample):
     hero.ok("run", AMBUSH.with_stem(sample))
     page = opened()
+    page.evaluate("history.replaceState = () => {}; null")  # a new address at each step is slow, and moves nothing
     for width in (320, 360, 390):
         page.set_viewport_size({"width": width, "height": 700})
         assert page.evaluate(CUT_OFF) == []

@@ -49,7 +49,7 @@ def head(site):
 
 def submit(site, *fields, **more):
     given = dict(fields) | more
-    defaults = {"id": f"page-{next(_IDS)}", "head": head(site)}
+    defaults = {"id": f"page-{next(_IDS)}", "head": None if "head" in given else head(site)}
     body = urlencode([*fields, *more.items(), *((name, each) for name, each in defaults.items() if name not in given)])
     return site.post(f"{site.gm}submit", body, Content_Type=FORM)
 
@@ -314,7 +314,7 @@ def thugs(hero):
 
 def test_someone_with_only_powers_attacks_with_one_and_is_asked_for_its_effect(thugs, site):
     assert "attack Vesper Thug1 --with command" in html.unescape(site.get(f"{site.gm}screen?at={thugs[0]}").text)
-    asked = submit(site, line="attack Vesper Thug1 --with command --roll 12 --ask", head=head(site))
+    asked = submit(site, line="attack Vesper Thug1 --with command --roll 12 --ask")
     assert "Effect of the command, 12d6" in asked.words
 
 
