@@ -197,19 +197,20 @@ def test_the_desolid_are_untouched(table):
     table(lines, powers=power("DESOLIDIFICATION", "Mist", basecost=40))
 
 
-def test_poison_follows_a_bite_that_wounds(table):
+def test_poison_follows_a_bite_that_wounds(hero, table):
     doses = modifier("DAMAGEOVERTIME", adder("INCREMENTS", optionid=3), adder("TIMEBETWEEN", optionid="MINUTE"))
     venom = power(
         "ENERGYBLAST", "Venom", modifier("NND"), doses, modifier("MODIFIER", alias="Bite Must Do BODY"), levels=1
     )
     bite = "attack Zosia Post --hit --damage 2 --multiplier 1"
     table(
-        f"armour Post mail 9\n{bite}\nexpect Post effects=none\nunequip Post mail\n{bite}\n"
-        "expect Post effects=Venom\nwait 1min --damage 4",
+        f"armour Post mail 9\n{bite}\nexpect Post effects=none\nunequip Post mail\n{bite}\nexpect Post effects=Venom",
         6,
         STR=-10,
         powers=power("COMPOUNDPOWER", "", power("HKA", "Bite", levels=1), venom),
     )
+    assert "Post suffers Venom, 1d6: 4 STUN" in hero.ok("wait 1min --damage 4")
+    assert "2 doses" in hero.ok("status")
 
 
 def test_a_deadly_blow_adds_its_dice(table):

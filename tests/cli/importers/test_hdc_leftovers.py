@@ -65,7 +65,7 @@ def test_what_is_told_reads_plainly():
 
 
 def test_a_command_on_the_sheet_suits_any_name():
-    (note,) = only(fifth(powers=power("FORCEWALL", "Wall", modifier("ODD"), pdlevels=8, edlevels=4))).traits[1:2]
+    note = only(fifth(powers=power("FORCEWALL", "Wall", modifier("ODD"), pdlevels=8, edlevels=4))).traits[1]
     assert note.text == "To put Wall on the board: `object Wall 8 0 --ed 4 --while NAME:Wall`."
 
 

@@ -127,11 +127,9 @@ def test_a_plural_is_only_read_where_a_name_may_stand(gm):
     assert gm.last == "note goblins"
 
 
-@pytest.mark.parametrize(
-    ("weapon", "answer", "taken"), [("rapier", "27 9", "--stun 27 --body 9"), ("rapier", "5 4", "5,4")]
-)
-def test_two_numbers_are_stun_and_body_only_if_they_cannot_be_faces(gm, weapon, answer, taken):
-    gm(f"a g1 +{weapon} 14", answer, "chest")
+@pytest.mark.parametrize(("answer", "taken"), [("27 9", "--stun 27 --body 9"), ("5 4", "5,4")])
+def test_two_numbers_are_stun_and_body_only_if_they_cannot_be_faces(gm, answer, taken):
+    gm("a g1 +rapier 14", answer, "chest")
     assert f"{taken} --location chest" in gm.last
 
 

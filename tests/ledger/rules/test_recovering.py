@@ -26,10 +26,8 @@ def test_recoveries_over_any_number_of_turns():
     dice = random.Random(1)
     for _ in range(600):
         values = {"REC": dice.choice([0, 1, 4, 7, 40]), "SPD": dice.randint(1, 4), "STUN": dice.choice([5, 30, 900])}
-        sheet, turns = (
-            characters.figure("Troll", values, Rules()),
-            dice.choice([0, 1, 4, 5, 6, 30, 299, 300, 301, 2000]),
-        )
+        sheet = characters.figure("Troll", values, Rules())
+        turns = dice.choice([0, 1, 4, 5, 6, 30, 299, 300, 301, 2000])
         stun = dice.randint(-50, 5)
         who = Character("#2.0", sheet, stun, 0, 10)
         who = replace(who, conditions=("ko",)) if stun <= 0 else who

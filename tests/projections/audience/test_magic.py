@@ -107,4 +107,5 @@ def test_an_automaton_has_no_stun_on_any_board(hero):
 
 def test_an_object_that_was_placed_in_secret_is_still_an_object_once_it_is_cover(hero):
     hero.script("add Ann\nobject vault 9 9 --secret\nfight start\nhurt Ann 2d6 --behind vault --damage 3,3")
-    assert "not in the fight" not in hero.ok("replay --players")
+    replay = hero.ok("replay --players")
+    assert ("vault  unhurt" in replay, "not in the fight" in replay) == (True, False)

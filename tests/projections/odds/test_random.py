@@ -31,7 +31,6 @@ from tests import brute_force
 from tests.games import OPENING, Dealer, Game
 
 SEEDS = range(16)
-OFTEN = 1
 MOST_PLAYS = 200
 MORE_OPENING = [
     "weapon Ann,Orc2 torch 0.5d6+1 --killing --no-str --sfx fire --penetrating --autofire 2",
@@ -157,7 +156,7 @@ def resting(state):
 
 
 def features(state, command):
-    """What a case has in it. One is checked only if it has something that few before it had."""
+    """What a case has in it. One is checked only if it has something that none before it had."""
 
     def set_in(record):
         return [field.name for field in attrs.fields(type(record)) if getattr(record, field.name) != field.default]
@@ -180,12 +179,12 @@ def is_sampled(state, attack):
 
 
 def cases(folder):
-    seen = Counter()
+    seen = set()
     for state, typed in (each for seed in SEEDS for each in candidates(folder, seed)):
         with suppress(HeroError):
             command = typed.bind(state)
             has, ready = features(state, command), fresh(state, command.actor)
-            if all(seen[feature] >= OFTEN for feature in has):
+            if has <= seen:
                 continue
             brute_force.play(ready, command, Cup())
             if isinstance(command, Attack) and is_sampled(ready, command):

@@ -55,7 +55,7 @@ def test_it_says_so_in_words_and_in_json(hero):
     assert "estimates, sampled from 4,000 tries" in " ".join(hero.ok("odds Ann Orc1 --with bomb --at 1").split())
     near, far = (hero.json(f"odds Ann Orc1 --with bomb --at {inches}") for inches in (0, 1))
     assert (near["sampled"], far["sampled"], far["exact"]) == (None, 4000, {})
-    # The lower of two dice averages 91/36, and PD takes 1 of it. Normal BODY is then no more than the STUN left.
+    # The lower of two dice averages 91/36, and PD takes 1 of it.
     assert far["mean_stun"] == pytest.approx(far["hit"] * (91 / 36 - 1), abs=0.1)
     assert "door ends broken" in hero.ok("odds Ann door --with bolt")
 
