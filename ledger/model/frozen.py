@@ -4,13 +4,14 @@ Start-up is most of a command's time, and attrs compiles each method that it wri
 `__eq__`, `__hash__` and `__repr__`, and attrs sees a class only when it is first used: a command uses few of them.
 """
 
+from collections.abc import Iterable
 from operator import itemgetter
 from threading import RLock
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import attrs
 
-__all__ = ["part", "record", "replace", "updated"]
+__all__ = ["part", "partly", "record", "replace", "updated"]
 
 T = TypeVar("T")
 _allocate, _assign = object.__new__, object.__setattr__
@@ -27,6 +28,13 @@ def updated(original: T, values: dict[str, Any]) -> T:
     copy = _allocate(type(original))
     _assign(copy, "__dict__", original.__dict__ | values)
     return copy
+
+
+def partly(cls: type[T], fields: Iterable[tuple[str, Any]]) -> T:
+    """A record with only these fields, so that to read any other is an error."""
+    made = _allocate(cls)
+    _assign(made, "__dict__", dict(fields))
+    return made
 
 
 def _equal(self: Any, other: Any) -> bool:

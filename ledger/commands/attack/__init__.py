@@ -1,6 +1,6 @@
 """`attack`: its rolls to hit, a payload for each that hits, and then its follow-ups."""
 
-from ledger.commands.attack import follow_ups, opening, payloads
+from ledger.commands.attack import follow_ups, opening, payloads, repeated
 from ledger.commands.attack.follow_ups import Aftermath, RollToHit
 from ledger.commands.attack.options import ROLLS_OF_A_BLOW, Attack, Blow
 from ledger.commands.attack.planning import Plan, exposures, past_blocks, plan, plan_blow
@@ -20,7 +20,7 @@ from ledger.rules.ties import hold_on
 def _attack(scene: Scene, attack: Attack) -> None:
     who, actor = attack.actor, scene[attack.actor]
     targets = [scene[target] for target in attack.targets]
-    planned = plan(attack, actor, targets, scene.rules)
+    planned = (repeated.plan if scene.cup.only_throws else plan)(attack, actor, targets, scene.rules)
     opening.begin(scene, attack, planned)
     if [each for each in (actor, *targets) if each.effects is not scene[each.id].effects]:  # as their Phase started
         actor = replace(actor, effects=scene[who].effects)

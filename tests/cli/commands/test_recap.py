@@ -172,3 +172,12 @@ def test_a_fight_that_is_ended_between_sessions_is_told_in_the_one_before(hero):
     hero.script("fight end\nsession start")
     said = hero.ok("recap --session 1")
     assert ("still going on" in said, "won" in said) == (False, True)
+
+
+def test_it_says_what_the_party_is_still_under(story):
+    story.ok("effect Bob venom --hurts 1d6 --doses 2 --every 1h")
+    assert "under venom" in flat(story.ok("recap"))
+
+
+def test_a_later_fight_says_who_is_in_it(story):
+    assert "Fight 3 begins. In it: Ann, Bob and Wolf." in story.ok("fight start")

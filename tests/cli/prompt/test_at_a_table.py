@@ -282,3 +282,14 @@ def test_words_as_they_are_spoken(gm, line, said):
 def test_the_stunned_are_not_taken_to_make_the_next_players_attack(gm):
     gm("mark wren stunned --force")
     assert "Wren is up, and is stunned" in gm("a g1 13")
+
+
+def test_an_area_weapon_takes_a_name_for_each_target(gm):
+    gm("weapon Wren bomb 4d6 --ranged --explosion")
+    assert "Wren attacks Goblin1 and Goblin2 with bomb" in gm("bomb g1 g2 --at 0,2 12 --auto")
+
+
+def test_each_target_of_a_sweep_can_roll_with_it_by_the_programs_dice(gm):
+    said = gm("attack Wren Goblin1 Goblin2 --as sweep --hit --hit --roll-with auto --roll-with auto --auto")
+    assert "Goblin1 tries to roll with it" in said
+    assert "Goblin2 tries to roll with it" in said

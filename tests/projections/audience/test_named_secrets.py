@@ -59,7 +59,7 @@ NAMES_NOTHING = {
     *("TEXT", "TITLE", "NEW", "DETAIL", "YYYY-MM-DD", "DISTANCE", "HEIGHT", "SPAN", "KEY", "KEY=VALUE", "CHANGE"),
     *("KIND", "CALLED", "MANOEUVRE", "LOCATION", "LOCATIONS", "max|LOCATION", "PRESET", "PRESET|SWITCH=VALUE"),
     *("start|end", "h|d|w", "MODE", "DISTANCE,...", "ground|none|N", "DEF", "BODY", "magic|skill|anatomy"),
-    *("DEFENCE", "STR", "0|10|20|30", "control|illusion|telepathy", "CHANGE,..."),
+    *("DEFENCE", "STR", "0|10|20|30", "control|illusion|telepathy", "CHANGE,...", "disarm|shove"),
 }
 INTRODUCES = {
     *("add name", "add side", "set side", "spawn side", "weapon name", "power name", "armour name", "reserve name"),

@@ -161,11 +161,11 @@ def test_refusals_leave_no_file(hero, monkeypatch):
     hero.script(DUEL)
     assert "There is no fight 7." in hero.refused("report -o r.html --fight 7")
     assert "never overwritten" in hero.refused("report -o campaign.db")
-    assert "--output" in hero.refused("report", status=2)
     monkeypatch.setattr(page, "MOST_ENTRIES", 8)
     assert "--session N or --fight N" in hero.refused("report -o r.html")
     assert [path.name for path in Path().iterdir() if "html" in path.name] == []
     assert hero.json("report -o r.html --fight 1")["entries"] == 5
+    assert hero.json("report --fight 1 --players")["file"] == "report-fight-1-for-players.html"
 
 
 def test_a_fight_costs_no_more_in_a_longer_campaign(hero, monkeypatch):
