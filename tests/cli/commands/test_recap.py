@@ -180,4 +180,4 @@ def test_it_says_what_the_party_is_still_under(story):
 
 
 def test_a_later_fight_says_who_is_in_it(story):
-    assert "Fight 3 begins. In it: Ann, Bob and Wolf." in story.ok("fight start")
+    assert "Fight 3 begins. In it: Ann, Bob, Wolf." in story.ok("fight start")

@@ -202,7 +202,7 @@ def test_superheroes_have_their_buttons(bare, sit_down):
     gm.saved("move Siren 5 --using flight")
     gm.tap("song")
     gm.choose("Thug")
-    expect(gm.page.locator("#aimed .chance")).to_have_text("99.5%: 17 or less")
+    expect(gm.page.locator("#aimed .chance")).to_have_text(">99%: 17 or less")
     gm.tap("+20")
     gm.answer("9", "40")
     gm.saved("attack Siren Thug --with song --roll 9 --damage 40 --level 20")
