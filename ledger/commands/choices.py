@@ -31,8 +31,11 @@ def plain_actions(state: State, who: Id) -> Iterator[Command]:
         yield from (Use(who, power.name, (other,)) for power in weapons if not power.is_attack)
         if other != who:
             yield from (Attack(who, (other,), weapon.name) for weapon in weapons if weapon.is_attack)
-            yield from (Escape(other, helper=who), Escape(who, other))
-            yield from (Aim(who, other), Block(who, other), Stabilise(who, other), Windup(who, other))
+            yield from (Aim(who, other), Block(who, other), Windup(who, other))
+            if state.characters[other].effects or state.characters[other].conditions:
+                yield from (Escape(other, helper=who), Stabilise(who, other))
+            if actor.conditions:
+                yield Escape(who, other)
     yield from (Sustain(who, power.name) for power in weapons if power.is_sustained)
     yield from (Suppress(who, weapon.autofire, weapon.name) for weapon in weapons if weapon.autofire)
     yield from (

@@ -35,8 +35,12 @@ class RightOfWay:
     def take(self) -> None:
         self._until = time.monotonic() + _SECONDS_FOR_A_TAP
 
+    @property
+    def left(self) -> float:
+        return max(0, self._until - time.monotonic())
+
     def give(self) -> None:
-        if (left := self._until - time.monotonic()) > 0:
+        if left := self.left:
             time.sleep(left)
 
     def track(self, items: Iterable[Any], total: int, what: str) -> Iterator[Any]:

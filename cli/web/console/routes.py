@@ -96,6 +96,7 @@ class Console:
                 next_beat = clock() + HEARTBEAT_SECONDS
                 yield HEARTBEAT
             await asyncio.sleep(_POLL_SECONDS)
+            await asyncio.sleep(self.desk.right_of_way.left)
 
     def _complete(self, request: Request) -> Response:
         line = request.query_params.get("line", "")[: limits.LINE]

@@ -20,6 +20,7 @@ function receive({ digest, title, content: markup }) {
 // Shrinks the table's board until all of it is on the screen. The styles heed this only on a wide one.
 function fitBoard() {
   const columns = content.querySelector(".columns");
+  document.body.classList.toggle("is-crowded", Boolean(content.querySelector(".crowded")));
   if (!columns) return;
   for (let fit = 1; fit >= SMALLEST_BOARD; fit -= 0.04) {
     columns.style.setProperty("--fit", fit);

@@ -37,11 +37,16 @@ function patchList(list, items) {
   while (list.children.length > items.length) list.lastElementChild.remove();
 }
 
+// A style could ask this with `:has`, but would then restyle the whole page at each tap.
+const markWelcome = () => document.body.classList.toggle("is-welcoming", byId("screen").matches(".welcome"));
+markWelcome();
+
 function put(fresh, parts) {
   const [screen, freshScreen] = [byId("screen"), fresh.getElementById("screen")];
   const focused = document.activeElement;
   if (screen.className !== freshScreen.className) {
     screen.replaceWith(freshScreen);
+    markWelcome();
     return moveFocus(focused, true);
   }
   Object.assign(screen.dataset, freshScreen.dataset);
