@@ -7,7 +7,8 @@ import attrs
 
 from ledger import names
 from ledger.campaign import Campaign
-from ledger.commands.enlist import Enlist, Former, Recruit
+from ledger.commands.enlist import Enlist, Former
+from ledger.commands.recruits import Recruit
 from ledger.commands.roster import numbered
 from ledger.engine.command import Command
 from ledger.entries import Entry, Ref

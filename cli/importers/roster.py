@@ -6,7 +6,7 @@ import unicodedata
 from cli.importers.reading import Reading
 from cli.importers.spreadsheet import TEXT_COLUMNS, RosterRow, RosterTable
 from ledger import limits, names, numbers
-from ledger.commands.enlist import Recruit
+from ledger.commands.recruits import Recruit
 from ledger.commands.roster import numbered
 from ledger.errors import HeroError, Malformed, Refused
 from ledger.model.sheet import Armour, Weapon

@@ -10,10 +10,10 @@ from ledger import names
 from projections import fights
 from projections.narration import entries, layout, phrases
 from projections.narration.phrases import count, those
-from projections.stats import DiceCheck, Statistics, combat_counts
-from projections.stats.combat_counts import PhaseDie
+from projections.stats import DiceCheck, Statistics, special_counts
 from projections.stats.fight_records import Career, FightRecord, TurningPoint, Wound
 from projections.stats.figures import Figures, combined, grouped, hurts_between, left_out_of_luck
+from projections.stats.pacing import PhaseDie
 
 _MOST_HURTS = 12
 _UNUSUAL = 2
@@ -64,7 +64,7 @@ def page(title: str, found: Statistics, who: str | None, *, whole: bool) -> Iter
         _turning_points(found) if who else [],
         _hurts(cast + grouped(found.others), found),
         _locations(rows),
-        *(figure_table([title.upper(), *rest], body) for (title, *rest), *body in combat_counts.tables(rows)),
+        *(figure_table([title.upper(), *rest], body) for (title, *rest), *body in special_counts.tables(rows)),
         _phases(rows),
         _phase_die(rows, found.phase_die),
         _endurance(rows),

@@ -12,7 +12,7 @@ from cli.grammar import words
 from cli.grammar.words import scan
 from cli.shell.completion import offers
 from cli.shell.completion.offers import Offers
-from cli.shorthand import guide, short
+from cli.shorthand import guide, naming, short
 from cli.shorthand.lines import Cue
 from ledger.campaign import Campaign
 from ledger.errors import HeroError
@@ -64,9 +64,9 @@ class Completer(NamedTuple):
         lines = [line]
         if verb and short.is_action(verb) and (up := self.cue.waiting):
             arguments, options, waiting = scan(catalogue.find(verb), line[1:])
-            for_up = [verb, up[0].name, *(word for word in arguments if word != short.TOGETHER), *options]
+            for_up = [verb, up[0].name, *(word for word in arguments if word != naming.TOGETHER), *options]
             is_option = waiting or typed.startswith("-")
-            unnamed = short.TOGETHER in arguments or short.starts_unnamed(verb, arguments, state)
+            unnamed = naming.TOGETHER in arguments or short.starts_unnamed(verb, arguments, state)
             if unnamed or (is_option and short.is_too_short(verb, arguments)):
                 lines = [for_up]
             elif not arguments:

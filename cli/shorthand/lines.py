@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cli import catalogue
 from cli.grammar import words
 from cli.grammar.words import scan
-from cli.shorthand import guide, meaning, short
+from cli.shorthand import guide, meaning, naming, short
 from ledger.errors import Malformed, Refused
 from ledger.model.state import Character, Id, State
 
@@ -51,7 +51,7 @@ def in_full(typed: list[str], cue: Cue) -> InFull:
         parts = meaning.by_whoever_is_tied(meant, parts, state, up)
     unnamed = short.expand(parts) if parts else short.signs_spelt_out(meant, state)
     line = short.named(meaning.for_whoever_can(unnamed, state, up), state, cue.up, bool(up))
-    if not parts and meant == typed and len(line) == len(typed) and short.TOGETHER not in typed:
+    if not parts and meant == typed and len(line) == len(typed) and naming.TOGETHER not in typed:
         return InFull(typed, False)
     if parts and parts.form.verb == "attack":
         line = meaning.with_stun_and_body(line, state)
@@ -70,7 +70,7 @@ def is_for_a_group(line: Sequence[str], state: State) -> bool:
     """Whether the line acts for several characters, whose dice are not asked for."""
     name = catalogue.known(line[0])
     actors = scan(catalogue.find(name), line[1:]).arguments[:1] if name and short.is_action(name) else []
-    return any(short.is_group(word, state) for word in actors)
+    return any(naming.is_group(word, state) for word in actors)
 
 
 def split(line: str) -> list[str]:

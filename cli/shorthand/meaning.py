@@ -9,7 +9,7 @@ from cli import catalogue
 from cli.context import as_hero_errors
 from cli.grammar import verb_for, words
 from cli.grammar.words import scan
-from cli.shorthand import short
+from cli.shorthand import naming, short
 from ledger import names
 from ledger.commands import SUBJECT_OF
 from ledger.commands.attack.opening import friendly_fire
@@ -54,7 +54,7 @@ def _by_its_means(typed: Sequence[str], state: State, up: Sequence[Character]) -
     if item.is_sustained:
         line = ["sustain", owner.name, item.name, *typed[1:]]
     elif item.is_attack:
-        caught = list(takewhile(lambda word: short.is_someone(word, state), rest)) if item.area else []
+        caught = list(takewhile(lambda word: naming.is_someone(word, state), rest)) if item.area else []
         line = ["a", owner.name, *filter(None, [",".join(caught)]), *rest[len(caught) :], "--with", item.name]
     else:
         rolled = [
@@ -80,7 +80,7 @@ def _with_plurals_named(line: list[str], state: State) -> list[str]:
     people = sum(param.field in (*ONE_PERSON, *SEVERAL_PEOPLE) for param in params)
     takes_many = any(param.shape == "names" and param.field in SEVERAL_PEOPLE for param in params)
     could_be_names = given.arguments if takes_many and params[-1].shape == "names" else given.arguments[:people]
-    named = {word: short.as_one_word(them) for word in could_be_names if (them := _mooks_called(word, state))}
+    named = {word: naming.as_one_word(them) for word in could_be_names if (them := _mooks_called(word, state))}
     return [line[0], *(named.get(word, word) for word in line[1:])]
 
 
@@ -88,7 +88,7 @@ def _mooks_called(word: str, state: State) -> list[Character]:
     singulars = {
         names.loose(word).removesuffix(end) + instead for end, instead in _PLURALS if word.lower().endswith(end)
     }
-    if not singulars or short.is_someone(word, state):
+    if not singulars or naming.is_someone(word, state):
         return []
     alike = [each for each in state.people if each.alive and names.loose(mook_name(each.name)) in singulars]
     return [each for each in alike if each.fighting] or alike
@@ -120,7 +120,7 @@ def for_whoever_can(line: list[str], state: State, up: Sequence[Character]) -> l
         return line
     able = [each for can in _CAN[verb] for each in (*up, *state.people) if can(each)]
     arguments = scan(catalogue.find(verb), line[1:]).arguments
-    if able and not (arguments and short.is_someone(arguments[0], state)):
+    if able and not (arguments and naming.is_someone(arguments[0], state)):
         return [verb, able[0].name, *line[1:]]
     return line
 

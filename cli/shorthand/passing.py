@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from cli.shorthand import short
+from cli.shorthand import naming
 from ledger.campaign import Campaign
 from ledger.model.state import Character, Id
 
@@ -22,8 +22,8 @@ def open_segment(campaign: Campaign) -> list[int]:
 
 def pass_over(waiting: Sequence[Character], words: Sequence[str], segment: Sequence[int]) -> tuple[set[Pass], str]:
     """The new passes, and what to tell the GM. `words` are those that followed `next`."""
-    them = short.together(waiting) if list(words) == [short.TOGETHER] else waiting[:1]
-    said = f"Passed over {short.as_one_word(them)}, who can still act by name in this Segment. Nothing was written."
+    them = naming.together(waiting) if list(words) == [naming.TOGETHER] else waiting[:1]
+    said = f"Passed over {naming.as_one_word(them)}, who can still act by name in this Segment. Nothing was written."
     return {(each.id, segment[0]) for each in them}, said
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from cli import catalogue
 from cli.results import Question, Wanted
-from cli.shorthand import guide, meaning, short
+from cli.shorthand import guide, meaning, naming, short
 from ledger import names
 from ledger.campaign import Written
 from ledger.entries import MOVES
@@ -78,7 +78,7 @@ def is_next_line(answer: Sequence[str], state: State) -> bool:
         return False
 
     def fits(word: str) -> bool:
-        return word[:1].isdigit() or short.is_someone(word, state)
+        return word[:1].isdigit() or naming.is_someone(word, state)
 
     if parts := short.read(answer, state):
         return parts.form.verb != "attack" or all(map(fits, parts.arguments))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, cycle, pairwise, takewhile
+from itertools import chain, cycle, pairwise
 from typing import NamedTuple
 
 from cli import catalogue
@@ -10,20 +10,16 @@ from cli.click_ext import spelling
 from cli.grammar import verb_for
 from cli.grammar.params import ACTOR, ACTORS, Param
 from cli.grammar.words import scan
+from cli.shorthand.naming import TOGETHER, as_one_word, is_group, is_someone, named_by, named_one_by_one, together
 from ledger import names
 from ledger.commands import SUBJECT_OF
-from ledger.engine.finding import Finder, several_people
 from ledger.engine.typed_dice import NOT_GIVEN
-from ledger.errors import HeroError, Malformed, Refused
+from ledger.errors import Malformed, Refused
 from ledger.model.state import Character, State
 from ledger.model.vocabulary import STUNNED
 from ledger.rules.locations import LOCATIONS
 from ledger.rules.manoeuvres import MANOEUVRES
-from projections.board_view import mook_name
-from projections.narration import phrases
 
-TOGETHER = "*"
-"""As a name: whoever is up, and the identical mooks who act straight after them."""
 _ACTORS, _OTHERS = ("actor", "actors"), ("target", "targets")
 
 
@@ -170,12 +166,12 @@ def _attack(parts: Parts, state: State, *, free: bool) -> tuple[list[str], list[
 
 
 def _has_several_targets(arguments: Sequence[str], state: State) -> bool:
-    is_a_list = bool(arguments) and is_group(arguments[-1], state) and _named_one_by_one(arguments[-1], state)
+    is_a_list = bool(arguments) and is_group(arguments[-1], state) and named_one_by_one(arguments[-1], state)
     return is_a_list or bool(_side_of_both(arguments[-2:], state))
 
 
 def _side_of_both(words: Sequence[str], state: State) -> set[str]:
-    sides = [{names.key(each.sheet.side) for each in _named_by(word, state)} for word in words]
+    sides = [{names.key(each.sheet.side) for each in named_by(word, state)} for word in words]
     return sides[0] & sides[1] if len(sides) == 2 else set()
 
 
@@ -311,42 +307,3 @@ def starts_unnamed(verb: str, arguments: Sequence[str], state: State) -> bool:
     if not (arguments and later) or later[0].field in _OTHERS or is_someone(arguments[0], state):
         return False
     return len(arguments) <= len(later) or later[-1].shape in ("names", "words")
-
-
-def is_someone(word: str, state: State) -> bool:
-    """Whether a word could be meant for one or more characters."""
-    first = names.expand_range(word.split(",")[0])[0]
-    everyone = state.characters.values()
-    if word == TOGETHER or names.key(first) in {names.key(each.sheet.side) for each in everyone}:
-        return True
-    return bool(names.candidates(first, [each.name for each in everyone]))
-
-
-def is_group(word: str, state: State) -> bool:
-    return word == TOGETHER or len(_named_by(word, state)) > 1
-
-
-def _named_by(word: str, state: State) -> list[Character]:
-    try:
-        return [state.characters[who] for who in several_people(state, [word])]
-    except HeroError:  # the command will say why
-        return []
-
-
-def _named_one_by_one(word: str, state: State) -> bool:
-    return not Finder(state).is_side(word)
-
-
-def _kind_of(character: Character) -> tuple[str, str]:
-    return character.sheet.side, mook_name(character.name)
-
-
-def together(waiting: Sequence[Character]) -> list[Character]:
-    """Those whom `TOGETHER` names."""
-    return list(takewhile(lambda each: _kind_of(each) == _kind_of(waiting[0]), waiting))
-
-
-def as_one_word(characters: Sequence[Character]) -> str:
-    if len(characters) == 1:
-        return characters[0].name
-    return phrases.group([each.name for each in characters]).replace(", ", ",")

@@ -12,7 +12,7 @@ from projections.narration import phrases
 from projections.report.cards import Card
 from projections.report.chronicle import Chronicle, Scores
 from projections.scope import Frame
-from projections.stats import DiceCheck, Figures, Shift, combat_counts, statistics
+from projections.stats import DiceCheck, Figures, Shift, special_counts, statistics
 from projections.stats.figures import left_out_of_luck
 
 _FAIR_ROLL = 10.5
@@ -78,7 +78,7 @@ def for_the_gm(frames: Iterable[Frame], chronicle: Chronicle) -> Analysis:
         ),
         [check for check in found.dice if check.rolls],
         [Moment(chronicle.cards[point.entry.number], point.shifts) for point in found.turning_points],
-        combat_counts.tables([(each.name, each) for each in found.characters]),
+        special_counts.tables([(each.name, each) for each in found.characters]),
     )
 
 

@@ -11,11 +11,13 @@ from ledger.model.state import Id
 from ledger.rules.locations import LOCATIONS
 from projections.fights import Casualty, worst
 from projections.scope import Frame
-from projections.stats import combat_counts
-from projections.stats.combat_counts import CombatCounts, LuckCounts, Pacing, PhaseDie
+from projections.stats import special_counts
+from projections.stats.combat_counts import CombatCounts
 from projections.stats.fairness import DiceCheck, Fairness
 from projections.stats.fight_records import Career, FightRecord, FightRecords, Shift, TurningPoint, TurningPoints
 from projections.stats.figures import Cast, DamageTotal, Figures
+from projections.stats.luck import LuckCounts
+from projections.stats.pacing import Pacing, PhaseDie
 
 __all__ = ["DiceCheck", "Figures", "Shift", "Statistics", "as_json", "statistics"]
 _NOT_IN_JSON = ("ids", "side", "removed", "hits_variance", "speed_sum")
@@ -63,7 +65,7 @@ def statistics(frames: Iterable[Frame], only: Collection[Id] | None = None) -> S
             if _is_about_the_bestiary(frame, event):
                 continue
             counts.see(frame, event)
-            combat_counts.see(cast, frame, event)
+            special_counts.see(cast, frame, event)
             pacing.see(frame, event)
             if isinstance(event, ev.Attacked):
                 luck.rate(cast.of(frame, event.who), frame, event)

@@ -12,7 +12,7 @@ import attrs
 from cli.importers.hdc.items import Item, Node, tidy
 from cli.importers.reading import Reading
 from ledger import limits, names
-from ledger.commands.enlist import Recruit
+from ledger.commands.recruits import Recruit
 from ledger.commands.roster import read_values
 from ledger.model.sheet import MODES, Armour, DeadlyBlow, Reserve, Trait, Weapon
 from ledger.model.state import Rules, Terms

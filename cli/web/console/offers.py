@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from cli.grammar import verb_for, words
-from cli.shorthand import short
+from cli.shorthand import naming
 from cli.web.console.selection import Selection
 from ledger.commands.actions import Aim, Block, Dive, Dodge, Move
 from ledger.commands.attack.options import Attack
@@ -148,7 +148,7 @@ def _offer(state: State, actors: Sequence[Character], command: Command) -> Offer
         return Offer(label, selection=selection._replace(pane="distance", options=(("switch", "--abort"),) * aborts))
     if aimed_at(command):
         return Offer(label, selection=selection)
-    line = words.join([do, short.as_one_word(actors)]) if actors[1:] else line_of(command, state)
+    line = words.join([do, naming.as_one_word(actors)]) if actors[1:] else line_of(command, state)
     return Offer(label, line=line)
 
 

@@ -11,7 +11,7 @@ from cli.grammar import words
 from cli.grammar.lines import as_declared
 from cli.importers.reading import only_uploads
 from cli.results import Question, Wanted
-from cli.shorthand import short
+from cli.shorthand import naming
 from cli.web import pages
 from cli.web.console import entering, entry_form, offers, running, staleness
 from cli.web.console.desk import Desk
@@ -58,7 +58,7 @@ _FOR_TEMPLATES = {
     "gear": gear,
     "locations": locations,
     "travel": travel,
-    "as_one_word": short.as_one_word,
+    "as_one_word": naming.as_one_word,
     "join": words.join,
     "pieces": line.pieces,
     "speed": lambda who, mode, rules: numbers.distance(travel.move(current(who), mode), metric=rules.metric),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cli.context import as_hero_errors
 from cli.grammar import verb_for, words
-from cli.shorthand import short
+from cli.shorthand import naming
 from cli.web.console import offers
 from cli.web.console.fields import as_words
 from cli.web.console.selection import Selection
@@ -39,7 +39,7 @@ class Targeting:
         named = [state.characters[who] for who in selection.who if who in state.characters]
         self.actors = named or board.waiting[:1]
         self.is_up = bool(self.actors) and self.actors[0].id in board.to_act[:1]
-        self.together = short.together(board.waiting) if self.is_up else []
+        self.together = naming.together(board.waiting) if self.is_up else []
         self._sides = {each.sheet.side for each in state.people}
         at = tuple(each for each in selection.at if each in state.characters or each in self._sides)
         self.selection = selection._replace(who=tuple(each.id for each in self.actors), at=at)
@@ -73,7 +73,7 @@ class Targeting:
     @property
     def title(self) -> str:
         """Who acts."""
-        word = short.as_one_word(self.actors)
+        word = naming.as_one_word(self.actors)
         return f"{mook_name(self.actors[0].name)} x{len(self.actors)}" if self.actors[1:] and "," in word else word
 
     @property
@@ -172,7 +172,7 @@ class Targeting:
         if not (self.actors and self.selection.at):
             return ""
         if self.purpose[0] == "attack":
-            people = [short.as_one_word(self.actors), *self.target_names]
+            people = [naming.as_one_word(self.actors), *self.target_names]
             return words.join(["attack", *words.in_order(people, self._options)])
         command = next((self._commands[each.id] for each in self.targets if each.id in self._commands), None)
         if isinstance(command, Use):

@@ -5,7 +5,8 @@ from xml.sax.saxutils import quoteattr
 from cli.importers import hdc
 from cli.importers.reading import Reading
 from ledger.commands.attack.options import Attack
-from ledger.commands.enlist import Enlist, Recruit
+from ledger.commands.enlist import Enlist
+from ledger.commands.recruits import Recruit
 from ledger.commands.roster import Add
 from ledger.engine import Cup, Decision, decide
 from ledger.engine.command import Command

@@ -7,7 +7,7 @@ import pytest
 from cli.importers import roster, spreadsheet
 from cli.importers.characters import read_characters
 from cli.importers.reading import Reading
-from ledger.commands.enlist import Recruit
+from ledger.commands.recruits import Recruit
 from ledger.errors import HeroError
 from ledger.model.sheet import Armour, Weapon
 from tests.cli.importers.hdc_files import HOUSE, enlist, only

@@ -6,7 +6,8 @@ import attrs
 import pytest
 
 from ledger import Campaign
-from ledger.commands.enlist import Enlist, Former, Recruit
+from ledger.commands.enlist import Enlist, Former
+from ledger.commands.recruits import Recruit
 from ledger.commands.roster import Set
 from ledger.model.sheet import Armour, Reserve, Trait, Weapon
 from ledger.model.state import State
