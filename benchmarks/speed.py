@@ -2,6 +2,7 @@
 
 import argparse
 import compileall
+import gc
 import io
 import json
 import os
@@ -109,7 +110,9 @@ class Bench:
             name = line if line != ATTACK else "attack"
             self.compare(f"`{name}`, {sizes}", *(self.then(n, line, reverse, name) for n in (large, small)), 1.2)
         attack = self.then(large, ATTACK, "undo")
-        self.compare("`attack`, against the bare imports", attack, lambda: self.process(BARE_IMPORTS)[0], 1.45)
+        self.compare(
+            "`attack`, against the bare imports", attack, lambda: self.process(BARE_IMPORTS)[0], 1.45, 4 * self.pairs
+        )
         with closing(CommandContext(self.file(large))) as context:
             self.compare(
                 "an attack at the prompt, against `attack`", partial(at_the_prompt, Table(context)), attack, 0.1
@@ -301,6 +304,7 @@ def main() -> None:
     if parser.parse_args().quick:
         parser.set_defaults(**QUICK)
     options = parser.parse_args()
+    gc.set_threshold(200_000)  # as `hero` does, since some subjects are timed within this process
     for package in ("cli", "ledger", "projections"):  # as an installer does
         compileall.compile_dir(Path(__file__).parent.parent / package, quiet=1)
     with tempfile.TemporaryDirectory() as folder:

@@ -67,9 +67,12 @@ def decode_events(data: Raw) -> list[Event]:
 
 
 def decode_changing(data: Raw) -> list[Event]:
-    """Only the events that a fold needs. Most are rolls and verdicts, which change nothing."""
-    changing = (each for each in split_events(data) if each[0] in RESHAPING or b'"changes"' in bytes(each[1]))
-    return [_decoder(KINDS[kind]).decode(fields) for kind, fields in changing]
+    """Only what a fold needs. Most events change nothing, and of most others it needs only their `changes`."""
+    return [
+        _decoder(Event if kind in KINDS and kind not in RESHAPING else KINDS[kind]).decode(fields)
+        for kind, fields in split_events(data)
+        if kind in RESHAPING or b'"changes"' in bytes(fields)
+    ]
 
 
 UNREADABLE = (msgspec.MsgspecError, LookupError, TypeError, ValueError, RecursionError)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -27,13 +26,10 @@ WordsOfParam = tuple[Param, list[str] | None]
 """An argument or an option, and its values as they are typed, if the command has it."""
 
 
-@dataclass(frozen=True)
 class Verb:
-    name: str
-    help: str
-    example: str
-    params: tuple[Param, ...]
-    bare: str = ""  # the field for a word among the KEY=VALUE pairs that is not one
+    def __init__(self, name: str, help: str, example: str, params: tuple[Param, ...], bare: str = "") -> None:
+        """`bare` is the field for a word among the KEY=VALUE pairs that is not one."""
+        self.name, self.help, self.example, self.params, self.bare = name, help, example, params, bare
 
     def for_click(self, params: Sequence[click.Parameter] | None = None, *, correcting: bool = False) -> HeroCommand:
         own = [param.for_click() for param in self.params] if params is None else list(params)

@@ -84,6 +84,19 @@ def again(entry: Entry, state: State) -> tuple[Entry, State]:
     raise missing or Missing(f"{names.listing(entry.names.get(who, who) for who in absent)} would not be there.")
 
 
+def played_alike(entry: Entry, state: State) -> State | None:
+    """The state after an ordinary entry, if deciding it afresh gives the same events. It is quicker than `again`."""
+    if entry.flags or entry.sides or entry.absent:
+        return None
+    command = entry.command
+    cup = _address(Cup(kept=entry.dice), entry, command, state, typed=False)
+    try:
+        after, events, excuses, unrolled = decide(state, command, cup, entry.number, force=entry.force, played=True)
+    except HeroError:
+        return None
+    return after if events == entry.events and not (excuses or unrolled) else None
+
+
 def _address(cup: Cup, earlier: Entry, command: Command, state: State, *, typed: bool = True) -> Cup:
     if earlier.dice and earlier.kind in ("attack", "hurt", "fall", "contest"):
         from ledger.story import kept_dice

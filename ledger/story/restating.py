@@ -10,7 +10,7 @@ from ledger.errors import Missing
 from ledger.model.evolve import fold
 from ledger.model.state import State
 from ledger.model.vocabulary import FlagKind
-from ledger.story.resolving import again, same_outcome, same_ruling
+from ledger.story.resolving import again, played_alike, same_outcome, same_ruling
 
 RULES_CHANGED = Flag(
     FlagKind.RULES_CHANGED, "The program's rules have changed since this was played; it now follows today's."
@@ -69,6 +69,8 @@ def restate_one(entry: Entry, old: State, new: State) -> tuple[Restated | None, 
 
 def played_today(entry: Entry, before: State) -> tuple[bool, State]:
     """Whether today's rules decide an entry as it was stored, and the state after it as stored."""
+    if state := played_alike(entry, before):
+        return True, state
     try:
         today, state = again(entry, before)
     except Missing:

@@ -25,7 +25,7 @@ KINDS: dict[str, type["Event"]] = {}
 
 @record
 class Event:
-    kind: ClassVar[str]
+    kind: ClassVar[str] = ""
     derived: ClassVar[tuple[str, ...]] = ()  # properties that are public as its fields are, but are not stored
     private: ClassVar[tuple[str, ...]] = ()  # fields that are stored, and are not public
     changes: tuple[Change, ...] = field(default=(), kw_only=True)
