@@ -1,13 +1,20 @@
 """When an entry is made, and by whom."""
 
 import os
+import time
 from datetime import UTC, datetime
+from functools import lru_cache
 
 from ledger import limits, names
 
 
 def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
+    return _written(int(time.time()))
+
+
+@lru_cache(maxsize=1)
+def _written(second: int) -> str:
+    return datetime.fromtimestamp(second, UTC).isoformat()
 
 
 def user() -> str:

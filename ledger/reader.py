@@ -5,11 +5,10 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-import attrs
-
 from ledger.engine.finding import one_character
 from ledger.entries import Entry, Ref, Row, StoryState
 from ledger.errors import Refused
+from ledger.model.frozen import replace
 from ledger.model.state import Character, State
 from ledger.progress import Track, untracked
 from ledger.store import snapshots
@@ -140,4 +139,4 @@ class CampaignReader:
 
 def own_copy(state: State) -> State:
     """The roster and the bestiary are the parts of a state that a caller could change, and so spoil the next entry."""
-    return attrs.evolve(state, characters=dict(state.characters), bestiary=dict(state.bestiary))
+    return replace(state, characters=dict(state.characters), bestiary=dict(state.bestiary))

@@ -17,7 +17,7 @@ class Finder:
 
     @cached_property
     def _board(self) -> dict[str, Id]:
-        return {character.name: who for who, character in self._state.characters.items()}
+        return {character.sheet.name: who for who, character in self._state.characters.items()}
 
     @cached_property
     def _bestiary(self) -> dict[str, Id]:
