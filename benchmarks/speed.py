@@ -121,7 +121,13 @@ class Bench:
             attacks = (entry for entry in map(campaign.find, range(large - 50, 0, -1)) if entry.kind == "attack")
             ref = next(attacks).number
         for line in (f"retract {ref}", f"amend {ref} --roll 17 --location 3"):
-            self.compare(f"`{line.split()[0]}` 50 back, against `attack`", self.then(large, line, "undo"), attack, 1.5)
+            self.compare(
+                f"`{line.split()[0]}` 50 back, against `attack`",
+                self.then(large, line, "undo"),
+                attack,
+                1.5,
+                4 * self.pairs,
+            )
         self.hero(self.file(large), "weapon Wren lance 12d6 --ranged --piercing 1")
         odds = self.then(large, "odds Wren Orc1 --with lance")
         self.compare("`odds` for 12d6 Armour Piercing, against `status`", odds, self.then(large, "status"), 2)
@@ -309,8 +315,8 @@ def main() -> None:
         compileall.compile_dir(Path(__file__).parent.parent / package, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder), options.sizes, options.pairs, options.long_pairs, options.trials)
-        for size in options.sizes:
-            master = (options.cache or bench.folder) / f"master-{size}.db"
+        masters = {size: (options.cache or bench.folder) / f"master-{size}.db" for size in options.sizes}
+        for size, master in masters.items():
             if not master.exists():
                 print(f"Generating {size:,} entries...", file=sys.stderr)
                 generate(master, size)
@@ -319,6 +325,9 @@ def main() -> None:
         print("| what | measured | at most | medians |\n|---|---|---|---|")
         for part in options.only:
             PARTS[part](bench)
+            if part == "table":  # it leaves hundreds of undone entries in the open fight, and most in the largest file
+                for size, master in masters.items():
+                    shutil.copy(master, bench.file(size))
     sys.exit(bool(bench.missed))
 
 

@@ -16,7 +16,7 @@ from ledger.model.state import Character, Id
 from ledger.model.vocabulary import DEAD, DYING, KO, PRONE, STUNNED, SURPRISED, EffectChange, SpanUnit, Update
 from ledger.rules import damage, endurance, gear, healing, traits
 from ledger.rules.current import current
-from ledger.rules.effects import HOUR, TURN, doses_left, next_dose, stops_time
+from ledger.rules.effects import HOUR, TURN, doses_left, labelled, next_dose, stops_time
 
 HOURS_IN_A_DAY = 24
 MOST_HOURS = HOURS_IN_A_DAY * limits.DAYS
@@ -94,8 +94,9 @@ def _suffer_doses(scene: Scene, clock: "Clock", hours: Fraction) -> Fraction | N
                 clock.run_ahead(who, when - Fraction(TURN, HOUR))  # a Turn is counted after its doses
                 _recover_meanwhile(scene, who, _turns_in(when - last_dosed.get(who, 0)), is_slow=is_slow)
                 last_dosed[who] = when
-                hits.suffer_dose(scene, who, hurts, label, nth)
-                dosed[who] = scene[who]
+                if labelled(scene[who], label):  # it may have ended with someone's power
+                    hits.suffer_dose(scene, who, hurts, label, nth)
+                    dosed[who] = scene[who]
         if fallen := [each for each in dosed.values() if each.has(DYING, DEAD)]:
             scene.emit(ev.TimeStopped(tuple(each.id for each in fallen), str(when)))
             return Fraction(when)
