@@ -165,7 +165,10 @@ class Bench:
                     json.loads(state)
                 return time.perf_counter() - started
 
+        usual = gc.get_threshold()
+        gc.set_threshold(200_000)  # as `hero` does
         self.compare(f"folding {self.large:,} entries, against `sqlite3` and `json.loads`", self.fold, read, 4, pairs=5)
+        gc.set_threshold(*usual)
 
     def whole_log(self) -> None:
         scratch = self.folder / "scratch.db"
@@ -187,7 +190,7 @@ class Bench:
             sides = (partial(timed, command, size) for size in (self.large, self.middle))
             seconds = self.compare(f"`{command}`, {self.large:,} against {self.middle:,}", *sides, 11, self.long_pairs)
             if most := AGAINST_THE_FOLD.get(command):
-                ratio = seconds / self.reading_every_event()
+                ratio = seconds / statistics.median(self.reading_every_event() for _ in range(3))
                 self.row(f"`{command}`, against a fold of every event", f"{ratio:.1f} x", f"{most} x", ratio <= most)
         self.hero(self.file(self.large), "stats")
         self.hero(self.file(self.large), "log", name="whole log")
@@ -310,7 +313,6 @@ def main() -> None:
     if parser.parse_args().quick:
         parser.set_defaults(**QUICK)
     options = parser.parse_args()
-    gc.set_threshold(200_000)  # as `hero` does, since some subjects are timed within this process
     for package in ("cli", "ledger", "projections"):  # as an installer does
         compileall.compile_dir(Path(__file__).parent.parent / package, quiet=1)
     with tempfile.TemporaryDirectory() as folder:

@@ -120,6 +120,7 @@ class HeroCommand(Strict):
         self.spelt_out: Callable[[click.Command, list[str]], list[str]] | None = None  # `8h` as `--hours 8`
         self.needs_no_defaults = False  # its function can do without the values of options that are not given
         self._narrowed: dict[frozenset[str], HeroCommand] = {}
+        self._script_parser: Any = None
 
     def narrowed_to(self, words: Sequence[str]) -> "HeroCommand":
         """This command with only the options that these words could give. Click's cost is by the option."""
@@ -130,6 +131,7 @@ class HeroCommand(Strict):
             if not flags <= {flag for param in self.params for flag in param.opts}:
                 return self
             narrow = self._narrowed[flags] = copy(self)
+            narrow._script_parser = None
             narrow.params = [
                 each
                 for each in self.params
@@ -140,6 +142,14 @@ class HeroCommand(Strict):
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
         """A session file's lines have no --help to add, and click would check each twice for duplicate options."""
         return super().get_params(ctx) if ctx.help_option_names else self.params
+
+    def make_parser(self, ctx: click.Context) -> Any:
+        """One serves all the lines of a session file."""
+        if ctx.help_option_names:
+            return super().make_parser(ctx)
+        self._script_parser = self._script_parser or super().make_parser(ctx)
+        self._script_parser.ctx = ctx
+        return self._script_parser
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if self.spelt_out:
