@@ -64,4 +64,4 @@ def measure(bench: "Bench") -> None:
         "verify": partial(hero, line="verify"),
     }.items():
         sides = (partial(timed, source) for source in (_TODAY, release))
-        bench.compare(f"`{what}`, in CPU time against {RELEASE}", *sides, MOST, pairs=9)
+        bench.compare(f"`{what}`, in CPU time against {RELEASE}", *sides, MOST, pairs=max(5, bench.pairs * 3 // 5))
