@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from copy import copy
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -45,7 +45,7 @@ class Integer(click.ParamType):  # type: ignore[type-arg]  # generic only in lat
 
 
 INTEGER = Integer()
-PATH = click.Path(path_type=Path, readable=False)
+file_name = partial(click.Path, path_type=Path, readable=False)
 
 
 class Shared(click.Option):
@@ -53,15 +53,23 @@ class Shared(click.Option):
 
 
 class HelpWanted(Exception):
-    """`--help` was given. Like any other answer, it is left for a face to show."""
+    """`--help` or `--version` was given. Like any other answer, it is left for a face to show."""
 
     def __init__(self, text: str) -> None:
         self.text = text
 
 
-def _want_help(ctx: click.Context, param: click.Parameter, given: bool) -> None:
-    if given and not ctx.resilient_parsing:
-        raise HelpWanted(ctx.get_help())
+def answering(flags: list[str], answer: Callable[[click.Context], str], help: str) -> click.Option:
+    """A flag that is answered in place of running the command."""
+
+    def give(ctx: click.Context, param: click.Parameter, given: bool) -> None:
+        if given and not ctx.resilient_parsing:
+            raise HelpWanted(answer(ctx))
+
+    return click.Option(flags, is_flag=True, is_eager=True, expose_value=False, callback=give, help=help)
+
+
+_HELP = answering(SETTINGS["help_option_names"], click.Context.get_help, "Show this message and exit.")
 
 
 class Strict(click.Command):
@@ -77,6 +85,9 @@ class Strict(click.Command):
         if not "".join(args).isascii():
             self._refuse_unreadable(ctx)
         return rest
+
+    def get_help_option(self, ctx: click.Context) -> click.Option | None:
+        return _HELP if ctx.help_option_names else None
 
     @cached_property
     def _gathering(self) -> click.Command:
@@ -162,12 +173,6 @@ class HeroCommand(Strict):
         if not ctx.resilient_parsing:
             guesses.refuse_a_word_for_dice(self, ctx.params)
         return rest
-
-    def get_help_option(self, ctx: click.Context) -> click.Option | None:
-        option = super().get_help_option(ctx)
-        if option:
-            option.callback = _want_help
-        return option
 
     def _mend(self, word: str) -> str:
         """Keep `-3` from being read as an option, and undo a word processor's `—roll`."""

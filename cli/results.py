@@ -5,12 +5,14 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 from ledger.errors import HeroError
+from ledger.model.frozen import record
 
 if TYPE_CHECKING:
     from ledger.campaign import Written
 
 
-class Pause(NamedTuple):
+@record
+class Pause:
     """Among a result's lines: wait here."""
 
     for_key: bool
@@ -27,7 +29,8 @@ class Result(NamedTuple):
     warnings: Sequence[str] = ()
 
 
-class Stream(NamedTuple):
+@record
+class Stream:
     """A result that is a file's own bytes. The face says where they go."""
 
     write_to: Callable[[BinaryIO], object]
@@ -40,7 +43,8 @@ class Wanted(Enum):
     WORD = auto()  # the same, but any one word will do
 
 
-class Question(NamedTuple):
+@record
+class Question:
     text: str
     wanted: Wanted
     purpose: str = ""  # of the dice, if it is about dice

@@ -18,6 +18,7 @@ from ledger.engine.groups import PassedOver
 from ledger.engine.typed_dice import Die
 from ledger.entries import PLAY, Entry, Marks, Ref, Row, SidesNamed, StoryState, read_label
 from ledger.errors import Conflict, Refused
+from ledger.model.frozen import record
 from ledger.model.state import State
 from ledger.reader import CampaignReader, own_copy
 from ledger.store import snapshots
@@ -48,7 +49,8 @@ class Written(NamedTuple):
         return self.row.number
 
 
-class Amendment(NamedTuple):
+@record
+class Amendment:
     """What `amend` is to make of an entry."""
 
     command: Command | None  # None changes only the marks, so nothing is played again

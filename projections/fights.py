@@ -7,12 +7,11 @@ from ledger.model import events as ev
 from ledger.model.frozen import replace
 from ledger.model.sheet import PARTY
 from ledger.model.state import Character, Id, State
-from ledger.model.vocabulary import ASLEEP, DEAD, DYING, KO
+from ledger.model.vocabulary import ASLEEP, DEAD, KO
+from projections.outcomes import FATES
 
 DOWN = frozenset((KO, ASLEEP, DEAD))
 """Whoever has one of these is out of the fight."""
-FATES = (KO, DYING, DEAD)
-"""The ways to fall, from the mildest."""
 
 
 def is_standing(character: Character) -> bool:

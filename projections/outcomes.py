@@ -7,8 +7,10 @@ from ledger.entries import Entry
 from ledger.model import events as ev
 from ledger.model.sheet import PARTY
 from ledger.model.state import Id, State
-from ledger.model.vocabulary import BROKEN, PayloadKind, Verdict
+from ledger.model.vocabulary import BROKEN, DEAD, DYING, KO, PayloadKind, Verdict
 
+FATES = (KO, DYING, DEAD)
+"""The ways to fall, from the mildest."""
 VITALS = ("body", "stun", "end", "lte_lost", "conditions")
 Net = dict[Id, dict[str, tuple[Any, Any]]]
 """For each character, the old and new value of each of their `VITALS` that changed."""

@@ -77,5 +77,5 @@ def test_an_ordinary_command_imports_nothing_heavy(long, line):
     modules = set(done.stderr.split())
     assert "ledger.campaign" in modules
     assert not modules & {"rich", "sqlite_utils", "prompt_toolkit", "jinja2", "defusedxml", "wcwidth", "difflib"}
-    assert not modules & {"starlette", "uvicorn", "segno"}
+    assert not modules & {"starlette", "uvicorn", "segno", "importlib.metadata"}
     assert not modules & {"ledger.story.corrections", "ledger.commands.gear", "cli.grammar.setup", "projections.scope"}

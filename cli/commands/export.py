@@ -9,7 +9,7 @@ from typing import BinaryIO
 import click
 
 from cli import output, terminal
-from cli.click_ext import PATH, command, scoped
+from cli.click_ext import command, file_name, scoped
 from cli.context import CommandContext
 from cli.results import Outcome, Result, Stream
 from ledger import transfer
@@ -55,7 +55,7 @@ def _story(context: CommandContext, form: str, session: int | None, fight: int |
 @click.option("--format", "form", type=_FORMATS, default="jsonl", help="jsonl, the default, is the whole record.")
 @scoped
 @click.option("--players", is_flag=True, help="Only what the players know. It does not go with --format session.")
-@click.option("-o", "--output", "path", type=PATH, metavar="FILE", help="Write to this file, not the screen.")
+@click.option("-o", "--output", "path", type=file_name(), metavar="FILE", help="Write to this file, not the screen.")
 def export(
     context: CommandContext,
     form: str,

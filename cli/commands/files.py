@@ -13,7 +13,7 @@ import click
 
 from cli import terminal
 from cli.backing_up import restoring
-from cli.click_ext import PATH, command
+from cli.click_ext import command, file_name
 from cli.context import CommandContext
 from cli.results import Result
 from ledger import audit, backups, transfer
@@ -67,7 +67,7 @@ def _report(as_json: bool, last: Row, path: Path, *lines: str, **more: str | Non
 
 
 @command("import", "-f new.db import saved.jsonl")
-@click.argument("file", type=PATH)
+@click.argument("file", type=file_name())
 def import_(context: CommandContext, file: Path, as_json: bool) -> Result:
     """Make a new campaign from a jsonl export."""
     if str(file) != "-" and not file.is_file():
@@ -82,14 +82,14 @@ def import_(context: CommandContext, file: Path, as_json: bool) -> Result:
 
 
 @command("backup", "backup before-the-finale.db")
-@click.argument("file", type=PATH)
+@click.argument("file", type=file_name())
 def backup(context: CommandContext, file: Path, as_json: bool) -> Result:
     """Copy the campaign safely, even while it is in use."""
     return _report(as_json, context.campaign.backup(file, terminal.track), file)
 
 
 @command("restore", "restore before-the-finale.db")
-@click.argument("file", type=PATH, required=False)
+@click.argument("file", type=file_name(), required=False)
 def restore(context: CommandContext, file: Path | None, as_json: bool) -> Result:
     """Check a backup, and put it in the campaign's place.
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from cli import terminal
-from cli.click_ext import PATH, command, scoped
+from cli.click_ext import command, file_name, scoped
 from cli.context import CommandContext
 from cli.grammar.words import quote
 from cli.importers import session as session_files
@@ -53,7 +53,7 @@ _DELAY = click.option("--delay", metavar="S", help="Wait so many seconds after e
 
 
 @command("replay", "replay --fight 2 --step")
-@click.argument("file", required=False, type=PATH)
+@click.argument("file", required=False, type=file_name())
 @scoped
 @click.option("--from", "first", metavar="REF", help="Start at this entry.")
 @click.option("--to", "last", metavar="REF", help="Stop after this entry.")

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from cli import output, terminal
-from cli.click_ext import PATH, command, scoped
+from cli.click_ext import command, file_name, scoped
 from cli.commands.simulate import chances_options, winning_chances
 from cli.context import CommandContext
 from cli.results import Result
@@ -18,7 +18,9 @@ def usual_name(session: int | None, fight: int | None, *, players: bool) -> str:
 
 
 @command("report", "report --session 3 --players -o last-night.html")
-@click.option("-o", "--output", "path", type=PATH, metavar="FILE", help="Otherwise it is like report-for-players.html.")
+@click.option(
+    "-o", "--output", "path", type=file_name(), metavar="FILE", help="Otherwise it is like report-for-players.html."
+)
 @scoped
 @click.option("--players", is_flag=True, help="Leave out secret entries, corrections and the other sides' numbers.")
 @chances_options

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from cli.click_ext import command
+from cli.click_ext import command, file_name
 from cli.commands.writing import DRY_RUN
 from cli.context import CommandContext
 from cli.importers import session
@@ -15,7 +15,7 @@ from projections.narration import phrases
 
 
 @command("run", "run evening.hero")
-@click.argument("file", type=click.Path(path_type=Path, readable=False, allow_dash=True))
+@click.argument("file", type=file_name(allow_dash=True))
 @click.option("--dry-run", is_flag=True, help="Check the file and show the outcome, but write nothing.")
 def run(context: CommandContext, file: Path, dry_run: bool, as_json: bool) -> Result:
     """Append a session file: all of it, or nothing.

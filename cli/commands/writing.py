@@ -13,10 +13,9 @@ from cli.grammar import verb_for
 from cli.grammar.lines import as_declared
 from cli.grammar.shared import Common
 from cli.grammar.verb import Verb
-from cli.render import json_forms
 from cli.results import Dialogue, Result
 from ledger import names
-from ledger.campaign import Campaign
+from ledger.campaign import Campaign, Written
 from ledger.engine.command import Command
 from ledger.engine.cup import Cup
 from ledger.engine.typed_dice import Die, read_dice
@@ -59,27 +58,31 @@ def write(
     remarks = [*remarks, *(f"The players' {alias} is {name}." for alias, name in aliases.items())]
     with campaign.batch(keep=False) if common.dry_run else nullcontext():
         written = yield from asker.through(lambda: campaign.play(command, cup, common.marks))
-    entry = written.row.entries[0]
-    if written.entries:
-        from projections.narration import groups
-
-        return Result(
-            common.as_json,
-            lambda: (
-                json_forms.written(entry, dry_run=common.dry_run) | json_forms.group(written, dry_run=common.dry_run)
-            ),
-            lambda: [*groups.told(written, as_declared), *ending(common)],
-            written,
-            asker.warnings,
-        )
     result = Result(
         common.as_json,
-        lambda: json_forms.written(entry, dry_run=common.dry_run) | ({"remarks": remarks} if remarks else {}),
-        lambda: [*entries.told(entry, as_declared), *remarks, *ending(common)],
+        partial(_as_json, written, remarks, common),
+        lambda: [*_told(written, remarks), *ending(common)],
         written,
         asker.warnings,
     )
     return with_any_backup(context, result)
+
+
+def _as_json(written: Written, remarks: Sequence[str], common: Common) -> dict[str, Any]:
+    from cli.render import json_forms
+
+    first = json_forms.written(written.row.entries[0], dry_run=common.dry_run)
+    if written.entries:
+        return first | json_forms.group(written, dry_run=common.dry_run)
+    return first | ({"remarks": remarks} if remarks else {})
+
+
+def _told(written: Written, remarks: Sequence[str]) -> list[str]:
+    if written.entries:
+        from projections.narration import groups
+
+        return groups.told(written, as_declared)
+    return [*entries.told(written.row.entries[0], as_declared), *remarks]
 
 
 def with_any_backup(context: CommandContext, result: Result) -> Result:

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from cli import catalogue, terminal
-from cli.click_ext import INTEGER, PATH, SETTINGS, HelpWanted, Strict
+from cli.click_ext import INTEGER, SETTINGS, HelpWanted, Strict, answering, file_name
 from cli.context import DEFAULT_FILE, CommandContext, as_hero_errors
 from cli.results import Dialogue, Outcome, Question
 from ledger.errors import HeroError, Malformed, Restorable
@@ -41,14 +41,14 @@ class _Hero(Strict, click.Group):
 @click.option(
     "-f",
     "--file",
-    type=PATH,
+    type=Path,  # click's own type, like its own --help and --version, would load gettext's locales at every start
+    shell_complete=lambda *asked: file_name().shell_complete(*asked),
     envvar="HERO_FILE",
     default=DEFAULT_FILE,
     metavar="FILE",
     help="The campaign. Otherwise $HERO_FILE, or campaign.db.",
 )
 @click.option("--seed", type=INTEGER, metavar="N", help="Make the program's dice repeatable.")
-@click.version_option(package_name="heroledger", message="heroledger %(version)s")
 @click.pass_context
 def hero(ctx: click.Context, file: Path, seed: int | None) -> None:
     """An auditable combat log for the HERO System.
@@ -61,6 +61,15 @@ def hero(ctx: click.Context, file: Path, seed: int | None) -> None:
     context = ctx.ensure_object(CommandContext)
     context.path, context.seed = file, seed
     ctx.call_on_close(context.close)
+
+
+def _version(ctx: click.Context) -> str:
+    from importlib.metadata import version
+
+    return f"heroledger {version('heroledger')}"
+
+
+hero.params.append(answering(["--version"], _version, "Show the version and exit."))
 
 
 @hero.result_callback()

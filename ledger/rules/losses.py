@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ledger import numbers
 from ledger.errors import Refused
 from ledger.model.events import Step
+from ledger.model.frozen import record
 from ledger.model.sheet import Sheet
 from ledger.model.vocabulary import HitStep
 from ledger.numbers import Exact
@@ -64,7 +65,8 @@ def _without(dice: Dice, faces: tuple[int, ...], *, last: int, highest: int) -> 
     return dice._replace(whole=len(kept), half=bool(half)).read([*kept, *half])
 
 
-class Barrier(NamedTuple):
+@record
+class Barrier:
     """An object or an Entangle, as a hit meets it. Piercing, Penetrating and a weakness do nothing to it."""
 
     defence: int

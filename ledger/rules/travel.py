@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ledger import limits, numbers
 from ledger.errors import Refused
+from ledger.model.frozen import record, replace
 from ledger.model.sheet import Sheet
 from ledger.model.state import Character, State
 from ledger.numbers import Inches
@@ -65,7 +66,8 @@ def hours(mu: Fraction, pace: int | float) -> Fraction:
     return HOURS_PER_BOMR * mu / Fraction(pace)
 
 
-class March(NamedTuple):
+@record
+class March:
     """All the travel since a night's rest: its MU, and the two amounts of LTE before rounding."""
 
     mu: Fraction
@@ -78,7 +80,7 @@ class March(NamedTuple):
 
     def extended(self, walker: Character, mu: Fraction) -> "March":
         if endurance.is_tireless(walker):
-            return self._replace(mu=self.mu + mu)
+            return replace(self, mu=self.mu + mu)
         sheet = current(walker)
         rate = bomr(sheet)
         beyond = max(Fraction(0), self.mu + mu - max(self.mu, Fraction(rate)))

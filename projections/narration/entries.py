@@ -8,10 +8,9 @@ from ledger.entries import Entry
 from ledger.model import events as ev
 from ledger.model.state import Id
 from projections import outcomes
-from projections.fights import FATES
 from projections.narration import layout, phrases, sentences
 from projections.narration.line import Line, Tone, joined, label, stressed
-from projections.outcomes import Net
+from projections.outcomes import FATES, Net
 
 Declared = Callable[[Entry], str]
 """Gives the line that an entry was typed as. Only the command line knows its own grammar, so it hands this in."""

@@ -1,6 +1,7 @@
 """Forgiving where the meaning is plain, and clear where it is not."""
 
 import random
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -223,3 +224,7 @@ def test_a_roster_named_without_its_option_and_given_the_wrong_side(hero):
 )
 def test_a_natural_guess_is_shown_the_way(table, line, status, hint):
     assert hint in table.refused(line, status=status)
+
+
+def test_the_version_is_that_of_the_package(hero):
+    assert hero.ok("--version").strip() == f"heroledger {version('heroledger')}"

@@ -1,13 +1,12 @@
 """A Deadly Blow in play: declaring it, trying it, and adding its dice to the first hit."""
 
-from typing import NamedTuple
-
 from ledger import names
 from ledger.commands.attack.options import Attack
 from ledger.engine import skills
 from ledger.engine.scene import Scene
 from ledger.errors import BadRoll, Refused
 from ledger.model import events as ev
+from ledger.model.frozen import record
 from ledger.model.sheet import DeadlyBlow, Weapon
 from ledger.model.state import Character, Id, Working
 from ledger.model.vocabulary import OPEN, SHEET, SURPRISED, DeadlyForm, Purpose
@@ -17,7 +16,8 @@ from ledger.rules.defence import Exposure, Protection
 from ledger.rules.dice import THREE_DICE, Dice, Roll, parse_dice
 
 
-class Deadly(NamedTuple):
+@record
+class Deadly:
     """One that has been declared."""
 
     blow: DeadlyBlow
@@ -81,7 +81,8 @@ def begin(scene: Scene, who: Id, deadly: Deadly | None, harm: DamageKind) -> Non
         scene.set(who, blows_used=tuple((used | {slot: used.get(slot, 0) + 1}).items()))
 
 
-class Attempt(NamedTuple):
+@record
+class Attempt:
     """A Deadly Blow, and the hit that it would add to."""
 
     deadly: Deadly

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import cache
+from importlib import import_module
 from itertools import groupby
 
 import attrs
@@ -10,11 +12,18 @@ from ledger.model import events as ev
 from ledger.model.state import Id
 from projections.narration import phrases, setbacks
 from projections.narration.line import Line
-from projections.narration.sentences import actions, attacks, frame, magic, setup
-from projections.narration.sentences.telling import TELLERS, About, Telling
+from projections.narration.sentences.telling import TELLERS, About, Teller, Telling
 
-SUBJECTS = (setup, frame, actions, attacks, magic)
-"""Importing each of these puts its functions in `TELLERS`."""
+SUBJECTS = ("actions", "attacks", "frame", "magic", "setup")
+"""The commonest first. Importing one puts its functions in `TELLERS`."""
+
+
+@cache
+def _teller(kind: str) -> Teller:
+    for subject in SUBJECTS:
+        if kind not in TELLERS:
+            import_module(f"{__name__}.{subject}")
+    return TELLERS[kind]
 
 
 def of(events: Sequence[ev.Event], names: Mapping[Id, str]) -> list[Line]:
@@ -32,7 +41,7 @@ def of(events: Sequence[ev.Event], names: Mapping[Id, str]) -> list[Line]:
 def _told(telling: Telling) -> Iterator[tuple[str, str | About]]:
     """Each thing said, after its kind."""
     for event in _with_rests_joined(telling.events):
-        if said := TELLERS[event.kind](event, telling):
+        if said := _teller(event.kind)(event, telling):
             yield event.kind, said
         for line in setbacks.of(event, telling.events, telling.names):
             yield line.kind, line

@@ -1,7 +1,8 @@
-"""What characters do besides attacking: actions, dice, END, Recoveries, healing and small changes."""
+"""What characters do besides attacking: actions, dice, END, Recoveries, healing, small changes and warnings."""
 
 from ledger.model import events as ev
 from projections.narration import phrases
+from projections.narration.line import Tone, stressed
 from projections.narration.sentences.telling import About, Said, Telling, tells
 
 
@@ -140,3 +141,8 @@ def _updated(event: ev.Updated, t: Telling) -> Said:
     if event.who == ev.CAMPAIGN:
         return f"Terrain {event.detail} for each MU."
     return About(t.names[event.who], _UPDATES[event.what].format(event.detail)) if event.what in _UPDATES else None
+
+
+@tells(ev.Warned, ev.Forced)
+def _caution(event: ev.Warned | ev.Forced, t: Telling) -> Said:
+    return stressed(f"{event.kind.title()}:", Tone.CAUTION) + f" {event.text}"

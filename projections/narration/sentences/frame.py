@@ -1,4 +1,4 @@
-"""The frame of play: game sessions, fights, Turns, Segments, time between fights, notes and warnings."""
+"""The frame of play: game sessions, fights, Turns, Segments, time between fights, and notes."""
 
 from fractions import Fraction
 from itertools import groupby
@@ -95,8 +95,3 @@ def _repeated(event: ev.DaysRepeated, t: Telling) -> Said:
 @tells(ev.Noted)
 def _noted(event: ev.Noted, t: Telling) -> Said:
     return event.text
-
-
-@tells(ev.Warned, ev.Forced)
-def _caution(event: ev.Warned | ev.Forced, t: Telling) -> Said:
-    return stressed(f"{event.kind.title()}:", Tone.CAUTION) + f" {event.text}"

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ledger.model import events as ev
+from ledger.model.frozen import record
 from ledger.model.state import Id
 
 
@@ -12,7 +13,8 @@ class Telling(NamedTuple):
     events: Sequence[ev.Event]
 
 
-class About(NamedTuple):
+@record
+class About:
     """Said of one character. When the same is said of several in a row, it is said once."""
 
     name: str
