@@ -39,11 +39,12 @@ _LIMITED_DEFENCES = {
     r"^resistant( (pd|ed|physical|energy))?( def\w*)?$|^r[pe]d$": RESISTANT,
 }
 _UNUSUAL_DEFENCES = ("NND", "AVAD", "AVLD")
-_LIFE_SUPPORTS = {
-    r"self.?contained|need(ing)? to breathe": "gas",
-    r"poison|venom|toxin": "poison",
-    r"disease": "disease",
-}
+LIFE_SUPPORTS = (
+    ("gas", "SELFCONTAINED", r"self.?contained|need(ing)? to breathe"),
+    ("poison", "ALLPOISON", r"poison|venom|toxin"),
+    ("disease", "ALLDISEASE", r"disease"),
+)
+"""The special effect that each stops, its id, and the words for it in an attack's list of defences."""
 _INCHES_A_CLASS = {"CONE": 2, "LINE": 3}
 _ALL_OF_THE_RANGE_PENALTY = 24
 """That at the greatest distance that can be typed."""
@@ -171,7 +172,7 @@ def _defence_met(draft: SheetDraft, item: Item, name: str) -> tuple[bool, str | 
 def _stopped_by(item: Item) -> tuple[str, ...]:
     """The special effects of an NND, if its defence is a Life Support that comes in as an immunity."""
     said = " ".join(each.wording for each in item.modifiers if each.kind in _UNUSUAL_DEFENCES)
-    return tuple(sfx for words, sfx in _LIFE_SUPPORTS.items() if re.search(words, said))
+    return tuple(sfx for sfx, _, words in LIFE_SUPPORTS if re.search(words, said))
 
 
 def _is_aimed_by_the_mind(draft: SheetDraft, item: Item, vs: str | None) -> bool:
@@ -180,8 +181,7 @@ def _is_aimed_by_the_mind(draft: SheetDraft, item: Item, vs: str | None) -> bool
         if based_on_ego.option == "STANDARD":
             draft.leave_out(f"{item.label}: it should meet PD or ED, and meets Mental Defence here.")
         return True
-    values = item.modifier("ACV")
-    return values is not None and vs == "MD" and "OMCVDMCV" in values.option and bool(item.use("ACV"))
+    return vs == "MD" and item.uses_mental_values and bool(item.use("ACV"))
 
 
 def _doubles_knockback(item: Item) -> bool:

@@ -194,6 +194,11 @@ class Item(Node):
         return self.kind == "MULTIPOWER" and self.is_gear
 
     @property
+    def uses_mental_values(self) -> bool:
+        """Whether it was bought, in the 6th edition, to be aimed by OMCV against DMCV."""
+        return any("OMCVDMCV" in each.option for each in self.modifiers if each.kind == "ACV")
+
+    @property
     def is_gear(self) -> bool:
         return self.section == "EQUIPMENT" or self.has("FOCUS")
 

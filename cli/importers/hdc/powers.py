@@ -152,7 +152,7 @@ def _add(draft: SheetDraft, item: Item, effect: Weapon, dice: Dice, points: int,
         item.apply("USESTANDARDEFFECT")
         dice = Dice(0, flat=STANDARD_DIE * dice.whole + dice.half + dice.flat)
     has_range = item.kind not in _WITHOUT_RANGE[draft.edition]
-    by_the_mind = item.has("BOECV") or any("OMCVDMCV" in each.option for each in item.modifiers if each.kind == "ACV")
+    by_the_mind = item.has("BOECV") or item.uses_mental_values
     mental = effect.mental or (effect.is_attack and by_the_mind)  # still reported, as it may change the defence
     power = attrs.evolve(
         effect,

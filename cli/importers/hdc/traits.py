@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from cli.importers.hdc import periods, powers
+from cli.importers.hdc.attacks import LIFE_SUPPORTS
 from cli.importers.hdc.draft import SheetDraft, usable_name
 from cli.importers.hdc.items import ROLLS, Item, excerpt, split_list
 from ledger import limits, names
@@ -16,7 +17,7 @@ from ledger.rules.traits import PER_HOURS
 _VAGUE = r"\b(all|any|from|vs|attacks?|powers?|damage|weapons?|effects?|based|miscellaneous)\b"
 _NOT_ALWAYS = ("COSTSEND", *ROLLS)
 _MOST_EFFECTS = 8
-_IMMUNITIES = {"ALLPOISON": "poison", "ALLDISEASE": "disease", "SELFCONTAINED": "gas"}
+_IMMUNITIES = {kind: sfx for sfx, kind, _ in LIFE_SUPPORTS}
 
 
 def read(draft: SheetDraft) -> None:
