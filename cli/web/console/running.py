@@ -17,11 +17,12 @@ from cli.importers.reading import NoFilesHere
 from cli.results import Outcome, Question, Stream, is_yes
 from cli.shorthand import lines, questions
 from cli.web.console.submission import Submission
-from ledger.errors import HeroError, Refused
+from ledger.errors import HeroError
 
 NOT_HERE = {
     "play": ("`play` is the prompt, for a terminal.", "This box takes the same lines."),
     "import": ("`import` makes a new campaign from a file.", "Give it in a terminal."),
+    "report": ("A page cannot write a file on this machine.", "Download the report from More."),
     "completion": ("`completion` is for your shell.", "This box completes words already."),
     **dict.fromkeys(("serve", "open"), ("The server is running already.", "The players' link is under More.")),
 }
@@ -38,8 +39,6 @@ def command_name(line: Sequence[str]) -> str:
             given = command.make_context(name, list(line[1:]), resilient_parsing=True, **SETTINGS).params
         if named := [value for value in given.values() if isinstance(value, Path)]:
             raise NoFilesHere(named[0])
-    if name == "report" and "--help" not in line:  # it would write one of its own choosing
-        raise Refused("A page cannot write a file on this machine.", "Download the report from More.")
     return name
 
 

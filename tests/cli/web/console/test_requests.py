@@ -91,11 +91,12 @@ def test_a_script_can_start_a_campaign(bare, site):
         ("play", 422, "for a terminal"),
         ("open", 422, "running already"),
         ("report --players", 422, "cannot write a file"),
+        ("report -o made.html", 422, "cannot write a file"),
         *(
             (line, 422, "cannot name a file")
             for line in (
                 *("run script.hero", "run -", "replay script.hero", "backup made.db", "restore campaign.db"),
-                *("report -o made.html", "export --output=made.jsonl", "export -omade.jsonl", "add roster.csv"),
+                *("export --output=made.jsonl", "export -omade.jsonl", "add roster.csv"),
                 *("add --file roster.csv", "add --file -", "insert 3 add --file roster.csv"),
                 *("amend 2 add --file roster.csv", 'whatif --amend "2 add --file roster.csv"'),
             )
