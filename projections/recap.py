@@ -15,7 +15,7 @@ from ledger.campaign import Campaign
 from ledger.model import events as ev
 from ledger.model.sheet import PARTY
 from ledger.model.state import Character, Id, State
-from ledger.model.vocabulary import DEAD, PRONE, Verdict
+from ledger.model.vocabulary import BROKEN, DEAD, PRONE, Verdict
 from ledger.numbers import decimal
 from ledger.progress import Track, untracked
 from projections import fights, readmodels, scope
@@ -34,7 +34,7 @@ _EVENTFUL = ("fight", "phase", "attack", "hurt", "fall", "check", "travel", "res
 class Topic(IntEnum):
     """When there is too much, the last of these is the first to be left out."""
 
-    HEADING, STANDING, FIGHT, JOURNEY, DEATH, NOTE, TURNING_POINT, FUMBLE = range(8)
+    HEADING, STANDING, FIGHT, JOURNEY, DEATH, NOTE, TURNING_POINT, FUMBLE, BREAKAGE = range(9)
 
     @property
     def noun(self) -> str:
@@ -154,6 +154,8 @@ class _Story:
             if what == Verdict.FUMBLE and who in entry.names:
                 self._unresolved.setdefault(who, []).append(len(self._told))
                 self._tell(Topic.FUMBLE, f"{entry.names[who]} fumbled.", frame)
+        if broken := [name for who, name in entry.names.items() if _breaks(frame, who)]:
+            self._tell(Topic.BREAKAGE, f"Broken: {_people(broken)}.", frame)
         for event in frame.events:
             self._see_event(event, frame)
         if entry.note:
@@ -205,6 +207,11 @@ class _Story:
             when = f"in Turn {point.turn}, " if point.turn else ""
             secret = "(Secret) " if point.entry.secret else ""
             yield Passage(Topic.TURNING_POINT, f"{secret}It turned {when}when {summary}.", point.entry.number)
+
+
+def _breaks(frame: Frame, who: Id) -> bool:
+    was, now = (state.characters.get(who) for state in (frame.before, frame.after))
+    return bool(now and now.is_object and now.has(BROKEN)) and not (was and was.has(BROKEN))
 
 
 def _summary(shown: Shown) -> str:

@@ -87,6 +87,16 @@ def test_with_no_session_it_is_of_the_whole_campaign(hero):
     ]
 
 
+def test_it_tells_once_of_what_was_broken_and_not_of_a_secret_breakage(hero):
+    hero.script("add Ann\nobject door 2 3\nobject safe 2 3\nobject wall 2 30")
+    for target in ("door", "door", "wall", "safe --secret"):
+        hero.ok(f"hurt {target} --by Ann --stun 20 --body 9")
+    told = {
+        who: [line for line in hero.ok(f"recap {who}").splitlines() if "Broken" in line] for who in ("", "--players")
+    }
+    assert told == {"": ["Broken: door.", "(Secret) Broken: safe."], "--players": ["Broken: door."]}
+
+
 def test_fights_says_who_won_and_who_fell_and_follows_a_correction(story):
     first, second = story.json("fights")
     assert (first["winner"], first["turns"], second["winner"]) == ("party", 1, "beasts")
