@@ -1,8 +1,5 @@
-"""The simulator's rows of `make bench`. `python -m benchmarks.simulation` gives them alone."""
+"""The simulator's rows of `make bench`."""
 
-import argparse
-import sys
-import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -37,8 +34,8 @@ LEAST_WINS = {1: 0.45, 4: 0.6}
 _COUNTED, _A_SIDE = 100, 250
 
 
-def measure(bench: "Bench", pairs: int = 3) -> None:
-    _speed(bench, pairs)
+def measure(bench: "Bench") -> None:
+    _speed(bench)
     for size in LEAST_WINS:
         _tactics(bench, size)
 
@@ -64,7 +61,7 @@ def _tactics(bench: "Bench", size: int) -> None:
     bench.row(what, f"{wins.value:.0%}", f"at least {least:.0%}", wins.bounds[0] > least, margin)
 
 
-def _speed(bench: "Bench", pairs: int) -> None:
+def _speed(bench: "Bench") -> None:
     path = _campaign(bench, "four-against-six", FOUR_AGAINST_SIX)
 
     def attack() -> float:
@@ -79,26 +76,10 @@ def _speed(bench: "Bench", pairs: int) -> None:
         each = _commands(path, tactics)
         line = f"simulate --tactics {tactics} --seed 1 --trials {work / each:.0f}"
         what = f"{work / each:,.0f} `{tactics}` trials of {each:.0f} commands each, against `attack`"
-        bench.compare(what, lambda line=line: bench.hero(path, line), attack, most, pairs)
+        bench.compare(what, lambda line=line: bench.hero(path, line), attack, most, pairs=3)
 
 
 def _commands(path: Path, tactics: str) -> float:
     with Campaign.open(path) as campaign:
         trials = Trials(encounter(campaign.state, tactics={EVERY_SIDE: tactics}), "1")
     return sum(1 for number in range(_COUNTED) for _ in trials.moves(number)) / _COUNTED
-
-
-def main() -> None:
-    from benchmarks.speed import Bench
-
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pairs", type=int, default=3)
-    pairs = parser.parse_args().pairs
-    with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(folder), [0, 0, 0], pairs)
-        measure(bench, pairs)
-    sys.exit(bool(bench.missed))
-
-
-if __name__ == "__main__":
-    main()

@@ -23,6 +23,7 @@ from pathlib import Path
 from benchmarks import console, crowds, live, release, simulation, waiting
 from benchmarks.campaigns import ATTACK, generate
 from cli.context import CommandContext
+from cli.main import OBJECTS_PER_COLLECTION
 from cli.prompt.table import Table
 from ledger import Campaign
 from ledger.model.evolve import fold
@@ -50,12 +51,25 @@ def _hero(path: Path, line: str, *more: object) -> list[str]:
     return [HERO, "-f", str(path), *line.split(), *map(str, more)]
 
 
+def _amid(long: Timed, short: Timed) -> tuple[float, float]:
+    """A long time, and the mean of the short ones on both sides of it, since a machine's speed drifts meanwhile."""
+    before, seconds, after = short() + short(), long(), short() + short()
+    return seconds, (before + after) / 4
+
+
 class Bench:
-    def __init__(self, folder: Path, sizes: list[int], pairs: int, long_pairs: int = 1, trials: int = 400) -> None:
+    def __init__(
+        self, folder: Path, masters: dict[int, Path], pairs: int, long_pairs: int = 1, trials: int = 400
+    ) -> None:
         self.folder, self.pairs, self.long_pairs, self.trials = folder, pairs, long_pairs, trials
-        self.small, self.middle, self.large = sizes
+        self.small, self.middle, self.large = self.masters = masters
         self.peaks: dict[str, float] = {}
         self.missed = 0
+        self.start_afresh()
+
+    def start_afresh(self) -> None:
+        for size, master in self.masters.items():
+            shutil.copy(master, self.file(size))
 
     def file(self, size: int, suffix: str = ".db") -> Path:
         return self.folder / f"{size}{suffix}"
@@ -93,8 +107,11 @@ class Bench:
         return timed
 
     def compare(self, what: str, subject: Timed, against: Timed, most: float, pairs: int = 0) -> float:
-        """Returns the subject's median time."""
         times = [(subject(), against()) if n % 2 else (against(), subject())[::-1] for n in range(pairs or self.pairs)]
+        return self.ratio(what, times, most)
+
+    def ratio(self, what: str, times: list[tuple[float, float]], most: float) -> float:
+        """Returns the subject's median time."""
         ratio = statistics.median(a / b for a, b in times)
         a, b = (statistics.median(side) * 1000 for side in zip(*times, strict=True))
         self.row(what, f"{ratio:.2f} x", f"{most:g} x", ratio <= most, f"{a:,.0f} ms against {b:,.0f} ms")
@@ -131,7 +148,7 @@ class Bench:
         self.hero(self.file(large), "weapon Wren lance 12d6 --ranged --piercing 1")
         odds = self.then(large, "odds Wren Orc1 --with lance")
         self.compare("`odds` for 12d6 Armour Piercing, against `status`", odds, self.then(large, "status"), 2)
-        self.hero(self.file(large), "undo")
+        self.start_afresh()  # all this has left hundreds of undone entries in the open fight of the largest file
 
     def after_the_game(self) -> None:
         last = {}
@@ -166,7 +183,7 @@ class Bench:
                 return time.perf_counter() - started
 
         usual = gc.get_threshold()
-        gc.set_threshold(200_000)  # as `hero` does
+        gc.set_threshold(OBJECTS_PER_COLLECTION)
         self.compare(f"folding {self.large:,} entries, against `sqlite3` and `json.loads`", self.fold, read, 4, pairs=5)
         gc.set_threshold(*usual)
 
@@ -187,8 +204,9 @@ class Bench:
         for size in (self.middle, self.large):
             self.hero(self.file(size), "export --format session -o", self.file(size, ".hero"))
         for command in ("run", "rebuild", "verify", "export", "import"):
-            sides = (partial(timed, command, size) for size in (self.large, self.middle))
-            seconds = self.compare(f"`{command}`, {self.large:,} against {self.middle:,}", *sides, 11, self.long_pairs)
+            long, short = (partial(timed, command, size) for size in (self.large, self.middle))
+            times = [_amid(long, short) for _ in range(self.long_pairs)]
+            seconds = self.ratio(f"`{command}`, {self.large:,} against {self.middle:,}", times, 11)
             if most := AGAINST_THE_FOLD.get(command):
                 ratio = seconds / statistics.median(self.reading_every_event() for _ in range(3))
                 self.row(f"`{command}`, against a fold of every event", f"{ratio:.1f} x", f"{most} x", ratio <= most)
@@ -316,20 +334,16 @@ def main() -> None:
     for package in ("cli", "ledger", "projections"):  # as an installer does
         compileall.compile_dir(Path(__file__).parent.parent / package, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(folder), options.sizes, options.pairs, options.long_pairs, options.trials)
-        masters = {size: (options.cache or bench.folder) / f"master-{size}.db" for size in options.sizes}
+        masters = {size: (options.cache or Path(folder)) / f"master-{size}.db" for size in options.sizes}
         for size, master in masters.items():
             if not master.exists():
                 print(f"Generating {size:,} entries...", file=sys.stderr)
                 generate(master, size)
-            shutil.copy(master, bench.file(size))
+        bench = Bench(Path(folder), masters, options.pairs, options.long_pairs, options.trials)
         print(f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores\n")
         print("| what | measured | at most | medians |\n|---|---|---|---|")
         for part in options.only:
             PARTS[part](bench)
-            if part == "table":  # it leaves hundreds of undone entries in the open fight, and most in the largest file
-                for size, master in masters.items():
-                    shutil.copy(master, bench.file(size))
     sys.exit(bool(bench.missed))
 
 

@@ -6,11 +6,14 @@ import os
 import sys
 from importlib import import_module
 
+OBJECTS_PER_COLLECTION = 200_000
+"""A command makes many objects and almost no cycles. An ordinary one never collects."""
+
 
 def main() -> None:
     statuses: list[int] = []
     atexit.register(_leave, statuses)  # the first to be registered runs last
-    gc.set_threshold(200_000)  # a command makes many objects and almost no cycles; an ordinary one never collects
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
     from cli import terminal  # only now, or the collector would run all through these imports
     from cli.shell.hero import run
 
