@@ -4,8 +4,10 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,6 +32,16 @@ def hero(path: Path, *words: object) -> list[str]:
     return [sys.executable, "-m", "cli", "-f", str(path), *map(str, words)]
 
 
+def _move_aside(files: Files) -> None:
+    """Windows refuses while the prompt is reading the file, as it does for a moment after each entry."""
+    for _ in range(40):
+        with suppress(PermissionError):
+            files.path.rename(files.aside)
+            return
+        time.sleep(0.05)
+    raise AssertionError("The prompt keeps the file open.")
+
+
 def _copy(files: Files) -> Expected:
     shutil.copyfile(files.path, files.aside)
     return {files.path: files.notes, files.aside: files.notes}
@@ -51,12 +63,12 @@ def _copy_twin_over(files: Files) -> Expected:
 
 
 def _rename(files: Files) -> Expected:
-    files.path.rename(files.aside)
+    _move_aside(files)
     return {files.aside: files.notes}
 
 
 def _rename_and_back(files: Files) -> Expected:
-    files.path.rename(files.aside)
+    _move_aside(files)
     subprocess.run(hero(files.aside, "note", ELSEWHERE), capture_output=True, check=True)
     files.aside.rename(files.path)
     return {files.path: files.notes | {ELSEWHERE}}
@@ -69,7 +81,7 @@ def _hard_link(files: Files) -> Expected:
 
 
 def _replace(files: Files) -> Expected:
-    files.path.rename(files.aside)
+    _move_aside(files)
     files.other.rename(files.path)
     return {files.path: {THEIRS}, files.aside: files.notes}
 
