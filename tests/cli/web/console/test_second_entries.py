@@ -71,6 +71,7 @@ def test_each_page_has_its_own_question_and_a_stale_one_writes_nothing(hero, fig
     first.saved("attack Ann Goblin1 --roll 13 --damage 7 --location chest")
 
     first.page.locator("#typed").fill("r")
+    expect(second.page.locator("#head .up")).to_have_text("Goblin1 is up")
     second.tap("Hold")
     expect(first.page.locator("#head .up")).to_have_text("Goblin2 is up")
     first.page.keyboard.press("Enter")
