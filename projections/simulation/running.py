@@ -1,10 +1,11 @@
 """Playing many trials, on all the cores. Ctrl-C stops it, and leaves what has been counted."""
 
 import os
+import pickle
 import time
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from ledger import limits
@@ -74,8 +75,12 @@ def _play(batch: _Batch) -> Iterator[tuple[int, TrialResult]]:
     return ((batch.tally, trials.ending(number)) for number in batch.numbers)
 
 
-def _play_whole(batch: _Batch) -> list[tuple[int, TrialResult]]:
-    return list(_play(batch))
+_kept: Callable[[bytes], Encounter] = cache(pickle.loads)
+"""A worker keeps one copy of each encounter, since the engine's caches are slow to match a fresh one."""
+
+
+def _play_whole(tally: int, encounter: bytes, seed: str, numbers: range) -> list[tuple[int, TrialResult]]:
+    return list(_play(_Batch(tally, _kept(encounter), seed, numbers)))
 
 
 def _endings(batches: list[_Batch], cores: int) -> Generator[tuple[int, TrialResult], None, None]:
@@ -94,7 +99,13 @@ def _endings(batches: list[_Batch], cores: int) -> Generator[tuple[int, TrialRes
 
 def _shared(batches: list[_Batch], cores: int) -> Iterator[tuple[int, TrialResult]]:
     """This process takes its turn with the others, as it has no start-up to pay for."""
-    theirs = [partial(_play_whole, batch) for nth, batch in enumerate(batches) if nth % cores]
+    encounters = {batch.tally: batch.encounter for batch in batches}
+    packed = {tally: pickle.dumps(encounter) for tally, encounter in encounters.items()}
+    theirs = [
+        partial(_play_whole, tally, packed[tally], seed, numbers)
+        for nth, (tally, _, seed, numbers) in enumerate(batches)
+        if nth % cores
+    ]
     with elsewhere(theirs, cores - 1) as futures:
         results = (future.result() for future in futures)
         for nth, batch in enumerate(batches):
