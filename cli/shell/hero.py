@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from cli import catalogue, terminal
-from cli.click_ext import INTEGER, SETTINGS, HelpWanted, Strict, answering, file_name
+from cli.click_ext import INTEGER, SETTINGS, HelpWanted, HeroCommand, Strict, answering, file_name
 from cli.context import DEFAULT_FILE, CommandContext, as_hero_errors
 from cli.results import Dialogue, Outcome, Question
 from ledger.errors import HeroError, Malformed, Restorable
@@ -23,6 +23,14 @@ class _Hero(Strict, click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return None if ctx.resilient_parsing and not catalogue.known(cmd_name) else catalogue.find(cmd_name)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, words = super().resolve_command(ctx, args)
+        if isinstance(command, HeroCommand) and not ctx.resilient_parsing:
+            command = command.narrowed_to(words)
+        return name, command, words
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         from cli.grammar.shared import HELP
