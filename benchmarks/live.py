@@ -137,7 +137,7 @@ def measure(bench: "Bench", hero: str) -> None:
         with serving(hero, bench.file(bench.small)) as small:
             for what, link in pages.items():
                 sides = (partial(load, link(server)) for server in (large, small))
-                bench.compare(f"{what}, {bench.large:,} against {bench.small:,}", *sides, 1.5, 3 * bench.pairs)
+                bench.compare(f"{what}, {bench.large:,} against {bench.small:,}", *sides, 1.5)
         with _twenty_pages(large) as streams:
             if Path("/proc").is_dir():
                 _idle(bench, large)

@@ -57,11 +57,16 @@ def _amid(long: Timed, short: Timed) -> tuple[float, float]:
     return seconds, (before + after) / 4
 
 
+def _in_doubt(times: list[tuple[float, float]], most: float) -> bool:
+    """A sign test: whether the number of pairs over the limit is within two standard errors of half of them."""
+    over = sum(a / b > most for a, b in times)
+    return abs(2 * over - len(times)) < 2 * len(times) ** 0.5
+
+
 class Bench:
-    def __init__(
-        self, folder: Path, masters: dict[int, Path], pairs: int, long_pairs: int = 1, trials: int = 400
-    ) -> None:
-        self.folder, self.pairs, self.long_pairs, self.trials = folder, pairs, long_pairs, trials
+    def __init__(self, folder: Path, masters: dict[int, Path], options: argparse.Namespace) -> None:
+        self.folder, self.trials = folder, options.trials
+        self.pairs, self.long_pairs, self.patience = options.pairs, options.long_pairs, options.patience
         self.small, self.middle, self.large = self.masters = masters
         self.peaks: dict[str, float] = {}
         self.missed = 0
@@ -107,7 +112,15 @@ class Bench:
         return timed
 
     def compare(self, what: str, subject: Timed, against: Timed, most: float, pairs: int = 0) -> float:
-        times = [(subject(), against()) if n % 2 else (against(), subject())[::-1] for n in range(pairs or self.pairs)]
+        """While the pairs leave it in doubt on which side of the limit the median lies, more are run for a time."""
+
+        def pair(nth: int) -> tuple[float, float]:
+            return (subject(), against()) if nth % 2 else (against(), subject())[::-1]
+
+        times = [pair(nth) for nth in range(pairs or self.pairs)]
+        deadline = time.monotonic() + self.patience
+        while _in_doubt(times, most) and time.monotonic() < deadline:
+            times.append(pair(len(times)))
         return self.ratio(what, times, most)
 
     def ratio(self, what: str, times: list[tuple[float, float]], most: float) -> float:
@@ -127,9 +140,7 @@ class Bench:
             name = line if line != ATTACK else "attack"
             self.compare(f"`{name}`, {sizes}", *(self.then(n, line, reverse, name) for n in (large, small)), 1.2)
         attack = self.then(large, ATTACK, "undo")
-        self.compare(
-            "`attack`, against the bare imports", attack, lambda: self.process(BARE_IMPORTS)[0], 1.45, 4 * self.pairs
-        )
+        self.compare("`attack`, against the bare imports", attack, lambda: self.process(BARE_IMPORTS)[0], 1.45)
         with closing(CommandContext(self.file(large))) as context:
             self.compare(
                 "an attack at the prompt, against `attack`", partial(at_the_prompt, Table(context)), attack, 0.1
@@ -138,13 +149,7 @@ class Bench:
             attacks = (entry for entry in map(campaign.find, range(large - 50, 0, -1)) if entry.kind == "attack")
             ref = next(attacks).number
         for line in (f"retract {ref}", f"amend {ref} --roll 17 --location 3"):
-            self.compare(
-                f"`{line.split()[0]}` 50 back, against `attack`",
-                self.then(large, line, "undo"),
-                attack,
-                1.5,
-                4 * self.pairs,
-            )
+            self.compare(f"`{line.split()[0]}` 50 back, against `attack`", self.then(large, line, "undo"), attack, 1.5)
         self.hero(self.file(large), "weapon Wren lance 12d6 --ranged --piercing 1")
         odds = self.then(large, "odds Wren Orc1 --with lance")
         self.compare("`odds` for 12d6 Armour Piercing, against `status`", odds, self.then(large, "status"), 2)
@@ -314,6 +319,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
 QUICK = {
     "sizes": [100, 1_000, 10_000],
     "pairs": 7,
+    "patience": 50,
     "trials": 200,
     "only": ["table", "after", "live", "console", "release", "fold", "footprint"],
 }
@@ -324,6 +330,7 @@ def main() -> None:
     parser.add_argument("--sizes", type=int, nargs=3, default=[100, 10_000, 100_000])
     parser.add_argument("--pairs", type=int, default=21, help="for the quick commands")
     parser.add_argument("--long-pairs", type=int, default=1, help="for those that read the whole log")
+    parser.add_argument("--patience", type=int, default=180, help="seconds of further pairs for a row in doubt")
     parser.add_argument("--cache", type=Path, help="a folder in which to keep the generated campaigns between runs")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, metavar="PART", help=", ".join(PARTS))
     parser.add_argument("--trials", type=int, default=400, help="for `simulate` against the last release")
@@ -339,7 +346,7 @@ def main() -> None:
             if not master.exists():
                 print(f"Generating {size:,} entries...", file=sys.stderr)
                 generate(master, size)
-        bench = Bench(Path(folder), masters, options.pairs, options.long_pairs, options.trials)
+        bench = Bench(Path(folder), masters, options)
         print(f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores\n")
         print("| what | measured | at most | medians |\n|---|---|---|---|")
         for part in options.only:
