@@ -14,8 +14,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
-from contextlib import closing, redirect_stdout
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, redirect_stdout
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
@@ -61,6 +61,20 @@ def _in_doubt(times: list[tuple[float, float]], most: float) -> bool:
     """A sign test: whether the number of pairs over the limit is within two standard errors of half of them."""
     over = sum(a / b > most for a, b in times)
     return abs(2 * over - len(times)) < 2 * len(times) ** 0.5
+
+
+@contextmanager
+def _on_one_core() -> Iterator[None]:
+    """A virtual machine's cores slow down separately, so both halves of a pair use the same one. Only Linux can."""
+    if sys.platform != "linux":
+        yield
+        return
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
 class Bench:
@@ -134,6 +148,7 @@ class Bench:
         self.missed += not holds
         print(f"| {what} | {measured}{'' if holds else ' MISSED'} | {most} | {detail} |", flush=True)
 
+    @_on_one_core()
     def at_the_table(self) -> None:
         small, large, sizes = self.small, self.large, f"{self.large:,} against {self.small:,}"
         for line, reverse in ((ATTACK, "undo"), ("status", ""), ("undo", "redo"), ("log --last 20", "")):
