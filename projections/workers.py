@@ -22,7 +22,7 @@ def elsewhere(jobs: Sequence[Callable[[], T]], cores: int) -> Iterator[list[Futu
     """Start the jobs on so many cores. If the block fails or is interrupted, they are stopped at once."""
     others = set(multiprocessing.active_children())
     cores = min(cores, len(jobs), _MOST_WORKERS)
-    with ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), _start_worker) as pool:
+    with ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), _start_worker, gc.get_threshold()) as pool:
         try:
             with _deaf_to_ctrl_c():  # the workers start here, and inherit that
                 futures = [pool.submit(job) for job in jobs[:cores]]
@@ -47,10 +47,10 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
         signal.signal(signal.SIGINT, handler)
 
 
-def _start_worker() -> None:
-    """A worker leaves Ctrl-C to its parent, and does not outlive it."""
+def _start_worker(*thresholds: int) -> None:
+    """A worker leaves Ctrl-C to its parent, collects garbage as seldom, and does not outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.set_threshold(200_000)  # a job makes many objects and almost no cycles
+    gc.set_threshold(*thresholds)
     Thread(target=_end_with_parent, daemon=True).start()
 
 
