@@ -37,3 +37,31 @@ def test_the_first_use_finishes_a_record_and_its_base(first_use):
     assert (repr(Hurt("Bo")), attrs.asdict(About())) == ("Hurt(who='Bo')", {"who": "Ann"})
     with pytest.raises(attrs.exceptions.FrozenInstanceError):
         made.stun = 1
+
+
+@record
+class Load:
+    who: str
+    kg: int = 0
+    items: list = attrs.Factory(list)
+    why: str = attrs.field(default="", kw_only=True)
+
+
+def test_a_record_takes_values_in_order_or_by_name_and_has_its_own_defaults():
+    assert attrs.astuple(Load("Ann", 3, why="loot")) == ("Ann", 3, [], "loot")
+    assert Load(kg=3, who="Ann") == attrs.evolve(Load("Ann"), kg=3) == Load("Ann", 3)
+    assert Load("Ann").items is not Load("Ann").items
+
+
+@pytest.mark.parametrize(
+    ("listed", "named", "complaint"),
+    [
+        ((), {"kg": 3}, r"missing=\['who'\]"),
+        (("Ann",), {"kilos": 3}, r"unknown=\['kilos'\]"),
+        (("Ann",), {"who": "Bo"}, "twice"),
+        (("Ann", 3, [], "loot"), {}, "too many"),
+    ],
+)
+def test_a_record_refuses_the_wrong_values(listed, named, complaint):
+    with pytest.raises(TypeError, match=complaint):
+        Load(*listed, **named)
