@@ -4,9 +4,9 @@ import os
 import random
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import attrs
 
@@ -34,12 +34,12 @@ if TYPE_CHECKING:
 NO_MARKS = Marks()
 
 
-class Written(NamedTuple):
+@record
+class Written:
     """What a write did."""
 
     row: Row
-    before: State
-    after: State
+    _states: tuple[State, State]  # the campaign's own, which are copied only for a caller who asks
     restated: Sequence["Restated"] = ()
     entries: Sequence[Entry] = ()  # for a group's line, each member's. `row` is then the last one's
     passed_over: Sequence[PassedOver] = ()
@@ -47,6 +47,19 @@ class Written(NamedTuple):
     @property
     def number(self) -> int:
         return self.row.number
+
+    @cached_property
+    def before(self) -> State:
+        return own_copy(self._states[0])
+
+    @cached_property
+    def after(self) -> State:
+        return own_copy(self._states[1])
+
+    @property
+    def ends_session(self) -> bool:
+        before, after = self._states
+        return before.session_open and not after.session_open
 
 
 @record
@@ -172,7 +185,7 @@ class Campaign(CampaignReader):
 
             passed_over = groups.play_each(command, group, state, cup, write)
             entries = [written.row.entries[0] for written in each]
-            return each[-1]._replace(before=each[0].before, entries=entries, passed_over=passed_over)
+            return Written(each[-1].row, (state, each[-1].after), (), entries, passed_over)
 
     def _append(
         self, command: Command, cup: Cup, marks: Marks, group: tuple[SidesNamed, ...] = (), *, joined: bool = False
@@ -188,7 +201,7 @@ class Campaign(CampaignReader):
         self._position = Position(row.number, after, unsaved + 1)
         if unsaved + 1 >= snapshots.EVERY:
             self._save(after)
-        return Written(row, own_copy(story_state.state), own_copy(state))
+        return Written(row, (story_state.state, state))
 
     def undo(self, steps: int = 1, reason: str = "", label: str | None = None) -> Written:
         return self._move("undo", steps, reason, label)
@@ -203,7 +216,7 @@ class Campaign(CampaignReader):
         with self.batch():
             before = self.state
             row = self.journal.stage(kind, **_why(reason, label), **plan(self.journal, steps)._asdict())
-            return Written(row, before, self.state)
+            return Written(row, (before, self.state))
 
     def retract(self, ref: Ref, reason: str = "", *, cascade: bool = False, label: str | None = None) -> Written:
         from ledger.story import corrections
@@ -266,7 +279,7 @@ class Campaign(CampaignReader):
                 self.journal.stage("insert", **fields, parent=self.journal.head, target=after, entries=(entry,))
                 after, fields["joined"] = entry.number, True
             row = self._stage_correction("insert", after, restated, fields, cascade=cascade)
-            return Written(row, before, self.state, restated, insertion.entries if group else (), passed_over)
+            return Written(row, (before, self.state), restated, insertion.entries if group else (), passed_over)
 
     def correctable(self, ref: Ref) -> Entry:
         """The entry that a REF means, if a correction can name it."""
@@ -294,7 +307,7 @@ class Campaign(CampaignReader):
             target = corrections.locate(self.journal, head, ref, retracted=kind == "reinstate")
             restated = revise(target)
             row = self._stage_correction(kind, target.entry.number, restated, _why(reason, label), cascade=cascade)
-            return Written(row, before, self.state, restated)
+            return Written(row, (before, self.state), restated)
 
     def _stage_correction(
         self, kind: str, target: int, restated: list["Restated"], fields: dict[str, Any], *, cascade: bool

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from benchmarks.campaigns import generate
+from ledger import Campaign, codec
 from ledger.store import snapshots
 from ledger.store.database import Database
 from ledger.store.journal import PAGE
@@ -68,6 +69,20 @@ def test_a_second_search_reads_only_what_it_finds(long, request):
     rows_read = request.getfixturevalue("rows_read")
     assert len(long.json("log --search", "wren critical")) > 0
     assert 0 < sum(rows_read) <= SIZE / 5
+
+
+def test_the_bestiary_is_decoded_only_for_a_command_that_reads_it(long, monkeypatch):
+    with Campaign.open("campaign.db") as campaign:
+        monster = next(iter(campaign.state.bestiary.values()))
+    monkeypatch.setattr(snapshots, "_latest", snapshots._LatestBestiary())  # as in a new process
+    decoded, decode = [], codec.decode
+    monkeypatch.setattr(codec, "decode", lambda data, cls: decoded.append(cls) or decode(data, cls))
+    long.ok(ATTACK)
+    assert dict[str, type(monster)] not in decoded
+    long.ok(f"set {monster.name} STR=31")
+    assert dict[str, type(monster)] in decoded
+    with Campaign.open("campaign.db") as campaign:
+        assert campaign.state.bestiary[monster.id].sheet.STR == 31 != monster.sheet.STR
 
 
 @pytest.mark.parametrize("line", AT_THE_TABLE)

@@ -90,7 +90,7 @@ def with_any_backup(context: CommandContext, result: Result) -> Result:
     written = result.written
     if not written or written.row.kind != PLAY or written.number != context.campaign.last_committed:
         return result
-    if written.before.session_open and not (written.after.session_open or context.script):
+    if written.ends_session and not context.script:
         from cli.backing_up import back_up
 
         return back_up(context).added_to(result)

@@ -74,7 +74,7 @@ def _tell_what_stays(scene: Scene, old: Character, recruit: Recruit) -> None:
 
 
 def _present(state: State) -> dict[str, Character]:
-    return {names.key(character.name): character for character in (state.characters | state.bestiary).values()}
+    return {names.key(character.name): character for character in state.everyone.values()}
 
 
 def steps(command: Enlist, state: State) -> Iterator[Command]:

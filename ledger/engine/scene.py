@@ -67,7 +67,7 @@ class Scene:
 
     def everyone(self) -> list[Character]:
         """The bestiary too."""
-        return [*self.state.characters.values(), *self.state.bestiary.values()]
+        return list(self.state.everyone.values())
 
     def living(self) -> list[Character]:
         return [each for each in self.state.characters.values() if each.alive and not each.is_object]
@@ -99,7 +99,7 @@ class Scene:
         elif who in roster:
             roster[who] = updated(subject, values)
         else:
-            self.state = replace(self.state, bestiary=self.state.bestiary | {who: updated(subject, values)})
+            self.state = replace(self.state, bestiary={**self.state.bestiary, who: updated(subject, values)})
 
     def emit(self, event: ev.Event) -> None:
         if event.kind in RESHAPING:

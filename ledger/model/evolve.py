@@ -33,7 +33,8 @@ class _Draft:
     def __init__(self, state: State) -> None:
         self.state = state
         self.characters = dict(state.characters)
-        self.bestiary = state.bestiary  # copied only if it changes
+        self.bestiary = state.bestiary
+        self._copy: dict[Id, Character] | None = None  # of the bestiary, made only if it changes
         self.edits: dict[Id, dict[str, Any]] = {}
 
     def get(self, who: Id, field: str) -> Any:
@@ -43,9 +44,9 @@ class _Draft:
         self.edits.setdefault(who, {})[field] = value
 
     def own_bestiary(self) -> dict[Id, Character]:
-        if self.bestiary is self.state.bestiary:
-            self.bestiary = dict(self.bestiary)
-        return self.bestiary
+        if self._copy is None:
+            self.bestiary = self._copy = dict(self.bestiary)
+        return self._copy
 
     def home_of(self, who: Id) -> dict[Id, Character]:
         return self.characters if who in self.characters else self.own_bestiary()

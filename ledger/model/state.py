@@ -1,5 +1,6 @@
 """The game at one moment. It holds no history: that is the log's job."""
 
+from collections.abc import Mapping
 from itertools import compress
 from operator import is_not
 from typing import Any
@@ -191,7 +192,7 @@ class State:
     turn: int | None = None
     segment: int | None = None
     turn_ends: bool = False  # when the open Segment closes
-    bestiary: dict[Id, Character] = Factory(dict)
+    bestiary: Mapping[Id, Character] = Factory(dict)  # a snapshot's is decoded only when it is read
 
     @property
     def has_begun(self) -> bool:
@@ -202,6 +203,11 @@ class State:
     def people(self) -> list[Character]:
         """Those on the board who are not objects."""
         return [each for each in self.characters.values() if not each.is_object]
+
+    @property
+    def everyone(self) -> dict[Id, Character]:
+        """Those on the board and those in the bestiary."""
+        return {**self.characters, **self.bestiary}
 
     def anyone(self, who: Id) -> Character:
         """Someone on the board or in the bestiary."""

@@ -1,6 +1,8 @@
 """Snapshots: the state at one row, keyed by that row's number and hash, so that none ever goes stale."""
 
 import zlib
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 from hashlib import sha256
 
 from ledger import codec
@@ -13,7 +15,27 @@ SCHEMA = 3
 """Raise it whenever `State` changes shape: snapshots of any other are ignored."""
 EVERY = 32
 UNREADABLE = (zlib.error, *codec.UNREADABLE)
-Bestiary = dict[Id, Character]
+Bestiary = Mapping[Id, Character]
+
+
+class _Unopened(Bestiary):
+    """A bestiary that is decoded when it is first read, since most commands have no use for it."""
+
+    def __init__(self, data: bytes) -> None:
+        self._json = zlib.decompress(data)
+
+    @cached_property
+    def _held(self) -> dict[Id, Character]:
+        return codec.decode(self._json, dict[Id, Character])
+
+    def __getitem__(self, who: Id) -> Character:
+        return self._held[who]
+
+    def __iter__(self) -> Iterator[Id]:
+        return iter(self._held)
+
+    def __len__(self) -> int:
+        return len(self._held)
 
 
 class _LatestBestiary:
@@ -24,17 +46,17 @@ class _LatestBestiary:
 
     def packed(self, bestiary: Bestiary) -> bytes:
         known, data = self._pair
-        if list(known.items()) != list(bestiary.items()):
-            data = zlib.compress(codec.encode(bestiary)) if bestiary else b""
+        if known is not bestiary and list(known.items()) != list(bestiary.items()):
+            data = zlib.compress(codec.encode(dict(bestiary))) if bestiary else b""
             self._pair = dict(bestiary), data
         return data
 
     def unpacked(self, data: bytes) -> Bestiary:
         bestiary, known = self._pair
         if known != data:
-            bestiary = codec.decode(zlib.decompress(data), Bestiary) if data else {}
+            bestiary = _Unopened(data) if data else {}
             self._pair = bestiary, data
-        return dict(bestiary)
+        return bestiary
 
 
 _latest = _LatestBestiary()

@@ -71,7 +71,7 @@ def _told(entry: Entry) -> tuple[object, ...]:
 
 def _differing(a: State, b: State) -> set[tuple[str, str]]:
     """Whose values, and which."""
-    ours, theirs = a.characters | a.bestiary, b.characters | b.bestiary
+    ours, theirs = a.everyone, b.everyone
     campaign = attrs.fields_dict(State).keys() - {"characters", "bestiary"}
     return {(CAMPAIGN, field) for field in campaign if getattr(a, field) != getattr(b, field)} | {
         (who, field)
