@@ -9,7 +9,6 @@ import click
 from cli.click_ext import spelling
 from ledger import limits
 from ledger.errors import Malformed
-from ledger.rules import characters
 
 _Q = '"“”„‟'
 # A quote opens only at the start of a word or after `=`, so 6" is a distance. Inside, a doubled quote is a quote.
@@ -58,6 +57,8 @@ def is_character_file(word: str) -> bool:
 
 def is_sheet_value(word: str) -> bool:
     """Whether `add` takes this word for KEY=VALUE and not for a name."""
+    from ledger.rules import characters
+
     key, sign, _ = word.partition("=")
     return bool(sign) and key.lower() in map(str.lower, characters.TYPED_KEYS)
 

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 from ledger.engine import effects, vitals
 from ledger.engine.scene import Scene
 from ledger.errors import BadRoll, Refused
@@ -47,7 +49,7 @@ class Hit(NamedTuple):
     faces: tuple[int, ...] = ()  # of a normal attack, if they are known
 
 
-class Landed(NamedTuple):
+class Landed(Struct, frozen=True):
     """What came of one hit on one target."""
 
     who: Id

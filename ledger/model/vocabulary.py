@@ -1,7 +1,8 @@
 """Every word that the log stores with a fixed meaning. Words may be added, and never renamed or taken away."""
 
 from enum import StrEnum
-from typing import NamedTuple
+
+from msgspec import Struct
 
 
 class Word(StrEnum):
@@ -348,7 +349,7 @@ class Purpose(Word):
     NORMAL_BODY = "normal-body"
 
 
-class AboutPurpose(NamedTuple):
+class AboutPurpose(Struct, frozen=True):
     asked_as: str
     per_hit: bool = False  # there is one for each hit of an attack
     repeats: bool = False  # one entry may use several

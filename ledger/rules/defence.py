@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from ledger.model.sheet import Armour, Trait
 from ledger.model.state import Character, Rules
 from ledger.model.vocabulary import ASLEEP, FLYING, GRABBED, KO, RESTRAINED, SURPRISED, Hindrance
@@ -26,7 +28,7 @@ class Layer(NamedTuple):
     impenetrable: bool = False
 
 
-class Defence(NamedTuple):
+class Defence(Struct, frozen=True):
     """What is left of some layers after piercing."""
 
     resistant: int
@@ -75,7 +77,7 @@ class Exposure(NamedTuple):
         return cls(ambush or target.has(KO, ASLEEP), keeps_luck(target) and not (no_luck or ambush), target.has(FLYING))
 
 
-class Protection(NamedTuple):
+class Protection(Struct, frozen=True):
     """All that a hit can know of its target. So whatever counts in play counts in the odds, which are keyed on it."""
 
     PD: int

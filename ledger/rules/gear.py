@@ -5,7 +5,7 @@ from ledger.model.sheet import Delivery, Limits, Named, Weapon
 from ledger.model.state import Character, Rules, Term, Terms, Working
 from ledger.model.vocabulary import SHEET, TraitKind
 from ledger.names import key
-from ledger.rules import characters, hitting
+from ledger.rules import hitting
 from ledger.rules.current import current
 from ledger.rules.damage_classes import FIST, too_weak
 
@@ -157,6 +157,8 @@ def required_check(character: Character, weapon: Limits) -> Working:
     """The terms of the check that a weapon needs each time, if any. It is refused without the skill."""
     if weapon.requires is None:
         return ()
+    from ledger.rules import characters
+
     for skill, roll in characters.rolls(character).items():
         if key(skill) == key(weapon.requires):
             return hitting.terms((skill, roll, SHEET), (weapon.name, weapon.requires_mod, SHEET))

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from operator import itemgetter
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
+
+from msgspec import Struct
 
 from ledger.model.sheet import Sheet
 from ledger.model.state import Character, Id, Rules, Term, Terms, Working
@@ -43,7 +45,7 @@ _UNSEEN = "invisible foe"
 _amount = itemgetter(1)  # of a term
 
 
-class Dcv(NamedTuple):
+class Dcv(Struct, frozen=True):
     value: int
     terms: Working
     cut: str = ""  # why it was halved or is nil

@@ -1,7 +1,8 @@
 """What a hit loses before it reaches its target: Damage Classes, and whatever is in the way takes."""
 
 from fractions import Fraction
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ledger import numbers
 from ledger.errors import Refused
@@ -15,7 +16,7 @@ from ledger.rules.damage_classes import classes_in
 from ledger.rules.dice import Dice, Roll
 
 
-class Arriving(NamedTuple):
+class Arriving(Struct, frozen=True):
     """What is left of a hit, and the steps that have left it so."""
 
     counted: Counted

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ledger.model.state import Character, Rules, State
 from ledger.model.vocabulary import ASLEEP, KO, Due, Hindrance, PhaseLeft
@@ -30,7 +31,7 @@ CHART: dict[int, tuple[int, ...]] = {
 }
 
 
-class Cost(NamedTuple):
+class Cost(Struct, frozen=True):
     """What an action needs of a Phase, and what it leaves of each kind that will do."""
 
     needs: str

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from fractions import Fraction
 from math import ceil
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ledger.errors import Refused
 from ledger.model.effects import Effect, EffectKind
@@ -136,13 +137,13 @@ def _entangle(power: Payload, body: int, target: Character, rules: Rules) -> Eff
     return replace(Effect(power.name, hindrances=held, body=body, defence=defence), **kinds)
 
 
-class Wounding(NamedTuple):
+class Wounding(Struct, frozen=True):
     """Each hit is rolled by itself, and goes through `damage.take`."""
 
     counts_body: bool = False
 
 
-class Lasting(NamedTuple):
+class Lasting(Struct, frozen=True):
     """One roll, less the target's defence, leaves an effect."""
 
     effect: Callable[[Payload, int, Character, Rules], Effect | None]
@@ -164,12 +165,12 @@ class Lasting(NamedTuple):
         return self.effect(power, amount, target, rules) if amount else None
 
 
-class Healing(NamedTuple):
+class Healing(Struct, frozen=True):
     gives: Callable[[Roll], tuple[int, int]]  # STUN and BODY
     counts_body: bool = False
 
 
-class Sustained(NamedTuple):
+class Sustained(Struct, frozen=True):
     """It has no roll and no target."""
 
     counts_body: bool = False

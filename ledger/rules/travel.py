@@ -3,7 +3,8 @@
 import re
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ledger import limits, numbers
 from ledger.errors import Refused
@@ -21,7 +22,7 @@ LONGEST_LEG = 24
 HOURS_A_DAY = 10
 
 
-class Encumbrance(NamedTuple):
+class Encumbrance(Struct, frozen=True):
     dcv: int
     move: int | None  # None leaves no move at all
     end: int  # each Turn

@@ -9,9 +9,10 @@ from bisect import bisect_right, insort
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
+from msgspec import Struct
 
 from ledger import clock, codec
 from ledger.entries import MOVES, PLAY, Entry, Row, StoryState
@@ -25,7 +26,7 @@ LONG = 32_000
 _CHUNK = 32
 
 
-class Outline(NamedTuple):
+class Outline(Struct, frozen=True):
     """All that the order of the story depends on."""
 
     kind: str

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from ledger import names
 from ledger.entries import CORRECTIONS, MOVES, PLAY, Entry, Ref, number_in
 from ledger.errors import Damaged, Refused
@@ -14,7 +16,7 @@ class Place(NamedTuple):
     source: int  # the row that holds its latest form
 
 
-class RowPassed(NamedTuple):
+class RowPassed(Struct, frozen=True):
     """One row on the way back from the head."""
 
     row: int

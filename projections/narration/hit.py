@@ -52,14 +52,10 @@ def working(event: ev.Struck, name: str) -> list[str]:
     return lines
 
 
-def step_name(label: HitStep) -> str:
-    return label.replace("-", " ").title()
-
-
 def _told(step: Step) -> str:
     if step.label in (HitStep.COVER, HitStep.ENTANGLE) and not step.by:
         return f", all stopped by the {step.label}"
     plain = ", x {by} for {label} = {result}" if step.by else ", {result} for {label}"
     return _WORDING.get(step.label, plain).format(
-        by=decimal(step.by or 0), label=step_name(step.label), result=step.result
+        by=decimal(step.by or 0), label=phrases.step_name(step.label), result=step.result
     )

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import groupby
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ledger.model.sheet import Armour, DeadlyBlow, Sheet, Weapon
 from ledger.model.state import Rules, State, Terms, Working
-from ledger.model.vocabulary import DEAD, DYING, KO, MindPower, PayloadKind
+from ledger.model.vocabulary import DEAD, DYING, KO, HitStep, MindPower, PayloadKind
 from ledger.names import in_order_of_name
 from ledger.numbers import Exact, decimal
 from projections.narration.line import Line, Tone, stressed
@@ -23,7 +24,7 @@ _VERDICT_TONES = {
 _CONDITION_TONES = {"dead": Tone.BAD, "dying": Tone.BAD, "ko": Tone.BAD, "stunned": Tone.CAUTION, "broken": Tone.BAD}
 
 
-class PayloadWords(NamedTuple):
+class PayloadWords(Struct, frozen=True):
     name: str
     unit: str = "point"  # of what its roll comes to
     units: str = ""
@@ -105,6 +106,10 @@ def verdict(word: str, detail: str = "") -> Line:
 
 def condition(name: str) -> Line:
     return stressed(name.upper(), _CONDITION_TONES.get(name), name)
+
+
+def step_name(label: HitStep) -> str:
+    return label.replace("-", " ").title()
 
 
 def sum_of(terms: Terms | Working) -> str:

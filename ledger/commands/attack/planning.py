@@ -6,6 +6,8 @@ from math import ceil
 from operator import attrgetter
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from ledger import numbers
 from ledger.commands.attack import deadly_blows, legality
 from ledger.commands.attack.deadly_blows import Deadly
@@ -30,7 +32,7 @@ from ledger.rules.ties import hold_on, windup
 _changing = attrgetter("velocity", "range", "moved", "dc", "push", "spread", "end")
 
 
-class Changes(NamedTuple):
+class Changes(Struct, frozen=True):
     """What the line changes for this one attack, read into numbers."""
 
     strength: int

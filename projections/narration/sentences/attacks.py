@@ -9,7 +9,6 @@ from ledger.model.vocabulary import Cause, HitStep, Purpose, TieChange, TieKind,
 from ledger.names import listing
 from ledger.numbers import distance
 from projections.narration import phrases
-from projections.narration.hit import step_name
 from projections.narration.sentences.telling import Said, Telling, tells
 
 _GO_WITHOUT_SAYING = (
@@ -102,7 +101,7 @@ def _struck(event: ev.Struck, t: Telling) -> Said:
 
 
 def _notable_steps(hit: ev.Struck) -> list[str]:
-    labels = (step_name(step.label) for step in hit.steps if step.label not in _GO_WITHOUT_SAYING)
+    labels = (phrases.step_name(step.label) for step in hit.steps if step.label not in _GO_WITHOUT_SAYING)
     return [*dict.fromkeys(labels), *phrases.those((hit.together, f"{hit.together} STUN in all, coordinated"))]
 
 

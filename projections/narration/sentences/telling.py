@@ -1,14 +1,16 @@
 """What a function that tells one kind of event is given, and what it returns."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from ledger.model import events as ev
 from ledger.model.frozen import record
 from ledger.model.state import Id
 
 
-class Telling(NamedTuple):
+class Telling(Struct, frozen=True):
     names: Mapping[Id, str]
     events: Sequence[ev.Event]
 
