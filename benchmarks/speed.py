@@ -34,6 +34,8 @@ BARE_IMPORTS = [sys.executable, "-c", "import attrs, click, msgspec, eventsourci
 DEEP_CORRECTION = "insert 2 rules book"
 CORRECTED_SIZE = 2_500
 SCREEN_LINES = 24
+LINEAR = 11  # the most that ten times the entries may cost
+DRIFT = 0.1  # a long run's ratio this near its limit, on either side, is in doubt, and two more are run
 AGAINST_THE_FOLD = {"verify": 9, "run": 14, "rebuild": 4}
 Timed = Callable[[], float]
 
@@ -226,7 +228,9 @@ class Bench:
         for command in ("run", "rebuild", "verify", "export", "import"):
             long, short = (partial(timed, command, size) for size in (self.large, self.middle))
             times = [_amid(long, short) for _ in range(self.long_pairs)]
-            seconds = self.ratio(f"`{command}`, {self.large:,} against {self.middle:,}", times, 11)
+            if self.patience and abs(statistics.median(a / b for a, b in times) / LINEAR - 1) < DRIFT:
+                times += [_amid(long, short) for _ in range(2)]
+            seconds = self.ratio(f"`{command}`, {self.large:,} against {self.middle:,}", times, LINEAR)
             if most := AGAINST_THE_FOLD.get(command):
                 ratio = seconds / statistics.median(self.reading_every_event() for _ in range(3))
                 self.row(f"`{command}`, against a fold of every event", f"{ratio:.1f} x", f"{most} x", ratio <= most)
