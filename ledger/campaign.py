@@ -173,7 +173,7 @@ class Campaign(CampaignReader):
 
     def _play(self, command: Command, cup: Cup, marks: Marks) -> Written:
         with self.batch():
-            state, each = self.position.story_state.state, list[Written]()
+            state, each = self._own_state, list[Written]()
             group = groups.members(command, state, force=marks.force)
             if not group:
                 return self._append(command, cup, marks)
@@ -185,7 +185,7 @@ class Campaign(CampaignReader):
 
             passed_over = groups.play_each(command, group, state, cup, write)
             entries = [written.row.entries[0] for written in each]
-            return Written(each[-1].row, (state, each[-1].after), (), entries, passed_over)
+            return Written(each[-1].row, (state, self._own_state), (), entries, passed_over)
 
     def _append(
         self, command: Command, cup: Cup, marks: Marks, group: tuple[SidesNamed, ...] = (), *, joined: bool = False
@@ -214,9 +214,9 @@ class Campaign(CampaignReader):
 
         plan = moves.undo if kind == "undo" else moves.redo
         with self.batch():
-            before = self.state
+            before = self._own_state
             row = self.journal.stage(kind, **_why(reason, label), **plan(self.journal, steps)._asdict())
-            return Written(row, (before, self.state))
+            return Written(row, (before, self._own_state))
 
     def retract(self, ref: Ref, reason: str = "", *, cascade: bool = False, label: str | None = None) -> Written:
         from ledger.story import corrections
@@ -262,7 +262,7 @@ class Campaign(CampaignReader):
         from ledger.story import corrections
 
         with self.batch():
-            before, head, fields = self.state, self.position.head, _why(reason, None)
+            before, head, fields = self._own_state, self.position.head, _why(reason, None)
             target = corrections.locate(self.journal, head, after)
             insertion = corrections.Insertion(target, self.tip + 1, marks)
             state = insertion.state
@@ -279,7 +279,7 @@ class Campaign(CampaignReader):
                 self.journal.stage("insert", **fields, parent=self.journal.head, target=after, entries=(entry,))
                 after, fields["joined"] = entry.number, True
             row = self._stage_correction("insert", after, restated, fields, cascade=cascade)
-            return Written(row, (before, self.state), restated, insertion.entries if group else (), passed_over)
+            return Written(row, (before, self._own_state), restated, insertion.entries if group else (), passed_over)
 
     def correctable(self, ref: Ref) -> Entry:
         """The entry that a REF means, if a correction can name it."""
@@ -303,11 +303,11 @@ class Campaign(CampaignReader):
         from ledger.story import corrections
 
         with self.batch():
-            head, before = self.position.head, self.state
+            head, before = self.position.head, self._own_state
             target = corrections.locate(self.journal, head, ref, retracted=kind == "reinstate")
             restated = revise(target)
             row = self._stage_correction(kind, target.entry.number, restated, _why(reason, label), cascade=cascade)
-            return Written(row, (before, self.state), restated)
+            return Written(row, (before, self._own_state), restated)
 
     def _stage_correction(
         self, kind: str, target: int, restated: list["Restated"], fields: dict[str, Any], *, cascade: bool

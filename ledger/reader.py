@@ -54,7 +54,12 @@ class CampaignReader:
 
     @property
     def state(self) -> State:
-        return own_copy(self.position.story_state.state)
+        return own_copy(self._own_state)
+
+    @property
+    def _own_state(self) -> State:
+        """No copy, so it must not be handed to a caller."""
+        return self.position.story_state.state
 
     @property
     def tip(self) -> int:

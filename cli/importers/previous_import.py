@@ -29,8 +29,7 @@ def with_previous_imports(
         if replacing:
             next(earlier, None)
     listed = {names.key(name) for each in command.recruits for name in numbered(each.name, each.count)}
-    everyone = state.everyone
-    wanted = {who: each.name for who, each in everyone.items() if names.key(each.name) in listed}
+    wanted = {who: each.name for who, each in state.everyone.items() if names.key(each.name) in listed}
     found = _latest(campaign, wanted, earlier)
     return attrs.evolve(command, former=tuple(map(_without_side, found) if side_typed else found))
 
